@@ -1,0 +1,97 @@
+#!/usr/bin/env node
+import { inspect } from "node:util";
+import { type Command, CommanderError, InvalidArgumentError, Option, program } from "commander";
+import { description, version } from "../../package.json";
+import { LIMITS } from "../plan/limits";
+import { Refusal } from "../plan/refusal";
+import { messageOf } from "../plan/wording";
+import { DEFAULT_MAX_SUBTASKS } from "../strategies/planner";
+import { checkCommand } from "./check-command";
+import { convertCommand } from "./convert-command";
+import { planCommand } from "./plan-command";
+import { runCommand } from "./run-command";
+import { serveCommand } from "./serve-command";
+import { EXIT, say } from "./terminal";
+
+const FILE = "a plan file, or - for standard input";
+const OUTPUT = ["-o, --output <file>", "write the result to a file, atomically"] as const;
+
+function wholeNumber(least: number, most: number) {
+  return (text: string) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`It must be a whole number from ${least} to ${most}.`);
+  };
+}
+
+function withModel(command: Command): Command {
+  return command
+    .option("--base-url <url>", "an OpenAI-compatible endpoint (default: OPENAI_BASE_URL)")
+    .option("--model <name>", "the model for every role (default: PLANVAS_MODEL)");
+}
+
+function exitingWith<Args extends unknown[]>(command: (...args: Args) => Promise<number>) {
+  return async (...args: Args) => {
+    process.exitCode = await command(...args);
+  };
+}
+
+program
+  .name("planvas")
+  .description(description)
+  .version(version)
+  .option("--verbose", "show stack traces")
+  .showHelpAfterError("Add --help to see the usage.")
+  .exitOverride();
+
+withModel(program.command("serve", { isDefault: true }))
+  .description("open the editor (the default command)")
+  .argument("[file]", "a plan file to open in it")
+  .option("--port <n>", "the port on 127.0.0.1; 0 takes any free one", wholeNumber(0, 65_535), 4780)
+  .option("--no-open", "only print the link")
+  .action(exitingWith(serveCommand));
+
+withModel(program.command("plan"))
+  .description("split a goal into subtasks, and print the plan as JSON")
+  .argument("<goal>", "what you want done, in quotes")
+  .option("--max-subtasks <n>", "the most subtasks to accept", wholeNumber(1, LIMITS.subtasks), DEFAULT_MAX_SUBTASKS)
+  .option(...OUTPUT)
+  .action(exitingWith(planCommand));
+
+withModel(program.command("run"))
+  .description("run what is left of a plan, and print it with its outcomes")
+  .argument("<file>", FILE)
+  .option("--concurrency <n>", "how many subtasks may run at once", wholeNumber(1, LIMITS.subtasks))
+  .option(...OUTPUT)
+  .action(exitingWith(runCommand));
+
+program
+  .command("check")
+  .description("list a plan's problems")
+  .argument("<file>", FILE)
+  .option(...OUTPUT)
+  .action(exitingWith(checkCommand));
+
+program
+  .command("convert")
+  .description("read a plan, mend its graph and print it")
+  .argument("<file>", FILE)
+  .addOption(new Option("--from <format>", "the format of the file").choices(["json"]))
+  .addOption(new Option("--to <format>", "the format to print").choices(["json"]).default("json"))
+  .option(...OUTPUT)
+  .action(exitingWith(convertCommand));
+
+// A reader that has seen enough, such as `head`, is no error.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") fail(error);
+});
+
+function fail(error: unknown): void {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.unusable;
+    return;
+  }
+  say(program.opts().verbose ? inspect(error) : `planvas: ${messageOf(error)}`);
+  process.exitCode = error instanceof Refusal ? EXIT.unusable : EXIT.notDone;
+}
+
+await program.parseAsync().catch(fail);

@@ -1,0 +1,32 @@
+import { type ParseErrorCode, parse, printParseErrorCode, visit } from "jsonc-parser";
+import { LIMITS } from "../plan/limits";
+import { Refusal } from "../plan/refusal";
+
+const AS_TYPED = { allowTrailingComma: true };
+
+/** Reads JSON as people type it, with comments and trailing commas, or refuses it by line and column. */
+export function readJsonText(text: string): unknown {
+  let depth = 0;
+  const deeper = () => {
+    if (++depth > LIMITS.nesting) throw new Refusal(`Its nesting is deeper than the limit of ${LIMITS.nesting}.`);
+  };
+  const shallower = () => void depth--;
+  const onError = (code: ParseErrorCode, offset: number, length: number, line: number, column: number) => {
+    const place = `line ${line + 1}, column ${column + 1}`;
+    const cause = printParseErrorCode(code)
+      .replace(/\B[A-Z]/g, " $&")
+      .toLowerCase();
+    throw new Refusal(
+      depth > 0 && text.slice(offset + length).trim() === "" && /expected|end of/.test(cause)
+        ? `It is not valid JSON: it ends too soon, at ${place}. It may have been cut off; save it again.`
+        : `It is not valid JSON: ${cause} at ${place}.`,
+    );
+  };
+  // A pass of its own, since `parse` would read on past an error and recurse without bound.
+  visit(
+    text,
+    { onObjectBegin: deeper, onArrayBegin: deeper, onObjectEnd: shallower, onArrayEnd: shallower, onError },
+    AS_TYPED,
+  );
+  return parse(text, undefined, AS_TYPED);
+}

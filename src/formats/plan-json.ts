@@ -1,0 +1,83 @@
+import type * as z from "zod";
+import { claimId, slug } from "../plan/ids";
+import { limitCount } from "../plan/limits";
+import { Refusal } from "../plan/refusal";
+import {
+  FORMAT_VERSION,
+  isRecord,
+  PLAN_FIELDS,
+  type Plan,
+  planFileSchema,
+  SUBTASK_FIELDS,
+  spelling,
+} from "../plan/schema";
+import { excerpt } from "../plan/wording";
+import { readJsonText } from "./json-text";
+
+/** Reads a plan file, filling in what it may leave out. Its graph is as the file has it, sound or not. */
+export function readPlanJson(text: string, newId: () => string): Plan {
+  const json = readJsonText(text);
+  if (isRecord(json) && Number(json.version) > FORMAT_VERSION) {
+    throw new Refusal(
+      `It is in format version ${json.version}, and this Planvas reads version ${FORMAT_VERSION}. Update Planvas to open it.`,
+    );
+  }
+  const [, list] = Object.entries(isRecord(json) ? json : {}).find(([key]) => spelling(key) === "subtasks") ?? [];
+  if (!Array.isArray(list)) {
+    throw new Refusal('It has no "subtasks" list. The smallest plan is {"subtasks": [{"name": "…"}]}.');
+  }
+  limitCount("subtasks", list.length);
+
+  const parsed = planFileSchema.safeParse(json);
+  if (!parsed.success) throw new Refusal(describeIssues(parsed.error.issues));
+
+  const { format: _format, version: _version, id, name, subtasks, settings, ...rest } = parsed.data;
+  const taken = new Set(subtasks.flatMap((subtask) => subtask.id ?? []));
+  // Whoever leaves ids out can only point at a subtask by its name.
+  const idsByName = new Map<string, string>();
+  const identified = subtasks.map((subtask) => {
+    if (subtask.id) return { ...subtask, id: subtask.id };
+    const unclaimed = !taken.has(subtask.name) && !idsByName.has(subtask.name);
+    const made = claimId(slug(subtask.name, "subtask"), taken);
+    if (unclaimed) idsByName.set(subtask.name, made);
+    return { ...subtask, id: made };
+  });
+  return {
+    ...rest,
+    ...(settings && { settings: withoutKeys(settings) }),
+    id: id || newId(),
+    name: name ?? (excerpt(rest.description ?? "", 60) || "Untitled plan"),
+    subtasks: identified.map((subtask) => ({
+      ...subtask,
+      dependsOn: [...new Set(subtask.dependsOn.map((dependency) => idsByName.get(dependency) ?? dependency))],
+    })),
+  };
+}
+
+export function writePlanJson(plan: Plan): string {
+  const subtasks = plan.subtasks.map((subtask) => inOrder(subtask, SUBTASK_FIELDS));
+  const file = inOrder({ ...plan, format: "planvas", version: FORMAT_VERSION, subtasks }, PLAN_FIELDS);
+  return `${JSON.stringify(file, null, 2)}\n`;
+}
+
+/** A fixed order of fields keeps the diff between two saves small. */
+function inOrder(value: object, fields: readonly string[]): object {
+  return { ...Object.fromEntries(fields.map((field) => [field, undefined])), ...value };
+}
+
+/** A plan is passed around, so a key that someone put among its settings must not travel on with it. */
+function withoutKeys(settings: Record<string, unknown>): Record<string, unknown> {
+  return Object.fromEntries(
+    Object.entries(settings)
+      .filter(([name]) => !spelling(name).endsWith("apikey"))
+      .map(([name, value]) => [name, isRecord(value) ? withoutKeys(value) : value]),
+  );
+}
+
+function describeIssues(issues: readonly z.core.$ZodIssue[]): string {
+  const sentences = issues.slice(0, 3).map(({ path, message }) => {
+    const place = path.map((step) => (typeof step === "number" ? `[${step}]` : `.${String(step)}`)).join("");
+    return `${excerpt(place.slice(1), 80)} ${message}.`;
+  });
+  return [...sentences, ...(issues.length > 3 ? [`There are ${issues.length - 3} more like this.`] : [])].join(" ");
+}

@@ -1,0 +1,35 @@
+/** What each kind of fault calls for: another try, giving up on this call, or giving up on every call. */
+const CONSEQUENCES = {
+  busy: "retry",
+  dropped: "retry",
+  stalled: "retry",
+  "no-connection": "retry",
+  "too-long": "fail",
+  rejected: "fail",
+  unreadable: "fail",
+  key: "halt",
+  credit: "halt",
+  "unknown-model": "halt",
+  "wrong-url": "halt",
+  unreachable: "halt",
+  "blocked-origin": "halt",
+} as const;
+
+export type FaultKind = keyof typeof CONSEQUENCES;
+
+/** A model call that failed. The message names the cause and the next step, and is fit to show as it is. */
+export class ModelFault extends Error {
+  override name = "ModelFault";
+
+  constructor(
+    readonly kind: FaultKind,
+    message: string,
+    readonly detail: { status?: number; retryAfterMs?: number; contextTokens?: number } = {},
+  ) {
+    super(message);
+  }
+
+  get consequence() {
+    return CONSEQUENCES[this.kind];
+  }
+}

@@ -1,0 +1,84 @@
+export interface Preset {
+  id: string;
+  label: string;
+  /** The usual URL first, then others that the same provider answers at. */
+  urls: readonly [string, ...string[]];
+  /** Runs on the user's own computer: no key, and a slow first token while the model loads. */
+  local?: boolean;
+  slots: number;
+  /** Set only where overflow is cut silently, so that it cannot be learned from an error. */
+  contextTokens?: number;
+  headers?: Record<string, string>;
+  note?: string;
+  /** How to let a page on another origin call it. */
+  allowOrigin?: string;
+}
+
+export const OPENAI_URL = "https://api.openai.com/v1";
+
+export const PRESETS: readonly Preset[] = [
+  { id: "openai", label: "OpenAI", urls: [OPENAI_URL], slots: 8 },
+  {
+    id: "anthropic",
+    label: "Anthropic",
+    urls: ["https://api.anthropic.com/v1"],
+    slots: 4,
+    headers: { "anthropic-dangerous-direct-browser-access": "true", "anthropic-version": "2023-06-01" },
+    note: "Use a key that belongs to a workspace.",
+  },
+  { id: "gemini", label: "Gemini", urls: ["https://generativelanguage.googleapis.com/v1beta/openai"], slots: 4 },
+  { id: "openrouter", label: "OpenRouter", urls: ["https://openrouter.ai/api/v1"], slots: 8 },
+  { id: "deepseek", label: "DeepSeek", urls: ["https://api.deepseek.com", "https://api.deepseek.com/v1"], slots: 8 },
+  {
+    id: "dashscope",
+    label: "DashScope (Qwen)",
+    urls: [
+      "https://dashscope-intl.aliyuncs.com/compatible-mode/v1",
+      "https://dashscope.aliyuncs.com/compatible-mode/v1",
+      "https://dashscope-us.aliyuncs.com/compatible-mode/v1",
+    ],
+    slots: 4,
+    note: "Pick the URL of your key's region: -intl is Singapore, -us is Virginia, and the plain one is Beijing.",
+  },
+  {
+    id: "ollama",
+    label: "Ollama",
+    urls: ["http://localhost:11434/v1"],
+    local: true,
+    slots: 1,
+    contextTokens: 4096,
+    note: "If you raised OLLAMA_NUM_PARALLEL or OLLAMA_CONTEXT_LENGTH, raise the limits below to match.",
+    allowOrigin: "Add this page's origin to OLLAMA_ORIGINS and restart Ollama",
+  },
+  {
+    id: "lmstudio",
+    label: "LM Studio",
+    urls: ["http://localhost:1234/v1"],
+    local: true,
+    slots: 4,
+    allowOrigin: "Turn on Enable CORS in LM Studio's server settings",
+  },
+  {
+    id: "llamacpp",
+    label: "llama.cpp",
+    urls: ["http://localhost:9931/v1", "http://localhost:8080/v1"],
+    local: true,
+    slots: 4,
+    note: "Older builds of llama-server listen on port 8080.",
+    allowOrigin: "Start llama-server with this page's origin in --cors-origins",
+  },
+  {
+    id: "vllm",
+    label: "vLLM",
+    urls: ["http://localhost:8000/v1"],
+    local: true,
+    slots: 8,
+    allowOrigin: "Start vLLM with this page's origin in --allowed-origins",
+  },
+];
+
+/** The preset that was chosen, which may since point at another host, or else the one that owns the URL. */
+export function presetOf({ preset, baseUrl }: { preset?: string; baseUrl: string }): Preset | undefined {
+  const url = baseUrl.replace("//127.0.0.1:", "//localhost:");
+  return PRESETS.find(({ id }) => id === preset) ?? PRESETS.find(({ urls }) => urls.includes(url));
+}

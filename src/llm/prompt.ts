@@ -1,0 +1,38 @@
+export interface Message {
+  role: "system" | "user" | "assistant";
+  content: string;
+}
+
+export interface Prompt {
+  messages: Message[];
+  /** The material that was cut to fit the model's context, with its lengths in characters. */
+  shortened?: { title: string; kept: number; of: number }[];
+}
+
+export interface Usage {
+  input: number;
+  output: number;
+  /** The provider reported no usage for at least one call, so it was worked out from the text. */
+  estimated?: boolean;
+}
+
+export const NO_USAGE: Usage = { input: 0, output: 0 };
+
+export function addUsage(one: Usage, other: Usage): Usage {
+  const sum = { input: one.input + other.input, output: one.output + other.output };
+  return one.estimated || other.estimated ? { ...sum, estimated: true } : sum;
+}
+
+/** A little on the high side: about 3.5 Latin characters make a token, and most others are one each. */
+export function estimateTokens(text: string): number {
+  const latin = text.replace(/[\u0250-\uffff]+/g, "").length;
+  return Math.ceil(latin / 3.5 + (text.length - latin));
+}
+
+export function promptTokens({ messages }: Prompt): number {
+  return messages.reduce((sum, { content }) => sum + estimateTokens(content), 0);
+}
+
+export function today(now: number): string {
+  return new Date(now - new Date(now).getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+}

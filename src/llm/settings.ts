@@ -1,0 +1,57 @@
+import * as z from "zod";
+import { Refusal } from "../plan/refusal";
+import { quote } from "../plan/wording";
+
+/** Which endpoint and models to use. The key is not part of it, so that settings can be shown anywhere. */
+export const modelSettingsSchema = z.object({
+  preset: z.string().optional(),
+  baseUrl: z.string(),
+  plannerModel: z.string(),
+  executorModel: z.string(),
+  slots: z.int().positive().optional(),
+  contextTokens: z.int().positive().optional(),
+  stallSeconds: z.number().positive().optional(),
+});
+export type ModelSettings = z.infer<typeof modelSettingsSchema>;
+
+/** Settings as they are stored. Keys are filed by endpoint, so that none can be sent to another. */
+export const storedSettingsSchema = z.object({
+  version: z.literal(1),
+  settings: modelSettingsSchema.optional(),
+  keys: z.record(z.string(), z.string()),
+});
+export type StoredSettings = z.infer<typeof storedSettingsSchema>;
+export const NO_SETTINGS: StoredSettings = { version: 1, keys: {} };
+
+/** An absent key leaves the endpoint's stored one as it is; an empty one removes it. */
+export const settingsUpdateSchema = z.object({ settings: modelSettingsSchema, key: z.string().optional() });
+export type SettingsUpdate = z.infer<typeof settingsUpdateSchema>;
+
+export function updated(stored: StoredSettings, { settings, key }: SettingsUpdate): StoredSettings {
+  const baseUrl = readBaseUrl(settings.baseUrl);
+  const keys = { ...stored.keys };
+  if (key === "") delete keys[baseUrl];
+  else if (key !== undefined) keys[baseUrl] = readKey(key);
+  return { version: 1, settings: { ...settings, baseUrl }, keys };
+}
+
+/** Takes a URL as it is pasted from a provider's page, and gives the one spelling that Planvas uses. */
+export function readBaseUrl(typed: string): string {
+  const text = typed.trim();
+  const scheme = /^(localhost|\[|\d+\.\d+\.\d+\.\d+)/.test(text) ? "http://" : "https://";
+  const full = text.includes("://") ? text : scheme + text;
+  const url = URL.canParse(full) ? new URL(full) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol)) {
+    throw new Refusal(`${quote(text)} is not a base URL. One looks like https://api.openai.com/v1.`);
+  }
+  if (url.username || url.password || url.search) {
+    throw new Refusal("A base URL cannot hold a password or a query. Give the key on its own.");
+  }
+  return url.origin + url.pathname.replace(/\/+$/, "").replace(/\/chat\/completions$/, "");
+}
+
+export function readKey(typed: string): string {
+  const key = typed.trim();
+  if (/[^ -~]/.test(key)) throw new Refusal("The API key has a character that no key has. Copy it again.");
+  return key;
+}

@@ -1,0 +1,102 @@
+import type OpenAI from "openai";
+import type { Clock } from "./clock";
+import { diagnose } from "./diagnose";
+import { ModelFault } from "./fault";
+import { estimateTokens, type Prompt, promptTokens, type Usage } from "./prompt";
+import type { Provider } from "./provider";
+import { withoutThinking } from "./thinking";
+
+export interface Reply {
+  text: string;
+  /** The model was stopped before it finished. */
+  cutOff: boolean;
+  usage: Usage;
+}
+
+export interface Call {
+  model: string;
+  prompt: Prompt;
+  format?: OpenAI.ChatCompletionCreateParams["response_format"];
+  signal: AbortSignal;
+  /** Gets the whole text so far. Answering "enough" ends the reply there, as cut off. */
+  onText?: (text: string) => "enough" | undefined;
+}
+
+/** A model caught in a loop would otherwise be read until memory runs out. */
+const LONGEST_REPLY = 2_000_000;
+
+/** One try at one call. Throws a `ModelFault`, or the signal's reason once it is aborted. */
+export async function streamReply(client: OpenAI, provider: Provider, clock: Clock, call: Call): Promise<Reply> {
+  const { model, prompt, format, signal, onText } = call;
+  const silence = watchForSilence(clock);
+  let text = "";
+  let refusal = "";
+  let finish: string | undefined;
+  let usage: OpenAI.CompletionUsage | undefined;
+  let failure: unknown;
+  try {
+    silence.allow(provider.patience.firstTokenMs);
+    const stream = await client.chat.completions.create(
+      {
+        model,
+        messages: prompt.messages,
+        stream: true,
+        stream_options: { include_usage: true },
+        ...(format && { response_format: format }),
+      },
+      { signal: AbortSignal.any([signal, silence.signal]) },
+    );
+    for await (const chunk of stream) {
+      const choice = chunk.choices?.[0];
+      usage = chunk.usage ?? usage;
+      finish = choice?.finish_reason || finish;
+      refusal += choice?.delta?.refusal ?? "";
+      text += choice?.delta?.content ?? "";
+      // The first chunk often holds only the role, long before the model has read the prompt.
+      silence.allow(text ? provider.patience.betweenTokensMs : provider.patience.firstTokenMs);
+      if (!choice?.delta?.content) continue;
+      if (onText?.(withoutThinking(text)) === "enough" || text.length > LONGEST_REPLY) {
+        finish = "length";
+        break;
+      }
+    }
+  } catch (error) {
+    failure = error;
+  } finally {
+    silence.end();
+  }
+
+  // The client ends a stream silently on an abort and on an early close, so only a finish reason
+  // proves the reply whole. With one, a later failure can have cost only the usage.
+  signal.throwIfAborted();
+  if (!finish || finish === "error") {
+    if (silence.signal.aborted) throw silence.signal.reason;
+    throw failure ? diagnose(failure, provider, clock, model) : new ModelFault("dropped", "The reply broke off early.");
+  }
+  if (refusal || finish === "content_filter") {
+    throw new ModelFault("rejected", `The model declined to answer: ${refusal || "a content filter stopped it."}`);
+  }
+  return {
+    text: withoutThinking(text).trim(),
+    cutOff: finish === "length",
+    usage: usage?.prompt_tokens
+      ? { input: usage.prompt_tokens, output: usage.completion_tokens ?? 0 }
+      : { input: promptTokens(prompt), output: estimateTokens(text), estimated: true },
+  };
+}
+
+/** The client's own timeout stops counting once the headers arrive. */
+function watchForSilence(clock: Clock) {
+  const controller = new AbortController();
+  let cancel = () => {};
+  return {
+    signal: controller.signal,
+    allow(ms: number) {
+      cancel();
+      cancel = clock.after(ms, () =>
+        controller.abort(new ModelFault("stalled", `The model stalled: it sent nothing for ${ms / 1000} s.`)),
+      );
+    },
+    end: () => cancel(),
+  };
+}

@@ -1,0 +1,42 @@
+import { createReadStream } from "node:fs";
+import { stat, writeFile } from "node:fs/promises";
+import { getSystemErrorMap } from "node:util";
+import { writeFile as writeFileAtomically } from "atomically";
+import { limitBytes } from "../plan/limits";
+import { Refusal } from "../plan/refusal";
+import { messageOf } from "../plan/wording";
+
+/** Reads a file, or standard input for "-", and stops as soon as it is past the size limit. */
+export async function readBytes(path: string): Promise<Uint8Array<ArrayBuffer>> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  try {
+    for await (const chunk of path === "-" ? process.stdin : createReadStream(path)) {
+      size += chunk.length;
+      limitBytes(size);
+      chunks.push(chunk);
+    }
+  } catch (error) {
+    throw error instanceof Refusal ? error : new Refusal(`${causeOf(error)}.`, { cause: error });
+  }
+  return Buffer.concat(chunks);
+}
+
+/** A reader, or a crash, sees the old content or the new, never a part. */
+export async function writeWhole(path: string, text: string, mode?: number): Promise<void> {
+  try {
+    // Renaming over a device or a pipe, such as /dev/stdout, would replace it.
+    const existing = await stat(path).catch(() => undefined);
+    if (existing && !existing.isFile()) await writeFile(path, text);
+    else await writeFileAtomically(path, text, { mode, timeout: 1000 });
+  } catch (error) {
+    throw new Refusal(`Cannot write ${path}. ${causeOf(error)}.`, { cause: error });
+  }
+}
+
+function causeOf(error: unknown): string {
+  const cause = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1] ?? messageOf(error);
+  return cause
+    .replace("illegal operation on a directory", "it is a folder")
+    .replace(/^./, (first) => first.toUpperCase());
+}

@@ -1,0 +1,49 @@
+import type { WebSocket } from "ws";
+import { rootCause } from "../llm/diagnose";
+import { withKey } from "../llm/provider";
+import { readBaseUrl } from "../llm/settings";
+import { type PageMessage, pageMessageSchema, type ServerMessage } from "../protocol/relay";
+
+const RETURNED_HEADERS = ["content-type", "retry-after", "retry-after-ms"];
+
+/** Makes a page's model calls for it, adding to each the key that belongs to its endpoint. */
+export function relay(socket: WebSocket, keyFor: (baseUrl: string) => string | undefined): void {
+  const calls = new Map<number, AbortController>();
+  const send = (message: ServerMessage) => socket.send(JSON.stringify(message));
+
+  async function call({ id, path, headers, body, ...request }: Extract<PageMessage, { type: "request" }>) {
+    const controller = new AbortController();
+    calls.set(id, controller);
+    try {
+      const baseUrl = readBaseUrl(request.baseUrl);
+      // The page brings a key of its own only to test one that is not saved yet.
+      const signed = withKey(fetch, headers.authorization ? undefined : keyFor(baseUrl));
+      const method = body === undefined ? "GET" : "POST";
+      const response = await signed(baseUrl + path, { method, headers, body, signal: controller.signal });
+      const returned = [...response.headers].filter(([name]) => RETURNED_HEADERS.includes(name));
+      send({ id, type: "head", status: response.status, headers: Object.fromEntries(returned) });
+      await response.body
+        ?.pipeThrough(new TextDecoderStream())
+        .pipeTo(new WritableStream({ write: (text) => send({ id, type: "text", text }) }));
+      send({ id, type: "end" });
+    } catch (error) {
+      send({ id, type: "error", message: rootCause(error) });
+    } finally {
+      calls.delete(id);
+    }
+  }
+
+  socket.on("message", (data) => {
+    try {
+      const message = pageMessageSchema.parse(JSON.parse(String(data)));
+      if (message.type === "request") void call(message);
+      else calls.get(message.id)?.abort();
+    } catch {
+      socket.close(1008, "Not a relay message");
+    }
+  });
+  socket.on("error", () => socket.terminate());
+  socket.on("close", () => {
+    for (const controller of calls.values()) controller.abort();
+  });
+}

@@ -1,0 +1,120 @@
+import type { Change } from "./change";
+import { withImpliedDependencies, withoutConsumptionOf } from "./data-flow";
+import { graphOf, reach } from "./graph";
+import { applyOps, type Op, type PlanPatch, type SubtaskPatch } from "./ops";
+import type { Plan, Position, Subtask } from "./schema";
+import { count } from "./wording";
+
+/**
+ * A user's intent, as a function of the plan. It is worked out at the moment of saving, so that it
+ * builds on whatever a run or another tab did just before.
+ */
+export type Edit = (plan: Plan) => Change;
+
+/** `to` waits for `from`. */
+export interface Dependency {
+  from: string;
+  to: string;
+}
+
+export function byUser(reason: string, ops: Op[]): Change {
+  return { author: "user", reason, ops };
+}
+
+export function set(id: string, fields: SubtaskPatch): Op {
+  return { type: "set-subtask", id, fields };
+}
+
+export function addSubtask(subtask: Subtask): Edit {
+  return () => byUser("Add a subtask", [{ type: "add-subtask", subtask }]);
+}
+
+/** Puts a subtask into a dependency: it waits for `from`, and `to` waits for it instead. */
+export function insertSubtask(subtask: Subtask, { from, to }: Dependency): Edit {
+  return (plan) =>
+    byUser("Insert a subtask", [
+      { type: "add-subtask", subtask: { ...subtask, dependsOn: [from] } },
+      rewire(plan, to, (dependsOn) => dependsOn.map((id) => (id === from ? subtask.id : id))),
+    ]);
+}
+
+export function reviseSubtask(id: string, fields: SubtaskPatch): Edit {
+  return (plan) => {
+    const ops = [set(id, fields)];
+    if (fields.produces || fields.consumes) {
+      const { subtasks } = applyOps(plan, ops).plan;
+      for (const [index, subtask] of withImpliedDependencies(subtasks).entries()) {
+        if (subtask !== subtasks[index]) ops.push(set(subtask.id, { dependsOn: subtask.dependsOn }));
+      }
+    }
+    return byUser("Edit a subtask", ops);
+  };
+}
+
+export function revisePlan(fields: PlanPatch): Edit {
+  return () => byUser("Edit the plan", [{ type: "set-plan", fields }]);
+}
+
+export function moveSubtasks(positions: ReadonlyMap<string, Position>, reason = "Move"): Edit {
+  return (plan) =>
+    byUser(
+      reason,
+      plan.subtasks.flatMap(({ id, position: from }) => {
+        const position = positions.get(id);
+        return position && (position.x !== from?.x || position.y !== from.y) ? [set(id, { position })] : [];
+      }),
+    );
+}
+
+export function addDependencies(dependencies: readonly Dependency[]): Edit {
+  return (plan) => {
+    const sourcesOf = (id: string) => dependencies.filter(({ to }) => to === id).map(({ from }) => from);
+    const dependents = [...new Set(dependencies.map(({ to }) => to))];
+    return byUser(
+      "Add a dependency",
+      dependents.map((id) => rewire(plan, id, (dependsOn) => [...dependsOn, ...sourcesOf(id)])),
+    );
+  };
+}
+
+/** Removes subtasks, every dependency on them, and any further dependencies that are named. */
+export function remove(ids: readonly string[], dependencies: readonly Dependency[] = []): Edit {
+  return (plan) => {
+    const removed = new Set(ids);
+    const ops: Op[] = ids.map((id) => ({ type: "remove-subtask", id }));
+    for (const { id, dependsOn } of plan.subtasks) {
+      const cut = new Set(dependencies.filter(({ to }) => to === id).map(({ from }) => from));
+      const kept = dependsOn.filter((from) => !removed.has(from) && !cut.has(from));
+      if (!removed.has(id) && kept.length < dependsOn.length) ops.push(rewire(plan, id, () => kept));
+    }
+    return byUser(ids.length > 0 ? `Delete ${count(ids.length, "subtask")}` : "Remove a dependency", ops);
+  };
+}
+
+/** The dependencies that would keep the order which the given subtasks impose, once they are gone. */
+export function bridgesOver(plan: Plan, ids: readonly string[]): Dependency[] {
+  const graph = graphOf(plan);
+  const removed = new Set(ids);
+  return plan.subtasks.flatMap(({ id: to, dependsOn }) => {
+    if (removed.has(to)) return [];
+    const behind = reach(dependsOn, (id) => (removed.has(id) ? (graph.get(id)?.dependsOn ?? []) : []));
+    return [...behind].filter((id) => !removed.has(id) && !dependsOn.includes(id)).map((from) => ({ from, to }));
+  });
+}
+
+export function abandon(ids: readonly string[]): Edit {
+  return () =>
+    byUser(
+      `Abandon ${count(ids.length, "subtask")}`,
+      ids.map((id) => set(id, { state: "ABANDONED", abandonedBy: "user", reason: null })),
+    );
+}
+
+function rewire(plan: Plan, id: string, change: (dependsOn: readonly string[]) => string[]): Op {
+  const graph = graphOf(plan);
+  const subtask = graph.get(id);
+  const dependsOn = [...new Set(change(subtask?.dependsOn ?? []))];
+  const dropped = graph.dependenciesOf(id).filter((dependency) => !dependsOn.includes(dependency.id));
+  const consumes = subtask && withoutConsumptionOf(subtask, dropped).consumes;
+  return set(id, consumes === subtask?.consumes ? { dependsOn } : { dependsOn, consumes });
+}

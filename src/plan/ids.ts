@@ -1,0 +1,12 @@
+/** A readable id that is not in `taken`, which it joins. */
+export function claimId(wanted: string, taken: Set<string>): string {
+  let id = wanted;
+  for (let suffix = 2; taken.has(id); suffix++) id = `${wanted}-${suffix}`;
+  taken.add(id);
+  return id;
+}
+
+export function slug(name: string, otherwise: string): string {
+  const words = name.toLowerCase().match(/[\p{L}\p{N}]{1,24}/gu) ?? [otherwise];
+  return words.slice(0, 6).join("-");
+}

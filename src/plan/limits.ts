@@ -1,0 +1,24 @@
+import { Refusal } from "./refusal";
+import type { Subtask } from "./schema";
+import { count } from "./wording";
+
+export const LIMITS = { subtasks: 2000, dependencies: 20_000, bytes: 32 * 1024 * 1024, nesting: 64 } as const;
+
+export function limitCount(what: "subtasks" | "dependencies", amount: number): void {
+  if (amount <= LIMITS[what]) return;
+  throw new Refusal(
+    `A plan can hold ${count(LIMITS[what], what, what)} and this one has more. Split it into smaller plans.`,
+  );
+}
+
+export function limitSize(subtasks: readonly Subtask[]): void {
+  limitCount("subtasks", subtasks.length);
+  limitCount(
+    "dependencies",
+    subtasks.reduce((sum, subtask) => sum + subtask.dependsOn.length, 0),
+  );
+}
+
+export function limitBytes(bytes: number): void {
+  if (bytes > LIMITS.bytes) throw new Refusal("It is larger than 32 MB, the limit for a plan file.");
+}

@@ -1,0 +1,40 @@
+import { claimId } from "./ids";
+import { graphProblems, type Problem } from "./problems";
+import type { Subtask } from "./schema";
+import { quote } from "./wording";
+
+export interface Repair {
+  problem: Problem;
+  /** What was done about it. */
+  remedy: string;
+}
+
+/** Turns any list of subtasks into a valid graph, keeping every subtask and all the dependencies it can. */
+export function mendGraph(given: readonly Subtask[]): { subtasks: Subtask[]; repairs: Repair[] } {
+  const repairs: Repair[] = [];
+  const taken = new Set(given.map(({ id }) => id));
+  const byId = new Map<string, Subtask>();
+  for (const subtask of given) {
+    const id = byId.has(subtask.id) ? claimId(subtask.id, taken) : subtask.id;
+    byId.set(id, { ...subtask, id });
+    if (id === subtask.id) continue;
+    repairs.push({
+      problem: { kind: "repeated-id", id: subtask.id },
+      remedy: `${quote(subtask.name)} now has the id ${quote(id)}.`,
+    });
+  }
+
+  const drop = (id = "", dependency = "") => {
+    const subtask = byId.get(id);
+    if (subtask) subtask.dependsOn = subtask.dependsOn.filter((other) => other !== dependency);
+    return `${quote(id)} no longer depends on ${quote(dependency)}.`;
+  };
+  for (const problem of graphProblems([...byId.values()])) {
+    if (problem.kind === "unknown-dependency") {
+      repairs.push({ problem, remedy: drop(problem.id, problem.dependency) });
+    } else if (problem.kind === "loop") {
+      repairs.push({ problem, remedy: drop(problem.path[0], problem.path.at(-1)) });
+    }
+  }
+  return { subtasks: [...byId.values()], repairs };
+}

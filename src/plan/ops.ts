@@ -1,0 +1,72 @@
+import type { Plan, Subtask } from "./schema";
+
+/** Fields to set. `null` clears one, since `undefined` would not survive being stored as JSON. */
+export type Patch<Target> = {
+  [Field in keyof Target]?: undefined extends Target[Field] ? Target[Field] | null : Target[Field];
+};
+export type SubtaskPatch = Patch<Omit<Subtask, "id">>;
+export type PlanPatch = Patch<Omit<Plan, "id" | "subtasks">>;
+
+export type Op =
+  | { type: "add-subtask"; subtask: Subtask; index?: number }
+  | { type: "set-subtask"; id: string; fields: SubtaskPatch }
+  | { type: "remove-subtask"; id: string }
+  | { type: "set-plan"; fields: PlanPatch };
+
+export interface Applied {
+  plan: Plan;
+  /** The ops that lead back. */
+  inverse: Op[];
+  /** Ids that an op named and the plan lacked. Those ops were skipped. */
+  missing: string[];
+}
+
+/** Applies ops without judging the result, as replaying a journal must. New changes go through `applyChange`. */
+export function applyOps(before: Plan, ops: readonly Op[]): Applied {
+  let plan = before;
+  const subtasks = [...before.subtasks];
+  const inverse: Op[] = [];
+  const missing: string[] = [];
+  for (const op of ops) {
+    if (op.type === "set-plan") {
+      inverse.push({ type: "set-plan", fields: valuesBefore(plan, op.fields) });
+      plan = patched(plan, op.fields);
+      continue;
+    }
+    if (op.type === "add-subtask") {
+      inverse.push({ type: "remove-subtask", id: op.subtask.id });
+      subtasks.splice(op.index ?? subtasks.length, 0, op.subtask);
+      continue;
+    }
+    const index = subtasks.findIndex(({ id }) => id === op.id);
+    const subtask = subtasks[index];
+    if (!subtask) missing.push(op.id);
+    else if (op.type === "remove-subtask") {
+      inverse.push({ type: "add-subtask", subtask, index });
+      subtasks.splice(index, 1);
+    } else {
+      inverse.push({ type: "set-subtask", id: op.id, fields: valuesBefore(subtask, op.fields) });
+      subtasks[index] = patched(subtask, op.fields);
+    }
+  }
+  return { plan: { ...plan, subtasks }, inverse: inverse.reverse(), missing };
+}
+
+function patched<Target extends object>(target: Target, fields: object): Target {
+  const result = { ...target };
+  for (const [field, value] of Object.entries(fields)) {
+    if (value === null) Reflect.deleteProperty(result, field);
+    else if (value !== undefined) Reflect.set(result, field, value);
+  }
+  return result;
+}
+
+function valuesBefore<Fields extends object>(target: object, fields: Fields): Fields {
+  const entries = Object.keys(fields).map((field) => [field, Reflect.get(target, field) ?? null]);
+  return Object.fromEntries(entries) as Fields;
+}
+
+/** Whether two plans or two subtasks agree on the fields that a patch names. */
+export function agreeOn(fields: object, one: object, other: object): boolean {
+  return JSON.stringify(valuesBefore(one, fields)) === JSON.stringify(valuesBefore(other, fields));
+}

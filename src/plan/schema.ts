@@ -1,0 +1,120 @@
+import * as z from "zod";
+
+export const FORMAT_VERSION = 1;
+export const STATES = ["TODO", "IN_PROGRESS", "DONE", "ABANDONED"] as const;
+export const COMPLEXITIES = ["low", "medium", "high"] as const;
+
+/** `depends_on`, `DependsOn` and `dependsOn` are one word to the person who typed them. */
+export function spelling(word: string): string {
+  return word.toLowerCase().replace(/[\s_-]/g, "");
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+function oneOf<const Words extends readonly [string, ...string[]]>(words: Words) {
+  return z.preprocess(
+    (given) => words.find((word) => typeof given === "string" && spelling(word) === spelling(given)) ?? given,
+    z.enum(words, { error: `must be one of ${words.join(", ")}` }),
+  );
+}
+
+/** Reads the known fields however they are spelt, takes null as absent, and keeps every other field. */
+function asTyped<Shape extends z.ZodRawShape>({ shape }: z.ZodObject<Shape>) {
+  const known = new Map(Object.keys(shape).map((field) => [spelling(field), field]));
+  const respell = (given: Record<string, unknown>) =>
+    Object.entries(given).flatMap(([key, value]) => {
+      const field = known.get(spelling(key));
+      if (field === undefined || (field !== key && field in given)) return [[key, value]];
+      return value === null ? [] : [[field, value]];
+    });
+  return z.preprocess(
+    (given) => (isRecord(given) ? Object.fromEntries(respell(given)) : given),
+    z.looseObject(shape, { error: "must be an object" }),
+  );
+}
+
+const text = z
+  .union([z.string(), z.number()], {
+    error: ({ input }) => (input === undefined ? "is missing" : "must be text"),
+  })
+  .transform(String);
+const list = z.union([z.array(text), text.transform((one) => (one === "" ? [] : [one]))], {
+  error: "must be a list of texts",
+});
+const number = z.number({ error: "must be a number" });
+
+const progress = {
+  state: oneOf(STATES).default("TODO"),
+  outcome: text.optional(),
+  createdAt: text.optional().describe("An ISO 8601 time."),
+  finishedAt: text.optional().describe("An ISO 8601 time."),
+  fingerprint: text.optional().describe("A digest of what the outcome was made from."),
+};
+
+const subtaskFields = z.object({
+  id: text.optional().describe("Stable for life. Made from the name when absent."),
+  name: text,
+  description: text.optional(),
+  expectedOutcome: text.optional().describe("How to tell that it is done."),
+  dependsOn: list.default(() => []).describe("The ids of the subtasks that it waits for."),
+  group: list.optional().describe("The phase that it belongs to, as a path of names."),
+  complexity: oneOf(COMPLEXITIES).optional(),
+  produces: list.optional(),
+  consumes: list.optional().describe("Names of plan inputs, or of what other subtasks produce."),
+  inScope: list.optional(),
+  outOfScope: list.optional(),
+  tools: list.optional(),
+  persona: text.optional(),
+  mustInclude: list.optional().describe("Phrases that the outcome must contain, in any letter case."),
+  assignee: oneOf(["model", "human"]).optional(),
+  position: z.looseObject({ x: number, y: number }, { error: "must have an x and a y" }).optional(),
+  ...progress,
+  pinned: z
+    .boolean({ error: "must be true or false" })
+    .optional()
+    .describe("A person wrote the outcome, so no run replaces it unasked."),
+  abandonedBy: oneOf(["failure", "user", "reviewer"]).optional(),
+  reason: text.optional(),
+  sources: z.array(z.unknown(), { error: "must be a list" }).optional(),
+});
+
+const planFields = z.object({
+  format: z.literal("planvas", { error: 'must be "planvas"' }).optional(),
+  version: z.literal([FORMAT_VERSION, `${FORMAT_VERSION}`], { error: `must be ${FORMAT_VERSION}` }).optional(),
+  id: text.optional(),
+  name: text.optional(),
+  description: text.optional().describe("The goal, as the user gave it."),
+  expectedOutcome: text.optional(),
+  summary: text.optional(),
+  assumptions: list.optional(),
+  complexityScore: number.optional(),
+  inputs: z.record(z.string(), text, { error: "must map names to texts" }).optional(),
+  notes: z.unknown().optional(),
+  settings: z.record(z.string(), z.unknown(), { error: "must be an object" }).optional(),
+  ...progress,
+  subtasks: z.array(asTyped(subtaskFields), { error: "must be a list" }),
+});
+
+/** A plan file as it may be read. `Plan` is the same with its ids and names filled in. */
+export const planFileSchema = asTyped(planFields).meta({ title: "Planvas plan" });
+export const PLAN_FIELDS = Object.keys(planFields.shape);
+export const SUBTASK_FIELDS = Object.keys(subtaskFields.shape);
+
+export type State = (typeof STATES)[number];
+export type Position = { x: number; y: number };
+export type Subtask = z.output<typeof subtaskFields> & { id: string };
+export type Plan = Omit<z.output<typeof planFields>, "format" | "version" | "subtasks"> & {
+  id: string;
+  name: string;
+  subtasks: readonly Subtask[];
+};
+
+export function titleOf({ name }: { name: string }): string {
+  return name.trim() || "Untitled";
+}
+
+export function planJsonSchema(): object {
+  return z.toJSONSchema(planFileSchema, { io: "input" });
+}

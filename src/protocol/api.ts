@@ -1,0 +1,18 @@
+import type { ModelSettings } from "../llm/settings";
+
+/** The local server's routes. Each needs the token; only the page's static files do not. */
+export const ROUTES = { settings: "/api/settings", file: "/api/file", relay: "/api/relay" } as const;
+
+/** The name of the `<meta>` tag by which a page knows that the local server sent it. */
+export const SERVER_MARK = "planvas-server";
+
+/** All that the page learns of the model settings: which endpoints have a key, never the key. */
+export interface SettingsView {
+  settings?: ModelSettings;
+  keyedUrls: string[];
+}
+
+/** A browser cannot put a header on a WebSocket, so the token travels as its subprotocol. */
+export function relayProtocol(token: string): string {
+  return `planvas.${token}`;
+}

@@ -1,0 +1,72 @@
+import { applyChange } from "../plan/change";
+import { byUser, type Edit, set } from "../plan/edits";
+import { graphOf } from "../plan/graph";
+import type { Plan, Subtask } from "../plan/schema";
+import type { Reversal } from "../plan/undo";
+import { briefOf, fingerprintOf } from "./fingerprint";
+import type { LivePlan } from "./live-plan";
+import { hasFailed } from "./standing";
+import { isRunning } from "./state";
+
+// What a person can do to an open plan. The page and the command line both go through these.
+
+/** Checks and stores an edit. Gives the way back, unless it changed nothing. */
+export function change(live: LivePlan, edit: Edit): Promise<Reversal | undefined> {
+  return live.transact(({ state, record }) => {
+    const made = edit(state.plan);
+    if (made.ops.length === 0) return undefined;
+    const { plan, inverse } = applyChange(state.plan, made);
+    record({ type: "changed", change: made });
+    return { reason: made.reason, inverse, after: plan };
+  });
+}
+
+/** Approves subtasks as they read in `seen`. One that another tab has changed meanwhile stays held. */
+export function approve(live: LivePlan, seen: Plan, subtasks: readonly Subtask[] = seen.subtasks): Promise<void> {
+  return live.transact(({ state, record }) => {
+    const approvals = subtasks
+      .map((subtask): [string, string] => [subtask.id, briefOf(seen, subtask)])
+      .filter(([id, brief]) => state.approvals.get(id) !== brief);
+    if (approvals.length > 0) record({ type: "approved", approvals });
+  });
+}
+
+export function withdrawApproval(live: LivePlan, ids: readonly string[]): Promise<void> {
+  return live.transact(({ record }) => record({ type: "approved", approvals: ids.map((id) => [id, null]) }));
+}
+
+/** Returns subtasks to TODO, by default those that failed, so that a run takes them up again. */
+export function reopen(live: LivePlan, which: (subtask: Subtask) => boolean = hasFailed): Promise<void> {
+  return live.transact(({ state, record }) => {
+    const ids = state.plan.subtasks.filter(which).map(({ id }) => id);
+    if (ids.length > 0) record({ type: "reopened", ids });
+  });
+}
+
+/** Whoever calls this must then `drive` the run. */
+export function startRun(live: LivePlan): Promise<void> {
+  return live.transact(({ record }) => record({ type: "run-started" }));
+}
+
+export function pauseRun(live: LivePlan): Promise<void> {
+  return live.transact(({ state, record }) => {
+    if (state.run?.phase === "running") record({ type: "run-paused" });
+  });
+}
+
+export function endRun(live: LivePlan, why: "stopped" | "interrupted"): Promise<void> {
+  return live.transact(({ state, record }) => {
+    if (isRunning(state)) record({ type: "run-ended", ending: { why } });
+  });
+}
+
+/** A person's own outcome. It is pinned, so that no run replaces it unasked. */
+export function enterOutcome(id: string, outcome: string, finishedAt: string): Edit {
+  return (plan) => {
+    const subtask = graphOf(plan).get(id);
+    const fingerprint = subtask && fingerprintOf(plan, subtask, false);
+    return byUser("Enter an outcome", [
+      set(id, { state: "DONE", outcome, pinned: true, fingerprint, finishedAt, abandonedBy: null, reason: null }),
+    ]);
+  };
+}

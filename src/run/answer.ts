@@ -1,0 +1,52 @@
+import { graphOf } from "../plan/graph";
+import { memo } from "../plan/memo";
+import type { Plan, State, Subtask } from "../plan/schema";
+import { answerFingerprint, isDropped } from "./fingerprint";
+import { allSettled, hasFailed } from "./standing";
+
+/** The subtasks that nothing comes after, leaving aside those that the user abandoned. */
+export const lastSubtasks = memo((plan: Plan): Subtask[] => {
+  const graph = graphOf(plan);
+  const followed = new Set<string>();
+  for (const subtask of graph.order.toReversed()) {
+    if (!isDropped(subtask) || followed.has(subtask.id)) for (const id of subtask.dependsOn) followed.add(id);
+  }
+  return plan.subtasks.filter((subtask) => !isDropped(subtask) && !followed.has(subtask.id));
+});
+
+export function writesAnswer(plan: Plan, subtask: Subtask): boolean {
+  const last = lastSubtasks(plan);
+  return last.length === 1 && last[0] === subtask;
+}
+
+/** The plan's outcome, if it has one that is up to date. */
+export function answerOf(plan: Plan): string | undefined {
+  if (!allSettled(plan)) return undefined;
+  if (plan.outcome !== undefined && plan.fingerprint === answerFingerprint(plan)) return plan.outcome;
+  const [last, ...others] = lastSubtasks(plan);
+  return last && others.length === 0 ? (last.outcome ?? "") : undefined;
+}
+
+export function needsMerge(plan: Plan): boolean {
+  return allSettled(plan) && lastSubtasks(plan).length > 1 && answerOf(plan) === undefined;
+}
+
+/** A plan from elsewhere, with the outcome that it brought trusted until one of its subtasks' changes. */
+export function withTrustedAnswer(plan: Plan): Plan {
+  return plan.outcome && !plan.fingerprint ? { ...plan, fingerprint: answerFingerprint(plan) } : plan;
+}
+
+/** The plan with its own state and outcome brought into line with its subtasks, as a file should have it. */
+export function summedUp(plan: Plan): Plan {
+  const outcome = answerOf(plan);
+  const { finishedAt, ...unfinished } = plan;
+  if (outcome === undefined) return { ...unfinished, state: unfinishedState(plan) };
+  const times = [finishedAt, ...plan.subtasks.map((subtask) => subtask.finishedAt)].filter(Boolean);
+  return { ...plan, state: "DONE", outcome, fingerprint: answerFingerprint(plan), finishedAt: times.sort().at(-1) };
+}
+
+function unfinishedState({ subtasks }: Plan): State {
+  if (subtasks.every(({ state }) => state === "TODO")) return "TODO";
+  if (subtasks.some(({ state }) => state === "IN_PROGRESS")) return "IN_PROGRESS";
+  return subtasks.some(hasFailed) || subtasks.every(isDropped) ? "ABANDONED" : "IN_PROGRESS";
+}

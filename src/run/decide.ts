@@ -1,0 +1,89 @@
+import { graphOf } from "../plan/graph";
+import type { Plan, Subtask } from "../plan/schema";
+import { answerOf, needsMerge, writesAnswer } from "./answer";
+import { type Ending, MERGE, type PlanEvent, type Target } from "./events";
+import { answerFingerprint, fingerprintOf, stillHolds } from "./fingerprint";
+import type { Drafted, Policy } from "./policy";
+import { mayRun, waitsForPerson } from "./standing";
+import { isAtWork, isRunning, type PlanState, type Work } from "./state";
+
+export interface Rules {
+  slots: number;
+  policies: readonly Policy[];
+  /** Whether someone is there to enter an outcome. If not, a run ends instead of waiting for one. */
+  attended: boolean;
+}
+
+/** Slow work that should be under way. While its key is listed it goes on; once it is not, it is aborted. */
+export type Job = { key: string; target: Target } & (
+  | { kind: "execute" }
+  | { kind: "judge"; policy: Policy; drafted: Drafted }
+);
+
+export interface Decision {
+  jobs: Job[];
+  /** What follows at once from the state. Record these, then decide again. */
+  events: PlanEvent[];
+}
+
+const WEIGHTS = { low: 1, medium: 2, high: 3 } as const;
+
+/** The whole scheduler, as a pure function: what should be happening in this state. */
+export function decide(state: PlanState, rules: Rules): Decision {
+  const jobs: Job[] = [];
+  const events: PlanEvent[] = [];
+  if (!isRunning(state)) return { jobs, events };
+
+  for (const [target, work] of state.work) {
+    if (!isAtWork(work)) continue;
+    const key = (step: string) => JSON.stringify([step, target, work.attempt]);
+    const drafted = work.draft && { state, target, draft: work.draft };
+    if (!isStillWanted(state, target, work)) events.push({ type: "released", target });
+    else if (!drafted) jobs.push({ kind: "execute", key: key("execute"), target });
+    else {
+      const policy = rules.policies.find((candidate) => candidate.due(drafted));
+      if (policy) jobs.push({ kind: "judge", key: key(policy.name), target, policy, drafted });
+      else events.push({ type: "accepted", target });
+    }
+  }
+  if (events.length > 0) return { jobs, events };
+
+  const starts = state.run?.phase === "running" ? startsFor(state, rules.slots - jobs.length, jobs.length > 0) : [];
+  const ending = jobs.length + starts.length === 0 ? endingOf(state, rules) : undefined;
+  return { jobs, events: ending ? [{ type: "run-ended", ending }] : starts };
+}
+
+/** False once an edit has withdrawn the approval, or changed anything that the call was given. */
+function isStillWanted(state: PlanState, target: Target, { fingerprint }: Work): boolean {
+  const { plan } = state;
+  if (target === MERGE) return needsMerge(plan) && fingerprint === answerFingerprint(plan);
+  const subtask = graphOf(plan).get(target);
+  return subtask?.state === "IN_PROGRESS" && mayRun(state, subtask) && stillHolds(plan, subtask, fingerprint);
+}
+
+function startsFor(state: PlanState, free: number, busy: boolean): PlanEvent[] {
+  const { plan, work } = state;
+  if (free <= 0) return [];
+  if (!busy && needsMerge(plan)) return [{ type: "started", target: MERGE, fingerprint: answerFingerprint(plan) }];
+
+  let ready = plan.subtasks.filter((subtask) => !isAtWork(work.get(subtask.id)) && mayRun(state, subtask));
+  // The answer is written from every outcome, also from those beyond an abandoned dependency.
+  if (busy || ready.length > 1) ready = ready.filter((subtask) => !writesAnswer(plan, subtask));
+  return (ready.length > free ? longestPathFirst(plan, ready).slice(0, free) : ready).map((subtask) => ({
+    type: "started",
+    target: subtask.id,
+    fingerprint: fingerprintOf(plan, subtask, writesAnswer(plan, subtask)),
+  }));
+}
+
+function longestPathFirst(plan: Plan, ready: readonly Subtask[]): Subtask[] {
+  const paths = graphOf(plan).remainingPaths(({ complexity = "medium" }) => WEIGHTS[complexity]);
+  return ready.toSorted((a, b) => (paths.get(b.id) ?? 0) - (paths.get(a.id) ?? 0));
+}
+
+function endingOf({ plan, run }: PlanState, { attended }: Rules): Ending | undefined {
+  if (answerOf(plan) !== undefined) return { why: "finished" };
+  if (run?.phase === "pausing") return { why: "paused" };
+  const waiting = attended && plan.subtasks.some((subtask) => waitsForPerson(plan, subtask));
+  return waiting ? undefined : { why: "unfinished" };
+}

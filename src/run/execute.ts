@@ -1,0 +1,52 @@
+import { ModelFault } from "../llm/fault";
+import type { Models } from "../llm/model";
+import { NO_USAGE } from "../llm/prompt";
+import { graphOf } from "../plan/graph";
+import { type Plan, titleOf } from "../plan/schema";
+import { lastSubtasks } from "./answer";
+import { MERGE, type PlanEvent, type Target } from "./events";
+import { executorPrompt } from "./executor-prompt";
+import { wroteAnswer } from "./fingerprint";
+import type { PlanState } from "./state";
+
+export interface Means {
+  /** Absent when no model is set. A plan that people do needs none. */
+  models?: Models;
+  signal: AbortSignal;
+  now: number;
+  /** Records something about the job that does not end it. */
+  note(event: PlanEvent): void;
+  onText(text: string): void;
+}
+
+/** Asks a model for a target's outcome. A `ModelFault` is thrown for the driver to weigh. */
+export async function execute(state: PlanState, target: Target, means: Means): Promise<PlanEvent> {
+  const { models, signal, now, note, onText } = means;
+  const { plan } = state;
+  if (!models) {
+    if (target !== MERGE) throw new ModelFault("unknown-model", "No model is set. Choose one, then resume.");
+    return { type: "drafted", target, draft: { outcome: sideBySide(plan), cutOff: false }, usage: NO_USAGE };
+  }
+
+  const { fingerprint = "", feedback = [] } = state.work.get(target) ?? {};
+  const subtask = target === MERGE ? undefined : graphOf(plan).get(target);
+  const writesAnswer = target === MERGE || wroteAnswer(fingerprint);
+  const model = writesAnswer ? models.planner : models.executor;
+  const { text, cutOff, usage } = await model.ask({
+    prompt: (room) => executorPrompt({ plan, subtask, writesAnswer, feedback, now }, room),
+    signal,
+    onText: (soFar) => void onText(soFar),
+    onPrompt: (prompt) => note({ type: "asked", target, model: model.name, prompt }),
+    onSetback: (message) => {
+      onText("");
+      note({ type: "set-back", target, message });
+    },
+  });
+  return { type: "drafted", target, draft: { outcome: text, cutOff }, usage };
+}
+
+function sideBySide(plan: Plan): string {
+  return lastSubtasks(plan)
+    .map((subtask) => `## ${titleOf(subtask)}\n\n${subtask.outcome || "Done."}`)
+    .join("\n\n");
+}

@@ -1,0 +1,77 @@
+import { graphOf } from "../plan/graph";
+import { memo } from "../plan/memo";
+import type { Plan, Subtask } from "../plan/schema";
+import { briefOf, isDropped, stillHolds } from "./fingerprint";
+import type { PlanState } from "./state";
+
+/** Where a subtask stands among the others. All of it is derived, so none of it can be out of date. */
+export interface Standing {
+  /** Nothing more will happen to it, so its dependents may start. */
+  settled: boolean;
+  /** All its dependencies are settled. */
+  ready: boolean;
+  /** It is DONE, but what it was made from has changed. */
+  stale: boolean;
+  /** It has work left: it is neither done for good nor abandoned. */
+  open: boolean;
+  /** The failed subtask that keeps it from starting. */
+  blockedBy?: Subtask;
+}
+
+export function hasFailed({ state, abandonedBy }: Subtask): boolean {
+  return state === "ABANDONED" && abandonedBy === "failure";
+}
+
+const standings = memo((plan: Plan) => {
+  const graph = graphOf(plan);
+  const found = new Map<Subtask, Standing>();
+  for (const subtask of graph.order) {
+    const dependencies = graph.dependenciesOf(subtask.id);
+    const ready = dependencies.every((dependency) => found.get(dependency)?.settled);
+    const { state, fingerprint } = subtask;
+    const stale = state === "DONE" && fingerprint !== undefined && !stillHolds(plan, subtask, fingerprint);
+    const neverRerun = fingerprint === undefined || subtask.pinned === true || subtask.assignee === "human";
+    // An outcome that still holds is not settled while something before it may yet change.
+    const settled = isDropped(subtask) || (state === "DONE" && (neverRerun || (ready && !stale)));
+    const open = state === "TODO" || state === "IN_PROGRESS" || (stale && !neverRerun);
+    const blockedBy = settled
+      ? undefined
+      : (dependencies.find(hasFailed) ?? dependencies.map((other) => found.get(other)?.blockedBy).find(Boolean));
+    found.set(subtask, { settled, ready, stale, open, blockedBy });
+  }
+  return found;
+});
+
+export function standingOf(plan: Plan, subtask: Subtask): Standing {
+  return standings(plan).get(subtask) ?? { settled: false, ready: false, stale: false, open: false };
+}
+
+export function isApproved({ plan, approvals }: PlanState, subtask: Subtask): boolean {
+  return approvals.get(subtask.id) === briefOf(plan, subtask);
+}
+
+/** It has work for a model, which may not start until the user approves it as it now reads. */
+export function isHeld(state: PlanState, subtask: Subtask): boolean {
+  return subtask.assignee !== "human" && standingOf(state.plan, subtask).open && !isApproved(state, subtask);
+}
+
+export function waitsForPerson(plan: Plan, subtask: Subtask): boolean {
+  const { open, ready } = standingOf(plan, subtask);
+  return subtask.assignee === "human" && open && ready;
+}
+
+export function mayRun(state: PlanState, subtask: Subtask): boolean {
+  const { open, ready } = standingOf(state.plan, subtask);
+  return open && ready && subtask.assignee !== "human" && isApproved(state, subtask);
+}
+
+export function allSettled(plan: Plan): boolean {
+  return plan.subtasks.every((subtask) => standingOf(plan, subtask).settled);
+}
+
+/** Whether a run, which also retries what failed, would call a model for some subtask. */
+export function needsModel(plan: Plan): boolean {
+  return plan.subtasks.some(
+    (subtask) => subtask.assignee !== "human" && (standingOf(plan, subtask).open || hasFailed(subtask)),
+  );
+}

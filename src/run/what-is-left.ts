@@ -1,0 +1,33 @@
+import { type Plan, type Subtask, titleOf } from "../plan/schema";
+import { count, listOf, quote } from "../plan/wording";
+import { isDropped } from "./fingerprint";
+import { hasFailed, isHeld, standingOf, waitsForPerson } from "./standing";
+import type { PlanState } from "./state";
+
+export function progressOf({ subtasks }: Plan): { done: number; total: number } {
+  const wanted = subtasks.filter((subtask) => !isDropped(subtask));
+  return { done: wanted.filter(({ state }) => state === "DONE").length, total: wanted.length };
+}
+
+/** Why a run could go no further, in a sentence for each cause. */
+export function whatIsLeft(state: PlanState): string {
+  const { plan } = state;
+  const names = (subtasks: Subtask[]) =>
+    listOf(
+      subtasks.map((subtask) => quote(titleOf(subtask))),
+      3,
+    );
+  const failed = plan.subtasks.filter(hasFailed);
+  const blocked = plan.subtasks.filter((subtask) => standingOf(plan, subtask).blockedBy && !hasFailed(subtask));
+  const waiting = plan.subtasks.filter((subtask) => waitsForPerson(plan, subtask));
+  const held = plan.subtasks.filter((subtask) => isHeld(state, subtask));
+  return [
+    plan.subtasks.every(isDropped) && "There is no subtask to run.",
+    failed.length > 0 &&
+      `${names(failed)} failed${blocked.length > 0 ? `, which blocks ${count(blocked.length, "subtask")}` : ""}.`,
+    waiting.length > 0 && `A person has to enter the outcome of ${names(waiting)}.`,
+    held.length > 0 && `${count(held.length, "subtask is", "subtasks are")} held for approval.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}

@@ -1,0 +1,29 @@
+import { isRecord, spelling } from "../plan/schema";
+
+// Reading values that only resemble what was asked for.
+
+/** The first of these fields that has a value, however its name is spelt. Names are given in lower case. */
+export function field(record: Record<string, unknown>, ...names: string[]): unknown {
+  const entries = Object.entries(record).filter(([, value]) => value !== null && value !== undefined);
+  for (const name of names) {
+    const entry = entries.find(([key]) => spelling(key) === name);
+    if (entry) return entry[1];
+  }
+  return undefined;
+}
+
+export function asText(value: unknown): string | undefined {
+  if (Array.isArray(value)) return asTexts(value)?.join("; ");
+  if (isRecord(value)) return asText(field(value, "id", "name", "text") ?? Object.values(value));
+  return typeof value === "string" || typeof value === "number" ? String(value).trim() || undefined : undefined;
+}
+
+export function asTexts(value: unknown): string[] | undefined {
+  const texts = (Array.isArray(value) ? value : [value]).flatMap((item) => asText(item) ?? []);
+  return texts.length > 0 ? [...new Set(texts)] : undefined;
+}
+
+/** Leaves out the fields that have no value, so that a plan holds only what was said. */
+export function defined<Value extends object>(value: Value): Value {
+  return Object.fromEntries(Object.entries(value).filter(([, item]) => item !== undefined)) as Value;
+}

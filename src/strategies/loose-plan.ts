@@ -1,0 +1,161 @@
+import { mendJson } from "../llm/json-in-text";
+import { claimId, slug } from "../plan/ids";
+import { COMPLEXITIES, isRecord, type Plan, type Subtask, spelling } from "../plan/schema";
+import { excerpt } from "../plan/wording";
+import { asText, asTexts, defined, field } from "./loose-fields";
+
+export type Outline = Partial<
+  Pick<Plan, "name" | "summary" | "assumptions" | "complexityScore" | "expectedOutcome">
+> & {
+  subtasks: Subtask[];
+};
+
+type Fields = Record<string, unknown>;
+
+const LISTS = ["subtasks", "steps", "tasks", "phases", "nodes", "todos"];
+const NAMES = ["name", "title", "task", "subtask", "taskname", "step", "label", "action"];
+const DESCRIPTIONS = ["description", "details", "detail", "desc", "instructions", "instruction"];
+const DEPENDENCIES = [
+  "dependson",
+  "dependencies",
+  "deps",
+  "depends",
+  "dependency",
+  "requires",
+  "prerequisites",
+  "after",
+];
+const NOTHING = /^(none|null|n\/a|nil|no|-|\[\]|无)$/i;
+const DEEPEST_WRAPPER = 4;
+
+/** Finds a plan in a JSON value, whatever its wrapping, field names and types. Its graph may be unsound. */
+export function loosePlan(value: unknown): Outline | undefined {
+  const found = locate(value, 0);
+  if (!found) return undefined;
+  const { plan, items } = found;
+  const score = Number(field(plan, "complexityscore") ?? Number.NaN);
+  return defined({
+    name: asText(field(plan, "name", "title", "planname")),
+    summary: asText(field(plan, "summary")),
+    expectedOutcome: asText(field(plan, "expectedoutcome")),
+    assumptions: asTexts(field(plan, "assumptions"))?.slice(0, 3),
+    complexityScore: score >= 0 && score <= 1 ? score : undefined,
+    subtasks: linked(flattened(items), field(plan, "edges")),
+  });
+}
+
+function locate(given: unknown, depth: number): { plan: Fields; items: unknown[] } | undefined {
+  if (depth > DEEPEST_WRAPPER) return undefined;
+  const value = unquoted(given);
+  if (Array.isArray(value)) {
+    // A list of one may be a plan in a needless array. Plain texts count only where a list was expected.
+    const wrapped = value.length === 1 && isRecord(value[0]) && childrenOf(value[0]) && locate(value[0], depth + 1);
+    return wrapped || (depth === 0 || value.some(isRecord) ? { plan: {}, items: value } : undefined);
+  }
+  if (!isRecord(value)) return undefined;
+  const items = childrenOf(value);
+  if (items) return { plan: value, items };
+  for (const [key, inner] of Object.entries(value)) {
+    const found = spelling(key) === "plan" && Array.isArray(inner) ? locate(inner, 0) : locate(inner, depth + 1);
+    if (found) return { plan: { ...value, ...found.plan }, items: found.items };
+  }
+  return undefined;
+}
+
+function childrenOf(record: Fields): unknown[] | undefined {
+  const list = unquoted(field(record, ...LISTS));
+  if (!isRecord(list)) return Array.isArray(list) ? list : undefined;
+  if (typeof field(list, ...NAMES) === "string") return [list];
+  return Object.entries(list).map(([id, item]) => (isRecord(item) ? { id, ...item } : { id, name: item }));
+}
+
+/** Some models send JSON as a string inside JSON. */
+function unquoted(value: unknown): unknown {
+  return typeof value === "string" && /^\s*[{[]/.test(value) ? mendJson(value) : value;
+}
+
+interface Item {
+  /** As the reply has it, if it does. */
+  id?: string;
+  subtask: Omit<Subtask, "id">;
+  /** What the reply calls each phase that it is in. Depending on a phase is depending on its members. */
+  phases: string[];
+  /** A list of plain texts says nothing but their order. */
+  followsPrevious: boolean;
+}
+
+function flattened(items: readonly unknown[]): Item[] {
+  return items.flatMap((item): Item[] => {
+    const record = isRecord(item) ? item : { name: item };
+    const description = asText(field(record, ...DESCRIPTIONS));
+    const name = NAMES.map((key) => field(record, key)).find((value) => typeof value === "string" && value.trim());
+    const title = asText(name) ?? (description && excerpt(description, 60)) ?? asText(field(record, "name", "id"));
+    const id = asText(field(record, "id", "taskid", "stepid", "subtaskid"));
+    const subtask = subtaskFrom(record, title ?? "", description);
+    const children = childrenOf(record)?.filter(isRecord) ?? [];
+    if (children.length === 0) return title ? [{ id, subtask, phases: [], followsPrevious: !isRecord(item) }] : [];
+    return flattened(children).map((child) => ({
+      ...child,
+      phases: [...child.phases, ...(asTexts([id, title]) ?? [])],
+      subtask: {
+        ...child.subtask,
+        group: asTexts([title, ...(child.subtask.group ?? [])]),
+        dependsOn: [...subtask.dependsOn, ...child.subtask.dependsOn],
+      },
+    }));
+  });
+}
+
+function subtaskFrom(record: Fields, name: string, description?: string): Omit<Subtask, "id"> {
+  const complexity = asText(field(record, "complexity"))?.toLowerCase();
+  const list = (...names: string[]) => asTexts(asTexts(field(record, ...names))?.filter((item) => !NOTHING.test(item)));
+  return defined({
+    name,
+    description,
+    expectedOutcome: asText(field(record, "expectedoutcome", "expectedoutput", "expectedresult", "deliverable")),
+    dependsOn: asTexts(field(record, ...DEPENDENCIES)) ?? [],
+    state: "TODO",
+    complexity: COMPLEXITIES.find((known) => known === complexity),
+    group: list("group", "phase"),
+    tools: list("tools"),
+    produces: list("produces"),
+    consumes: list("consumes"),
+    inScope: list("inscope"),
+    outOfScope: list("outofscope"),
+    mustInclude: list("mustinclude"),
+    persona: list("persona")?.join("; "),
+  });
+}
+
+/** Gives each subtask an id, and turns each way of pointing at one into that id. */
+function linked(items: readonly Item[], edges: unknown): Subtask[] {
+  const taken = new Set(items.flatMap(({ id }) => id ?? []));
+  const all = items.map((item) => ({ ...item, id: item.id ?? claimId(slug(item.subtask.name, "subtask"), taken) }));
+  const idsWhere = (matches: (item: (typeof all)[number], index: number) => boolean) =>
+    all.filter(matches).map(({ id }) => id);
+  const numbered = items.every(({ id }) => id === undefined);
+  const firstNumber = items.some(({ subtask }) => subtask.dependsOn.includes("0")) ? 0 : 1;
+
+  const resolve = (reference: string): string[] => {
+    const alike = (text: string) => spelling(text) === spelling(reference);
+    const [only] = [
+      idsWhere((_, index) => numbered && `${index + firstNumber}` === reference),
+      idsWhere(({ id }) => id === reference),
+      idsWhere(({ id, subtask }) => alike(id) || alike(subtask.name)),
+    ].filter((ids) => ids.length === 1);
+    const members = idsWhere(({ phases }) => phases.some(alike));
+    if (only || members.length > 0) return only ?? members;
+    if (NOTHING.test(reference)) return [];
+    return reference.includes(",") ? (asTexts(reference.split(",")) ?? []).flatMap(resolve) : [reference];
+  };
+
+  const arrows = (Array.isArray(edges) ? edges : []).filter(isRecord).map((edge) => ({
+    from: asTexts(field(edge, "from", "source")) ?? [],
+    to: (asTexts(field(edge, "to", "target")) ?? []).flatMap(resolve),
+  }));
+  return all.map(({ id, subtask, followsPrevious }, index) => {
+    const references = [...subtask.dependsOn, ...arrows.flatMap(({ from, to }) => (to.includes(id) ? from : []))];
+    const previous = followsPrevious ? idsWhere((_, other) => other === index - 1) : [];
+    return { id, ...subtask, dependsOn: [...new Set([...references.flatMap(resolve), ...previous])] };
+  });
+}

@@ -1,0 +1,69 @@
+import { type Message, today } from "../llm/prompt";
+import { COMPLEXITIES } from "../plan/schema";
+
+const text = { type: "string" };
+const texts = { type: "array", items: text };
+
+/** Flat, closed and with every field required: the subset that all providers take as strict. */
+function object(properties: Record<string, object>) {
+  return { type: "object", properties, required: Object.keys(properties), additionalProperties: false };
+}
+
+/** Models write fields in this order. Subtasks come early so that their cards appear early. */
+export const PLAN_JSON = {
+  name: "plan",
+  schema: object({
+    name: text,
+    complexityScore: { type: "number" },
+    subtasks: {
+      type: "array",
+      items: object({
+        id: text,
+        name: text,
+        dependsOn: texts,
+        description: text,
+        expectedOutcome: text,
+        complexity: { type: "string", enum: COMPLEXITIES },
+        group: texts,
+        tools: texts,
+        produces: texts,
+        consumes: texts,
+        inScope: texts,
+        outOfScope: texts,
+        mustInclude: texts,
+        persona: text,
+      }),
+    },
+    summary: text,
+    assumptions: texts,
+  }),
+};
+
+export function plannerMessages(goal: string, maxSubtasks: number, now: number): Message[] {
+  const ordinary = maxSubtasks >= 7 ? "3 to 7" : `up to ${maxSubtasks}`;
+  const instructions = `You split a goal into subtasks. A person reviews the plan, and then language models carry it out, in parallel where they can. They have no tools: they can think and write, but not browse, run code or act in the world. Plan only what they can do. Today is ${today(now)}.
+
+Reply with one JSON object and nothing else. Write its text in the language of the goal.
+
+- name: the plan's title, ten words at most.
+- complexityScore: from 0 (simple) to 1 (complex). A simple goal gets one subtask and an ordinary one ${ordinary}. Never give more than ${maxSubtasks}.
+- subtasks: a list in working order. The last one brings the others together into the answer to the goal. Each has:
+  - id: short and unique.
+  - name: a few words that start with a verb.
+  - dependsOn: the ids of earlier subtasks whose outcomes it needs. It sees no others. Leave independent work independent; when unsure, keep the dependency.
+  - description: one sentence that says what it does and yields.
+  - expectedOutcome: how to tell that it is done.
+  - complexity: "low", "medium" or "high".
+  - group: [] or, in a plan of ten subtasks or more, a list with the name of one of two or three phases.
+  - tools: [].
+  - produces, consumes: short names of the data that it makes and uses. Consume only what another subtask produces.
+  - inScope, outOfScope: short phrases that keep it from overlapping a sibling, or [].
+  - mustInclude: terms that the goal itself demands word for word in this outcome. Usually [].
+  - persona: the expert who would do it best, or "".
+- summary: the approach, in one sentence.
+- assumptions: up to three things that you assumed because the goal does not say.`;
+  return [
+    { role: "system", content: instructions },
+    { role: "user", content: `Goal: ${goal}` },
+  ];
+}

@@ -1,0 +1,68 @@
+import { askForJson } from "../llm/ask-for-json";
+import type { Clock } from "../llm/clock";
+import type { Model } from "../llm/model";
+import type { Usage } from "../llm/prompt";
+import { mendGraph } from "../plan/mend";
+import type { Plan, Subtask } from "../plan/schema";
+import { excerpt } from "../plan/wording";
+import { asTexts, defined } from "./loose-fields";
+import type { Outline } from "./loose-plan";
+import { previewPlanReply, readPlanReply } from "./plan-reply";
+import { PLAN_JSON, plannerMessages } from "./planner-prompt";
+
+export const DEFAULT_MAX_SUBTASKS = 15;
+
+export interface Planning {
+  model: Model;
+  clock: Clock;
+  newId(): string;
+  signal: AbortSignal;
+  maxSubtasks?: number;
+  /** Gets the plan so far, always as a valid graph, while the reply streams. */
+  onPreview?: (plan: Plan) => void;
+  onSetback?: (message: string) => void;
+}
+
+export async function generatePlan(goal: string, planning: Planning): Promise<{ plan: Plan; usage: Usage }> {
+  const { model, clock, signal, maxSubtasks = DEFAULT_MAX_SUBTASKS, onPreview, onSetback } = planning;
+  const id = planning.newId();
+  const createdAt = new Date(clock.now()).toISOString();
+  const planFrom = ({ name, subtasks, ...rest }: Outline): Plan => ({
+    ...rest,
+    id,
+    name: excerpt(name ?? goal, 80),
+    description: goal,
+    state: "TODO",
+    createdAt,
+    subtasks: subtasks.map((subtask) => ({ ...withinBounds(subtask, goal), createdAt })),
+  });
+
+  let seen = 0;
+  const { value, usage } = await askForJson(model, {
+    messages: plannerMessages(goal, maxSubtasks, clock.now()),
+    json: PLAN_JSON,
+    signal,
+    onSetback,
+    read: (reply) => readPlanReply(reply, maxSubtasks),
+    onText(text) {
+      // Each reading starts from the top, so wait until a value has ended.
+      const news = text.slice(text.length < seen ? 0 : seen);
+      seen = text.length;
+      const outline = /[,}]/.test(news) ? previewPlanReply(text) : undefined;
+      if (!outline) return undefined;
+      if (outline.subtasks.length > maxSubtasks) return "enough";
+      onPreview?.(planFrom({ ...outline, subtasks: mendGraph(outline.subtasks).subtasks }));
+      return undefined;
+    },
+  });
+  return { plan: planFrom(value), usage };
+}
+
+/**
+ * Holds the planner to what it was told. It was offered no tools, and a required phrase that the
+ * goal never asked for would only make a good outcome fail.
+ */
+function withinBounds(subtask: Subtask, goal: string): Subtask {
+  const demanded = subtask.mustInclude?.filter((phrase) => goal.toLowerCase().includes(phrase.toLowerCase()));
+  return defined({ ...subtask, tools: undefined, mustInclude: asTexts(demanded) });
+}

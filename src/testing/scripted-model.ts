@@ -1,0 +1,139 @@
+import { type Clock, sleep, systemClock } from "../llm/clock";
+import type { Message } from "../llm/prompt";
+import type { Fetch } from "../llm/provider";
+
+export interface Request {
+  /** "plan", "merge", or the subtask's name less a leading "Step ". */
+  about: string;
+  model: string;
+  prompt: string;
+  format?: { type: string; json_schema?: { name: string } };
+  headers: Headers;
+  at: number;
+  aborted: boolean;
+}
+
+export interface Answer {
+  text?: string;
+  finish?: string;
+  /** How long the reply takes in all, spread evenly over its pieces. */
+  ms?: number;
+  pieces?: number;
+  /** The reply stays open after its text until this resolves. */
+  until?: Promise<unknown>;
+  /** Ends badly after the text: silence, a clean but early close, a reset, or an error chunk. */
+  fault?: "stall" | "close" | "reset" | "error";
+  /** An HTTP error in place of a reply. */
+  status?: number;
+  error?: object;
+  headers?: Record<string, string>;
+  noUsage?: boolean;
+}
+
+type Script = string | Answer | ((request: Request) => string | Answer | undefined);
+
+/** An OpenAI-compatible endpoint that says what it is told to. Unscripted, `a` gets "Outcome of a". */
+export class ScriptedModel {
+  readonly requests: Request[] = [];
+  models = ["big", "small"];
+  /** The key that it insists on, if any. */
+  key?: string;
+  mostAtOnce = 0;
+  private open = 0;
+  private readonly scripts = new Map<string, Script[]>();
+
+  constructor(private readonly clock: Clock = systemClock) {}
+
+  /** Answers in turn, and then keeps to the last. "*" stands for whatever has no script of its own. */
+  on(about: string, ...scripts: Script[]): this {
+    this.scripts.set(about, scripts);
+    return this;
+  }
+
+  /** Keeps replies open until the returned function is called. */
+  hold(about: string, text = `Outcome of ${about}`): () => void {
+    let release = () => {};
+    this.on(about, { text, until: new Promise<void>((resolve) => (release = resolve)) });
+    return release;
+  }
+
+  requestsFor(about: string): Request[] {
+    return this.requests.filter((request) => request.about === about);
+  }
+
+  get order(): string[] {
+    return this.requests.map(({ about }) => about);
+  }
+
+  fetch: Fetch = async (url, init) => {
+    const headers = new Headers(init.headers);
+    const given = headers.get("authorization");
+    if (this.key && given !== `Bearer ${this.key}`) return refuse(401, { message: `Incorrect API key: ${given}` });
+    if (url.endsWith("/v1/models")) return Response.json({ data: this.models.map((id) => ({ id })) });
+    if (!url.endsWith("/v1/chat/completions")) return new Response("404 page not found", { status: 404 });
+
+    const body: { model: string; messages: Message[]; response_format?: Request["format"] } = JSON.parse(
+      `${init.body}`,
+    );
+    const prompt = body.messages.map(({ content }) => content).join("\n\n");
+    const { model, response_format: format } = body;
+    const request = { about: subjectOf(prompt), model, prompt, format, headers, at: this.clock.now(), aborted: false };
+    this.requests.push(request);
+    if (!this.models.includes(model)) return refuse(404, { message: `The model ${model} does not exist` });
+
+    const answer = this.answerTo(request);
+    if (answer.status) return refuse(answer.status, answer.error ?? { message: "Scripted failure" }, answer.headers);
+    const stream = this.stream(request, answer, init.signal ?? new AbortController().signal);
+    return new Response(stream, { headers: { "content-type": "text/event-stream" } });
+  };
+
+  private answerTo(request: Request): Answer {
+    const scripts = this.scripts.get(request.about) ?? this.scripts.get("*") ?? [];
+    const script = scripts.length > 1 ? scripts.shift() : scripts[0];
+    const answer = typeof script === "function" ? script(request) : script;
+    return { text: `Outcome of ${request.about}`, ...(typeof answer === "string" ? { text: answer } : answer) };
+  }
+
+  private stream(request: Request, answer: Answer, signal: AbortSignal): ReadableStream<Uint8Array> {
+    const { text = "", ms = 0, pieces = 3, until, fault, finish = "stop" } = answer;
+    const aborted = new Promise<never>((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
+    const play = async (send: (chunk: object) => void) => {
+      for (let piece = 1; piece <= pieces; piece++) {
+        // Against the start, so that timer delays do not add up.
+        if (ms > 0) await sleep(this.clock, request.at + (ms * piece) / pieces - this.clock.now(), signal);
+        const content = text.slice((text.length * (piece - 1)) / pieces, (text.length * piece) / pieces);
+        send({ choices: [{ index: 0, delta: { content } }] });
+      }
+      await (fault === "stall" ? aborted : until);
+      if (fault === "reset")
+        await sleep(this.clock, 20, signal).then(() => Promise.reject(new TypeError("terminated")));
+      if (fault === "error") send({ error: { message: "Upstream overloaded" } });
+      if (fault) return;
+      send({ choices: [{ index: 0, delta: {}, finish_reason: finish }] });
+      if (!answer.noUsage) send({ choices: [], usage: { prompt_tokens: 100, completion_tokens: 20 } });
+    };
+    return new ReadableStream({
+      start: (controller) => {
+        this.mostAtOnce = Math.max(this.mostAtOnce, ++this.open);
+        const send = (chunk: object) => controller.enqueue(Buffer.from(`data: ${JSON.stringify(chunk)}\n\n`));
+        Promise.race([play(send), aborted])
+          .then(() => controller.close())
+          .catch((error: unknown) => {
+            request.aborted = signal.aborted;
+            controller.error(error);
+          })
+          .finally(() => this.open--);
+      },
+    });
+  }
+}
+
+function refuse(status: number, error: object, headers?: Record<string, string>): Response {
+  return Response.json({ error }, { status, headers });
+}
+
+function subjectOf(prompt: string): string {
+  if (prompt.startsWith("You split a goal")) return "plan";
+  const task = [...prompt.matchAll(/^# Your task\n(.*)/gm)].at(-1)?.[1] ?? "other";
+  return task.startsWith("Merge the outcomes") ? "merge" : task.replace(/^Step /, "");
+}

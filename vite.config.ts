@@ -1,0 +1,24 @@
+import tailwindcss from "@tailwindcss/vite";
+import react from "@vitejs/plugin-react";
+import { defineConfig } from "vitest/config";
+
+// One build makes the page and the command. Both are bundled whole, so the package has no dependencies.
+export default defineConfig({
+  base: "./",
+  plugins: [react(), tailwindcss()],
+  worker: { format: "es" },
+  builder: {},
+  environments: {
+    client: { build: { outDir: "dist" } },
+    ssr: {
+      resolve: process.env.VITEST ? {} : { noExternal: true, mainFields: ["module", "main"] },
+      build: {
+        outDir: "dist-cli",
+        copyPublicDir: false,
+        target: "node20",
+        rolldownOptions: { input: "src/cli/planvas.ts" },
+      },
+    },
+  },
+  test: { include: ["src/**/*.test.ts"], testTimeout: 30_000 },
+});
