@@ -9,7 +9,14 @@ export default defineConfig({
   worker: { format: "es" },
   builder: {},
   environments: {
-    client: { build: { outDir: "dist" } },
+    client: {
+      build: {
+        outDir: "dist",
+        chunkSizeWarningLimit: 600,
+        // React Flow carries a directive for React's compiler, which has already run on it.
+        rolldownOptions: { checks: { moduleLevelDirective: false } },
+      },
+    },
     ssr: {
       resolve: process.env.VITEST ? {} : { noExternal: true, mainFields: ["module", "main"] },
       build: {

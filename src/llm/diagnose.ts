@@ -64,11 +64,17 @@ export function wrongUrl({ baseUrl, advice }: Provider, answer: string, status?:
   });
 }
 
+/** What a fault comes to when no further try will follow. */
+export async function finalFault(fault: ModelFault, provider: Provider, signal: AbortSignal): Promise<ModelFault> {
+  if (fault.kind === "relay-gone") return new ModelFault("unreachable", fault.message);
+  return fault.kind === "no-connection" ? explainNoConnection(fault, provider, signal) : fault;
+}
+
 /**
  * A failed connection looks the same whether one call was unlucky, the server is down, or the
  * browser hid its answer. Asking once more for something small tells them apart.
  */
-export async function explainNoConnection(
+async function explainNoConnection(
   fault: ModelFault,
   { baseUrl, fetch, preset, advice }: Provider,
   signal: AbortSignal,

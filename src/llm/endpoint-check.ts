@@ -1,6 +1,6 @@
 import { clientFor } from "./client";
 import type { Clock } from "./clock";
-import { diagnose, explainNoConnection } from "./diagnose";
+import { diagnose, finalFault } from "./diagnose";
 import { ModelFault } from "./fault";
 import type { Provider } from "./provider";
 import { streamReply } from "./stream-reply";
@@ -10,7 +10,7 @@ export async function listModels(provider: Provider, clock: Clock, signal: Abort
     const { data } = await clientFor(provider).models.list({ signal, timeout: 15_000 });
     return [...new Set(data.map(({ id }) => id))].sort();
   } catch (error) {
-    throw await explained(diagnose(error, provider, clock), provider, signal);
+    throw await finalFault(diagnose(error, provider, clock), provider, signal);
   }
 }
 
@@ -23,11 +23,7 @@ export async function testModel(provider: Provider, model: string, clock: Clock,
     signal,
     onText: () => "enough",
   }).catch(async (error: unknown) => {
-    throw error instanceof ModelFault ? await explained(error, provider, signal) : error;
+    throw error instanceof ModelFault ? await finalFault(error, provider, signal) : error;
   });
   return clock.now() - start;
-}
-
-async function explained(fault: ModelFault, provider: Provider, signal: AbortSignal): Promise<ModelFault> {
-  return fault.kind === "no-connection" ? explainNoConnection(fault, provider, signal) : fault;
 }

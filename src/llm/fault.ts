@@ -4,6 +4,7 @@ const CONSEQUENCES = {
   dropped: "retry",
   stalled: "retry",
   "no-connection": "retry",
+  "relay-gone": "retry",
   "too-long": "fail",
   rejected: "fail",
   unreadable: "fail",

@@ -1,7 +1,7 @@
 import { duration } from "../plan/wording";
 import { clientFor } from "./client";
 import { type Clock, sleep } from "./clock";
-import { explainNoConnection } from "./diagnose";
+import { finalFault } from "./diagnose";
 import { ModelFault } from "./fault";
 import { type Prompt, promptTokens } from "./prompt";
 import type { Provider } from "./provider";
@@ -93,7 +93,7 @@ export function modelAt(provider: Provider, name: string, clock: Clock): Model {
   async function waitBeforeRetry(fault: ModelFault, tries: number, signal: AbortSignal): Promise<number> {
     if (fault.consequence !== "retry") throw fault;
     if (tries >= TRIES) {
-      const final = fault.kind === "no-connection" ? await explainNoConnection(fault, provider, signal) : fault;
+      const final = await finalFault(fault, provider, signal);
       signal.throwIfAborted();
       throw final === fault ? new ModelFault(fault.kind, `${fault.message} It was tried ${TRIES} times.`) : final;
     }

@@ -20,6 +20,8 @@ export type Advice = Record<"key" | "url" | "model", string>;
 
 export type Endpoint = Omit<ModelSettings, "plannerModel" | "executorModel">;
 
+export const DEFAULT_SLOTS = 4;
+
 export function providerFor(endpoint: Endpoint, fetch: Fetch, advice: Advice): Provider {
   const preset = presetOf(endpoint);
   const stallMs = endpoint.stallSeconds && endpoint.stallSeconds * 1000;
@@ -27,7 +29,7 @@ export function providerFor(endpoint: Endpoint, fetch: Fetch, advice: Advice): P
     baseUrl: endpoint.baseUrl,
     fetch,
     preset,
-    slots: endpoint.slots ?? preset?.slots ?? 4,
+    slots: endpoint.slots ?? preset?.slots ?? DEFAULT_SLOTS,
     contextTokens: endpoint.contextTokens ?? preset?.contextTokens,
     patience: {
       // A reasoning model may think unseen for minutes, and a local one must first be loaded.

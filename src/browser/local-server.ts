@@ -1,0 +1,30 @@
+import { Refusal } from "../plan/refusal";
+import { SERVER_MARK } from "../protocol/api";
+
+const TOKEN = "planvas.token";
+
+export const SERVER_GONE = "The local Planvas server does not answer. Start it again with planvas or npm start.";
+
+export function isServedLocally(): boolean {
+  return document.querySelector(`meta[name="${SERVER_MARK}"]`) !== null;
+}
+
+export function rememberToken(token: string): void {
+  localStorage.setItem(TOKEN, token);
+}
+
+export function serverToken(): string {
+  return localStorage.getItem(TOKEN) ?? "";
+}
+
+export async function askServer(route: string, init?: RequestInit): Promise<Response> {
+  const headers = { authorization: `Bearer ${serverToken()}` };
+  const response = await fetch(route, { ...init, headers }).catch((cause: unknown) => {
+    throw new Refusal(SERVER_GONE, { cause });
+  });
+  if (response.status === 401) {
+    throw new Refusal("The local server does not know this browser. Open the link that planvas printed.");
+  }
+  if (!response.ok) throw new Refusal(await response.text());
+  return response;
+}

@@ -1,0 +1,36 @@
+import { type Fetch, withKey } from "../llm/provider";
+import { NO_SETTINGS, type SettingsUpdate, type StoredSettings, storedSettingsSchema, updated } from "../llm/settings";
+import { ROUTES, type SettingsView } from "../protocol/api";
+import { askServer, isServedLocally } from "./local-server";
+import { relayFetch } from "./relay-fetch";
+
+/** Where the model settings are kept, and how calls reach the model. */
+export interface ModelAccess {
+  relayed: boolean;
+  load(): Promise<SettingsView>;
+  save(update: SettingsUpdate): Promise<void>;
+  /** Signed with `key` if one is given, and otherwise with the one saved for that endpoint. */
+  fetchFor(baseUrl: string, key?: string): Fetch;
+}
+
+const throughServer: ModelAccess = {
+  relayed: true,
+  load: async () => (await askServer(ROUTES.settings)).json(),
+  save: async (update) => void (await askServer(ROUTES.settings, { method: "PUT", body: JSON.stringify(update) })),
+  fetchFor: (baseUrl, key) => withKey(relayFetch(baseUrl), key),
+};
+
+const SETTINGS = "planvas.settings";
+
+function stored(): StoredSettings {
+  return storedSettingsSchema.safeParse(JSON.parse(localStorage.getItem(SETTINGS) ?? "null")).data ?? NO_SETTINGS;
+}
+
+const direct: ModelAccess = {
+  relayed: false,
+  load: async () => ({ settings: stored().settings, keyedUrls: Object.keys(stored().keys) }),
+  save: async (update) => localStorage.setItem(SETTINGS, JSON.stringify(updated(stored(), update))),
+  fetchFor: (baseUrl, key) => withKey((url, init) => fetch(url, init), key ?? stored().keys[baseUrl]),
+};
+
+export const modelAccess: ModelAccess = isServedLocally() ? throughServer : direct;

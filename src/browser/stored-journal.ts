@@ -1,0 +1,71 @@
+import { Refusal } from "../plan/refusal";
+import { excerpt, messageOf } from "../plan/wording";
+import { summedUp } from "../run/answer";
+import type { Entry } from "../run/events";
+import type { Journal } from "../run/journal";
+import { type PlanState, STATE_VERSION } from "../run/state";
+import { progressOf } from "../run/what-is-left";
+import { broadcast } from "./broadcast";
+import { ALL_STORES, database, entriesFrom } from "./database";
+
+const SNAPSHOT_EVERY = 200;
+
+export const planUpdates = broadcast<{ key: string; writer?: string }>("planvas-plans");
+
+/** A plan's journal in IndexedDB. */
+export function storedJournal(key: string): Journal {
+  const writer = crypto.randomUUID();
+  return {
+    async read(length) {
+      const tx = (await database()).transaction(ALL_STORES);
+      const kept = length === 0 ? await tx.objectStore("snapshots").get(key) : undefined;
+      const snapshot = kept?.version === STATE_VERSION ? kept : undefined;
+      const entries = await tx.objectStore("entries").getAll(entriesFrom(key, snapshot?.length ?? length));
+      return { snapshot, entries };
+    },
+    async append(length, entries, result) {
+      const stored = await append(key, length, entries, result).catch((cause: unknown) => {
+        throw cause instanceof Refusal ? cause : new Refusal(storageFailure(cause), { cause });
+      });
+      if (stored) planUpdates.post({ key, writer });
+      return stored;
+    },
+    subscribe: (listener) =>
+      planUpdates.listen((update) => {
+        if (update.key === key && update.writer !== writer) listener();
+      }),
+  };
+}
+
+async function append(key: string, length: number, entries: readonly Entry[], state: PlanState): Promise<boolean> {
+  const tx = (await database()).transaction(ALL_STORES, "readwrite", { durability: "strict" });
+  const summary = await tx.objectStore("plans").get(key);
+  if (!summary && length > 0) throw new Refusal("This plan has been deleted. Export it to keep a copy.");
+  if ((summary?.length ?? 0) !== length) return false;
+
+  const { plan } = state;
+  const end = length + entries.length;
+  const snapshotDue = Math.floor(end / SNAPSHOT_EVERY) > Math.floor(length / SNAPSHOT_EVERY);
+  await Promise.all([
+    ...entries.map((entry, index) => tx.objectStore("entries").add(entry, [key, length + index])),
+    // This drops any mark of deletion, so that work in a tab that still has the plan open is kept.
+    tx.objectStore("plans").put({
+      key,
+      name: plan.name,
+      goal: excerpt(plan.description ?? "", 200),
+      state: summedUp(plan).state,
+      ...progressOf(plan),
+      updatedAt: entries.at(-1)?.at ?? "",
+      length: end,
+    }),
+    snapshotDue && tx.objectStore("snapshots").put({ version: STATE_VERSION, length: end, state }, key),
+    tx.done,
+  ]);
+  return true;
+}
+
+function storageFailure(cause: unknown): string {
+  return cause instanceof DOMException && cause.name === "QuotaExceededError"
+    ? "That could not be saved: this browser's storage is full. Export the plan, then free some space."
+    : `That could not be saved in this browser (${messageOf(cause)}). Export the plan, then reload.`;
+}

@@ -1,0 +1,43 @@
+import { lazy, Suspense, useDeferredValue } from "react";
+import { DeadEnd } from "./kit/DeadEnd";
+import { Toaster } from "./kit/toast";
+import { useRoute } from "./route";
+import { useSettingsDialog } from "./settings/model-settings";
+import { usePlanning } from "./start/planning";
+import { StartScreen } from "./start/StartScreen";
+
+// Fetched at once but not waited for: the start screen needs none of them, and all are a click away.
+const editorModule = import("./editor/EditorScreen");
+const planningModule = import("./start/PlanningScreen");
+const settingsModule = import("./settings/SettingsDialog");
+const EditorScreen = lazy(async () => ({ default: (await editorModule).EditorScreen }));
+const PlanningScreen = lazy(async () => ({ default: (await planningModule).PlanningScreen }));
+const SettingsDialog = lazy(async () => ({ default: (await settingsModule).SettingsDialog }));
+
+export function App() {
+  // Deferred, so that one screen stays up until the next is ready.
+  const route = useDeferredValue(useRoute());
+  const planning = useDeferredValue(usePlanning(({ underWay }) => underWay !== undefined));
+  const settingsOpen = useDeferredValue(useSettingsDialog(({ open }) => open));
+
+  if (!isSecureContext) {
+    return (
+      <DeadEnd title="Planvas needs HTTPS or localhost">Only there can tabs agree on which one runs a plan.</DeadEnd>
+    );
+  }
+  return (
+    <>
+      <Suspense>
+        {route.screen === "plan" ? (
+          <EditorScreen planKey={route.key} />
+        ) : planning ? (
+          <PlanningScreen />
+        ) : (
+          <StartScreen />
+        )}
+      </Suspense>
+      <Suspense>{settingsOpen && <SettingsDialog />}</Suspense>
+      <Toaster />
+    </>
+  );
+}

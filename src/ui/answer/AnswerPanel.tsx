@@ -1,0 +1,61 @@
+import { Copy, Download, FileCode, FileText, Maximize2, Minimize2, Printer } from "lucide-react";
+import { useRef, useState } from "react";
+import { download } from "../../browser/download";
+import { CommandButton } from "../editor/CommandButton";
+import { COMMANDS } from "../editor/commands";
+import { PanelHeader, SidePanel } from "../editor/Workspace";
+import { IconButton } from "../kit/Button";
+import { Markdown } from "../kit/Markdown";
+import { Menu } from "../kit/Menu";
+import { showError, showToast } from "../kit/toast";
+import { answerPage } from "./answer-page";
+
+export function AnswerPanel({ title, answer }: { title: string; answer: string }) {
+  const [wide, setWide] = useState(false);
+  const article = useRef<HTMLElement>(null);
+  const copy = () =>
+    navigator.clipboard.writeText(answer).then(() => showToast({ text: "Copied as Markdown." }), showError);
+  const saveHtml = () => article.current && download(title, "html", "text/html", answerPage(title, article.current));
+
+  return (
+    <SidePanel label="Answer" size={wide ? "page" : "answer"}>
+      <PanelHeader>
+        <h2 className="flex-1 text-xs font-semibold">Answer</h2>
+        <IconButton icon={Copy} label="Copy" onClick={copy} />
+        <Menu
+          items={[
+            {
+              label: "Markdown",
+              icon: FileText,
+              onSelect: () => download(title, "md", "text/markdown", `${answer}\n`),
+            },
+            { label: "Web page", icon: FileCode, onSelect: saveHtml },
+          ]}
+        >
+          <IconButton icon={Download} label="Download" />
+        </Menu>
+        <IconButton icon={Printer} label="Print" onClick={() => print()} />
+        <IconButton
+          icon={wide ? Minimize2 : Maximize2}
+          label={wide ? "Show beside the canvas" : "Widen to a page"}
+          onClick={() => setWide(!wide)}
+        />
+        <CommandButton command={COMMANDS.deselect} />
+      </PanelHeader>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard can scroll only what it can focus. */}
+      <div tabIndex={0} className="min-h-0 flex-1 overflow-y-auto -outline-offset-2 print:overflow-visible">
+        <div
+          className={`mx-auto max-w-3xl animate-fade px-6 print:p-0 ${wide ? "py-12 text-base" : "py-5 text-[14px]"}`}
+        >
+          <article ref={article}>
+            {answer ? (
+              <Markdown text={answer} />
+            ) : (
+              <p className="text-muted">The plan is done. Its last subtask has no written outcome.</p>
+            )}
+          </article>
+        </div>
+      </div>
+    </SidePanel>
+  );
+}

@@ -1,0 +1,76 @@
+import { EdgeToolbar, Panel } from "@xyflow/react";
+import { Info, Plus, Trash2 } from "lucide-react";
+import { useStore } from "zustand";
+import { CARD } from "../../layout/card-box";
+import type { Dependency } from "../../plan/edits";
+import { graphOf } from "../../plan/graph";
+import { CommandButton } from "../editor/CommandButton";
+import { COMMANDS } from "../editor/commands";
+import { deleteSelection, insertSubtask } from "../editor/edit-commands";
+import { useEditor, useView } from "../editor/editor";
+import { Button, IconButton } from "../kit/Button";
+import { arrowPath } from "./Arrow";
+import { edgeIdOf } from "./use-flow-elements";
+
+export function Toolbar() {
+  const editor = useEditor();
+  const { undo, redo } = useStore(editor.history.stacks);
+  const empty = useView(({ state }) => state.plan.subtasks.length === 0);
+  const divider = <span className="mx-1 h-5 border-l" />;
+  return (
+    <Panel position="bottom-center" className="floating mx-0 mb-5 flex items-center p-1">
+      <Button tone="quiet" icon={Plus} className="pl-2 text-ink!" onClick={() => editor.perform(COMMANDS.add.run)}>
+        {COMMANDS.add.label}
+      </Button>
+      {divider}
+      <CommandButton command={COMMANDS.undo} disabled={undo.length === 0} />
+      <CommandButton command={COMMANDS.redo} disabled={redo.length === 0} />
+      {divider}
+      <CommandButton command={COMMANDS.tidy} disabled={empty} />
+      <CommandButton command={COMMANDS.fit} disabled={empty} />
+      <IconButton
+        icon={Info}
+        label="About this plan"
+        className="md:hidden"
+        onClick={() => editor.showPanel("inspector")}
+      />
+    </Panel>
+  );
+}
+
+export function EmptyCanvas() {
+  return (
+    <div className="pointer-events-none absolute inset-0 flex animate-fade flex-col items-center justify-center gap-1 p-6 text-center">
+      <p className="text-[15px] font-semibold">No subtasks yet</p>
+      <p className="max-w-64 text-muted">
+        Add one below, or double-click anywhere. Then drag between cards to put them in order.
+      </p>
+    </div>
+  );
+}
+
+/** What can be done with the selected arrow, at its middle. */
+export function ArrowTools({ dependency }: { dependency: Dependency }) {
+  const editor = useEditor();
+  const graph = graphOf(useView(({ state }) => state.plan));
+  const from = graph.get(dependency.from)?.position;
+  const to = graph.get(dependency.to)?.position;
+  if (!from || !to) return null;
+  const middle = CARD.height / 2;
+  const { x, y } = arrowPath({
+    sourceX: from.x + CARD.width,
+    sourceY: from.y + middle,
+    targetX: to.x,
+    targetY: to.y + middle,
+  });
+  return (
+    <EdgeToolbar edgeId={edgeIdOf(dependency)} x={x} y={y} isVisible className="nopan floating flex p-0.5">
+      <IconButton
+        icon={Plus}
+        label="Insert a subtask here"
+        onClick={() => editor.perform(() => insertSubtask(editor, dependency))}
+      />
+      <IconButton icon={Trash2} label="Remove this dependency" onClick={() => editor.perform(deleteSelection)} />
+    </EdgeToolbar>
+  );
+}

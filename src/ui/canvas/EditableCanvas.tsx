@@ -1,0 +1,58 @@
+import { MiniMap } from "@xyflow/react";
+import { useCallback } from "react";
+import { useEditor, useView } from "../editor/editor";
+import { DrawnArrow } from "./Arrow";
+import { Canvas } from "./Canvas";
+import { ArrowTools, EmptyCanvas, Toolbar } from "./CanvasTools";
+import type { CardNode } from "./Card";
+import type { Camera } from "./use-camera";
+import { useGestures } from "./use-gestures";
+
+const MULTI_SELECT_KEYS = ["Meta", "Control", "Shift"];
+const KEYBOARD_HELP = {
+  "node.a11yDescription.default":
+    "Enter selects it, and Enter again edits it. Arrow keys move it and Delete removes it.",
+};
+const lookOf = ({ data }: CardNode) => `look-${data.look}`;
+
+export function EditableCanvas() {
+  const editor = useEditor();
+  const state = useView((view) => view.state);
+  const selection = useView((view) => view.selection);
+  const { handlers, moving, className } = useGestures(editor);
+  const cameraRef = useCallback(
+    (camera: Camera | null) => {
+      editor.camera = camera ?? undefined;
+    },
+    [editor],
+  );
+  const [dependency] = selection.ids.length === 0 && selection.dependencies.length === 1 ? selection.dependencies : [];
+
+  return (
+    <Canvas
+      {...{ state, selection, moving, cameraRef, ...handlers }}
+      className={`@container ${className}`}
+      connectionLineComponent={DrawnArrow}
+      connectOnClick={false}
+      multiSelectionKeyCode={MULTI_SELECT_KEYS}
+      ariaLabelConfig={KEYBOARD_HELP}
+    >
+      {state.plan.subtasks.length === 0 ? (
+        <EmptyCanvas />
+      ) : (
+        <MiniMap
+          pannable
+          zoomable
+          width={132}
+          height={80}
+          position="bottom-left"
+          nodeBorderRadius={20}
+          nodeClassName={lookOf}
+          className="m-5 overflow-hidden rounded-lg border shadow-card @max-2xl:hidden"
+        />
+      )}
+      {dependency && <ArrowTools dependency={dependency} />}
+      <Toolbar />
+    </Canvas>
+  );
+}

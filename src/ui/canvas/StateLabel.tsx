@@ -1,0 +1,34 @@
+import { Circle, CircleCheck, CircleSlash, CircleX, LoaderCircle, type LucideIcon } from "lucide-react";
+import { type Badge, type CardFacts, type Look, STATE_WORDS } from "./card-facts";
+
+const ICONS: Record<Look, LucideIcon> = {
+  todo: Circle,
+  running: LoaderCircle,
+  done: CircleCheck,
+  dropped: CircleSlash,
+  failed: CircleX,
+};
+
+const CAUTION = "bg-notice/12 text-notice";
+const BADGE_TINTS: Record<Badge, string> = {
+  Failed: "bg-failed/10 text-failed",
+  Blocked: CAUTION,
+  Stale: CAUTION,
+  Held: CAUTION,
+  Retrying: CAUTION,
+  "Your turn": "bg-accent/12 text-accent-ink",
+  Person: "bg-wash text-muted",
+  Approved: "bg-wash text-muted",
+};
+
+/** A state as colour, icon and word together, with its badge. */
+export function StateLabel({ look, state, atWork, badge }: CardFacts) {
+  const Icon = ICONS[look];
+  return (
+    <span className={`card-state look-${look} flex shrink-0 items-center gap-1.5 font-medium text-(--look)`}>
+      <Icon className={`size-[1.15em] stroke-[2.25] ${atWork ? "animate-spin" : ""}`} />
+      {STATE_WORDS[state]}
+      {badge && <span className={`rounded px-1.5 py-px ${BADGE_TINTS[badge]}`}>{badge}</span>}
+    </span>
+  );
+}

@@ -1,0 +1,98 @@
+import type { Usage } from "../../llm/prompt";
+import { graphOf } from "../../plan/graph";
+import { type State, type Subtask, titleOf } from "../../plan/schema";
+import { duration, excerpt, listOf, quote } from "../../plan/wording";
+import { hasFailed, isApproved, isHeld, standingOf, waitsForPerson } from "../../run/standing";
+import { isAtWork, type PlanState } from "../../run/state";
+
+export type Look = "todo" | "running" | "done" | "dropped" | "failed";
+export type Badge = "Failed" | "Blocked" | "Stale" | "Held" | "Your turn" | "Person" | "Retrying" | "Approved";
+
+/** All that a card shows. Plain values only, so that an unchanged card is cheap to recognise and is not rendered. */
+export type CardFacts = {
+  name: string;
+  state: State;
+  look: Look;
+  /** A model is working on it now, as opposed to a file saying that it is in progress. */
+  atWork: boolean;
+  badge?: Badge;
+  text: string;
+  details: string;
+  /** The card in words, for a screen reader. */
+  label: string;
+};
+
+export const STATE_WORDS: Record<State, string> = {
+  TODO: "To do",
+  IN_PROGRESS: "In progress",
+  DONE: "Done",
+  ABANDONED: "Abandoned",
+};
+
+const LOOKS: Record<State, Look> = { TODO: "todo", IN_PROGRESS: "running", DONE: "done", ABANDONED: "dropped" };
+
+export function factsOf(state: PlanState, subtask: Subtask): CardFacts {
+  const work = state.work.get(subtask.id);
+  const badge = badgeOf(state, subtask);
+  const name = titleOf(subtask);
+  const dependencies = graphOf(state.plan).dependenciesOf(subtask.id).map(titleOf);
+  const spent =
+    subtask.state === "DONE" && !subtask.pinned && work?.endedAt
+      ? [duration(Date.parse(work.endedAt) - Date.parse(work.startedAt)), tokensText(work.usage)]
+      : [subtask.group?.at(-1)];
+  return {
+    name,
+    state: subtask.state,
+    look: hasFailed(subtask) ? "failed" : LOOKS[subtask.state],
+    atWork: isAtWork(work),
+    badge,
+    text: textOf(state, subtask),
+    details: [subtask.tools?.join(", "), ...spent].filter(Boolean).join(" · "),
+    label: [
+      name,
+      STATE_WORDS[subtask.state],
+      badge,
+      dependencies.length > 0 &&
+        `Depends on ${dependencies.length > 8 ? listOf(dependencies, 8) : dependencies.join(", ")}`,
+    ]
+      .filter(Boolean)
+      .join(". "),
+  };
+}
+
+function badgeOf(state: PlanState, subtask: Subtask): Badge | undefined {
+  const { blockedBy, stale, open } = standingOf(state.plan, subtask);
+  if (hasFailed(subtask)) return "Failed";
+  if (stale) return "Stale";
+  if (!open) return undefined;
+  if (blockedBy) return "Blocked";
+  if (subtask.assignee === "human") return waitsForPerson(state.plan, subtask) ? "Your turn" : "Person";
+  if (subtask.state === "IN_PROGRESS") return state.work.get(subtask.id)?.setbacks.length ? "Retrying" : undefined;
+  // Until something is approved every card is held, and saying so on each would only be noise.
+  if (isHeld(state, subtask)) return state.approvals.size > 0 ? "Held" : undefined;
+  return isApproved(state, subtask) ? "Approved" : undefined;
+}
+
+function textOf({ plan, work }: PlanState, subtask: Subtask): string {
+  const { blockedBy } = standingOf(plan, subtask);
+  const text =
+    (subtask.state === "ABANDONED" && subtask.reason) ||
+    (subtask.state === "DONE" && subtask.outcome && withoutMarks(subtask.outcome.slice(0, 400))) ||
+    (subtask.state === "IN_PROGRESS" && work.get(subtask.id)?.setbacks.at(-1)) ||
+    (blockedBy && `Blocked by ${quote(titleOf(blockedBy))}, which failed.`) ||
+    subtask.description;
+  return excerpt(text?.slice(0, 400) ?? "", 160);
+}
+
+/** Markdown's marks, which are only clutter in a two-line glimpse. */
+export function withoutMarks(markdown: string): string {
+  return markdown.replace(/^\s*(#+ |[-*>] |```.*|[-|: ]{3,}$)|\*\*|`|\|/gm, "");
+}
+
+const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
+
+export function tokensText({ input, output, estimated }: Usage): string {
+  return input + output === 0
+    ? ""
+    : `${estimated ? "~" : ""}${compact.format(input + output).replace("K", "k")} tokens`;
+}

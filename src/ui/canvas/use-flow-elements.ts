@@ -1,0 +1,88 @@
+import { type Edge, type NodeHandle, Position as Side } from "@xyflow/react";
+import { useMemo, useState } from "react";
+import { shallow } from "zustand/shallow";
+import { CARD } from "../../layout/card-box";
+import type { Dependency } from "../../plan/edits";
+import { graphOf } from "../../plan/graph";
+import { type Position, titleOf } from "../../plan/schema";
+import { isAtWork, type PlanState } from "../../run/state";
+import type { Selection } from "../editor/editor";
+import type { CardNode } from "./Card";
+import { factsOf } from "./card-facts";
+
+/** Told up front, React Flow need not measure a card before it draws the arrows. */
+const HANDLES: NodeHandle[] = [
+  { type: "target", position: Side.Left, x: -5, y: CARD.height / 2 - 5, width: 10, height: 10 },
+  { type: "source", position: Side.Right, x: CARD.width - 5, y: CARD.height / 2 - 5, width: 10, height: 10 },
+];
+const ORIGIN = { x: 0, y: 0 };
+
+export function edgeIdOf({ from, to }: Dependency): string {
+  return `${encodeURIComponent(from.toWellFormed())}/${encodeURIComponent(to.toWellFormed())}`;
+}
+
+export function dependencyOf(edgeId: string): Dependency {
+  const [from = "", to = ""] = edgeId.split("/").map(decodeURIComponent);
+  return { from, to };
+}
+
+/** Hands back the object that it last saw under an id if that is still equal, so that React Flow skips it. */
+function keeper<Value extends object>() {
+  const seen = new Map<string, Value>();
+  return (id: string, value: Value): Value => {
+    const last = seen.get(id);
+    if (last && shallow(last, value)) return last;
+    seen.set(id, value);
+    return value;
+  };
+}
+
+export function useFlowElements(state: PlanState, selection?: Selection, moving?: ReadonlyMap<string, Position>) {
+  const [keep] = useState(() => ({
+    facts: keeper<CardNode["data"]>(),
+    node: keeper<CardNode>(),
+    edge: keeper<Edge>(),
+  }));
+
+  const cards = useMemo(
+    () => state.plan.subtasks.map((subtask) => ({ subtask, facts: keep.facts(subtask.id, factsOf(state, subtask)) })),
+    [state, keep],
+  );
+
+  const nodes = useMemo(() => {
+    const selected = new Set(selection?.ids);
+    return cards.map(({ subtask: { id, position }, facts }) =>
+      keep.node(id, {
+        id,
+        type: "card",
+        data: facts,
+        position: moving?.get(id) ?? position ?? ORIGIN,
+        selected: selected.has(id),
+        ariaLabel: facts.label,
+        ...CARD,
+        measured: CARD,
+        handles: HANDLES,
+      }),
+    );
+  }, [cards, selection, moving, keep]);
+
+  const edges = useMemo(() => {
+    const graph = graphOf(state.plan);
+    const selected = new Set(selection?.dependencies.map(edgeIdOf));
+    return state.plan.subtasks.flatMap((dependent) =>
+      graph.dependenciesOf(dependent.id).map((dependency) => {
+        const id = edgeIdOf({ from: dependency.id, to: dependent.id });
+        return keep.edge(id, {
+          id,
+          source: dependency.id,
+          target: dependent.id,
+          selected: selected.has(id),
+          animated: isAtWork(state.work.get(dependent.id)),
+          ariaLabel: `${titleOf(dependent)} depends on ${titleOf(dependency)}`,
+        });
+      }),
+    );
+  }, [state, selection, keep]);
+
+  return { nodes, edges };
+}

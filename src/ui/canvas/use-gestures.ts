@@ -1,0 +1,97 @@
+import { type ReactFlowProps, useReactFlow } from "@xyflow/react";
+import { useMemo, useState } from "react";
+import { CARD } from "../../layout/card-box";
+import { addDependencies, type Dependency, moveSubtasks } from "../../plan/edits";
+import { graphOf } from "../../plan/graph";
+import type { Position } from "../../plan/schema";
+import { addSubtask } from "../editor/edit-commands";
+import type { Editor } from "../editor/editor";
+import type { CardNode } from "./Card";
+import { dependencyOf, edgeIdOf } from "./use-flow-elements";
+
+type Moving = ReadonlyMap<string, Position>;
+const STILL: Moving = new Map();
+
+function toggled(ids: readonly string[], changes: readonly { id: string; selected: boolean }[]): string[] {
+  const next = new Set(ids);
+  for (const { id, selected } of changes) next[selected ? "add" : "delete"](id);
+  return [...next];
+}
+
+/** Turns what React Flow reports of the pointer and the keyboard into selections and edits. */
+export function useGestures(editor: Editor) {
+  const { screenToFlowPosition } = useReactFlow();
+  const [moving, setMoving] = useState(STILL);
+  const [drawingFrom, setDrawingFrom] = useState<string | null>(null);
+
+  const handlers = useMemo((): ReactFlowProps<CardNode> => {
+    const selection = () => editor.view.getState().selection;
+    const exists = ({ from, to }: Dependency) => graphOf(editor.plan).get(to)?.dependsOn.includes(from);
+    const cardAt = ({ clientX, clientY }: { clientX: number; clientY: number }, dx: number): Position => {
+      const { x, y } = screenToFlowPosition({ x: clientX, y: clientY });
+      return { x: x + dx, y: y - CARD.height / 2 };
+    };
+    const rename = (id: string) => editor.view.setState({ naming: id });
+
+    return {
+      onNodesChange(changes) {
+        const selects = changes.getByType("select");
+        if (selects.length > 0) editor.select({ ...selection(), ids: toggled(selection().ids, selects) });
+
+        const moves = changes.getByType("position");
+        if (moves.length === 0) return;
+        const positions: Moving = new Map(
+          moves.flatMap(({ id, position }) =>
+            position ? [[id, { x: Math.round(position.x), y: Math.round(position.y) }]] : [],
+          ),
+        );
+        setMoving(positions);
+        if (moves.some(({ dragging }) => dragging)) return;
+        // Nudges of one selection with the arrow keys undo together.
+        const nudge = document.activeElement?.matches(":focus-visible") ? selection() : undefined;
+        void editor
+          .edit(moveSubtasks(positions), nudge)
+          .then(() => setMoving((latest) => (latest === positions ? STILL : latest)));
+      },
+      onEdgesChange(changes) {
+        const selects = changes.getByType("select");
+        if (selects.length === 0) return;
+        const dependencies = toggled(selection().dependencies.map(edgeIdOf), selects).map(dependencyOf);
+        editor.select({ ...selection(), dependencies });
+      },
+      onEdgeClick: () => editor.camera?.focus(),
+      onNodeDoubleClick: (_, { id }) => rename(id),
+      onKeyDownCapture({ key, target }) {
+        const [only, ...others] = selection().ids;
+        const onIt = target instanceof HTMLElement && target.dataset.id === only;
+        // A moment later, or this very Enter would land in the field.
+        if (key === "Enter" && only && others.length === 0 && onIt) setTimeout(rename, 0, only);
+      },
+      onPaneClick(event) {
+        if (event.detail === 2) editor.perform(() => addSubtask(editor, [], cardAt(event, -CARD.width / 2)));
+      },
+
+      isValidConnection: ({ source, target }) => !graphOf(editor.plan).wouldLoop(source, target),
+      onConnectStart: (_, { handleType }) => setDrawingFrom(handleType),
+      onConnectEnd(event, { fromNode, fromHandle, toNode }) {
+        setDrawingFrom(null);
+        if (!fromNode || toNode?.id === fromNode.id) return;
+        const forwards = fromHandle?.type === "source";
+        if (toNode) {
+          const dependency = forwards ? { from: fromNode.id, to: toNode.id } : { from: toNode.id, to: fromNode.id };
+          // Also when it is invalid: the refusal names the loop.
+          if (!exists(dependency)) void editor.edit(addDependencies([dependency]));
+          return;
+        }
+        const pointer = "changedTouches" in event ? event.changedTouches[0] : event;
+        const under = pointer && document.elementFromPoint(pointer.clientX, pointer.clientY);
+        const from = graphOf(editor.plan).get(fromNode.id);
+        if (forwards && from && pointer && under?.matches(".react-flow__pane")) {
+          editor.perform(() => addSubtask(editor, [from], cardAt(pointer, 0)));
+        }
+      },
+    };
+  }, [editor, screenToFlowPosition]);
+
+  return { handlers, moving, className: drawingFrom ? `drawing-from-${drawingFrom}` : "" };
+}

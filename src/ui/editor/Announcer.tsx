@@ -1,0 +1,38 @@
+import { useEffect, useState } from "react";
+import { graphOf } from "../../plan/graph";
+import { titleOf } from "../../plan/schema";
+import type { Entry } from "../../run/events";
+import type { PlanState } from "../../run/state";
+import { useEditor } from "./editor";
+
+const CHANGES: Partial<Record<Entry["type"], string>> = {
+  started: "is in progress",
+  accepted: "is done",
+  failed: "failed",
+};
+
+function sentenceFor({ plan }: PlanState, entry: Entry): string | undefined {
+  if (entry.type === "run-ended" && entry.ending.why === "finished")
+    return "The run finished, and the answer is ready.";
+  const subtask = "target" in entry && entry.target !== null ? graphOf(plan).get(entry.target) : undefined;
+  return subtask && CHANGES[entry.type] && `${titleOf(subtask)} ${CHANGES[entry.type]}.`;
+}
+
+/** Says to a screen reader what the cards say by changing colour. */
+export function Announcer() {
+  const { live } = useEditor();
+  const [text, setText] = useState("");
+  useEffect(
+    () =>
+      live.subscribe((state, entries) => {
+        const sentences = entries.flatMap((entry) => sentenceFor(state, entry) ?? []);
+        if (sentences.length > 0) setText(sentences.slice(-5).join(" "));
+      }),
+    [live],
+  );
+  return (
+    <p role="log" aria-live="polite" className="sr-only">
+      {text}
+    </p>
+  );
+}

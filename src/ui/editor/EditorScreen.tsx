@@ -1,0 +1,73 @@
+import { ReactFlowProvider } from "@xyflow/react";
+import { use, useEffect } from "react";
+import { answerOf } from "../../run/answer";
+import { AnswerPanel } from "../answer/AnswerPanel";
+import { EditableCanvas } from "../canvas/EditableCanvas";
+import { Inspector } from "../inspector/Inspector";
+import { Button } from "../kit/Button";
+import { DeadEnd } from "../kit/DeadEnd";
+import { showToast } from "../kit/toast";
+import { goTo, START } from "../route";
+import { Announcer } from "./Announcer";
+import { EditorContext, useEditor, useView } from "./editor";
+import { ImportNotice, RunNotice } from "./Notices";
+import { closeIdleEditors, editorFor } from "./open-editors";
+import { PassingTextContext } from "./passing-text";
+import { TopBar } from "./TopBar";
+import { useShortcuts } from "./use-shortcuts";
+import { Workspace } from "./Workspace";
+
+export function EditorScreen({ planKey }: { planKey: string }) {
+  const { editor, error } = use(editorFor(planKey));
+  useEffect(() => void closeIdleEditors(planKey), [planKey]);
+  if (!editor) {
+    return (
+      <DeadEnd title="This plan cannot be opened">
+        {error}
+        <Button onClick={() => goTo(START)}>See your plans</Button>
+      </DeadEnd>
+    );
+  }
+  return (
+    <EditorContext key={planKey} value={editor}>
+      <PassingTextContext value={editor.passingText.store}>
+        <ReactFlowProvider>
+          <OpenPlan />
+        </ReactFlowProvider>
+      </PassingTextContext>
+    </EditorContext>
+  );
+}
+
+function OpenPlan() {
+  const editor = useEditor();
+  const name = useView(({ state }) => state.plan.name);
+  const answer = useView(({ state, panel }) => (panel === "answer" ? answerOf(state.plan) : undefined));
+  useShortcuts(editor);
+  useEffect(() => {
+    const leaving = new AbortController();
+    document.addEventListener("visibilitychange", () => editor.commitTyping(), leaving);
+    addEventListener("beforeunload", () => void editor.commitTyping(), leaving);
+    return () => {
+      leaving.abort();
+      showToast(undefined);
+    };
+  }, [editor]);
+
+  return (
+    <Workspace
+      title={name}
+      bar={<TopBar />}
+      notices={
+        <>
+          <ImportNotice />
+          <RunNotice />
+          <Announcer />
+        </>
+      }
+      panel={answer === undefined ? <Inspector /> : <AnswerPanel title={name} answer={answer} />}
+    >
+      <EditableCanvas />
+    </Workspace>
+  );
+}

@@ -1,0 +1,100 @@
+import { X } from "lucide-react";
+import { useState } from "react";
+import { type Subtask, titleOf } from "../../plan/schema";
+import { count, quote } from "../../plan/wording";
+import { answerOf } from "../../run/answer";
+import { MERGE } from "../../run/events";
+import { hasFailed, waitsForPerson } from "../../run/standing";
+import { isAtWork, type PlanState } from "../../run/state";
+import { whatIsLeft } from "../../run/what-is-left";
+import { Button, IconButton } from "../kit/Button";
+import { Notice, type NoticeProps } from "../kit/Notice";
+import { openSettings } from "../settings/model-settings";
+import { useImport } from "../start/new-plans";
+import { useEditor, useView } from "./editor";
+
+interface News {
+  tone: NoticeProps["tone"];
+  text: string;
+  /** The subtask to look at. */
+  about?: Subtask;
+  inSettings?: boolean;
+}
+
+function newsOf(state: PlanState): News | undefined {
+  const { plan, run, work } = state;
+  if (!run || answerOf(plan) !== undefined) return undefined;
+  if (run.phase !== "ended") {
+    if (isAtWork(work.get(MERGE))) return { tone: "info", text: "Merging the outcomes into one answer…" };
+    const about = plan.subtasks.find((subtask) => waitsForPerson(plan, subtask));
+    return about && { tone: "info", text: `${quote(titleOf(about))} is waiting for you to enter its outcome.`, about };
+  }
+  const { ending } = run;
+  switch (ending.why) {
+    case "finished":
+      return undefined;
+    case "fault":
+      return { tone: "error", text: `The run stopped. ${ending.message}`, inSettings: true };
+    case "interrupted":
+      return {
+        tone: "warning",
+        text: "The run was interrupted when its tab closed or reloaded. Finished work is kept.",
+      };
+    case "paused":
+    case "stopped":
+      return { tone: "info", text: `The run is ${ending.why}. Finished work is kept.` };
+    case "unfinished": {
+      const about = plan.subtasks.find(hasFailed);
+      const left = whatIsLeft(state);
+      return left ? { tone: about ? "error" : "info", text: `The plan is not finished. ${left}`, about } : undefined;
+    }
+  }
+}
+
+export function RunNotice() {
+  const editor = useEditor();
+  const state = useView((view) => view.state);
+  const [dismissed, setDismissed] = useState<PlanState["run"]>();
+  const news = newsOf(state);
+  if (!news || dismissed === state.run) return null;
+  const { tone, text, about, inSettings } = news;
+  const actions = (
+    <>
+      {about && (
+        <Button small onClick={() => editor.show(about.id)}>
+          Show
+        </Button>
+      )}
+      {inSettings && (
+        <Button small onClick={() => openSettings()}>
+          Change model
+        </Button>
+      )}
+      <IconButton icon={X} label="Dismiss" className="size-7!" onClick={() => setDismissed(state.run)} />
+    </>
+  );
+  return (
+    <Notice strip tone={tone} actions={actions}>
+      {text}
+    </Notice>
+  );
+}
+
+export function ImportNotice() {
+  const { key } = useEditor();
+  const mended = useImport((last) => last.mended);
+  if (mended?.key !== key) return null;
+  const dismiss = (
+    <IconButton icon={X} label="Dismiss" className="size-7!" onClick={() => useImport.setState({}, true)} />
+  );
+  return (
+    <Notice strip tone="warning" actions={dismiss}>
+      <p className="font-medium">The file needed {count(mended.repairs.length, "repair")}.</p>
+      <ul className="max-h-28 overflow-y-auto">
+        {[...new Set(mended.repairs)].map((repair) => (
+          <li key={repair}>{repair}</li>
+        ))}
+      </ul>
+    </Notice>
+  );
+}

@@ -1,0 +1,66 @@
+import { Download, FileJson, Settings } from "lucide-react";
+import { download } from "../../browser/download";
+import { writePlanJson } from "../../formats/plan-json";
+import { revisePlan } from "../../plan/edits";
+import { summedUp } from "../../run/answer";
+import { progressOf } from "../../run/what-is-left";
+import { tokensText } from "../canvas/card-facts";
+import { Button, IconButton } from "../kit/Button";
+import { isPlainEnter } from "../kit/keys";
+import { Logo } from "../kit/Logo";
+import { Menu } from "../kit/Menu";
+import { ProgressBar } from "../kit/ProgressBar";
+import { START } from "../route";
+import { openSettings } from "../settings/model-settings";
+import { type Editor, useEditor, useView } from "./editor";
+import { RunControls } from "./RunControls";
+import { useTyping } from "./use-typing";
+
+function exportJson({ plan }: Editor): void {
+  download(plan.name, "json", "application/json", writePlanJson(summedUp(plan)));
+}
+
+export function TopBar() {
+  const editor = useEditor();
+  const { plan, usage } = useView(({ state }) => state);
+  return (
+    <>
+      <a href={START} aria-label="All plans" title="All plans" className="shrink-0 rounded-lg p-1 hover:bg-wash">
+        <Logo />
+      </a>
+      <h1 className="sr-only">{plan.name}</h1>
+      <div className="flex min-w-0 flex-1 items-center gap-3">
+        <PlanTitle name={plan.name} />
+        <div className="flex items-center gap-3 whitespace-nowrap max-sm:hidden">
+          {plan.subtasks.length > 0 && <ProgressBar {...progressOf(plan)} />}
+          <span
+            className="text-xs text-muted tabular-nums max-md:hidden"
+            title={`${usage.input} in, ${usage.output} out`}
+          >
+            {tokensText(usage)}
+          </span>
+        </div>
+      </div>
+      <IconButton icon={Settings} label="Settings" onClick={() => openSettings()} className="max-sm:-mr-1.5" />
+      <Menu items={[{ label: "Plan JSON", icon: FileJson, onSelect: () => editor.perform(exportJson) }]}>
+        <Button tone="quiet" icon={Download} shrinks>
+          Export
+        </Button>
+      </Menu>
+      <RunControls />
+    </>
+  );
+}
+
+function PlanTitle({ name }: { name: string }) {
+  const { value, onChange, onBlur } = useTyping(name, (text) => revisePlan({ name: text }));
+  return (
+    <input
+      aria-label="Plan title"
+      placeholder="Untitled"
+      {...{ value, onChange, onBlur }}
+      onKeyDown={(event) => isPlainEnter(event) && event.currentTarget.blur()}
+      className="field field-quiet field-sizing-content w-auto max-w-md min-w-0 truncate font-semibold"
+    />
+  );
+}

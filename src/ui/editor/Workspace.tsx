@@ -1,0 +1,54 @@
+import type { ReactNode } from "react";
+
+interface WorkspaceProps {
+  title: string;
+  bar: ReactNode;
+  notices: ReactNode;
+  panel: ReactNode;
+  children: ReactNode;
+}
+
+/** A top bar over the canvas, with a panel to its right, or under it on a narrow screen. */
+export function Workspace({ title, bar, notices, panel, children }: WorkspaceProps) {
+  return (
+    <div className="flex h-dvh flex-col print:block print:h-auto">
+      <title>{`${title} · Planvas`}</title>
+      <header className="flex h-12 shrink-0 items-center gap-1.5 border-b bg-surface px-2 print:hidden">{bar}</header>
+      <main className="flex min-h-0 flex-1 flex-col print:block">
+        {notices}
+        <div className="relative flex min-h-0 flex-1 max-md:flex-col print:static print:block">
+          <div className="relative min-h-0 min-w-0 flex-1 print:hidden">{children}</div>
+          {panel}
+        </div>
+      </main>
+    </div>
+  );
+}
+
+const SIZES = {
+  inspector: "max-md:h-[55%] max-md:border-t md:w-[340px] md:border-l",
+  answer: "max-md:h-[68%] max-md:border-t md:w-[min(520px,42vw)] md:border-l",
+  page: "absolute inset-0 z-10",
+};
+
+interface SidePanelProps {
+  label: string;
+  size?: keyof typeof SIZES;
+  hiddenWhenNarrow?: boolean;
+  children: ReactNode;
+}
+
+export function SidePanel({ label, size = "inspector", hiddenWhenNarrow, children }: SidePanelProps) {
+  return (
+    <aside
+      aria-label={label}
+      className={`flex shrink-0 flex-col bg-surface print:static print:h-auto print:w-auto print:border-0 ${SIZES[size]} ${hiddenWhenNarrow ? "max-md:hidden" : ""}`}
+    >
+      {children}
+    </aside>
+  );
+}
+
+export function PanelHeader({ children }: { children: ReactNode }) {
+  return <div className="flex h-11 shrink-0 items-center gap-1 border-b pr-1.5 pl-4 print:hidden">{children}</div>;
+}

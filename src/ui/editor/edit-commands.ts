@@ -1,0 +1,100 @@
+import { layOutInWorker } from "../../browser/layout";
+import { freeSpotNear, positionsOf, roomBetween, spotAfter } from "../../layout/free-space";
+import * as edits from "../../plan/edits";
+import { graphOf } from "../../plan/graph";
+import { type Position, type Subtask, titleOf } from "../../plan/schema";
+import { count, quote } from "../../plan/wording";
+import { standingOf } from "../../run/standing";
+import { showToast } from "../kit/toast";
+import type { Editor } from "./editor";
+
+function newSubtask(dependsOn: string[]): Subtask {
+  const id = crypto.randomUUID().slice(0, 8);
+  return { id, name: "New subtask", dependsOn, state: "TODO", createdAt: new Date().toISOString() };
+}
+
+async function addAndName(editor: Editor, id: string, edit: edits.Edit): Promise<void> {
+  if (!(await editor.edit(edit))) return;
+  editor.show(id);
+  editor.view.setState({ naming: id });
+}
+
+/** Adds a subtask that waits for `after`, in free space near `at` or else behind those cards. */
+export function addSubtask(editor: Editor, after: readonly Subtask[] = [], at?: Position): Promise<void> {
+  const subtask = newSubtask(after.map(({ id }) => id));
+  const wanted = at ?? (after.length === 0 && editor.camera ? editor.camera.centre() : spotAfter(positionsOf(after)));
+  return addAndName(editor, subtask.id, (plan) =>
+    edits.addSubtask({ ...subtask, position: freeSpotNear(wanted, positionsOf(plan.subtasks)) })(plan),
+  );
+}
+
+export function insertSubtask(editor: Editor, dependency: edits.Dependency): Promise<void> {
+  const subtask = newSubtask([]);
+  return addAndName(editor, subtask.id, (plan) => {
+    const { spot, moves } = roomBetween(plan, dependency.from, dependency.to);
+    const inserted = edits.insertSubtask({ ...subtask, position: spot }, dependency)(plan);
+    return { ...inserted, ops: [...edits.moveSubtasks(moves)(plan).ops, ...inserted.ops] };
+  });
+}
+
+export async function deleteSelection(editor: Editor): Promise<void> {
+  const { plan, selected, history } = editor;
+  const { ids, dependencies } = editor.view.getState().selection;
+  const graph = graphOf(plan);
+  const bridges = edits.bridgesOver(plan, ids);
+  const neighbours = ids.flatMap((id) => [...graph.dependentsOf(id), ...graph.dependenciesOf(id)]);
+  const survivor = [...neighbours, ...plan.subtasks].find(({ id }) => !ids.includes(id));
+
+  const gesture = {};
+  if (!(await editor.edit(edits.remove(ids, dependencies), gesture))) return;
+  editor.select({});
+  editor.camera?.focus(dependencies[0] && ids.length === 0 ? dependencies[0].to : survivor?.id);
+  if (selected.length === 0) return;
+  const join = { label: "Keep the chain joined", run: () => editor.edit(edits.addDependencies(bridges), gesture) };
+  showToast({
+    text: `Deleted ${described(selected)}.`,
+    actions: [
+      ...(bridges.length > 0 ? [join] : []),
+      { label: "Restore", run: () => editor.perform(() => history.undo()) },
+    ],
+  });
+}
+
+export function mayAbandon({ state, abandonedBy }: Subtask): boolean {
+  return state === "ABANDONED" ? abandonedBy === "failure" : state !== "DONE";
+}
+
+export async function abandonSelection(editor: Editor): Promise<void> {
+  const abandoned = editor.selected.filter(mayAbandon);
+  const ids = abandoned.map(({ id }) => id);
+  const gesture = {};
+  if (!(await editor.edit(edits.abandon(ids), gesture))) return;
+
+  const stillToDo = () => {
+    const { plan } = editor;
+    const downstream = new Set(ids.flatMap((id) => [...graphOf(plan).downstreamOf(id)]));
+    return [...downstream]
+      .filter((subtask) => mayAbandon(subtask) && standingOf(plan, subtask).open)
+      .map(({ id }) => id);
+  };
+  const dependents = stillToDo().length;
+  if (dependents === 0) return;
+  showToast({
+    text: `Abandoned ${described(abandoned)}. ${count(dependents, "later subtask")} will do without.`,
+    actions: [
+      {
+        label: `Abandon ${dependents === 1 ? "it" : "them"} too`,
+        run: () => editor.edit(edits.abandon(stillToDo()), gesture),
+      },
+    ],
+  });
+}
+
+export async function tidyUp(editor: Editor): Promise<void> {
+  await editor.edit(edits.moveSubtasks(await layOutInWorker(editor.plan.subtasks), "Tidy up"));
+  editor.camera?.fit();
+}
+
+function described([first, ...others]: readonly Subtask[]): string {
+  return first && others.length === 0 ? quote(titleOf(first)) : count(others.length + 1, "subtask");
+}

@@ -1,0 +1,146 @@
+import { createContext, useContext } from "react";
+import { createStore, type StoreApi, useStore } from "zustand";
+import { watchRunner } from "../../browser/run-lock";
+import type { Dependency, Edit } from "../../plan/edits";
+import { graphOf } from "../../plan/graph";
+import type { Plan, Subtask } from "../../plan/schema";
+import { answerOf } from "../../run/answer";
+import type { Entry } from "../../run/events";
+import type { LivePlan } from "../../run/live-plan";
+import type { PlanState } from "../../run/state";
+import type { Camera } from "../canvas/use-camera";
+import { isTextField } from "../kit/keys";
+import { showError, showToast } from "../kit/toast";
+import { History } from "./history";
+import { PassingText } from "./passing-text";
+
+export interface Selection {
+  ids: readonly string[];
+  dependencies: readonly Dependency[];
+}
+
+export const NOTHING: Selection = { ids: [], dependencies: [] };
+
+export interface View {
+  state: PlanState;
+  selection: Selection;
+  /** What the side panel shows. On a narrow screen it is closed unless something was asked for. */
+  panel: "default" | "inspector" | "answer";
+  /** The subtask whose name should take the focus. */
+  naming?: string;
+}
+
+/** One open plan in this tab: its live state, what is selected, and the way that edits reach it. */
+export class Editor {
+  readonly view: StoreApi<View>;
+  readonly history: History;
+  readonly passingText: PassingText;
+  /** Set by the canvas while it is on screen. */
+  camera?: Camera;
+  /** Whether this tab is the one that runs the plan. */
+  runsHere = false;
+  /** For each field that is being typed in, the way to commit its text now. */
+  readonly typing = new Set<() => void>();
+  readonly close: () => void;
+
+  constructor(
+    readonly key: string,
+    readonly live: LivePlan,
+  ) {
+    const { state } = live;
+    const panel = answerOf(state.plan) ? "answer" : "default";
+    this.view = createStore<View>(() => ({ state, selection: NOTHING, panel }));
+    this.history = new History(live);
+    this.passingText = new PassingText(key);
+    const endings = [
+      live.subscribe((next, entries) => this.follow(next, entries)),
+      watchRunner(key, live, showError),
+      this.passingText.close,
+      live.close,
+    ];
+    this.close = () => endings.forEach((end) => void end());
+  }
+
+  get plan(): Plan {
+    return this.live.state.plan;
+  }
+
+  get selected(): Subtask[] {
+    return this.view.getState().selection.ids.flatMap((id) => graphOf(this.plan).get(id) ?? []);
+  }
+
+  select(selection: Partial<Selection>): void {
+    const next = { ...NOTHING, ...selection };
+    const any = next.ids.length + next.dependencies.length > 0;
+    this.view.setState(({ panel }) => ({
+      selection: next,
+      panel: any ? "inspector" : panel === "answer" ? panel : "default",
+    }));
+  }
+
+  /** Selects one subtask and brings its card into view. */
+  show(id: string): void {
+    this.select({ ids: [id] });
+    this.camera?.reveal(id);
+  }
+
+  showPanel(panel: View["panel"]): void {
+    this.view.setState({ panel, selection: NOTHING });
+  }
+
+  /** Stores an edit as one step to undo. If it is refused, says why and answers false. */
+  edit(edit: Edit, gesture?: object): Promise<boolean> {
+    // An offer that followed the last edit, or its refusal, no longer applies.
+    showToast(undefined);
+    return this.history.apply(edit, gesture).then(
+      () => true,
+      (error: unknown) => {
+        showError(error);
+        return false;
+      },
+    );
+  }
+
+  commitTyping(): Promise<unknown> {
+    for (const commit of this.typing) commit();
+    return this.history.settled();
+  }
+
+  /** Every command goes through here, so that it acts on the plan as it is on screen, typing included. */
+  perform(command: (editor: Editor) => unknown): void {
+    this.commitTyping()
+      .then(() => command(this))
+      .catch(showError);
+  }
+
+  private follow(state: PlanState, entries: readonly Entry[]): void {
+    for (const entry of entries) {
+      if (entry.type === "started" || entry.type === "sent-back" || entry.type === "accepted") {
+        this.passingText.clear(entry.target);
+      }
+    }
+    const finished = entries.some((entry) => entry.type === "run-ended" && entry.ending.why === "finished");
+    this.view.setState(({ selection }) => ({ state, selection: stillIn(state.plan, selection) }));
+    if (finished && !isTextField(document.activeElement)) this.showPanel("answer");
+  }
+}
+
+function stillIn(plan: Plan, selection: Selection): Selection {
+  const graph = graphOf(plan);
+  const ids = selection.ids.filter((id) => graph.get(id));
+  const dependencies = selection.dependencies.filter(({ from, to }) => graph.get(to)?.dependsOn.includes(from));
+  const same = ids.length === selection.ids.length && dependencies.length === selection.dependencies.length;
+  return same ? selection : { ids, dependencies };
+}
+
+export const EditorContext = createContext<Editor | undefined>(undefined);
+
+export function useEditor(): Editor {
+  const editor = useContext(EditorContext);
+  if (!editor) throw new Error("No plan is open.");
+  return editor;
+}
+
+export function useView<Slice>(select: (view: View) => Slice): Slice {
+  return useStore(useEditor().view, select);
+}

@@ -1,0 +1,28 @@
+import { openPlan } from "../../browser/library";
+import { messageOf } from "../../plan/wording";
+import { Editor } from "./editor";
+
+type Opened = { editor: Editor; error?: undefined } | { editor?: undefined; error: string };
+
+const open = new Map<string, Promise<Opened>>();
+
+/** An editor outlives its screen, so that a run goes on while the user looks at another plan. */
+export function editorFor(key: string): Promise<Opened> {
+  const opening =
+    open.get(key) ??
+    openPlan(key).then(
+      (live) => ({ editor: new Editor(key, live) }),
+      (error: unknown) => ({ error: messageOf(error) }),
+    );
+  open.set(key, opening);
+  return opening;
+}
+
+export async function closeIdleEditors(except: string): Promise<void> {
+  for (const [key, opening] of [...open]) {
+    const { editor } = await opening;
+    if (key === except || editor?.runsHere) continue;
+    open.delete(key);
+    editor?.close();
+  }
+}

@@ -1,0 +1,112 @@
+import { Check, Pencil } from "lucide-react";
+import { useState } from "react";
+import { reviseSubtask } from "../../plan/edits";
+import { graphOf } from "../../plan/graph";
+import { type Subtask, titleOf } from "../../plan/schema";
+import { quote } from "../../plan/wording";
+import { enterOutcome } from "../../run/actions";
+import { hasFailed, standingOf } from "../../run/standing";
+import { isAtWork, type PlanState } from "../../run/state";
+import { useEditor } from "../editor/editor";
+import { useStreamedText } from "../editor/passing-text";
+import { Button } from "../kit/Button";
+import { Markdown } from "../kit/Markdown";
+import { Notice } from "../kit/Notice";
+import { Section, TextField } from "./fields";
+
+interface Props {
+  state: PlanState;
+  subtask: Subtask;
+}
+
+const now = () => new Date().toISOString();
+
+/** Why a subtask is not simply running or done, and the way on. */
+export function StandingNotice({ state, subtask }: Props) {
+  const { blockedBy, stale, open } = standingOf(state.plan, subtask);
+  if (subtask.state === "ABANDONED") {
+    return subtask.reason ? <Notice tone={hasFailed(subtask) ? "error" : "info"}>{subtask.reason}</Notice> : null;
+  }
+  if (blockedBy) {
+    return (
+      <Notice tone="warning">It waits for {quote(titleOf(blockedBy))}, which failed. Retry or abandon that one.</Notice>
+    );
+  }
+  if (!stale) return null;
+  return (
+    <Notice tone="warning">
+      What this outcome was made from has changed.{" "}
+      {open ? "The next run does it again." : "A person wrote it, so it stays."}
+    </Notice>
+  );
+}
+
+export function Outcome({ state, subtask }: Props) {
+  const editor = useEditor();
+  const [editing, setEditing] = useState(false);
+  const { id, outcome } = subtask;
+  const done = subtask.state === "DONE";
+
+  if (isAtWork(state.work.get(id))) return <Streaming id={id} />;
+  if (subtask.assignee === "human" && !done) {
+    const markDone = () => editor.edit((plan) => enterOutcome(id, graphOf(plan).get(id)?.outcome ?? "", now())(plan));
+    return (
+      <Section>
+        <TextField
+          boxed
+          label="Your outcome"
+          placeholder="What came of it? Later subtasks will read this."
+          value={outcome}
+          edit={(text) => reviseSubtask(id, { outcome: text })}
+        />
+        <Button tone="primary" icon={Check} className="self-start" onClick={() => editor.perform(markDone)}>
+          Mark done
+        </Button>
+      </Section>
+    );
+  }
+  if (editing) {
+    return (
+      <Section>
+        <TextField boxed label="Your outcome" value={outcome} edit={(text) => enterOutcome(id, text ?? "", now())} />
+        <Button small icon={Check} className="self-start" onClick={() => setEditing(false)}>
+          Finish editing
+        </Button>
+      </Section>
+    );
+  }
+  if (!outcome) return null;
+  return (
+    <Section>
+      <div className="-my-1 flex h-7 items-center justify-between">
+        <h3 className="caption">
+          {!done ? "Earlier outcome" : subtask.pinned ? "Outcome, written by a person" : "Outcome"}
+        </h3>
+        {done && (
+          <Button small tone="quiet" icon={Pencil} className="-mr-2" onClick={() => setEditing(true)}>
+            Edit
+          </Button>
+        )}
+      </div>
+      <Markdown text={outcome} />
+    </Section>
+  );
+}
+
+/** Markdown is parsed afresh for each batch of tokens, which a long text cannot afford. */
+const LONGEST_LIVE_MARKDOWN = 6000;
+
+function Streaming({ id }: { id: string }) {
+  const text = useStreamedText(id) ?? "";
+  return (
+    <Section>
+      <h3 className="caption">Outcome so far</h3>
+      {text === "" && <p className="animate-pulse text-muted">Waiting for the model…</p>}
+      {text.length > LONGEST_LIVE_MARKDOWN ? (
+        <p className="whitespace-pre-wrap wrap-anywhere">{text}</p>
+      ) : (
+        <Markdown text={text} />
+      )}
+    </Section>
+  );
+}

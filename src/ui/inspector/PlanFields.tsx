@@ -1,0 +1,78 @@
+import { revisePlan } from "../../plan/edits";
+import { shapeOf } from "../../plan/shape";
+import { MERGE } from "../../run/events";
+import type { PlanState } from "../../run/state";
+import { Disclosure } from "../kit/Disclosure";
+import { shortcutText } from "../kit/keys";
+import { CallDetails } from "./CallDetails";
+import { ListField, Section, TextField } from "./fields";
+
+const TIPS = [
+  ["Edit a subtask", "Click its card"],
+  ["Add a dependency", "Drag from a card's dot"],
+  ["Add a next step", "Drag the dot to empty space"],
+  ["Insert or unlink", "Click an arrow"],
+  ["Select several", "Shift-click or Shift-drag"],
+  ["Zoom", shortcutText("Pinch, or Mod+scroll")],
+];
+
+export function PlanFields({ state: { plan, work } }: { state: PlanState }) {
+  const merge = work.get(MERGE);
+  return (
+    <>
+      <Section>
+        <TextField
+          label="Goal"
+          placeholder="What the plan is for. Every subtask is told."
+          value={plan.description}
+          edit={(description) => revisePlan({ description })}
+        />
+        <TextField
+          label="Expected outcome"
+          placeholder="What the answer should be like"
+          value={plan.expectedOutcome}
+          edit={(expectedOutcome) => revisePlan({ expectedOutcome })}
+        />
+        {Object.entries(plan.inputs ?? {}).map(([name, text]) => (
+          <TextField
+            key={name}
+            label={`Input: ${name}`}
+            value={text}
+            edit={(value) => (latest) => revisePlan({ inputs: { ...latest.inputs, [name]: value ?? "" } })(latest)}
+          />
+        ))}
+      </Section>
+      <Section>
+        <TextField
+          label="Approach"
+          placeholder="The plan in a sentence"
+          value={plan.summary}
+          edit={(summary) => revisePlan({ summary })}
+        />
+        <ListField
+          label="Assumptions"
+          placeholder="None"
+          value={plan.assumptions}
+          edit={(assumptions) => revisePlan({ assumptions })}
+        />
+        <div>
+          <h3 className="caption">Shape</h3>
+          <p className="py-1.5">{shapeOf(plan)}</p>
+        </div>
+      </Section>
+      {merge && <CallDetails work={merge} title="Prompt of the merge" />}
+      <Section tight>
+        <Disclosure title="How to edit">
+          <dl className="grid grid-cols-[auto_1fr] gap-x-3 gap-y-1.5 text-xs">
+            {TIPS.map(([what, how]) => [
+              <dt key={what}>{what}</dt>,
+              <dd key={how} className="text-right text-muted">
+                {how}
+              </dd>,
+            ])}
+          </dl>
+        </Disclosure>
+      </Section>
+    </>
+  );
+}

@@ -1,0 +1,124 @@
+import { useEffect, useRef } from "react";
+import { reviseSubtask } from "../../plan/edits";
+import type { SubtaskPatch } from "../../plan/ops";
+import type { Subtask } from "../../plan/schema";
+import type { PlanState } from "../../run/state";
+import { useEditor, useView } from "../editor/editor";
+import { useTyping } from "../editor/use-typing";
+import { Disclosure } from "../kit/Disclosure";
+import { isComposing, isPlainEnter } from "../kit/keys";
+import { CallDetails } from "./CallDetails";
+import { Dependencies } from "./Dependencies";
+import { Choice, ListField, Section, TextField } from "./fields";
+import { Outcome, StandingNotice } from "./Outcome";
+import { SelectionActions } from "./SelectionActions";
+
+const LISTS = [
+  ["inScope", "In scope", "What it should cover"],
+  ["outOfScope", "Out of scope", "What it should leave to others"],
+  ["mustInclude", "Must include", "Phrases that the outcome must contain"],
+  ["produces", "Produces", "Names for the data that it makes"],
+  ["consumes", "Consumes", "Names of inputs, or of what others produce"],
+  ["group", "Group", "Its phase, outermost first"],
+] as const;
+
+export function SubtaskFields({ state, subtask }: { state: PlanState; subtask: Subtask }) {
+  const editor = useEditor();
+  const revise = (fields: SubtaskPatch) => reviseSubtask(subtask.id, fields);
+  const work = state.work.get(subtask.id);
+  return (
+    <>
+      <Section>
+        <NameField subtask={subtask} />
+        <StandingNotice state={state} subtask={subtask} />
+        <TextField
+          label="Description"
+          placeholder="What it does and yields"
+          value={subtask.description}
+          edit={(description) => revise({ description })}
+        />
+        <TextField
+          label="Expected outcome"
+          placeholder="How to tell that it is done"
+          value={subtask.expectedOutcome}
+          edit={(expectedOutcome) => revise({ expectedOutcome })}
+        />
+        <SelectionActions state={state} subtasks={[subtask]} />
+      </Section>
+      <Outcome state={state} subtask={subtask} />
+      {work && <CallDetails work={work} />}
+      <Section>
+        <Dependencies plan={state.plan} subtask={subtask} />
+        <Choice
+          label="Done by"
+          options={{ model: "Model", human: "Person" }}
+          value={subtask.assignee ?? "model"}
+          onChange={(assignee) => editor.edit(revise({ assignee }))}
+        />
+        <ListField label="Tools" placeholder="None" value={subtask.tools} edit={(tools) => revise({ tools })} />
+        {subtask.tools?.length ? (
+          <p className="-mt-2 text-xs text-muted">No tools are connected, and the model is told so.</p>
+        ) : null}
+      </Section>
+      <Section tight>
+        <Disclosure title="More">
+          <Choice
+            label="Complexity"
+            options={{ low: "Low", medium: "Medium", high: "High" }}
+            value={subtask.complexity ?? "medium"}
+            onChange={(complexity) => editor.edit(revise({ complexity }))}
+          />
+          <TextField
+            label="Persona"
+            placeholder="Who would do it best"
+            value={subtask.persona}
+            edit={(persona) => revise({ persona })}
+          />
+          {LISTS.map(([field, label, placeholder]) => (
+            <ListField
+              key={field}
+              {...{ label, placeholder }}
+              value={subtask[field]}
+              edit={(items) => revise({ [field]: items })}
+            />
+          ))}
+          <p className="text-xs text-muted">Lists take one item a line.</p>
+        </Disclosure>
+      </Section>
+    </>
+  );
+}
+
+function NameField({ subtask: { id, name } }: { subtask: Subtask }) {
+  const editor = useEditor();
+  const field = useRef<HTMLTextAreaElement>(null);
+  const { draft, ...typing } = useTyping(name, (text) => reviseSubtask(id, { name: text }));
+  const wanted = useView(({ naming }) => naming === id);
+
+  useEffect(() => {
+    if (!wanted) return;
+    field.current?.focus();
+    field.current?.select();
+    editor.view.setState({ naming: undefined });
+  }, [wanted, editor]);
+  useEffect(() => {
+    editor.passingText.type(id, draft);
+    return () => editor.passingText.type(id, undefined);
+  }, [editor, id, draft]);
+
+  return (
+    <textarea
+      ref={field}
+      aria-label="Name"
+      dir="auto"
+      placeholder="Untitled"
+      {...typing}
+      onKeyDown={(event) => {
+        if (!isPlainEnter(event) && (event.key !== "Escape" || isComposing(event))) return;
+        event.preventDefault();
+        editor.camera?.focus(id);
+      }}
+      className="field field-quiet field-sizing-content -mx-2 -mb-1 w-[calc(100%+1rem)] resize-none text-base leading-snug font-semibold tracking-tight"
+    />
+  );
+}

@@ -1,0 +1,68 @@
+import type { LucideIcon } from "lucide-react";
+import { Tooltip } from "radix-ui";
+import type { ComponentProps } from "react";
+
+const BASE =
+  "inline-flex shrink-0 items-center justify-center gap-1.5 rounded-lg font-medium whitespace-nowrap transition-colors disabled:opacity-40";
+const TONES = {
+  primary: "bg-accent text-white shadow-card enabled:hover:brightness-110",
+  plain: "border border-line-strong bg-raised shadow-card enabled:hover:bg-canvas",
+  quiet: "text-muted enabled:hover:bg-wash enabled:hover:text-ink",
+};
+
+interface ButtonProps extends ComponentProps<"button"> {
+  tone?: keyof typeof TONES;
+  icon?: LucideIcon;
+  small?: boolean;
+  /** On a narrow screen only the icon shows. */
+  shrinks?: boolean;
+}
+
+export function Button({
+  tone = "plain",
+  icon: Icon,
+  small,
+  shrinks,
+  className = "",
+  children,
+  ...props
+}: ButtonProps) {
+  const size = small ? "h-7 px-2 text-xs [&>svg]:size-3.5" : `h-8 px-3 ${shrinks ? "max-sm:w-8 max-sm:px-0" : ""}`;
+  return (
+    <button type="button" className={`${BASE} ${TONES[tone]} ${size} ${className}`} {...props}>
+      {Icon && <Icon />}
+      <span className={shrinks ? "max-sm:sr-only" : undefined}>{children}</span>
+    </button>
+  );
+}
+
+interface IconButtonProps extends ComponentProps<"button"> {
+  icon: LucideIcon;
+  label: string;
+  shortcut?: string;
+}
+
+export function IconButton({ icon: Icon, label, shortcut, className = "", ...props }: IconButtonProps) {
+  return (
+    <Tooltip.Root>
+      <Tooltip.Trigger
+        type="button"
+        aria-label={label}
+        className={`${BASE} ${TONES.quiet} size-8 ${className}`}
+        {...props}
+      >
+        <Icon />
+      </Tooltip.Trigger>
+      <Tooltip.Portal>
+        <Tooltip.Content
+          sideOffset={6}
+          collisionPadding={8}
+          className="pointer-events-none z-50 animate-fade rounded-md bg-ink px-2 py-1 text-xs text-surface"
+        >
+          {label}
+          {shortcut && <span className="ml-2 opacity-70">{shortcut}</span>}
+        </Tooltip.Content>
+      </Tooltip.Portal>
+    </Tooltip.Root>
+  );
+}

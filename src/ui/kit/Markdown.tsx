@@ -1,0 +1,30 @@
+import { memo } from "react";
+import ReactMarkdown, { type Components } from "react-markdown";
+import remarkGfm from "remark-gfm";
+
+const Link: Components["a"] = ({ href, children }) =>
+  // A relative link would lead into this page's own routes.
+  href && /^(https?|mailto):/i.test(href) ? (
+    <a href={href} target="_blank" rel="noreferrer">
+      {children}
+    </a>
+  ) : (
+    children
+  );
+
+const COMPONENTS: Components = {
+  a: Link,
+  // Loading an image would send whatever a model put in its address to a stranger's server.
+  img: ({ src, alt }) => <Link href={src}>Image: {alt || src}</Link>,
+};
+
+/** Markdown from a model or a file. Raw HTML in it is shown as text. */
+export const Markdown = memo(function Markdown({ text, className = "" }: { text: string; className?: string }) {
+  return (
+    <div dir="auto" className={`prose ${className}`}>
+      <ReactMarkdown remarkPlugins={[remarkGfm]} components={COMPONENTS}>
+        {text}
+      </ReactMarkdown>
+    </div>
+  );
+});

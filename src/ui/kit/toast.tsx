@@ -1,0 +1,73 @@
+import { CircleAlert, X } from "lucide-react";
+import { useEffect, useState } from "react";
+import { create } from "zustand";
+import { messageOf } from "../../plan/wording";
+import { Button, IconButton } from "./Button";
+
+export interface Toast {
+  text: string;
+  error?: boolean;
+  actions?: { label: string; run(): void }[];
+}
+
+const SHOWN_MS = 10_000;
+const useToast = create<{ toast?: Toast }>(() => ({}));
+
+export function showToast(toast: Toast | undefined): void {
+  useToast.setState({ toast });
+}
+
+export function showError(error: unknown): void {
+  showToast({ text: messageOf(error), error: true });
+}
+
+export function Toaster() {
+  const { toast } = useToast();
+  return (
+    <div
+      aria-live="polite"
+      className="pointer-events-none fixed inset-x-3 bottom-20 z-50 flex justify-center print:hidden"
+    >
+      {toast && <Shown key={toast.text} toast={toast} />}
+    </div>
+  );
+}
+
+function Shown({ toast }: { toast: Toast }) {
+  const [attended, setAttended] = useState(false);
+  useEffect(() => {
+    if (attended || toast.error) return;
+    const timer = setTimeout(() => showToast(undefined), SHOWN_MS);
+    return () => clearTimeout(timer);
+  }, [attended, toast]);
+
+  return (
+    <section
+      aria-label="Message"
+      onPointerEnter={() => setAttended(true)}
+      onPointerLeave={() => setAttended(false)}
+      onFocus={() => setAttended(true)}
+      className="floating pointer-events-auto flex max-w-xl animate-rise items-center gap-2 py-1 pr-1 pl-3.5"
+    >
+      {toast.error && <CircleAlert className="text-failed" />}
+      <div className="flex min-w-0 flex-wrap items-center gap-x-2 gap-y-1 py-1">
+        <p role={toast.error ? "alert" : undefined} className="mr-1 wrap-anywhere">
+          {toast.text}
+        </p>
+        {toast.actions?.map(({ label, run }) => (
+          <Button
+            key={label}
+            small
+            onClick={() => {
+              showToast(undefined);
+              run();
+            }}
+          >
+            {label}
+          </Button>
+        ))}
+      </div>
+      <IconButton icon={X} label="Dismiss" onClick={() => showToast(undefined)} />
+    </section>
+  );
+}

@@ -1,0 +1,34 @@
+import { create } from "zustand";
+import { rememberToken } from "../browser/local-server";
+
+// The route is in the fragment, so that the page works from any folder of any static host.
+
+export type Route = { screen: "start" } | { screen: "plan"; key: string } | { screen: "served-file" };
+
+export const START = "#/";
+
+export function planLink(key: string): string {
+  return `#/plan/${key}`;
+}
+
+function readRoute(): Route {
+  const launch = new URLSearchParams(location.hash.slice(1));
+  const token = launch.get("token");
+  if (token) {
+    rememberToken(token);
+    // Out of the address bar and the history, where it would be copied along with a link.
+    history.replaceState(null, "", START);
+    if (launch.has("file")) return { screen: "served-file" };
+  }
+  const key = /^#\/plan\/([\w-]+)$/.exec(location.hash)?.[1];
+  return key ? { screen: "plan", key } : { screen: "start" };
+}
+
+export const useRoute = create<Route>(readRoute);
+
+addEventListener("hashchange", () => useRoute.setState(readRoute(), true));
+
+export function goTo(link: string): void {
+  location.hash = link;
+  useRoute.setState(readRoute(), true);
+}

@@ -1,0 +1,54 @@
+import { useState } from "react";
+import { Labelled } from "./Labelled";
+
+interface ModelFieldProps {
+  label: string;
+  hint: string;
+  /** What an empty value means. */
+  placeholder: string;
+  /** The endpoint's models, if it has listed them. */
+  models?: readonly string[];
+  value: string;
+  onChange(model: string): void;
+}
+
+const TYPE_IT = "\n";
+
+/** A choice among the listed models, or free text, since some endpoints list none or not all. */
+export function ModelField({ label, hint, placeholder, models = [], value, onChange }: ModelFieldProps) {
+  const [typing, setTyping] = useState(false);
+  return (
+    <Labelled label={label} hint={hint}>
+      {(ids) =>
+        typing || models.length === 0 ? (
+          <input
+            {...ids}
+            className="field"
+            spellCheck={false}
+            autoComplete="off"
+            placeholder={placeholder}
+            value={value}
+            onChange={({ target }) => {
+              setTyping(true);
+              onChange(target.value);
+            }}
+          />
+        ) : (
+          <select
+            {...ids}
+            className="field"
+            value={value}
+            onChange={({ target }) => (target.value === TYPE_IT ? setTyping(true) : onChange(target.value))}
+          >
+            {[...new Set(["", ...models, value])].map((model) => (
+              <option key={model} value={model}>
+                {model || placeholder}
+              </option>
+            ))}
+            <option value={TYPE_IT}>Type a name…</option>
+          </select>
+        )
+      }
+    </Labelled>
+  );
+}

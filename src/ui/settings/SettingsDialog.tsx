@@ -1,0 +1,41 @@
+import { useQuery } from "@tanstack/react-query";
+import { X } from "lucide-react";
+import { Dialog } from "radix-ui";
+import { useState } from "react";
+import { IconButton } from "../kit/Button";
+import { Notice } from "../kit/Notice";
+import { closeSettings, settingsQuery, useSettingsDialog } from "./model-settings";
+import { SettingsForm } from "./SettingsForm";
+
+export function SettingsDialog() {
+  const { data, error, isFetchedAfterMount } = useQuery(settingsQuery);
+  const waiting = useSettingsDialog((dialog) => dialog.waiting);
+  const [opener] = useState(document.activeElement);
+  return (
+    <Dialog.Root open onOpenChange={closeSettings}>
+      <Dialog.Portal>
+        <Dialog.Overlay className="fixed inset-0 z-40 grid animate-fade items-start justify-items-center overflow-y-auto bg-[#0a0b1066] p-3 sm:py-[7vh]">
+          <Dialog.Content
+            // A stray click must not throw away a pasted key.
+            onInteractOutside={(event) => event.preventDefault()}
+            onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
+            className="floating relative w-full max-w-xl min-w-0 animate-rise bg-surface p-5 outline-none"
+          >
+            <Dialog.Title className="text-base font-semibold tracking-tight">Settings</Dialog.Title>
+            <Dialog.Description className="mt-0.5 mb-5 pr-8 text-muted">
+              {waiting
+                ? "First, connect a model. Your work is kept."
+                : "Any provider with an OpenAI-compatible API will do."}
+            </Dialog.Description>
+            {error ? (
+              <Notice tone="error">{error.message}</Notice>
+            ) : (
+              data && isFetchedAfterMount && <SettingsForm saved={data} />
+            )}
+            <IconButton icon={X} label="Close" onClick={closeSettings} className="absolute top-3 right-3" />
+          </Dialog.Content>
+        </Dialog.Overlay>
+      </Dialog.Portal>
+    </Dialog.Root>
+  );
+}

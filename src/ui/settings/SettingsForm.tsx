@@ -1,0 +1,154 @@
+import { modelAccess } from "../../browser/model-access";
+import { DEFAULT_SLOTS } from "../../llm/provider";
+import { count } from "../../plan/wording";
+import type { SettingsView } from "../../protocol/api";
+import { Button } from "../kit/Button";
+import { Disclosure } from "../kit/Disclosure";
+import { Notice } from "../kit/Notice";
+import { Labelled } from "./Labelled";
+import { ModelField } from "./ModelField";
+import { closeSettings, useSettingsDialog } from "./model-settings";
+import { ProviderPicker } from "./ProviderPicker";
+import { useSettingsDraft } from "./use-settings-draft";
+
+const KEY_KEEPING = modelAccess.relayed
+  ? "Kept by the local server, for this endpoint only. The page cannot read it back."
+  : "Kept in this browser, and sent to this endpoint only.";
+
+export function SettingsForm({ saved }: { saved: SettingsView }) {
+  const waiting = useSettingsDialog((dialog) => dialog.waiting);
+  const { draft, preset, hasSavedKey, listing, test, save, set, finishEntry, choose } = useSettingsDraft(saved, () => {
+    closeSettings();
+    waiting?.goOn();
+  });
+  const problem =
+    save.error ??
+    (test.data ? undefined : listing.error && !draft.plannerModel ? listing.error : (test.error ?? listing.error));
+  const slots = draft.slots ?? preset?.slots ?? DEFAULT_SLOTS;
+
+  return (
+    <form
+      className="flex flex-col gap-4"
+      onSubmit={(event) => {
+        event.preventDefault();
+        save.mutate();
+      }}
+    >
+      <ProviderPicker chosen={preset} onChoose={choose} />
+      <Labelled label="Base URL" hint={preset?.note}>
+        {(ids) => (
+          <input
+            {...ids}
+            className="field"
+            list="preset-urls"
+            inputMode="url"
+            spellCheck={false}
+            placeholder="https://example.com/v1"
+            value={draft.baseUrl}
+            onChange={({ target }) => set({ baseUrl: target.value })}
+            onBlur={finishEntry}
+          />
+        )}
+      </Labelled>
+      <datalist id="preset-urls">
+        {preset?.urls.map((url) => (
+          <option key={url} value={url} />
+        ))}
+      </datalist>
+      <Labelled label="API key" hint={KEY_KEEPING}>
+        {(ids) => (
+          <div className="flex gap-2">
+            <input
+              {...ids}
+              className="field"
+              type="password"
+              autoComplete="off"
+              placeholder={
+                hasSavedKey
+                  ? "Saved. Type to replace it"
+                  : preset && !preset.local
+                    ? "Paste your key"
+                    : "Only if the server asks for one"
+              }
+              value={draft.key ?? ""}
+              onChange={({ target }) => set({ key: target.value || undefined })}
+              onBlur={finishEntry}
+            />
+            {hasSavedKey && <Button onClick={() => set({ key: "" })}>Forget it</Button>}
+          </div>
+        )}
+      </Labelled>
+      <div key={draft.preset} className="flex gap-4 max-sm:flex-col">
+        <ModelField
+          label="Planner model"
+          hint="Splits the goal and writes the answer."
+          placeholder={
+            listing.isFetching ? "Listing models…" : listing.data?.length ? "Choose a model" : "The model's name"
+          }
+          models={listing.data}
+          value={draft.plannerModel}
+          onChange={(plannerModel) => set({ plannerModel })}
+        />
+        <ModelField
+          label="Executor model"
+          hint="Does the subtasks. A quick one will do."
+          placeholder="Same as the planner"
+          models={listing.data}
+          value={draft.executorModel}
+          onChange={(executorModel) => set({ executorModel })}
+        />
+      </div>
+      <Disclosure title="Limits" hint={`${count(slots, "call")} at once`}>
+        <div className="flex gap-4">
+          <Limit
+            label="Calls at once"
+            usual={preset?.slots ?? DEFAULT_SLOTS}
+            value={draft.slots}
+            onChange={(slots) => set({ slots })}
+          />
+          <Limit
+            label="Context, in tokens"
+            usual={preset?.contextTokens ?? "Learned from errors"}
+            value={draft.contextTokens}
+            onChange={(contextTokens) => set({ contextTokens })}
+          />
+        </div>
+      </Disclosure>
+
+      {problem && <Notice tone="error">{problem.message}</Notice>}
+      {test.data && <Notice tone="success">{test.data}</Notice>}
+      <div className="flex justify-between gap-2 border-t pt-4">
+        <Button disabled={test.isPending} onClick={() => test.mutate()}>
+          {test.isPending ? "Testing…" : "Test connection"}
+        </Button>
+        <Button type="submit" tone="primary">
+          {waiting?.label ?? "Save"}
+        </Button>
+      </div>
+    </form>
+  );
+}
+
+interface LimitProps {
+  label: string;
+  usual: number | string;
+  value?: number;
+  onChange(value?: number): void;
+}
+
+function Limit({ label, usual, value, onChange }: LimitProps) {
+  return (
+    <Labelled label={label}>
+      {(ids) => (
+        <input
+          {...ids}
+          className="field"
+          inputMode="numeric"
+          placeholder={`${usual}`}
+          value={value ?? ""}
+          onChange={({ target }) => onChange(Number(target.value.replace(/\D/g, "").slice(0, 9)) || undefined)}
+        />
+      )}
+    </Labelled>
+  );
+}

@@ -1,0 +1,92 @@
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { modelAccess } from "../../browser/model-access";
+import { systemClock } from "../../llm/clock";
+import { listModels, testModel } from "../../llm/endpoint-check";
+import { PRESETS, type Preset, presetOf } from "../../llm/presets";
+import { type ModelSettings, readBaseUrl, readKey } from "../../llm/settings";
+import { Refusal } from "../../plan/refusal";
+import { duration, listOf } from "../../plan/wording";
+import type { SettingsView } from "../../protocol/api";
+import { queryClient } from "../query-client";
+import { providerAt, settingsQuery } from "./model-settings";
+
+/** An absent key leaves the saved one in place; an empty one removes it. */
+type Draft = ModelSettings & { key?: string };
+
+function blank(preset?: Preset): Draft {
+  return { preset: preset?.id, baseUrl: preset?.urls[0] ?? "", plannerModel: "", executorModel: "" };
+}
+
+function fromSaved(settings: ModelSettings): Draft {
+  const executorModel = settings.executorModel === settings.plannerModel ? "" : settings.executorModel;
+  return { ...settings, preset: presetOf(settings)?.id, executorModel };
+}
+
+/** The settings while they are being edited, with the three things that can be done with them. */
+export function useSettingsDraft({ settings: saved, keyedUrls }: SettingsView, onSaved: () => void) {
+  const [draft, setDraft] = useState(saved ? fromSaved(saved) : blank(PRESETS[0]));
+  // Models are listed for a finished entry only: a key must not go to each half-typed URL.
+  const [entered, setEntered] = useState(draft);
+  const preset = PRESETS.find(({ id }) => id === draft.preset);
+  const hasSavedKey = ({ baseUrl, key }: Draft) => key !== "" && keyedUrls.includes(baseUrl);
+  const providerOf = (given: Draft) =>
+    providerAt({ ...given, baseUrl: readBaseUrl(given.baseUrl) }, given.key && readKey(given.key));
+
+  const listing = useQuery({
+    queryKey: ["models", entered.baseUrl, entered.key],
+    queryFn: ({ signal }) => listModels(providerOf(entered), systemClock, signal),
+    enabled: entered.baseUrl !== "" && (!preset || preset.local || Boolean(entered.key) || hasSavedKey(entered)),
+    gcTime: 0,
+  });
+
+  const plannerModel = draft.plannerModel || (listing.data?.length === 1 && listing.data[0]) || "";
+  const complete = (): Draft => {
+    if (draft.baseUrl.trim() === "") throw new Refusal("Enter the provider's base URL.");
+    const planner = plannerModel.trim();
+    if (planner === "") throw new Refusal("Choose a planner model.");
+    return { ...draft, plannerModel: planner, executorModel: draft.executorModel.trim() || planner };
+  };
+
+  const test = useMutation({
+    async mutationFn() {
+      if (listing.isEnabled && !listing.data) void listing.refetch();
+      const settings = complete();
+      const answers: string[] = [];
+      for (const model of new Set([settings.plannerModel, settings.executorModel])) {
+        const ms = await testModel(providerOf(settings), model, systemClock, new AbortController().signal);
+        answers.push(`${model} answered in ${duration(ms)}`);
+      }
+      return `Connected: ${listOf(answers)}.`;
+    },
+  });
+  const save = useMutation({
+    async mutationFn() {
+      const { key, ...settings } = complete();
+      await modelAccess.save({ settings, key });
+      await queryClient.invalidateQueries(settingsQuery);
+    },
+    onSuccess: onSaved,
+  });
+
+  const replace = (next: Draft) => {
+    setDraft(next);
+    test.reset();
+    save.reset();
+  };
+  return {
+    draft: { ...draft, plannerModel },
+    preset,
+    hasSavedKey: hasSavedKey(draft),
+    listing,
+    test,
+    save,
+    set: (fields: Partial<Draft>) => replace({ ...draft, ...fields }),
+    finishEntry: () => setEntered(draft),
+    choose(chosen?: Preset) {
+      const next = saved && presetOf(saved) === chosen ? fromSaved(saved) : blank(chosen);
+      replace(next);
+      setEntered(next);
+    },
+  };
+}

@@ -1,0 +1,66 @@
+import { ReactFlowProvider } from "@xyflow/react";
+import { LoaderCircle } from "lucide-react";
+import { useMemo } from "react";
+import { count } from "../../plan/wording";
+import { initialState } from "../../run/state";
+import { Canvas } from "../canvas/Canvas";
+import { SidePanel, Workspace } from "../editor/Workspace";
+import { Button } from "../kit/Button";
+import { Logo } from "../kit/Logo";
+import { Notice } from "../kit/Notice";
+import { usePlanning } from "./planning";
+
+/** The plan as it streams in, in the frame that the editor will then take over. */
+export function PlanningScreen() {
+  const { goal, underWay } = usePlanning();
+  const { model, preview, setback, cancel } = underWay ?? {};
+  const state = useMemo(() => (preview?.subtasks.length ? initialState(preview) : undefined), [preview]);
+  return (
+    <Workspace
+      title="Planning"
+      bar={
+        <>
+          <Logo className="m-1 size-6" />
+          <h1 className="min-w-0 truncate px-2 font-semibold">{preview?.name ?? goal}</h1>
+          <p role="status" className="flex flex-1 items-center gap-1.5 text-xs whitespace-nowrap text-muted">
+            <LoaderCircle className="size-3.5 animate-spin text-accent-ink" />
+            Planning{state && `, ${count(state.plan.subtasks.length, "subtask")} so far`}
+          </p>
+          <Button onClick={cancel}>Cancel</Button>
+        </>
+      }
+      notices={
+        setback && (
+          <Notice tone="warning" strip>
+            {setback}
+          </Notice>
+        )
+      }
+      panel={
+        <SidePanel label="Plan" hiddenWhenNarrow>
+          <div className="p-4">
+            <p className="caption">Goal</p>
+            <p dir="auto" className="mt-2 whitespace-pre-wrap wrap-anywhere">
+              {goal}
+            </p>
+          </div>
+        </SidePanel>
+      }
+    >
+      {state ? (
+        <ReactFlowProvider>
+          <Canvas state={state} arriving nodesDraggable={false} nodesConnectable={false} elementsSelectable={false} />
+        </ReactFlowProvider>
+      ) : (
+        <div className="flex h-full flex-col items-center justify-center gap-4 text-muted">
+          <div className="flex h-[116px] w-[248px] animate-pulse flex-col gap-2.5 rounded-xl border bg-raised p-4 shadow-card">
+            <span className="h-3 w-3/5 rounded-full bg-line-strong" />
+            <span className="mt-1 h-2 rounded-full bg-line" />
+            <span className="h-2 w-4/5 rounded-full bg-line" />
+          </div>
+          Waiting for {model}
+        </div>
+      )}
+    </Workspace>
+  );
+}

@@ -1,0 +1,70 @@
+import { FilePlus2, FileUp, Settings } from "lucide-react";
+import { useEffect, useRef } from "react";
+import { Button, IconButton } from "../kit/Button";
+import { Logo } from "../kit/Logo";
+import { Notice } from "../kit/Notice";
+import { showError } from "../kit/toast";
+import { goTo, START, useRoute } from "../route";
+import { openSettings } from "../settings/model-settings";
+import { FileDrop } from "./FileDrop";
+import { GoalBox } from "./GoalBox";
+import { Library } from "./Library";
+import { importFile, importServedFile, startBlank, useImport } from "./new-plans";
+
+export function StartScreen() {
+  const picker = useRef<HTMLInputElement>(null);
+  const importError = useImport(({ error }) => error);
+  const route = useRoute();
+  useEffect(() => {
+    if (route.screen !== "served-file") return;
+    goTo(START);
+    void importServedFile();
+  }, [route]);
+
+  return (
+    <div className="min-h-dvh">
+      <title>Planvas</title>
+      <header className="flex h-12 items-center gap-2 pr-2 pl-3">
+        <Logo />
+        <span className="flex-1 text-[15px] font-semibold tracking-tight">Planvas</span>
+        <IconButton icon={Settings} label="Settings" onClick={() => openSettings()} />
+      </header>
+      <main className="mx-auto max-w-2xl px-4 pt-[9vh] pb-24">
+        <h1 className="text-center text-[28px] leading-9 font-semibold tracking-tight sm:text-[34px] sm:leading-10">
+          What do you want done?
+        </h1>
+        <p className="mx-auto mt-2.5 mb-8 max-w-md text-center text-[15px] leading-6 text-balance text-muted">
+          A model splits it into subtasks. You fix the plan and approve it, then watch it run in parallel.
+        </p>
+        <GoalBox />
+
+        <section aria-labelledby="library" className="mt-14 flex flex-col gap-2">
+          <div className="flex items-center gap-1">
+            <h2 id="library" className="caption flex-1 pl-1">
+              Your plans
+            </h2>
+            <Button tone="quiet" small icon={FilePlus2} onClick={() => startBlank().catch(showError)}>
+              Start blank
+            </Button>
+            <Button tone="quiet" small icon={FileUp} onClick={() => picker.current?.click()}>
+              Import
+            </Button>
+            <input
+              ref={picker}
+              type="file"
+              hidden
+              onChange={({ target }) => {
+                const [file] = target.files ?? [];
+                // Cleared, or choosing the same file again would do nothing.
+                if (file) void importFile(file).finally(() => (target.value = ""));
+              }}
+            />
+          </div>
+          {importError && <Notice tone="error">{importError}</Notice>}
+          <Library />
+        </section>
+      </main>
+      <FileDrop onFile={importFile} />
+    </div>
+  );
+}

@@ -1,0 +1,52 @@
+import { create } from "zustand";
+import { positioned } from "../../browser/layout";
+import { storePlan } from "../../browser/library";
+import { askServer } from "../../browser/local-server";
+import { limitBytes } from "../../plan/limits";
+import { excerpt, messageOf, quote } from "../../plan/wording";
+import { ROUTES } from "../../protocol/api";
+import { withTrustedAnswer } from "../../run/answer";
+import { goTo, planLink } from "../route";
+import { setGoal, usePlanning } from "./planning";
+
+/** How the last import went: why it failed, or what was mended in the plan with that key. */
+export const useImport = create<{ error?: string; mended?: { key: string; repairs: string[] } }>(() => ({}));
+
+export function importFile(file: File): Promise<void> {
+  return importPlan(quote(file.name), async () => file);
+}
+
+export function importServedFile(): Promise<void> {
+  return importPlan("The file", async () => (await askServer(ROUTES.file)).blob());
+}
+
+async function importPlan(title: string, load: () => Promise<Blob>): Promise<void> {
+  try {
+    const [file, { readPlan, describeRepair }] = await Promise.all([load(), import("../../formats/read-plan")]);
+    limitBytes(file.size);
+    const { plan, repairs } = readPlan(new Uint8Array(await file.arrayBuffer()), () => crypto.randomUUID());
+    const key = await storePlan(await positioned(withTrustedAnswer(plan)));
+    useImport.setState(
+      { mended: repairs.length > 0 ? { key, repairs: repairs.map(describeRepair) } : undefined },
+      true,
+    );
+    goTo(planLink(key));
+  } catch (error) {
+    useImport.setState({ error: `${title} could not be opened. ${messageOf(error)}` }, true);
+  }
+}
+
+/** An empty plan, for whatever goal has been typed. */
+export async function startBlank(): Promise<void> {
+  const goal = usePlanning.getState().goal.trim();
+  const key = await storePlan({
+    id: crypto.randomUUID(),
+    name: excerpt(goal, 60) || "Untitled plan",
+    description: goal,
+    state: "TODO",
+    createdAt: new Date().toISOString(),
+    subtasks: [],
+  });
+  goTo(planLink(key));
+  setGoal("");
+}

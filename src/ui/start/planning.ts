@@ -1,0 +1,69 @@
+import { create } from "zustand";
+import { positioned } from "../../browser/layout";
+import { storePlan } from "../../browser/library";
+import { systemClock } from "../../llm/clock";
+import type { Plan } from "../../plan/schema";
+import { messageOf } from "../../plan/wording";
+import { goTo, planLink } from "../route";
+import { currentModels, openSettings } from "../settings/model-settings";
+
+const GOAL = "planvas.goal";
+
+interface Planning {
+  goal: string;
+  error?: string;
+  underWay?: { model: string; preview?: Plan; setback?: string; cancel(): void };
+}
+
+export const usePlanning = create<Planning>(() => ({ goal: localStorage.getItem(GOAL) ?? "" }));
+
+/** The goal is kept, through failures and reloads, until a plan holds it. */
+export function setGoal(goal: string): void {
+  usePlanning.setState({ goal, error: undefined });
+  localStorage.setItem(GOAL, goal);
+}
+
+let current: AbortController | undefined;
+
+export async function generate(): Promise<void> {
+  current?.abort();
+  const controller = new AbortController();
+  current = controller;
+  const { signal } = controller;
+  const show = (news: Partial<Planning["underWay"]>) =>
+    usePlanning.setState(({ underWay }) => (underWay && !signal.aborted ? { underWay: { ...underWay, ...news } } : {}));
+
+  try {
+    const [models, { generatePlan }] = await Promise.all([currentModels(), import("../../strategies/planner")]);
+    if (!models) return openSettings({ label: "Save and plan", goOn: generate });
+    signal.throwIfAborted();
+    usePlanning.setState({
+      error: undefined,
+      underWay: { model: models.planner.name, cancel: () => controller.abort() },
+    });
+    const { plan, usage } = await generatePlan(usePlanning.getState().goal.trim(), {
+      model: models.planner,
+      clock: systemClock,
+      newId: () => crypto.randomUUID(),
+      signal,
+      onPreview: latestOnly(async (preview) => show({ preview: await positioned(preview) })),
+      onSetback: (setback) => show({ setback }),
+    });
+    goTo(planLink(await storePlan(await positioned(plan), usage)));
+    setGoal("");
+  } catch (error) {
+    if (!signal.aborted) usePlanning.setState({ error: messageOf(error) });
+  } finally {
+    if (current === controller) usePlanning.setState({ underWay: undefined });
+  }
+}
+
+/** Handles one value at a time, and skips those that a newer one overtakes meanwhile. */
+function latestOnly<Value>(handle: (value: Value) => Promise<void>): (value: Value) => void {
+  let latest: Value | undefined;
+  let queue = Promise.resolve();
+  return (value) => {
+    latest = value;
+    queue = queue.then(() => (latest === value ? handle(value) : undefined));
+  };
+}
