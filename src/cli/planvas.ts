@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { existsSync } from "node:fs";
 import { inspect } from "node:util";
 import { type Command, CommanderError, InvalidArgumentError, Option, program } from "commander";
 import { description, version } from "../../package.json";
@@ -48,6 +49,14 @@ withModel(program.command("serve", { isDefault: true }))
   .argument("[file]", "a plan file to open in it")
   .option("--port <n>", "the port on 127.0.0.1; 0 takes any free one", wholeNumber(0, 65_535), 4780)
   .option("--no-open", "only print the link")
+  .allowExcessArguments()
+  .hook("preAction", (serve) => {
+    // As the default command, serve also gets every mistyped one.
+    const [first, ...more] = serve.args;
+    if (more.length > 0 || (first && /^[a-z]+$/.test(first) && !existsSync(first))) {
+      serve.error(`error: unknown command '${first}'`);
+    }
+  })
   .action(exitingWith(serveCommand));
 
 withModel(program.command("plan"))

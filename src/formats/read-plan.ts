@@ -1,5 +1,4 @@
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
-import { withImpliedDependencies } from "../plan/data-flow";
 import { limitBytes, limitSize } from "../plan/limits";
 import { mendGraph, type Repair } from "../plan/mend";
 import { explain } from "../plan/problems";
@@ -22,7 +21,7 @@ export function readPlan(bytes: Uint8Array, newId: () => string): Reading {
   if (text.trim() === "") throw new Refusal("It is empty.");
   const plan = readPlanJson(text, newId);
   limitSize(plan.subtasks);
-  const { subtasks, repairs } = mendGraph(withImpliedDependencies(plan.subtasks));
+  const { subtasks, repairs } = mendGraph(plan.subtasks);
   return { plan: { ...plan, subtasks }, repairs };
 }
 

@@ -12,7 +12,7 @@ const SHORTEST_ROW = 6;
 export function layOut(subtasks: readonly Linked[]): Map<string, Position> {
   const { stages } = new Graph(subtasks);
   const fitsDagre = subtasks.length <= DAGRE_SUBTASKS && nodesForDagre(stages) <= DAGRE_CAPACITY;
-  return wrapChain(fitsDagre ? withDagre(subtasks) : inColumns(stages), stages);
+  return wrapChain(fitsDagre ? firstOnTop(withDagre(subtasks), stages) : inColumns(stages), stages);
 }
 
 function nodesForDagre(stages: readonly Linked[][]): number {
@@ -45,6 +45,18 @@ function withDagre(subtasks: readonly Linked[]): Map<string, Position> {
       return [id, { x: Math.round(x - CARD.width / 2), y: Math.round(y - CARD.height / 2) }];
     }),
   );
+}
+
+/** To dagre a layout and its mirror image are equally good. To a reader, the first subtask belongs on top. */
+function firstOnTop(positions: Map<string, Position>, stages: readonly Linked[][]): Map<string, Position> {
+  let descending = 0;
+  for (const stage of stages) {
+    const tops = stage.map(({ id }) => positions.get(id)?.y ?? 0);
+    descending += tops.slice(1).reduce((sum, y, index) => sum + Math.sign(y - (tops[index] ?? y)), 0);
+  }
+  if (descending >= 0) return positions;
+  const bottom = Math.max(...[...positions.values()].map(({ y }) => y));
+  return new Map([...positions].map(([id, { x, y }]) => [id, { x, y: bottom - y }]));
 }
 
 function inColumns(stages: readonly Linked[][]): Map<string, Position> {

@@ -7,14 +7,13 @@ import type { Reply } from "./stream-reply";
 export type Read<Value> = { value: Value } | { problem: string };
 
 export interface JsonQuestion<Value> extends Pick<Question, "signal" | "onText" | "onSetback"> {
-  messages: Message[];
+  /** `correction` is empty at first, and after that says what was wrong with the last reply. */
+  messages(correction: string): Message[];
   json: NonNullable<Question["json"]>;
   read(reply: Reply): Read<Value>;
 }
 
 const ASKINGS = 3;
-/** A runaway reply is not shown back in full: it would fill the context and invite the same again. */
-const LONGEST_ECHO = 6000;
 
 /** Asks until a reply can be read, naming the problem each time. */
 export async function askForJson<Value>(
@@ -22,9 +21,9 @@ export async function askForJson<Value>(
   { messages, read, ...question }: JsonQuestion<Value>,
 ): Promise<{ value: Value; usage: Usage }> {
   let usage = NO_USAGE;
-  let correction: Message[] = [];
+  let correction = "";
   for (let asking = 1; ; asking++) {
-    const reply = await model.ask({ ...question, prompt: () => ({ messages: [...messages, ...correction] }) });
+    const reply = await model.ask({ ...question, prompt: () => ({ messages: messages(correction) }) });
     usage = addUsage(usage, reply.usage);
     const result = read(reply);
     if ("value" in result) return { value: result.value, usage };
@@ -35,10 +34,7 @@ export async function askForJson<Value>(
       );
     }
     question.onSetback?.(`${result.problem} Asking again.`);
-    const echo = reply.cutOff || reply.text === "" || reply.text.length > LONGEST_ECHO ? "(left out)" : reply.text;
-    correction = [
-      { role: "assistant", content: echo },
-      { role: "user", content: `That reply cannot be used. ${result.problem} Send the whole JSON again, corrected.` },
-    ];
+    // The bad reply is not shown back: small models then copy it, or return it with its fields blank.
+    correction = `Your last reply could not be used. ${result.problem} Write the whole JSON afresh.`;
   }
 }

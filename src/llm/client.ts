@@ -14,11 +14,24 @@ export function clientFor(provider: Provider): OpenAI {
       // The client's own headers are left out: they fail some providers' CORS preflight.
       const headers = { ...(init?.body ? { "content-type": "application/json" } : {}), ...provider.preset?.headers };
       const response = await provider.fetch(String(url), { ...init, headers });
-      if (response.ok && response.headers.get("content-type")?.startsWith("text/html")) {
+      const type = (response.ok && response.headers.get("content-type")) || "";
+      if (type.startsWith("text/html")) {
         await response.body?.cancel();
         throw wrongUrl(provider, "it sent a web page");
       }
-      return response;
+      return init?.body && type.startsWith("application/json") ? asOneChunk(response) : response;
     },
   });
+}
+
+/** Some gateways ignore `stream` and answer all at once, or with an error under HTTP 200. */
+async function asOneChunk(response: Response): Promise<Response> {
+  const text = await response.text();
+  if (!text.trimStart().startsWith("{")) return new Response(text);
+  const { choices = [], ...rest }: Partial<OpenAI.ChatCompletion> = JSON.parse(text);
+  const deltas = choices.map(({ message, finish_reason }) => ({
+    delta: message,
+    finish_reason: finish_reason ?? "stop",
+  }));
+  return new Response(`data: ${JSON.stringify({ ...rest, choices: deltas })}\n\n`);
 }

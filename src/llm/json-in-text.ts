@@ -18,7 +18,13 @@ export function jsonInText(text: string): JsonInText {
   const opening = new RegExp(OPENING);
   for (let found = opening.exec(text); found; found = opening.exec(text)) {
     const end = endOfValue(text, found.index);
-    if (end === undefined) return { values, unfinished: text.slice(found.index) };
+    if (end === undefined) {
+      // A fence that opens further on shows that this was only prose about JSON.
+      const fence = text.slice(found.index).search(/\n```\w*\s*[{[]/);
+      if (fence < 0) return { values, unfinished: text.slice(found.index) };
+      opening.lastIndex = found.index + fence;
+      continue;
+    }
     const value = mendJson(text.slice(found.index, end));
     if (value !== undefined) values.push(value);
     opening.lastIndex = end;

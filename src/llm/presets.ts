@@ -31,14 +31,14 @@ export const PRESETS: readonly Preset[] = [
   { id: "deepseek", label: "DeepSeek", urls: ["https://api.deepseek.com", "https://api.deepseek.com/v1"], slots: 8 },
   {
     id: "dashscope",
-    label: "DashScope (Qwen)",
+    label: "DashScope",
     urls: [
       "https://dashscope-intl.aliyuncs.com/compatible-mode/v1",
       "https://dashscope.aliyuncs.com/compatible-mode/v1",
       "https://dashscope-us.aliyuncs.com/compatible-mode/v1",
     ],
     slots: 4,
-    note: "Pick the URL of your key's region: -intl is Singapore, -us is Virginia, and the plain one is Beijing.",
+    note: "For Qwen models. Pick the URL of your key's region: -intl is Singapore, -us is Virginia, and the plain one is Beijing.",
   },
   {
     id: "ollama",

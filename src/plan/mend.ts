@@ -1,3 +1,4 @@
+import { withImpliedDependencies, withoutConsumptionOf } from "./data-flow";
 import { claimId } from "./ids";
 import { graphProblems, type Problem } from "./problems";
 import type { Subtask } from "./schema";
@@ -9,7 +10,7 @@ export interface Repair {
   remedy: string;
 }
 
-/** Turns any list of subtasks into a valid graph, keeping every subtask and all the dependencies it can. */
+/** Makes any list of subtasks a valid graph, with every subtask and all the stated and implied dependencies it can keep. */
 export function mendGraph(given: readonly Subtask[]): { subtasks: Subtask[]; repairs: Repair[] } {
   const repairs: Repair[] = [];
   const taken = new Set(given.map(({ id }) => id));
@@ -24,9 +25,14 @@ export function mendGraph(given: readonly Subtask[]): { subtasks: Subtask[]; rep
     });
   }
 
+  for (const subtask of withImpliedDependencies([...byId.values()])) byId.set(subtask.id, subtask);
+
   const drop = (id = "", dependency = "") => {
     const subtask = byId.get(id);
-    if (subtask) subtask.dependsOn = subtask.dependsOn.filter((other) => other !== dependency);
+    if (subtask) {
+      const dependsOn = subtask.dependsOn.filter((other) => other !== dependency);
+      byId.set(id, withoutConsumptionOf({ ...subtask, dependsOn }, [byId.get(dependency) ?? []].flat()));
+    }
     return `${quote(id)} no longer depends on ${quote(dependency)}.`;
   };
   for (const problem of graphProblems([...byId.values()])) {

@@ -154,8 +154,5 @@ function stamp(event: PlanEvent, clock: Clock): Entry {
 }
 
 function fold({ length, state }: Snapshot, entries: readonly Entry[]): Snapshot {
-  if (entries.some(({ version }) => version > EVENT_VERSION)) {
-    throw new Refusal("A newer Planvas has changed this plan. Update or reload Planvas to open it.");
-  }
   return { length: length + entries.length, state: entries.reduce(reduce, state) };
 }

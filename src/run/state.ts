@@ -1,7 +1,8 @@
 import { addUsage, NO_USAGE, type Prompt, type Usage } from "../llm/prompt";
 import { applyOps, type SubtaskPatch } from "../plan/ops";
+import { Refusal } from "../plan/refusal";
 import type { Plan, Subtask } from "../plan/schema";
-import { type Draft, type Ending, type Entry, MERGE, type Target } from "./events";
+import { type Draft, type Ending, type Entry, EVENT_VERSION, MERGE, type Target } from "./events";
 
 /** The latest go at one target: what the inspector shows and the scheduler goes on from. */
 export interface Work {
@@ -49,6 +50,7 @@ export function isAtWork(work: Work | undefined): work is Work {
 /** Folds one entry into the state. It judges nothing: a stored journal must outlive today's rules. */
 export function reduce(state: PlanState, entry: Entry): PlanState {
   const { at } = entry;
+  if (entry.version > EVENT_VERSION) throw new Refusal(NEWER);
   switch (entry.type) {
     case "created":
       return initialState(entry.plan, entry.usage);
@@ -120,8 +122,12 @@ export function reduce(state: PlanState, entry: Entry): PlanState {
       const message = `The outcomes could not be merged into an answer. ${entry.reason}`;
       return endRun(ended, { why: "fault", message }, at);
     }
+    default:
+      throw new Refusal(NEWER, { cause: entry satisfies never });
   }
 }
+
+const NEWER = "A newer Planvas has changed this plan. Update or reload Planvas to open it.";
 
 /** An earlier outcome is not among these: it stays until a new one replaces it. */
 const UNFINISHED = { abandonedBy: null, reason: null, finishedAt: null } as const;

@@ -89,11 +89,15 @@ function flattened(items: readonly unknown[]): Item[] {
     const record = isRecord(item) ? item : { name: item };
     const description = asText(field(record, ...DESCRIPTIONS));
     const name = NAMES.map((key) => field(record, key)).find((value) => typeof value === "string" && value.trim());
-    const title = asText(name) ?? (description && excerpt(description, 60)) ?? asText(field(record, "name", "id"));
     const id = asText(field(record, "id", "taskid", "stepid", "subtaskid"));
+    const title =
+      asText(name) ??
+      (description && excerpt(description, 60)) ??
+      asText(record.name) ??
+      (/\p{L}{3}/u.test(id ?? "") ? id : undefined);
     const subtask = subtaskFrom(record, title ?? "", description);
     const children = childrenOf(record)?.filter(isRecord) ?? [];
-    if (children.length === 0) return title ? [{ id, subtask, phases: [], followsPrevious: !isRecord(item) }] : [];
+    if (children.length === 0) return item ? [{ id, subtask, phases: [], followsPrevious: !isRecord(item) }] : [];
     return flattened(children).map((child) => ({
       ...child,
       phases: [...child.phases, ...(asTexts([id, title]) ?? [])],
@@ -127,6 +131,11 @@ function subtaskFrom(record: Fields, name: string, description?: string): Omit<S
   });
 }
 
+/** "2" for "t2" or "Step 2". */
+function numberIn(text: string): string | undefined {
+  return /^\D*(\d+)$/.exec(text)?.[1];
+}
+
 /** Gives each subtask an id, and turns each way of pointing at one into that id. */
 function linked(items: readonly Item[], edges: unknown): Subtask[] {
   const taken = new Set(items.flatMap(({ id }) => id ?? []));
@@ -142,6 +151,7 @@ function linked(items: readonly Item[], edges: unknown): Subtask[] {
       idsWhere((_, index) => numbered && `${index + firstNumber}` === reference),
       idsWhere(({ id }) => id === reference),
       idsWhere(({ id, subtask }) => alike(id) || alike(subtask.name)),
+      idsWhere(({ id }) => numberIn(id) === reference || numberIn(reference) === id),
     ].filter((ids) => ids.length === 1);
     const members = idsWhere(({ phases }) => phases.some(alike));
     if (only || members.length > 0) return only ?? members;

@@ -39,7 +39,7 @@ export const PLAN_JSON = {
   }),
 };
 
-export function plannerMessages(goal: string, maxSubtasks: number, now: number): Message[] {
+export function plannerMessages(goal: string, maxSubtasks: number, now: number, correction: string): Message[] {
   const ordinary = maxSubtasks >= 7 ? "3 to 7" : `up to ${maxSubtasks}`;
   const instructions = `You split a goal into subtasks. A person reviews the plan, and then language models carry it out, in parallel where they can. They have no tools: they can think and write, but not browse, run code or act in the world. Plan only what they can do. Today is ${today(now)}.
 
@@ -61,9 +61,11 @@ Reply with one JSON object and nothing else. Write its text in the language of t
   - mustInclude: terms that the goal itself demands word for word in this outcome. Usually [].
   - persona: the expert who would do it best, or "".
 - summary: the approach, in one sentence.
-- assumptions: up to three things that you assumed because the goal does not say.`;
+- assumptions: up to three things that you assumed because the goal does not say.
+
+For the goal "Write a talk on sleep for teenagers", the subtasks could be "List the key facts" (id "1", dependsOn []), "Collect examples from teenage life" (id "2", dependsOn []) and "Write the talk" (id "3", dependsOn ["1", "2"]).`;
   return [
     { role: "system", content: instructions },
-    { role: "user", content: `Goal: ${goal}` },
+    { role: "user", content: `Goal: ${goal}\n\n${correction}`.trim() },
   ];
 }

@@ -39,16 +39,16 @@ export async function generatePlan(goal: string, planning: Planning): Promise<{ 
 
   let seen = 0;
   const { value, usage } = await askForJson(model, {
-    messages: plannerMessages(goal, maxSubtasks, clock.now()),
+    messages: (correction) => plannerMessages(goal, maxSubtasks, clock.now(), correction),
     json: PLAN_JSON,
     signal,
     onSetback,
     read: (reply) => readPlanReply(reply, maxSubtasks),
     onText(text) {
-      // Each reading starts from the top, so wait until a value has ended.
+      // Each reading starts from the top, so wait until a word has ended.
       const news = text.slice(text.length < seen ? 0 : seen);
       seen = text.length;
-      const outline = /[,}]/.test(news) ? previewPlanReply(text) : undefined;
+      const outline = /[ ,}，。]/.test(news) ? previewPlanReply(text) : undefined;
       if (!outline) return undefined;
       if (outline.subtasks.length > maxSubtasks) return "enough";
       onPreview?.(planFrom({ ...outline, subtasks: mendGraph(outline.subtasks).subtasks }));

@@ -64,7 +64,14 @@ export function ArrowTools({ dependency }: { dependency: Dependency }) {
     targetY: to.y + middle,
   });
   return (
-    <EdgeToolbar edgeId={edgeIdOf(dependency)} x={x} y={y} isVisible className="nopan floating flex p-0.5">
+    <EdgeToolbar
+      edgeId={edgeIdOf(dependency)}
+      x={x}
+      y={y}
+      isVisible
+      alignY="bottom"
+      className="nopan floating -mt-2.5 flex p-0.5"
+    >
       <IconButton
         icon={Plus}
         label="Insert a subtask here"

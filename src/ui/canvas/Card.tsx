@@ -45,5 +45,10 @@ function newest(streamed: string): string {
   const tail = withoutMarks(streamed.slice(-400)).replace(/\s+/g, " ").trim();
   // A CJK character is as wide as two Latin ones.
   const length = /[\u2e80-\ud7ff]/.test(tail) ? GLIMPSE / 2 : GLIMPSE;
-  return tail.length > length ? `…${tail.slice(-length).toWellFormed()}` : tail;
+  return tail.length > length
+    ? `…${tail
+        .slice(-length)
+        .replace(/^\w{1,12} /, "")
+        .toWellFormed()}`
+    : tail;
 }

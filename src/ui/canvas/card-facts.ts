@@ -86,7 +86,7 @@ function textOf({ plan, work }: PlanState, subtask: Subtask): string {
 
 /** Markdown's marks, which are only clutter in a two-line glimpse. */
 export function withoutMarks(markdown: string): string {
-  return markdown.replace(/^\s*(#+ |[-*>] |```.*|[-|: ]{3,}$)|\*\*|`|\|/gm, "");
+  return markdown.replace(/^#+ (.*[^\n.:?!])$/gm, "$1:").replace(/^\s*(#+ |[-*>] |```.*|[-|: ]{3,}$)|\*\*|`|\|/gm, "");
 }
 
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });

@@ -1,0 +1,77 @@
+import { expect, test } from "vitest";
+import { layered, plan } from "../testing/build-plan";
+import { CARD } from "./card-box";
+import { freeSpotNear, placeMissing, roomBetween } from "./free-space";
+import { layOut } from "./lay-out";
+
+const ids = (amount) => Array.from({ length: amount }, (_, index) => `s${index}`);
+
+function overlaps(positions) {
+  const boxes = [...positions];
+  const meet = (a, b) => Math.abs(a.x - b.x) < CARD.width && Math.abs(a.y - b.y) < CARD.height;
+  return boxes.filter((box, index) => boxes.slice(0, index).some((other) => meet(box, other)));
+}
+
+function placed(given) {
+  const positions = layOut(given.subtasks);
+  return { ...given, subtasks: given.subtasks.map((subtask) => ({ ...subtask, position: positions.get(subtask.id) })) };
+}
+
+const tree = plan(
+  `${ids(7)
+    .map((id) => `root>${id}`)
+    .join(" ")} s3>w s3>x s3>y s3>z`,
+).subtasks;
+
+test.each([
+  ["a tree", tree],
+  ["the tree in reverse", tree.toReversed()],
+  ["awkward ids", plan("__proto__>constructor>0 \u0000>0").subtasks],
+  ["20 layers of 15", layered(20, 15).subtasks],
+  [
+    "a fan of 2,000",
+    plan(
+      ids(1999)
+        .map((id) => `root>${id}`)
+        .join(" "),
+    ).subtasks,
+  ],
+])("in %s no cards overlap and each lies after its dependencies", (_, subtasks) => {
+  const positions = layOut(subtasks);
+  expect(overlaps(positions.values())).toEqual([]);
+  const before = subtasks.filter(({ id, dependsOn }) =>
+    dependsOn.some((other) => !(positions.get(id).x >= positions.get(other).x + CARD.width)),
+  );
+  expect(before).toEqual([]);
+});
+
+test.each([12, 2000])("a chain of %i wraps into rows that fit a screen", (length) => {
+  const positions = [...layOut(plan(ids(length).join(">")).subtasks).values()];
+  const extent = (axis) => Math.max(...positions.map((position) => position[axis]));
+  expect(overlaps(positions)).toEqual([]);
+  expect(extent("x") / extent("y")).toBeLessThan(3);
+  expect(positions).toEqual(positions.toSorted((a, b) => a.y - b.y || a.x - b.x));
+});
+
+test("siblings read from top to bottom in the plan's order", () => {
+  const positions = layOut(plan("a>b>end a>c>end a>d>end").subtasks);
+  expect(["d", "b", "c"].sort((one, other) => positions.get(one).y - positions.get(other).y)).toEqual(["b", "c", "d"]);
+});
+
+test("a card added later takes free space after its dependencies", () => {
+  const laidOut = placed(plan("a>b a>c a>d"));
+  const spots = placeMissing({ ...laidOut, subtasks: [...laidOut.subtasks, { id: "new", dependsOn: ["a"] }] });
+  expect([...spots.keys()]).toEqual(["new"]);
+  expect(spots.get("new").x).toBe(laidOut.subtasks[1].position.x);
+  expect(overlaps([...laidOut.subtasks.map(({ position }) => position), spots.get("new")])).toEqual([]);
+  expect(freeSpotNear({ x: 900, y: 900 }, [{ x: 0, y: 0 }])).toEqual({ x: 900, y: 900 });
+});
+
+test("inserting into a short arrow makes room between its ends", () => {
+  const laidOut = placed(plan("a>b>c a>x"));
+  const { spot, moves } = roomBetween(laidOut, "a", "b");
+  const after = new Map(laidOut.subtasks.map(({ id, position }) => [id, moves.get(id) ?? position]));
+  expect(overlaps([...after.values(), spot])).toEqual([]);
+  expect(spot.x).toBeGreaterThan(after.get("a").x);
+  expect(spot.x).toBeLessThan(after.get("b").x);
+});

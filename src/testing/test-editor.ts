@@ -1,0 +1,79 @@
+import { type Models, modelsFor } from "../llm/model";
+import { type Endpoint, providerFor } from "../llm/provider";
+import type { Edit } from "../plan/edits";
+import { graphOf } from "../plan/graph";
+import type { Plan, Subtask } from "../plan/schema";
+import { approve, change, reopen, startRun } from "../run/actions";
+import { drive } from "../run/drive";
+import type { Ending } from "../run/events";
+import { type Journal, memoryJournal } from "../run/journal";
+import { LivePlan } from "../run/live-plan";
+import { states } from "./build-plan";
+import { FakeClock } from "./fake-clock";
+import { ScriptedModel } from "./scripted-model";
+
+/** The real client on a scripted endpoint and a fake clock. The planner is "big" and the executor "small". */
+export function scriptedModels(endpoint: Partial<Endpoint> = {}) {
+  const clock = new FakeClock();
+  const model = new ScriptedModel(clock);
+  const settings = { baseUrl: "http://model.test/v1", plannerModel: "big", executorModel: "small", ...endpoint };
+  const advice = { key: "Fix the key.", url: "Fix the URL.", model: "Fix the model." };
+  const provider = providerFor(settings, (url, init) => model.fetch(url, init), advice);
+  return { clock, model, provider, models: modelsFor(settings, provider, clock) };
+}
+
+/** The real engine, driven in the user's verbs. */
+export class TestEditor {
+  private constructor(
+    readonly live: LivePlan,
+    readonly clock: FakeClock,
+    readonly model: ScriptedModel,
+    public models: Models | undefined,
+  ) {}
+
+  static async open(plan: Plan, endpoint?: Partial<Endpoint>, journal: Journal = memoryJournal()) {
+    const { clock, model, models } = scriptedModels(endpoint);
+    return new TestEditor(await LivePlan.create(journal, clock, plan), clock, model, models);
+  }
+
+  get plan(): Plan {
+    return this.live.state.plan;
+  }
+
+  get states(): Record<string, string> {
+    return states(this.plan);
+  }
+
+  subtask(id: string): Subtask | undefined {
+    return graphOf(this.plan).get(id);
+  }
+
+  async edit(edit: Edit) {
+    const reversal = await change(this.live, edit);
+    await this.clock.advance();
+    return reversal;
+  }
+
+  /** With no ids, approves all. */
+  async approve(...ids: string[]): Promise<void> {
+    await approve(this.live, this.plan, ids.length > 0 ? ids.flatMap((id) => this.subtask(id) ?? []) : undefined);
+    await this.clock.advance();
+  }
+
+  /** Starts a run of what is approved, and lets it go as far as it can without time passing. */
+  async start(): Promise<{ ended: Promise<Ending> }> {
+    await Promise.all([reopen(this.live), startRun(this.live)]);
+    const ended = drive(this.live, { models: this.models, attended: true });
+    await Promise.race([this.clock.advance(), ended]);
+    return { ended };
+  }
+
+  async resume(): Promise<Ending> {
+    return this.clock.finish((await this.start()).ended);
+  }
+
+  async approveAndRun(): Promise<Ending> {
+    await this.approve();
+    return this.resume();
+  }
+}
