@@ -134,6 +134,13 @@ test("a context size that an error states is used at once, and for later calls",
   expect(script.requests.map((request) => request.prompt.length)).toEqual([30_000, 2100, 2100]);
 });
 
+test("a reply that runs on past the context is ended as cut off", async () => {
+  const { script, ask } = endpoint({ contextTokens: 1000 });
+  script.on("*", { text: "again ".repeat(5000), pieces: 100, ms: 1000 });
+  expect(await ask()).toMatchObject({ cutOff: true, text: expect.toSatisfy((text) => text.length < 5000) });
+  expect(script.requests[0].aborted).toBe(true);
+});
+
 test("usage is the provider's, or else a marked estimate", async () => {
   const { script, ask } = endpoint();
   script.on("*", "Counted", { text: "Not counted", noUsage: true });

@@ -22,8 +22,10 @@ export interface Call {
   onText?: (text: string) => "enough" | undefined;
 }
 
-/** A model caught in a loop would otherwise be read until memory runs out. */
-const LONGEST_REPLY = 2_000_000;
+/** A model caught in a loop never ends, and a local server lets it run on past its context. */
+function longestReply({ contextTokens = 500_000 }: Provider): number {
+  return contextTokens * 4;
+}
 
 /** One try at one call. Throws a `ModelFault`, or the signal's reason once it is aborted. */
 export async function streamReply(client: OpenAI, provider: Provider, clock: Clock, call: Call): Promise<Reply> {
@@ -55,7 +57,8 @@ export async function streamReply(client: OpenAI, provider: Provider, clock: Clo
       // The first chunk often holds only the role, long before the model has read the prompt.
       silence.allow(text ? provider.patience.betweenTokensMs : provider.patience.firstTokenMs);
       if (!choice?.delta?.content) continue;
-      if (onText?.(withoutThinking(text)) === "enough" || text.length > LONGEST_REPLY) {
+      const visible = withoutThinking(text);
+      if (onText?.(visible) === "enough" || (visible || text).length > longestReply(provider)) {
         finish = "length";
         break;
       }

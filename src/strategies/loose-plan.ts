@@ -152,6 +152,7 @@ function linked(items: readonly Item[], edges: unknown): Subtask[] {
       idsWhere(({ id }) => id === reference),
       idsWhere(({ id, subtask }) => alike(id) || alike(subtask.name)),
       idsWhere(({ id }) => numberIn(id) === reference || numberIn(reference) === id),
+      idsWhere(({ subtask }) => subtask.produces?.some(alike) ?? false),
     ].filter((ids) => ids.length === 1);
     const members = idsWhere(({ phases }) => phases.some(alike));
     if (only || members.length > 0) return only ?? members;

@@ -39,6 +39,7 @@ export const PLAN_JSON = {
   }),
 };
 
+/** It holds no worked example: small models copy one into plans that have nothing to do with it. */
 export function plannerMessages(goal: string, maxSubtasks: number, now: number, correction: string): Message[] {
   const ordinary = maxSubtasks >= 7 ? "3 to 7" : `up to ${maxSubtasks}`;
   const instructions = `You split a goal into subtasks. A person reviews the plan, and then language models carry it out, in parallel where they can. They have no tools: they can think and write, but not browse, run code or act in the world. Plan only what they can do. Today is ${today(now)}.
@@ -48,9 +49,9 @@ Reply with one JSON object and nothing else. Write its text in the language of t
 - name: the plan's title, ten words at most.
 - complexityScore: from 0 (simple) to 1 (complex). A simple goal gets one subtask and an ordinary one ${ordinary}. Never give more than ${maxSubtasks}.
 - subtasks: a list in working order. The last one brings the others together into the answer to the goal. Each has:
-  - id: short and unique.
+  - id: its number in the list: "1", "2", "3" and so on.
   - name: a few words that start with a verb.
-  - dependsOn: the ids of earlier subtasks whose outcomes it needs. It sees no others. Leave independent work independent; when unsure, keep the dependency.
+  - dependsOn: the ids of earlier subtasks whose outcomes it needs, so [] for the first. It sees no other outcomes. Leave independent work independent; when unsure, keep the dependency.
   - description: one sentence that says what it does and yields.
   - expectedOutcome: how to tell that it is done.
   - complexity: "low", "medium" or "high".
@@ -61,9 +62,7 @@ Reply with one JSON object and nothing else. Write its text in the language of t
   - mustInclude: terms that the goal itself demands word for word in this outcome. Usually [].
   - persona: the expert who would do it best, or "".
 - summary: the approach, in one sentence.
-- assumptions: up to three things that you assumed because the goal does not say.
-
-For the goal "Write a talk on sleep for teenagers", the subtasks could be "List the key facts" (id "1", dependsOn []), "Collect examples from teenage life" (id "2", dependsOn []) and "Write the talk" (id "3", dependsOn ["1", "2"]).`;
+- assumptions: up to three things that you assumed because the goal does not say.`;
   return [
     { role: "system", content: instructions },
     { role: "user", content: `Goal: ${goal}\n\n${correction}`.trim() },

@@ -105,6 +105,13 @@ describe("a reply whose meaning is clear is mended with no further call", () => 
       }),
     ],
     [
+      "a dependency on what another produces",
+      json([
+        { name: "Pack", produces: ["bags"] },
+        { name: "Drive", dependsOn: ["bags"] },
+      ]),
+    ],
+    [
       "data flow alone",
       json([
         { name: "Pack", produces: "bags" },

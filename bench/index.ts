@@ -1,0 +1,32 @@
+import { cpus } from "node:os";
+import { launchChromium } from "../scripts/chromium";
+import { bigPlan } from "./big-plan";
+import { firstCard } from "./first-card";
+import { type Figure, type Rig, withRig } from "./rig";
+import { runTimeInPage, runTimeOnCommandLine, WORKLOADS } from "./run-time";
+
+const BENCHMARKS: Record<string, ((rig: Rig) => Promise<Figure | Figure[]>)[]> = {
+  "run-time": [runTimeInPage, runTimeOnCommandLine].flatMap((time) =>
+    WORKLOADS.map((workload) => (rig: Rig) => time(rig, workload)),
+  ),
+  "first-card": [firstCard],
+  "big-plan": [bigPlan],
+};
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
+const unknown = names.find((name) => !Object.hasOwn(BENCHMARKS, name));
+if (unknown) throw new Error(`There is no benchmark ${unknown}. Choose from ${Object.keys(BENCHMARKS).join(", ")}.`);
+
+const browser = await launchChromium();
+console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}, Chromium ${browser.version()}\n`);
+console.log("| Measure | Result | Goal |\n|---|---|---|");
+try {
+  for (const benchmark of names.flatMap((name) => BENCHMARKS[name] ?? [])) {
+    for (const { measure, value, goal, met } of [await withRig(browser, benchmark)].flat()) {
+      console.log(`| ${measure} | ${value} | ${goal}${met ? "" : ", missed"} |`);
+      if (!met) process.exitCode = 1;
+    }
+  }
+} finally {
+  await browser.close();
+}

@@ -1,0 +1,41 @@
+import type { Browser } from "@playwright/test";
+import { Workspace } from "../src/testing/command";
+import { EditorPage } from "../src/testing/editor-page";
+import { ModelServer } from "../src/testing/model-server";
+
+export interface Figure {
+  measure: string;
+  value: string;
+  goal: string;
+  met: boolean;
+}
+
+export function ratio(measure: string, value: number, most: number): Figure {
+  return { measure, value: value.toFixed(3), goal: `≤ ${most}`, met: value <= most };
+}
+
+export interface Rig {
+  model: ModelServer;
+  workspace: Workspace;
+  /** The built page behind the local server, in a new browser profile. */
+  openEditor(slots?: number): Promise<EditorPage>;
+}
+
+export async function withRig<Result>(browser: Browser, measure: (rig: Rig) => Promise<Result>): Promise<Result> {
+  const model = await ModelServer.start();
+  const workspace = new Workspace();
+  const context = await browser.newContext({ viewport: { width: 1360, height: 800 } });
+  const openEditor = async (slots?: number) => {
+    const editor = new EditorPage(await context.newPage());
+    await editor.page.goto((await workspace.serve(model.env)).url, { waitUntil: "networkidle" });
+    if (slots) await editor.setSlots(slots);
+    return editor;
+  };
+  try {
+    return await measure({ model, workspace, openEditor });
+  } finally {
+    await context.close();
+    await workspace.close();
+    model.close();
+  }
+}

@@ -1,0 +1,274 @@
+import { arrows, layered, plan } from "../src/testing/build-plan";
+import { spyOnRenders } from "../src/testing/render-spy";
+import { expect, expectArrows, expectStates, test } from "./fixtures";
+
+const positions = ({ subtasks }) => Object.fromEntries(subtasks.map(({ id, position }) => [id, position]));
+
+async function name(editor, text) {
+  await expect(editor.field("Name")).toHaveValue("New subtask");
+  await expect(editor.field("Name")).toBeFocused();
+  await editor.page.keyboard.type(text);
+  await editor.page.keyboard.press("Enter");
+  return editor.cards.filter({ hasText: text }).getAttribute("data-subtask-id");
+}
+
+test("a blank plan grows: a subtask alone, after a card, into an edge and at the end of a drawn arrow", async ({
+  editor,
+}) => {
+  await editor.button("Start blank").click();
+  await expect(editor.page.getByText("No subtasks yet")).toBeVisible();
+  await editor.button("Add subtask").click();
+  const first = await name(editor, "First");
+  await editor.button("Add a next step").click();
+  const last = await name(editor, "Last");
+  await editor.selectArrow(first, last);
+  await editor.button("Insert a subtask here").click();
+  const middle = await name(editor, "Middle");
+  await editor.button("Tidy up").click();
+  await editor.drawArrow(first, { x: 500, y: 600 });
+  await editor.page.mouse.up();
+  const aside = await name(editor, "Aside");
+
+  expect((await editor.export()).subtasks.map(({ id, name, dependsOn }) => [id, name, dependsOn])).toEqual([
+    [first, "First", []],
+    [last, "Last", [middle]],
+    [middle, "Middle", [first]],
+    [aside, "Aside", [first]],
+  ]);
+});
+
+test("every field can be revised", async ({ editor }) => {
+  await editor.import(plan("a b", { a: { produces: ["menu"] } }));
+  await editor.field("Plan title").fill("Dinner");
+  await editor.field("Goal").fill("Cook dinner");
+  await editor.field("Assumptions").fill("Four guests\nNo nuts");
+  await editor.select("b");
+  await editor.inspector.getByText("More").click();
+  const typed = {
+    Name: "Cook",
+    Description: "Slowly",
+    "Expected outcome": "A meal",
+    Tools: "oven\n pan \n",
+    Persona: "A chef",
+    "In scope": "Soup, with bread",
+    "Out of scope": "Dessert",
+    "Must include": "salt",
+    Produces: "meal",
+    Consumes: "menu",
+    Group: "Evening",
+  };
+  for (const [label, text] of Object.entries(typed)) await editor.field(label).fill(text);
+  await editor.page.getByLabel("High").click();
+
+  const exported = await editor.export();
+  expect(exported).toMatchObject({
+    name: "Dinner",
+    description: "Cook dinner",
+    assumptions: ["Four guests", "No nuts"],
+  });
+  expect(exported.subtasks[1]).toMatchObject({
+    name: "Cook",
+    description: "Slowly",
+    expectedOutcome: "A meal",
+    tools: ["oven", "pan"],
+    persona: "A chef",
+    inScope: ["Soup, with bread"],
+    outOfScope: ["Dessert"],
+    mustInclude: ["salt"],
+    produces: ["meal"],
+    consumes: ["menu"],
+    dependsOn: ["a"],
+    group: ["Evening"],
+    complexity: "high",
+  });
+});
+
+test("dependencies are drawn and removed, and a loop is refused while it is being drawn", async ({ editor }) => {
+  await editor.import(plan("a>b>c x"));
+  await editor.drawArrow("c", "a");
+  await expect(editor.page.getByText("That would make a loop", { exact: true })).toBeVisible();
+  await editor.page.mouse.up();
+  await expect(editor.page.getByRole("alert")).toContainText("“Step a” → “Step b” → “Step c” → “Step a”");
+  await expect(editor.button("Undo")).toBeDisabled();
+
+  await editor.drawArrow("x", "c");
+  await editor.page.mouse.up();
+  await expectArrows(editor, "a>b b>c x>c");
+  await editor.selectArrow("a", "b");
+  await editor.page.keyboard.press("Delete");
+  await expectArrows(editor, "b>c x>c");
+});
+
+test("deleting several leaves no hidden edges, and offers to keep the chain joined", async ({ editor }) => {
+  await editor.import(plan("a>b>d a>c>d"));
+  await editor.select("b", "c");
+  await editor.page.keyboard.press("Backspace");
+  await expectStates(editor, { a: "TODO", d: "TODO" });
+  expect(arrows(await editor.export())).toBe("");
+  await editor.button("Keep the chain joined").click();
+  await expectArrows(editor, "a>d");
+  await editor.page.reload();
+  await expectArrows(editor, "a>d");
+  await editor.button("Approve and run").click();
+  await expectStates(editor, { a: "DONE", d: "DONE" });
+});
+
+test("one Undo takes back one action; selecting and panning take no steps", async ({ editor }) => {
+  const { page } = editor;
+  await editor.import(plan("a>b>c>d"));
+  const before = await editor.export();
+  await editor.select("b", "c");
+  await page.keyboard.press("Delete");
+  await expect(editor.cards).toHaveCount(2);
+  await editor.select("a");
+  await page.mouse.click(500, 150);
+  await page.mouse.wheel(0, 40);
+  await page.keyboard.press("ControlOrMeta+z");
+  await expectArrows(editor, "a>b b>c c>d");
+  expect(await editor.export()).toEqual(before);
+  await page.keyboard.press("ControlOrMeta+Shift+z");
+  await expectStates(editor, { a: "TODO", d: "TODO" });
+});
+
+test("a spell of typing is one step to undo, pauses and all", async ({ editor }) => {
+  await editor.import(plan("a"));
+  await editor.select("a");
+  await editor.field("Name").fill("One");
+  await expect(editor.button("Undo")).toBeEnabled();
+  await editor.field("Name").fill("One two");
+  await editor.button("Undo").click();
+  await expect(editor.field("Name")).toHaveValue("Step a");
+  await expect(editor.button("Undo")).toBeDisabled();
+});
+
+test("selected cards move together as one step, and Tidy up puts them back", async ({ editor }) => {
+  const { mouse } = editor.page;
+  await editor.import(plan("a>b a>c"));
+  const tidy = positions(await editor.export());
+  await editor.select("b", "c");
+  const { x, y } = await editor.centreOf("b");
+  await mouse.move(x, y);
+  await mouse.down();
+  await mouse.move(x + 100, y - 60, { steps: 8 });
+  await mouse.up();
+  const moved = positions(await editor.export());
+  expect(moved.a).toEqual(tidy.a);
+  expect(moved.c.x).toBeGreaterThan(tidy.c.x + 50);
+
+  await editor.button("Tidy up").click();
+  await expect.poll(async () => positions(await editor.export())).toEqual(tidy);
+  await editor.button("Undo").click();
+  expect(positions(await editor.export())).toEqual(moved);
+  await editor.button("Undo").click();
+  expect(positions(await editor.export())).toEqual(tidy);
+});
+
+test("deleting keys in a text field remove only text", async ({ editor }) => {
+  await editor.import(plan("a>b", { b: { assignee: "human" } }));
+  await editor.select("b");
+  await editor.inspector.getByText("More").click();
+  const fields = await editor.page.getByRole("textbox").all();
+  expect(fields.length).toBeGreaterThan(10);
+  for (const field of fields) {
+    await field.fill("x");
+    for (const key of ["Backspace", "Backspace", "Delete", "Control+Backspace", "Meta+Backspace"])
+      await field.press(key);
+    await expect(field).toBeFocused();
+    await expect(field).toHaveValue("");
+  }
+  expect(arrows(await editor.export())).toBe("a>b");
+});
+
+test("the Enter that confirms IME input submits nothing", async ({ editor, model }) => {
+  const confirmComposition = async (field) => {
+    await field.fill("旅行");
+    await field.dispatchEvent("keydown", { key: "Enter", isComposing: true });
+    await field.dispatchEvent("keydown", { key: "Enter", isComposing: false, keyCode: 229 });
+    await expect(field).toBeFocused();
+    await field.press("Enter");
+  };
+  model.on("plan", JSON.stringify(plan("a")));
+  await editor.field("Goal").fill("旅");
+  await editor.field("Goal").dispatchEvent("keydown", { key: "Enter", isComposing: true });
+  await editor.field("Goal").dispatchEvent("keydown", { key: "Enter", keyCode: 229 });
+  await editor.button("Settings").click();
+  await editor.button("Close").click();
+  expect(model.requests).toEqual([]);
+  await editor.field("Goal").fill("旅行");
+  await editor.field("Goal").press("Enter");
+
+  await editor.button("Approve and run").waitFor();
+  await editor.select("a");
+  for (const label of ["Name", "Plan title"]) {
+    await confirmComposition(editor.field(label));
+    await expect(editor.field(label)).not.toBeFocused();
+  }
+  expect(await editor.export()).toMatchObject({ name: "旅行", description: "旅行", subtasks: [{ name: "旅行" }] });
+});
+
+for (const order of ["given", "reverse"]) {
+  test(`no cards overlap in the ${order} order, after an addition or after a run`, async ({ editor, model }) => {
+    const tree = plan(`${[..."abcdefg"].map((id) => `r>${id}`).join(" ")} d>w d>x d>y d>z`, {
+      b: { name: "Long ".repeat(40) },
+    });
+    const expectClear = async () => {
+      const boxes = await editor.cards.evaluateAll((cards) =>
+        cards.map((card) => ({
+          id: card.dataset.subtaskId,
+          spills: card.scrollHeight > card.clientHeight,
+          ...card.getBoundingClientRect().toJSON(),
+        })),
+      );
+      const meet = (a, b) => a !== b && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+      expect(boxes.filter((box) => box.spills || boxes.some((other) => meet(box, other)))).toEqual([]);
+      const boxOf = (id) => boxes.find((box) => box.id === id);
+      for (const [from, to] of (await editor.arrows()).split(" ").map((arrow) => arrow.split(">"))) {
+        expect(boxOf(to).left).toBeGreaterThan(boxOf(from).right);
+      }
+    };
+    model.on("*", "A long result. ".repeat(200));
+    await editor.import({ ...tree, subtasks: order === "given" ? tree.subtasks : tree.subtasks.toReversed() });
+    await expectClear();
+    await editor.select("r");
+    await editor.button("Add a next step").click();
+    await expect(editor.cards).toHaveCount(13);
+    await expectClear();
+    await editor.button("Approve and run").click();
+    await expect(editor.answer).toBeVisible();
+    await expectClear();
+  });
+}
+
+test("with 300 cards, typing, dragging and streaming render only their own cards and start no layout", async ({
+  editor,
+  model,
+}) => {
+  const { page } = editor;
+  const activity = await spyOnRenders(page);
+  await page.reload();
+  await editor.import(layered(20, 15));
+  await editor.select("l9n7");
+  const opening = await activity();
+  expect([opening.rendered.length, opening.layouts]).toEqual([300, 1]);
+
+  await editor.field("Name").pressSequentially("abc");
+  await expect(editor.button("Undo")).toBeEnabled();
+  const typing = await activity();
+  expect(typing).toEqual({ rendered: ["l9n7"], layouts: 0 });
+
+  const { x, y } = await editor.centreOf("l9n7");
+  await page.mouse.move(x, y);
+  await page.mouse.down();
+  await page.mouse.move(x + 4, y + 6, { steps: 5 });
+  await page.mouse.up();
+  expect((await activity()).rendered.filter((id) => id !== "l9n7")).toEqual([]);
+
+  model.on("*", { text: "word ".repeat(600), ms: 60_000, pieces: 600 });
+  await editor.button("Approve and run").click();
+  const streaming = editor.cards.filter({ hasText: "word" });
+  await expect(streaming).toHaveCount(4);
+  await activity();
+  await expect(streaming.filter({ hasText: "word ".repeat(11) })).toHaveCount(4);
+  await page.waitForTimeout(300);
+  expect(await activity()).toEqual({ rendered: ["l0n0", "l0n1", "l0n2", "l0n3"], layouts: 0 });
+});

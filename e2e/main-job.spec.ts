@@ -1,0 +1,104 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { arrows, plan } from "../src/testing/build-plan";
+import { expect, expectStates, test } from "./fixtures";
+
+test("a goal becomes a graph, is edited, approved, run in parallel, read and exported", async ({ editor, model }) => {
+  const finishPlanning = model.hold("plan", JSON.stringify({ ...plan("a>c b>c"), name: "Picnic" }));
+  await editor.generate("Plan a picnic");
+  await expect(editor.cards).toHaveCount(3);
+  await expect(editor.button("Approve and run")).toBeHidden();
+  finishPlanning();
+
+  await editor.button("Approve and run").waitFor();
+  await editor.select("b");
+  await editor.field("Description").fill("Bring lemonade");
+  expect(model.order).toEqual(["plan"]);
+
+  const finishA = model.hold("a", "Sandwiches");
+  const finishB = model.hold("b", "Two bottles");
+  model.on("c", "## The picnic\n\nAll **set**.");
+  await editor.button("Approve and run").click();
+  await expectStates(editor, { a: "IN_PROGRESS", b: "IN_PROGRESS", c: "TODO" });
+  await expect(editor.card("a")).toContainText("Sandwiches");
+  await expect(editor.inspector).toContainText("Two bottles");
+  await editor.inspector.getByText("Prompt", { exact: true }).click();
+  const shown = await editor.inspector.locator("pre").allTextContents();
+  expect(shown.join("\n\n")).toBe(model.requestsFor("b")[0].prompt);
+  expect(shown[1]).toContain("Bring lemonade");
+
+  finishA();
+  finishB();
+  await expect(editor.answer.getByRole("heading", { name: "The picnic" })).toBeVisible();
+  await expectStates(editor, { a: "DONE", b: "DONE", c: "DONE" });
+  const exported = await editor.export();
+  expect(exported).toMatchObject({ format: "planvas", name: "Picnic", description: "Plan a picnic", state: "DONE" });
+  expect([arrows(exported), exported.outcome]).toEqual(["a>c b>c", "## The picnic\n\nAll **set**."]);
+});
+
+test("each state has a colour of its own, and a word", async ({ editor }) => {
+  const failed = { state: "ABANDONED", abandonedBy: "failure" };
+  const fields = { b: { state: "IN_PROGRESS" }, c: { state: "DONE" }, d: { state: "ABANDONED" }, e: failed };
+  await editor.import(plan("a b c d e", fields));
+  await expect(editor.cards).toContainText(["To do", "In progress", "Done", "Abandoned", "Failed"]);
+  const colours = await editor.cards.evaluateAll((cards) =>
+    cards.map((card) => getComputedStyle(card).backgroundColor),
+  );
+  expect(new Set(colours).size).toBe(5);
+});
+
+test("the answer renders no HTML and loads no image, and copies, downloads and prints", async ({
+  editor,
+  model,
+  context,
+}) => {
+  const answer = `**Bold** <script>alert(1)</script><img src=x> ![pixel](${model.url}/pixel.png) [bad](javascript:alert(1))`;
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  await editor.import({ ...plan("a", { a: { state: "DONE", outcome: answer } }), name: "</title><b>Name" });
+  await expect(editor.answer.locator("strong")).toHaveText("Bold");
+  await expect(editor.answer.locator("img, script, a[href^=javascript]")).toHaveCount(0);
+
+  await editor.button("Copy").click();
+  expect(await editor.page.evaluate(() => navigator.clipboard.readText())).toBe(answer);
+  await editor.button("Download").click();
+  expect(await editor.download("Markdown")).toBe(`${answer}\n`);
+  await editor.button("Download").click();
+  const html = await editor.download("Web page");
+  expect(html).toContain("<strong>Bold</strong>");
+  expect(html).not.toMatch(/<(script|img|b)\b/);
+
+  await editor.page.emulateMedia({ media: "print" });
+  await expect(editor.card("a")).toBeHidden();
+  await expect(editor.answer.locator("strong")).toBeVisible();
+});
+
+test("the relay carries more than six streams at once, and the key never reaches the page", async ({
+  blank,
+  model,
+  workspace,
+}) => {
+  model.key = "sk-kept-on-the-server";
+  const seen = [];
+  blank.page.on("websocket", (socket) => socket.on("framereceived", ({ payload }) => seen.push(payload)));
+  blank.page.on("response", (response) => response.url().includes("/api/") && seen.push(response.text()));
+  await blank.page.goto((await workspace.serve({ ...model.env, OPENAI_API_KEY: model.key })).url);
+  await blank.setSlots(12);
+
+  await blank.import(plan("a b c d e f g h i j k l"));
+  const release = model.hold("*", "Streaming");
+  await blank.button("Approve and run").click();
+  await expect(blank.cards.filter({ hasText: "Streaming" })).toHaveCount(12);
+  release();
+  await expect(blank.answer).toBeVisible();
+  expect((await Promise.all(seen)).join()).toContain("finish_reason");
+  expect(
+    (await Promise.all(seen)).join() + (await blank.page.evaluate(() => JSON.stringify(localStorage))),
+  ).not.toContain(model.key);
+  expect(blank.page.url()).not.toContain("token");
+});
+
+test("planvas FILE opens that plan", async ({ blank, workspace }) => {
+  writeFileSync(join(workspace.dir, "mine.json"), JSON.stringify(plan("a>b")));
+  await blank.page.goto((await workspace.serve({}, ["mine.json"])).url);
+  await expectStates(blank, { a: "TODO", b: "TODO" });
+});

@@ -1,0 +1,126 @@
+import { readFile } from "node:fs/promises";
+import type { Locator, Page } from "@playwright/test";
+import type { Plan } from "../plan/schema";
+
+/** The page in a real browser, driven in the user's verbs. */
+export class EditorPage {
+  constructor(readonly page: Page) {}
+
+  button(name: string): Locator {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  field(name: string): Locator {
+    return this.page.getByRole("textbox", { name, exact: true });
+  }
+
+  card(id: string): Locator {
+    return this.page.locator(`[data-subtask-id="${id}"]`);
+  }
+
+  get cards(): Locator {
+    return this.page.locator("[data-subtask-id]");
+  }
+
+  get answer(): Locator {
+    return this.page.getByRole("complementary", { name: "Answer" });
+  }
+
+  get inspector(): Locator {
+    return this.page.getByRole("complementary", { name: "Inspector" });
+  }
+
+  async generate(goal: string): Promise<void> {
+    await this.field("Goal").fill(goal);
+    await this.button("Generate plan").click();
+  }
+
+  async chooseFile(content: object | string): Promise<void> {
+    const buffer = Buffer.from(typeof content === "string" ? content : JSON.stringify(content));
+    await this.page
+      .locator("input[type=file]")
+      .setInputFiles({ name: "plan.json", mimeType: "application/json", buffer });
+  }
+
+  async import(plan: object): Promise<void> {
+    await this.chooseFile(plan);
+    await this.cards.first().waitFor();
+  }
+
+  async export(): Promise<Plan> {
+    await this.button("Export").click();
+    return JSON.parse(await this.download("Plan JSON"));
+  }
+
+  async download(menuItem: string): Promise<string> {
+    const downloading = this.page.waitForEvent("download");
+    await this.page.getByRole("menuitem", { name: menuItem }).click();
+    return readFile(await (await downloading).path(), "utf8");
+  }
+
+  async setSlots(slots: number): Promise<void> {
+    await this.button("Settings").click();
+    await this.page.getByText("Limits").click();
+    await this.field("Calls at once").fill(`${slots}`);
+    await this.button("Save").click();
+    await this.page.getByRole("dialog").waitFor({ state: "hidden" });
+  }
+
+  /** By the page's own clock, the milliseconds from a click on a button until something matches `selector`. */
+  async timeClick(name: string, selector: string): Promise<number> {
+    await this.page.evaluate(`window.timing = new Promise((resolve) => {
+      addEventListener("click", ({ timeStamp }) => {
+        new MutationObserver((_, observer) => {
+          if (!document.querySelector(${JSON.stringify(selector)})) return;
+          observer.disconnect();
+          resolve(performance.now() - timeStamp);
+        }).observe(document.body, { childList: true, subtree: true });
+      }, { capture: true, once: true });
+    }); null`);
+    await this.button(name).click();
+    return this.page.evaluate("timing");
+  }
+
+  async goToLibrary(): Promise<void> {
+    await this.page.getByRole("link", { name: "All plans" }).click();
+  }
+
+  async select(...ids: string[]): Promise<void> {
+    for (const [index, id] of ids.entries()) await this.card(id).click({ modifiers: index > 0 ? ["Shift"] : [] });
+  }
+
+  async selectArrow(from: string, to: string): Promise<void> {
+    await this.page.locator(`.react-flow__edge[data-id="${from}/${to}"]`).click({ force: true });
+  }
+
+  /** Starts an arrow at one card and holds it over another, or over a point. The caller lets go. */
+  async drawArrow(from: string, to: string | { x: number; y: number }): Promise<void> {
+    await this.card(from).locator(".source").hover();
+    await this.page.mouse.down();
+    const { x, y } = typeof to === "string" ? await this.centreOf(to) : to;
+    await this.page.mouse.move(x, y, { steps: 6 });
+  }
+
+  async centreOf(id: string): Promise<{ x: number; y: number }> {
+    return this.card(id).evaluate((card) => {
+      const { x, y, width, height } = card.getBoundingClientRect();
+      return { x: x + width / 2, y: y + height / 2 };
+    });
+  }
+
+  states(): Promise<Record<string, string>> {
+    return this.cards.evaluateAll((cards) =>
+      Object.fromEntries(cards.map(({ dataset }) => [dataset.subtaskId, dataset.state])),
+    );
+  }
+
+  /** The arrows on the canvas, as `a>b`. */
+  arrows(): Promise<string> {
+    return this.page.locator(".react-flow__edge").evaluateAll((edges) =>
+      edges
+        .map(({ dataset }) => dataset.id?.replace("/", ">"))
+        .sort()
+        .join(" "),
+    );
+  }
+}

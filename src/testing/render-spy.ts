@@ -1,0 +1,45 @@
+import type { Page } from "@playwright/test";
+
+export interface Activity {
+  /** The ids of the cards that React rendered. */
+  rendered: string[];
+  layouts: number;
+}
+
+/**
+ * Watches the production build from outside: renders through the hook that React offers its
+ * developer tools, and layouts as messages to the worker. Plain text, since it runs in the page.
+ */
+const SPY = `
+  const seen = { rendered: new Set(), layouts: 0 };
+  const PERFORMED_WORK = 1;
+  const walk = (first) => {
+    for (let fiber = first; fiber; fiber = fiber.sibling) {
+      const isCard = typeof fiber.type === "function" && fiber.memoizedProps?.type === "card";
+      if (isCard && fiber.flags & PERFORMED_WORK) seen.rendered.add(fiber.memoizedProps.id);
+      if (fiber.child !== fiber.alternate?.child) walk(fiber.child);
+    }
+  };
+  window.__REACT_DEVTOOLS_GLOBAL_HOOK__ = {
+    supportsFiber: true,
+    inject: () => 1,
+    onCommitFiberRoot: (_, root) => walk(root.current),
+  };
+  const { postMessage } = Worker.prototype;
+  Worker.prototype.postMessage = function (...args) {
+    seen.layouts++;
+    return postMessage.apply(this, args);
+  };
+  window.takeActivity = () => {
+    const activity = { rendered: [...seen.rendered].sort(), layouts: seen.layouts };
+    seen.rendered.clear();
+    seen.layouts = 0;
+    return activity;
+  };
+`;
+
+/** Call it before the page loads. The function that it returns gives what happened since it was last called. */
+export async function spyOnRenders(page: Page): Promise<() => Promise<Activity>> {
+  await page.addInitScript(SPY);
+  return () => page.evaluate("takeActivity()");
+}
