@@ -48,7 +48,7 @@ export function withKey(fetch: Fetch, key: string | undefined): Fetch {
     headers.set("authorization", `Bearer ${key}`);
     const response = await fetch(url, { ...init, headers });
     // A short key is a placeholder such as "ollama", and would blot out ordinary words.
-    if (response.ok || key.length < 8) return response;
+    if (response.status < 400 || key.length < 8) return response;
     return new Response((await response.text()).replaceAll(key, "[key]") || null, response);
   };
 }

@@ -12,9 +12,11 @@ export function quote(text: string): string {
   return `“${excerpt(text, 60)}”`;
 }
 
+const LIST = new Intl.ListFormat("en-GB");
+
 export function listOf(items: readonly string[], most = 4): string {
   const shown = items.length > most ? [...items.slice(0, most - 1), `${items.length - most + 1} more`] : items;
-  return new Intl.ListFormat("en-GB").format(shown);
+  return LIST.format(shown);
 }
 
 export function duration(ms: number): string {

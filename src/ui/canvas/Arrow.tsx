@@ -1,11 +1,4 @@
-import {
-  BaseEdge,
-  type ConnectionLineComponentProps,
-  type EdgeProps,
-  getBezierPath,
-  getSmoothStepPath,
-  Position,
-} from "@xyflow/react";
+import { BaseEdge, type EdgeProps, getBezierPath, getSmoothStepPath, Position } from "@xyflow/react";
 import { memo } from "react";
 
 interface Ends {
@@ -32,30 +25,3 @@ export function arrowPath({ sourceX, sourceY, targetX, targetY }: Ends): { path:
 export const Arrow = memo(function Arrow(ends: EdgeProps) {
   return <BaseEdge path={arrowPath(ends).path} strokeLinejoin="round" strokeLinecap="round" />;
 });
-
-/** The arrow under the pointer. Over a card that would close a loop, it says so before it is dropped. */
-export function DrawnArrow(line: ConnectionLineComponentProps) {
-  const { fromX, fromY, toX, toY, fromPosition, toPosition, fromNode, toNode, connectionStatus } = line;
-  const [path] = getBezierPath({
-    sourceX: fromX,
-    sourceY: fromY,
-    sourcePosition: fromPosition,
-    targetX: toX,
-    targetY: toY,
-    targetPosition: toPosition,
-  });
-  const refused = connectionStatus === "invalid" && toNode?.id !== fromNode.id;
-  return (
-    <g className={refused ? "text-failed" : "text-accent"}>
-      <path d={path} fill="none" stroke="currentColor" strokeWidth={2} strokeDasharray={refused ? "4 4" : undefined} />
-      {refused && (
-        <g transform={`translate(${toX} ${toY - 36})`}>
-          <rect x={-82} width={164} height={24} rx={6} fill="currentColor" />
-          <text y={16} textAnchor="middle" className="fill-surface text-xs font-medium">
-            That would make a loop
-          </text>
-        </g>
-      )}
-    </g>
-  );
-}

@@ -1,6 +1,5 @@
 import { Background, ReactFlow, type ReactFlowProps, useViewportStore } from "@xyflow/react";
-import { type CSSProperties, type Ref, useImperativeHandle, useState } from "react";
-import { CARD } from "../../layout/card-box";
+import { type Ref, useImperativeHandle, useState } from "react";
 import type { Position } from "../../plan/schema";
 import type { PlanState } from "../../run/state";
 import type { Selection } from "../editor/editor";
@@ -11,7 +10,6 @@ import { useFlowElements } from "./use-flow-elements";
 
 const NODE_TYPES = { card: Card };
 const EDGE_TYPES = { default: Arrow };
-const CARD_SIZE = { "--card-width": `${CARD.width}px`, "--card-height": `${CARD.height}px` } as CSSProperties;
 const FAR_ZOOM = 0.5;
 /** Below this, drawing every card costs less than working out which are in view. */
 const CULLING_FROM = 400;
@@ -49,7 +47,6 @@ export function Canvas({
       aria-label="Canvas"
       tabIndex={-1}
       className={`outline-none ${className} ${far ? "canvas-far" : ""} ${arriving ? "canvas-arriving" : ""}`}
-      style={CARD_SIZE}
       nodes={nodes}
       edges={edges}
       nodeTypes={NODE_TYPES}

@@ -1,10 +1,10 @@
 import { MiniMap } from "@xyflow/react";
 import { useCallback } from "react";
 import { useEditor, useView } from "../editor/editor";
-import { DrawnArrow } from "./Arrow";
 import { Canvas } from "./Canvas";
 import { ArrowTools, EmptyCanvas, Toolbar } from "./CanvasTools";
 import type { CardNode } from "./Card";
+import { DrawnArrow } from "./DrawnArrow";
 import type { Camera } from "./use-camera";
 import { useGestures } from "./use-gestures";
 
@@ -19,7 +19,7 @@ export function EditableCanvas() {
   const editor = useEditor();
   const state = useView((view) => view.state);
   const selection = useView((view) => view.selection);
-  const { handlers, moving, className } = useGestures(editor);
+  const { handlers, moving } = useGestures(editor);
   const cameraRef = useCallback(
     (camera: Camera | null) => {
       editor.camera = camera ?? undefined;
@@ -31,7 +31,7 @@ export function EditableCanvas() {
   return (
     <Canvas
       {...{ state, selection, moving, cameraRef, ...handlers }}
-      className={`@container ${className}`}
+      className="@container"
       connectionLineComponent={DrawnArrow}
       connectOnClick={false}
       multiSelectionKeyCode={MULTI_SELECT_KEYS}

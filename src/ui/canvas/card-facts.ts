@@ -18,8 +18,6 @@ export type CardFacts = {
   badge?: Badge;
   text: string;
   details: string;
-  /** The card in words, for a screen reader. */
-  label: string;
 };
 
 export const STATE_WORDS: Record<State, string> = {
@@ -33,31 +31,26 @@ const LOOKS: Record<State, Look> = { TODO: "todo", IN_PROGRESS: "running", DONE:
 
 export function factsOf(state: PlanState, subtask: Subtask): CardFacts {
   const work = state.work.get(subtask.id);
-  const badge = badgeOf(state, subtask);
-  const name = titleOf(subtask);
-  const dependencies = graphOf(state.plan).dependenciesOf(subtask.id).map(titleOf);
   const spent =
     subtask.state === "DONE" && !subtask.pinned && work?.endedAt
       ? [duration(Date.parse(work.endedAt) - Date.parse(work.startedAt)), tokensText(work.usage)]
       : [subtask.group?.at(-1)];
   return {
-    name,
+    name: titleOf(subtask),
     state: subtask.state,
     look: hasFailed(subtask) ? "failed" : LOOKS[subtask.state],
     atWork: isAtWork(work),
-    badge,
+    badge: badgeOf(state, subtask),
     text: textOf(state, subtask),
     details: [subtask.tools?.join(", "), ...spent].filter(Boolean).join(" · "),
-    label: [
-      name,
-      STATE_WORDS[subtask.state],
-      badge,
-      dependencies.length > 0 &&
-        `Depends on ${dependencies.length > 8 ? listOf(dependencies, 8) : dependencies.join(", ")}`,
-    ]
-      .filter(Boolean)
-      .join(". "),
   };
+}
+
+/** The card in words, for a screen reader. */
+export function labelOf({ plan }: PlanState, { id }: Subtask, { name, state, badge }: CardFacts): string {
+  const dependencies = graphOf(plan).dependenciesOf(id).map(titleOf);
+  const waits = dependencies.length > 0 && `Depends on ${listOf(dependencies, 8)}`;
+  return [name, STATE_WORDS[state], badge, waits].filter(Boolean).join(". ");
 }
 
 function badgeOf(state: PlanState, subtask: Subtask): Badge | undefined {

@@ -8,7 +8,7 @@ import { type Position, titleOf } from "../../plan/schema";
 import { isAtWork, type PlanState } from "../../run/state";
 import type { Selection } from "../editor/editor";
 import type { CardNode } from "./Card";
-import { factsOf } from "./card-facts";
+import { factsOf, labelOf } from "./card-facts";
 
 /** Told up front, React Flow need not measure a card before it draws the arrows. */
 const HANDLES: NodeHandle[] = [
@@ -45,20 +45,24 @@ export function useFlowElements(state: PlanState, selection?: Selection, moving?
   }));
 
   const cards = useMemo(
-    () => state.plan.subtasks.map((subtask) => ({ subtask, facts: keep.facts(subtask.id, factsOf(state, subtask)) })),
+    () =>
+      state.plan.subtasks.map((subtask) => {
+        const facts = keep.facts(subtask.id, factsOf(state, subtask));
+        return { subtask, facts, label: labelOf(state, subtask, facts) };
+      }),
     [state, keep],
   );
 
   const nodes = useMemo(() => {
     const selected = new Set(selection?.ids);
-    return cards.map(({ subtask: { id, position }, facts }) =>
+    return cards.map(({ subtask: { id, position }, facts, label }) =>
       keep.node(id, {
         id,
         type: "card",
         data: facts,
         position: moving?.get(id) ?? position ?? ORIGIN,
         selected: selected.has(id),
-        ariaLabel: facts.label,
+        ariaLabel: label,
         ...CARD,
         measured: CARD,
         handles: HANDLES,

@@ -7,6 +7,7 @@ import type { Position } from "../../plan/schema";
 import { addSubtask } from "../editor/edit-commands";
 import type { Editor } from "../editor/editor";
 import type { CardNode } from "./Card";
+import { cardUnder, drawnDependency } from "./drawn-dependency";
 import { dependencyOf, edgeIdOf } from "./use-flow-elements";
 
 type Moving = ReadonlyMap<string, Position>;
@@ -22,15 +23,12 @@ function toggled(ids: readonly string[], changes: readonly { id: string; selecte
 export function useGestures(editor: Editor) {
   const { screenToFlowPosition } = useReactFlow();
   const [moving, setMoving] = useState(STILL);
-  const [drawingFrom, setDrawingFrom] = useState<string | null>(null);
 
   const handlers = useMemo((): ReactFlowProps<CardNode> => {
     const selection = () => editor.view.getState().selection;
     const exists = ({ from, to }: Dependency) => graphOf(editor.plan).get(to)?.dependsOn.includes(from);
-    const cardAt = ({ clientX, clientY }: { clientX: number; clientY: number }, dx: number): Position => {
-      const { x, y } = screenToFlowPosition({ x: clientX, y: clientY });
-      return { x: x + dx, y: y - CARD.height / 2 };
-    };
+    const pointOf = ({ clientX: x, clientY: y }: { clientX: number; clientY: number }) =>
+      screenToFlowPosition({ x, y });
     const rename = (id: string) => editor.view.setState({ naming: id });
 
     return {
@@ -68,30 +66,30 @@ export function useGestures(editor: Editor) {
         if (key === "Enter" && only && others.length === 0 && onIt) setTimeout(rename, 0, only);
       },
       onPaneClick(event) {
-        if (event.detail === 2) editor.perform(() => addSubtask(editor, [], cardAt(event, -CARD.width / 2)));
+        if (event.detail !== 2) return;
+        const { x, y } = pointOf(event);
+        editor.perform(() => addSubtask(editor, [], { x: x - CARD.width / 2, y: y - CARD.height / 2 }));
       },
-
-      isValidConnection: ({ source, target }) => !graphOf(editor.plan).wouldLoop(source, target),
-      onConnectStart: (_, { handleType }) => setDrawingFrom(handleType),
-      onConnectEnd(event, { fromNode, fromHandle, toNode }) {
-        setDrawingFrom(null);
-        if (!fromNode || toNode?.id === fromNode.id) return;
-        const forwards = fromHandle?.type === "source";
-        if (toNode) {
-          const dependency = forwards ? { from: fromNode.id, to: toNode.id } : { from: toNode.id, to: fromNode.id };
-          // Also when it is invalid: the refusal names the loop.
-          if (!exists(dependency)) void editor.edit(addDependencies([dependency]));
-          return;
-        }
+      onConnectEnd(event, { fromHandle }) {
         const pointer = "changedTouches" in event ? event.changedTouches[0] : event;
-        const under = pointer && document.elementFromPoint(pointer.clientX, pointer.clientY);
-        const from = graphOf(editor.plan).get(fromNode.id);
-        if (forwards && from && pointer && under?.matches(".react-flow__pane")) {
-          editor.perform(() => addSubtask(editor, [from], cardAt(pointer, 0)));
+        const start = fromHandle && graphOf(editor.plan).get(fromHandle.nodeId);
+        if (!pointer || !start) return;
+        const { x, y } = pointOf(pointer);
+        const under = cardUnder(editor.plan, { x, y });
+        if (under) {
+          const dependency = drawnDependency(fromHandle, under);
+          // Also when it would loop: the refusal names the subtasks in the loop.
+          if (under !== start && !exists(dependency)) void editor.edit(addDependencies([dependency]));
+        } else if (fromHandle.type === "source" && isOverCanvas(pointer)) {
+          editor.perform(() => addSubtask(editor, [start], { x, y: y - CARD.height / 2 }));
         }
       },
     };
   }, [editor, screenToFlowPosition]);
 
-  return { handlers, moving, className: drawingFrom ? `drawing-from-${drawingFrom}` : "" };
+  return { handlers, moving };
+}
+
+function isOverCanvas({ clientX, clientY }: { clientX: number; clientY: number }): boolean {
+  return Boolean(document.elementFromPoint(clientX, clientY)?.closest(".react-flow__pane"));
 }

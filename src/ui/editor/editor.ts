@@ -41,6 +41,7 @@ export class Editor {
   runsHere = false;
   /** For each field that is being typed in, the way to commit its text now. */
   readonly typing = new Set<() => void>();
+  typedAt = 0;
   readonly close: () => void;
 
   constructor(
@@ -121,7 +122,9 @@ export class Editor {
     }
     const finished = entries.some((entry) => entry.type === "run-ended" && entry.ending.why === "finished");
     this.view.setState(({ selection }) => ({ state, selection: stillIn(state.plan, selection) }));
-    if (finished && !isTextField(document.activeElement)) this.showPanel("answer");
+    // The answer would take the place of the field that the user is busy in.
+    const busy = isTextField(document.activeElement) && this.typedAt > Date.parse(state.run?.startedAt ?? "");
+    if (finished && !busy) this.showPanel("answer");
   }
 }
 

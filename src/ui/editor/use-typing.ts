@@ -34,6 +34,7 @@ export function useTyping(saved: string, edit: (text: string) => Edit) {
     value: draft ?? saved,
     onChange({ target: { value } }: { target: { value: string } }) {
       setDraft(value);
+      editor.typedAt = Date.now();
       clearTimeout(spell.current.timer);
       spell.current.uncommitted = edit(value);
       spell.current.timer = window.setTimeout(commit, PAUSE_MS);

@@ -18,6 +18,11 @@ export function SettingsDialog() {
           <Dialog.Content
             // A stray click must not throw away a pasted key.
             onInteractOutside={(event) => event.preventDefault()}
+            // Left alone, the focus would land on Close, the only control until the settings have loaded.
+            onOpenAutoFocus={(event) => {
+              event.preventDefault();
+              (event.target as HTMLElement).focus();
+            }}
             onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
             className="floating relative w-full max-w-xl min-w-0 animate-rise bg-surface p-5 outline-none"
           >
