@@ -23,7 +23,13 @@ export default defineConfig({
         outDir: "dist-cli",
         copyPublicDir: false,
         target: "node20",
-        rolldownOptions: { input: "src/cli/planvas.ts" },
+        // Flat, so that every chunk finds the page at "../dist".
+        assetsDir: "",
+        // Node starts sooner without the libraries' comments. Names stay, for stack traces.
+        rolldownOptions: {
+          input: "src/cli/planvas.ts",
+          output: { comments: { legal: true, jsdoc: false, annotation: false } },
+        },
       },
     },
   },

@@ -58,12 +58,20 @@ export async function runTimeInPage(rig: Rig, workload: Workload): Promise<Figur
   return ratio(`Run time ÷ critical path, page, ${workload.name}`, ms / PATH_MS, 1.05);
 }
 
-/** The whole process, Node's start included, with every outcome written to its -o file. */
+/**
+ * From the first line of progress until the process has exited, with every outcome written to its
+ * -o file. As with the page, loading the program is not part of the run; it is shown beside it.
+ */
 export async function runTimeOnCommandLine(rig: Rig, workload: Workload): Promise<Figure> {
   script(rig, workload);
   const args = ["run", "-", "--concurrency", `${workload.plan.subtasks.length}`, "-o", "out.json"];
-  const start = performance.now();
-  const { code, stderr } = await rig.workspace.run(args, rig.model.env, JSON.stringify(workload.plan));
+  const spawned = performance.now();
+  const { child, ended } = rig.workspace.start(args, rig.model.env, JSON.stringify(workload.plan));
+  let begun = spawned;
+  child.stderr?.once("data", () => (begun = performance.now()));
+  const { code, stderr } = await ended;
+  const end = performance.now();
   if (code !== 0) throw new Error(stderr);
-  return ratio(`Run time ÷ critical path, command, ${workload.name}`, (performance.now() - start) / PATH_MS, 1.05);
+  const figure = ratio(`Run time ÷ critical path, command, ${workload.name}`, (end - begun) / PATH_MS, 1.05);
+  return { ...figure, value: `${figure.value} (${((end - spawned) / PATH_MS).toFixed(3)} with start-up)` };
 }

@@ -2,7 +2,7 @@ import { type Fetch, withKey } from "../llm/provider";
 import { NO_SETTINGS, type SettingsUpdate, type StoredSettings, storedSettingsSchema, updated } from "../llm/settings";
 import { ROUTES, type SettingsView } from "../protocol/api";
 import { askServer, isServedLocally } from "./local-server";
-import { relayFetch } from "./relay-fetch";
+import { connectRelay, relayFetch } from "./relay-fetch";
 
 /** Where the model settings are kept, and how calls reach the model. */
 export interface ModelAccess {
@@ -15,7 +15,12 @@ export interface ModelAccess {
 
 const throughServer: ModelAccess = {
   relayed: true,
-  load: async () => (await askServer(ROUTES.settings)).json(),
+  async load() {
+    const response = await askServer(ROUTES.settings);
+    // Ahead of the first call, which will report it if this fails.
+    connectRelay().catch(() => {});
+    return response.json();
+  },
   save: async (update) => void (await askServer(ROUTES.settings, { method: "PUT", body: JSON.stringify(update) })),
   fetchFor: (baseUrl, key) => withKey(relayFetch(baseUrl), key),
 };

@@ -13,7 +13,7 @@ const calls = new Map<number, PendingCall>();
 let lastId = 0;
 let connection: Promise<WebSocket> | undefined;
 
-function connect(): Promise<WebSocket> {
+export function connectRelay(): Promise<WebSocket> {
   connection ??= new Promise((resolve, reject) => {
     const socket = new WebSocket(`ws://${location.host}${ROUTES.relay}`, relayProtocol(serverToken()));
     socket.onopen = () => resolve(socket);
@@ -36,7 +36,7 @@ export function relayFetch(baseUrl: string): Fetch {
   return async (url, { headers, body, signal }) => {
     const path = RELAYED_PATHS.find((candidate) => url === baseUrl + candidate);
     if (!path) throw new Error(`The local server does not relay ${url}.`);
-    const socket = await connect();
+    const socket = await connectRelay();
     signal?.throwIfAborted();
     const id = ++lastId;
     const send = (message: PageMessage) => socket.send(JSON.stringify(message));

@@ -3,15 +3,9 @@ import { existsSync } from "node:fs";
 import { inspect } from "node:util";
 import { type Command, CommanderError, InvalidArgumentError, Option, program } from "commander";
 import { description, version } from "../../package.json";
-import { LIMITS } from "../plan/limits";
+import { DEFAULT_MAX_SUBTASKS, LIMITS } from "../plan/limits";
 import { Refusal } from "../plan/refusal";
 import { messageOf } from "../plan/wording";
-import { DEFAULT_MAX_SUBTASKS } from "../strategies/planner";
-import { checkCommand } from "./check-command";
-import { convertCommand } from "./convert-command";
-import { planCommand } from "./plan-command";
-import { runCommand } from "./run-command";
-import { serveCommand } from "./serve-command";
 import { EXIT, say } from "./terminal";
 
 const FILE = "a plan file, or - for standard input";
@@ -30,9 +24,10 @@ function withModel(command: Command): Command {
     .option("--model <name>", "the model for every role (default: PLANVAS_MODEL)");
 }
 
-function exitingWith<Args extends unknown[]>(command: (...args: Args) => Promise<number>) {
+/** Each command is loaded when it is given, so that none waits for the others' libraries. */
+function lazily<Args extends unknown[]>(load: () => Promise<(...args: Args) => Promise<number>>) {
   return async (...args: Args) => {
-    process.exitCode = await command(...args);
+    process.exitCode = await (await load())(...args);
   };
 }
 
@@ -57,28 +52,28 @@ withModel(program.command("serve", { isDefault: true }))
       serve.error(`error: unknown command '${first}'`);
     }
   })
-  .action(exitingWith(serveCommand));
+  .action(lazily(async () => (await import("./serve-command")).serveCommand));
 
 withModel(program.command("plan"))
   .description("split a goal into subtasks, and print the plan as JSON")
   .argument("<goal>", "what you want done, in quotes")
   .option("--max-subtasks <n>", "the most subtasks to accept", wholeNumber(1, LIMITS.subtasks), DEFAULT_MAX_SUBTASKS)
   .option(...OUTPUT)
-  .action(exitingWith(planCommand));
+  .action(lazily(async () => (await import("./plan-command")).planCommand));
 
 withModel(program.command("run"))
   .description("run what is left of a plan, and print it with its outcomes")
   .argument("<file>", FILE)
   .option("--concurrency <n>", "how many subtasks may run at once", wholeNumber(1, LIMITS.subtasks))
   .option(...OUTPUT)
-  .action(exitingWith(runCommand));
+  .action(lazily(async () => (await import("./run-command")).runCommand));
 
 program
   .command("check")
   .description("list a plan's problems")
   .argument("<file>", FILE)
   .option(...OUTPUT)
-  .action(exitingWith(checkCommand));
+  .action(lazily(async () => (await import("./check-command")).checkCommand));
 
 program
   .command("convert")
@@ -87,7 +82,7 @@ program
   .addOption(new Option("--from <format>", "the format of the file").choices(["json"]))
   .addOption(new Option("--to <format>", "the format to print").choices(["json"]).default("json"))
   .option(...OUTPUT)
-  .action(exitingWith(convertCommand));
+  .action(lazily(async () => (await import("./convert-command")).convertCommand));
 
 // A reader that has seen enough, such as `head`, is no error.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

@@ -4,6 +4,9 @@ import { count } from "./wording";
 
 export const LIMITS = { subtasks: 2000, dependencies: 20_000, bytes: 32 * 1024 * 1024, nesting: 64 } as const;
 
+/** The most subtasks that a planner may reply with, unless the user says otherwise. */
+export const DEFAULT_MAX_SUBTASKS = 15;
+
 export function limitCount(what: "subtasks" | "dependencies", amount: number): void {
   if (amount <= LIMITS[what]) return;
   throw new Refusal(

@@ -12,11 +12,9 @@ export function quote(text: string): string {
   return `“${excerpt(text, 60)}”`;
 }
 
-const LIST = new Intl.ListFormat("en-GB");
-
 export function listOf(items: readonly string[], most = 4): string {
   const shown = items.length > most ? [...items.slice(0, most - 1), `${items.length - most + 1} more`] : items;
-  return LIST.format(shown);
+  return shown.length > 1 ? `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}` : shown.join("");
 }
 
 export function duration(ms: number): string {

@@ -2,6 +2,7 @@ import { askForJson } from "../llm/ask-for-json";
 import type { Clock } from "../llm/clock";
 import type { Model } from "../llm/model";
 import type { Usage } from "../llm/prompt";
+import { DEFAULT_MAX_SUBTASKS } from "../plan/limits";
 import { mendGraph } from "../plan/mend";
 import type { Plan, Subtask } from "../plan/schema";
 import { excerpt } from "../plan/wording";
@@ -9,8 +10,6 @@ import { asTexts, defined } from "./loose-fields";
 import type { Outline } from "./loose-plan";
 import { previewPlanReply, readPlanReply } from "./plan-reply";
 import { PLAN_JSON, plannerMessages } from "./planner-prompt";
-
-export const DEFAULT_MAX_SUBTASKS = 15;
 
 export interface Planning {
   model: Model;

@@ -21,6 +21,8 @@ export interface Selection {
 
 export const NOTHING: Selection = { ids: [], dependencies: [] };
 
+const FRAME_MS = 16;
+
 export interface View {
   state: PlanState;
   selection: Selection;
@@ -43,6 +45,7 @@ export class Editor {
   readonly typing = new Set<() => void>();
   typedAt = 0;
   readonly close: () => void;
+  private drawing?: number;
 
   constructor(
     readonly key: string,
@@ -54,7 +57,7 @@ export class Editor {
     this.history = new History(live);
     this.passingText = new PassingText(key);
     const endings = [
-      live.subscribe((next, entries) => this.follow(next, entries)),
+      live.subscribe((_, entries) => this.follow(entries)),
       watchRunner(key, live, showError),
       this.passingText.close,
       live.close,
@@ -114,17 +117,29 @@ export class Editor {
       .catch(showError);
   }
 
-  private follow(state: PlanState, entries: readonly Entry[]): void {
+  private follow(entries: readonly Entry[]): void {
     for (const entry of entries) {
-      if (entry.type === "started" || entry.type === "sent-back" || entry.type === "accepted") {
+      if (entry.type === "started" || entry.type === "sent-back") {
         this.passingText.clear(entry.target);
       }
     }
-    const finished = entries.some((entry) => entry.type === "run-ended" && entry.ending.why === "finished");
-    this.view.setState(({ selection }) => ({ state, selection: stillIn(state.plan, selection) }));
+    if (entries.some(({ type }) => type === "changed")) this.draw();
+    // A run's next request should leave before the page is drawn, and a burst of events be drawn once.
+    else this.drawing ??= window.setTimeout(() => this.draw(), FRAME_MS);
+  }
+
+  private draw(): void {
+    clearTimeout(this.drawing);
+    this.drawing = undefined;
+    const { state } = this.live;
+    const { state: drawn, selection } = this.view.getState();
+    this.view.setState({ state, selection: stillIn(state.plan, selection) });
+
+    const { run } = state;
+    if (run === drawn.run || run?.phase !== "ended" || run.ending.why !== "finished") return;
     // The answer would take the place of the field that the user is busy in.
-    const busy = isTextField(document.activeElement) && this.typedAt > Date.parse(state.run?.startedAt ?? "");
-    if (finished && !busy) this.showPanel("answer");
+    const busy = isTextField(document.activeElement) && this.typedAt > Date.parse(run.startedAt);
+    if (!busy) this.showPanel("answer");
   }
 }
 

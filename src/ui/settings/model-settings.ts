@@ -12,6 +12,9 @@ const ADVICE: Advice = {
   model: "Choose another in Settings.",
 };
 
+// The `openai` client is large, so it loads beside the page and is there by the first click.
+const modelModule = import("../../llm/model");
+
 export const settingsQuery = queryOptions({ queryKey: ["settings"], queryFn: () => modelAccess.load() });
 
 export function providerAt(endpoint: Endpoint, key?: string): Provider {
@@ -20,10 +23,7 @@ export function providerAt(endpoint: Endpoint, key?: string): Provider {
 
 /** The models as they are set at this moment, which another tab may have changed. */
 export async function currentModels(): Promise<Models | undefined> {
-  const [{ settings }, { modelsFor }] = await Promise.all([
-    queryClient.fetchQuery(settingsQuery),
-    import("../../llm/model"),
-  ]);
+  const [{ settings }, { modelsFor }] = await Promise.all([queryClient.fetchQuery(settingsQuery), modelModule]);
   return settings?.plannerModel ? modelsFor(settings, providerAt(settings), systemClock) : undefined;
 }
 

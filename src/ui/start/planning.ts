@@ -8,6 +8,7 @@ import { goTo, planLink } from "../route";
 import { currentModels, openSettings } from "../settings/model-settings";
 
 const GOAL = "planvas.goal";
+const plannerModule = import("../../strategies/planner");
 
 interface Planning {
   goal: string;
@@ -34,7 +35,7 @@ export async function generate(): Promise<void> {
     usePlanning.setState(({ underWay }) => (underWay && !signal.aborted ? { underWay: { ...underWay, ...news } } : {}));
 
   try {
-    const [models, { generatePlan }] = await Promise.all([currentModels(), import("../../strategies/planner")]);
+    const [models, { generatePlan }] = await Promise.all([currentModels(), plannerModule]);
     if (!models) return openSettings({ label: "Save and plan", goOn: generate });
     signal.throwIfAborted();
     usePlanning.setState({
