@@ -22,9 +22,9 @@ export function relay(socket: WebSocket, keyFor: (baseUrl: string) => string | u
       const response = await signed(baseUrl + path, { method, headers, body, signal: controller.signal });
       const returned = [...response.headers].filter(([name]) => RETURNED_HEADERS.includes(name));
       send({ id, type: "head", status: response.status, headers: Object.fromEntries(returned) });
-      await response.body
-        ?.pipeThrough(new TextDecoderStream())
-        .pipeTo(new WritableStream({ write: (text) => send({ id, type: "text", text }) }));
+      const decoder = new TextDecoder();
+      for await (const bytes of response.body ?? [])
+        send({ id, type: "text", text: decoder.decode(bytes, { stream: true }) });
       send({ id, type: "end" });
     } catch (error) {
       send({ id, type: "error", message: rootCause(error) });

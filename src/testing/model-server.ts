@@ -1,7 +1,6 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { Writable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { ScriptedModel } from "./scripted-model";
 
@@ -28,7 +27,8 @@ export class ModelServer extends ScriptedModel {
         signal: controller.signal,
       });
       response.writeHead(reply.status, Object.fromEntries(reply.headers)).flushHeaders();
-      await reply.body?.pipeTo(Writable.toWeb(response));
+      for await (const bytes of reply.body ?? []) response.write(bytes);
+      response.end();
     } catch {
       response.destroy();
     }

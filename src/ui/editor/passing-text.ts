@@ -5,7 +5,7 @@ import type { Target } from "../../run/events";
 
 type Streams = [Target, string][];
 
-const FLUSH_MS = 50;
+const FLUSH_MS = 80;
 const streamNews = broadcast<{ key: string; streams: Streams }>("planvas-streams");
 
 /**

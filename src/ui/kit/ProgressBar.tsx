@@ -3,8 +3,8 @@ export function ProgressBar({ done, total }: { done: number; total: number }) {
     <span className="flex shrink-0 items-center gap-2 text-xs text-muted tabular-nums">
       <span aria-hidden className="h-1 w-14 overflow-hidden rounded-full bg-line-strong/70 max-lg:hidden">
         <span
-          className="block h-full rounded-full bg-done transition-[width] duration-300"
-          style={{ width: `${(100 * done) / (total || 1)}%` }}
+          className="block h-full origin-left bg-done transition-transform"
+          style={{ transform: `scaleX(${done / (total || 1)})` }}
         />
       </span>
       <span>
