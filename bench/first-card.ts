@@ -6,7 +6,6 @@ const REPLY_MS = 4000;
 /** Seven subtasks with every field that the planner asks for, in the order that it asks. */
 const REPLY = JSON.stringify({
   name: "A plan of seven subtasks",
-  complexityScore: 0.5,
   subtasks: plan("a>b>e>g a>c>e a>d>f>g").subtasks.map(({ id, name, dependsOn }) => ({
     id,
     name,
@@ -23,6 +22,7 @@ const REPLY = JSON.stringify({
     mustInclude: [],
     persona: "",
   })),
+  complexityScore: 0.5,
   summary: "The approach, in one sentence.",
   assumptions: ["One thing that was assumed"],
 });

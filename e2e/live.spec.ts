@@ -1,7 +1,7 @@
 // The main job on a real model: the one that OPENAI_BASE_URL and PLANVAS_MODEL name.
 import { expect, test } from "./fixtures";
 
-const GOAL = "Compare tea and coffee for a morning drink, and recommend one.";
+const GOAL = "Compare cycling, the bus and walking for a 4 km commute, and recommend one.";
 const PATIENCE = { timeout: 25 * 60_000 };
 const env = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => /^(OPENAI_|PLANVAS_(?!HOME))/.test(name)),

@@ -18,7 +18,7 @@ test("the plan on screen is the plan that runs", async ({ editor, model }) => {
 
   await editor.field("Description").fill("Write in Welsh, briefly");
   await editor.button("Approve and run").dispatchEvent("click");
-  await expect(editor.answer).toBeVisible();
+  await editor.button("Answer").waitFor();
   expect(model.order).toEqual(["a", "New subtask"]);
   expect(model.requests[0].prompt).toContain("Welsh, briefly");
   expect(model.requests[0].prompt).not.toContain("French");
@@ -107,6 +107,31 @@ test("a subtask given to a person waits for their outcome, with no model at all"
   await hosted.field("Your outcome").fill("The van is booked");
   await hosted.button("Mark done").click();
   await expect(hosted.answer).toContainText("The van is booked");
+});
+
+test("an outcome can be rewritten, and running it again does not lose the words", async ({ editor }) => {
+  await editor.import(plan("a>b", { a: { state: "DONE", outcome: "Given" } }));
+  await editor.select("a");
+  await editor.button("Edit").click();
+  await editor.field("Your outcome").fill("My own words");
+  await editor.button("Finish editing").click();
+  await editor.button("Run again").click();
+  await expect(editor.card("a")).toContainText("Outcome of a");
+  await editor.inspector.getByText("The outcome that this replaced").click();
+  await editor.button("Go back to it").click();
+  await expect(editor.card("a")).toContainText("My own words");
+});
+
+test("a double click on Stop does not approve what was held back", async ({ editor, model }) => {
+  await editor.import(plan("a b"));
+  model.hold("a");
+  await editor.select("a");
+  await editor.button("Approve").click();
+  await editor.button("Run approved").click();
+  await editor.button("Stop").click();
+  await editor.button("Approve and run").dispatchEvent("click", { detail: 2 });
+  await editor.export();
+  await expect(editor.card("b")).toContainText("Held");
 });
 
 test("the inspector says when material was shortened", async ({ editor, model }) => {

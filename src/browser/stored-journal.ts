@@ -25,7 +25,7 @@ export function storedJournal(key: string): Journal {
     },
     async append(length, entries, result) {
       const stored = await append(key, length, entries, result).catch((cause: unknown) => {
-        throw cause instanceof Refusal ? cause : new Refusal(storageFailure(cause), { cause });
+        throw cause instanceof Refusal ? cause : new Error(storageFailure(cause), { cause });
       });
       if (stored) planUpdates.post({ key, writer });
       return stored;

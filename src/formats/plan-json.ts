@@ -67,10 +67,12 @@ function inOrder(value: object, fields: readonly string[]): object {
 
 /** A plan is passed around, so a key that someone put among its settings must not travel on with it. */
 function withoutKeys(settings: Record<string, unknown>): Record<string, unknown> {
+  const clean = (value: unknown): unknown =>
+    Array.isArray(value) ? value.map(clean) : isRecord(value) ? withoutKeys(value) : value;
   return Object.fromEntries(
     Object.entries(settings)
       .filter(([name]) => !spelling(name).endsWith("apikey"))
-      .map(([name, value]) => [name, isRecord(value) ? withoutKeys(value) : value]),
+      .map(([name, value]) => [name, clean(value)]),
   );
 }
 

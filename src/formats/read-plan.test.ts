@@ -33,9 +33,12 @@ test("unknown fields survive a round trip, and a key does not", () => {
     version: 1,
     ...plan("a", { a: { colour: null, sources: [{ url: "u", rank: 1 }], position: { x: 1, y: 2, z: 3 } } }),
     owner: { team: ["x"] },
-    settings: { review: "never", provider: { api_key: "sk-secret" } },
+    settings: { review: "never", providers: [{ api_key: "sk-secret" }] },
   };
-  expect(JSON.parse(writePlanJson(read(file).plan))).toEqual({ ...file, settings: { review: "never", provider: {} } });
+  expect(JSON.parse(writePlanJson(read(file).plan))).toEqual({
+    ...file,
+    settings: { review: "never", providers: [{}] },
+  });
 });
 
 describe("a file as people save or type it reads like a clean one", () => {
@@ -63,6 +66,12 @@ test("a dependency that consuming implies is written out", () => {
 
 test.each([
   ["a loop", plan("a>b>c>a"), "a>b b>c", /“a” → “b” → “c” → “a”. “a” no longer depends on “c”/],
+  [
+    "a loop that only consuming implies",
+    plan("polish edit>polish", { polish: { produces: ["draft"] }, edit: { consumes: ["draft"] } }),
+    "edit>polish",
+    /“edit” no longer depends on “polish”/,
+  ],
   ["a self-loop", plan("a>b>b"), "a>b", /“b” → “b”/],
   ["a dependency on nothing", plan("a>d", { d: { dependsOn: ["a", "b"] } }), "a>d", /“d” depends on “b”, which is not/],
   ["a repeated id", plan("a>b c", { c: { id: "a" } }), "a>b", /the id “a”. “Step c” now has the id “a-2”/],

@@ -6,7 +6,7 @@ import { ModelFault } from "./fault";
 import type { Provider } from "./provider";
 
 const TOO_LONG =
-  /context.{0,24}(length|size|window|limit|long|exceed)|exceed.{0,40}(context|token)|(prompt|input|request|message)s? .{0,12}too (long|large)|too many tokens|input length/i;
+  /context(?! deadline).{0,24}(length|size|window|limit|long|exceed)|exceed.{0,40}(context|token)|(prompt|input|request|message)s? .{0,12}too (long|large)|too many tokens|input length/i;
 const CONTEXT_SIZE = /(?:context (?:length|size|window)(?: is| of)?(?: only)?[ (:]+|tokens > )(\d{3,})(?! char)/i;
 const BAD_KEY = /(invalid|incorrect|valid) .{0,4}api.?key|api.?key.{0,12}(not valid|invalid|expired)/i;
 const NO_CREDIT = /insufficient.{0,2}(quota|balance|credit|funds)|credit balance|arrearage/i;

@@ -21,6 +21,7 @@ describe("a passing fault", () => {
   test.each([
     { status: 429 },
     { status: 503 },
+    { status: 504, error: { message: "context deadline exceeded" } },
     { fault: "reset" },
     { fault: "close" },
     { fault: "stall" },
@@ -155,6 +156,8 @@ test("only the key and the content type are sent, and a quoted key is blotted ou
   await ask({}, signedWith("sk-the-right-one"));
   expect([...script.requests[0].headers.keys()]).toEqual(["authorization", "content-type"]);
   await expect(ask({}, signedWith("sk-a-wrong-one"))).rejects.toThrow("Incorrect API key: Bearer [key]");
+  script.fetch = async () => Response.json({ error: { message: "Under HTTP 200: sk-a-wrong-one" } });
+  await expect(ask({}, signedWith("sk-a-wrong-one"))).rejects.toThrow("Under HTTP 200: [key]");
 });
 
 test("an endpoint lists its models, and a test names one that it lacks", async () => {

@@ -40,7 +40,7 @@ export function providerFor(endpoint: Endpoint, fetch: Fetch, advice: Advice): P
   };
 }
 
-/** Signs requests with a key, and blots it out of error replies, since some providers quote it back. */
+/** Signs requests with a key, and blots it out of replies, since some providers quote it back in errors. */
 export function withKey(fetch: Fetch, key: string | undefined): Fetch {
   if (!key) return fetch;
   return async (url, init) => {
@@ -48,7 +48,24 @@ export function withKey(fetch: Fetch, key: string | undefined): Fetch {
     headers.set("authorization", `Bearer ${key}`);
     const response = await fetch(url, { ...init, headers });
     // A short key is a placeholder such as "ollama", and would blot out ordinary words.
-    if (response.status < 400 || key.length < 8) return response;
-    return new Response((await response.text()).replaceAll(key, "[key]") || null, response);
+    return response.body && key.length >= 8
+      ? new Response(response.body.pipeThrough(blotting(key)), response)
+      : response;
   };
+}
+
+/** Works in whole lines, so that a key is found wherever the chunks happen to break. */
+function blotting(key: string): TransformStream<Uint8Array, Uint8Array> {
+  const decoder = new TextDecoder();
+  const blotted = (text: string) => new TextEncoder().encode(text.replaceAll(key, "[key]"));
+  let unfinished = "";
+  return new TransformStream({
+    transform(bytes, output) {
+      const text = unfinished + decoder.decode(bytes, { stream: true });
+      const end = text.lastIndexOf("\n") + 1;
+      unfinished = text.slice(end);
+      output.enqueue(blotted(text.slice(0, end)));
+    },
+    flush: (output) => output.enqueue(blotted(unfinished)),
+  });
 }

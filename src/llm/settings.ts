@@ -10,9 +10,11 @@ export const modelSettingsSchema = z.object({
   executorModel: z.string(),
   slots: z.int().positive().optional(),
   contextTokens: z.int().positive().optional(),
-  stallSeconds: z.number().positive().optional(),
 });
-export type ModelSettings = z.infer<typeof modelSettingsSchema>;
+export type ModelSettings = z.infer<typeof modelSettingsSchema> & {
+  /** From the environment, and never stored. */
+  stallSeconds?: number;
+};
 
 /** Settings as they are stored. Keys are filed by endpoint, so that none can be sent to another. */
 export const storedSettingsSchema = z.object({

@@ -21,7 +21,8 @@ export class ModelSetup {
   private constructor(
     private readonly home: Home,
     private stored: StoredSettings,
-    public settings: ModelSettings | undefined,
+    private chosen: ModelSettings | undefined,
+    private readonly stallSeconds: number | undefined,
     /** The environment's key, filed under the one endpoint that it is for. It is never saved. */
     private readonly givenKeys: Map<string, string>,
   ) {}
@@ -35,7 +36,7 @@ export class ModelSetup {
     const executor = flags.model || env.PLANVAS_EXECUTOR_MODEL || env.PLANVAS_MODEL;
 
     // A key with no URL means OpenAI, unless it is merely lying in the environment beside saved settings.
-    const given = typedUrl || (key && (planner || executor || !stored.settings));
+    const given = typedUrl || (key && (!stored.settings || env.PLANVAS_MODEL || env.PLANVAS_PLANNER_MODEL));
     const baseUrl = given ? keyUrl : stored.settings?.baseUrl;
     const saved = stored.settings?.baseUrl === baseUrl ? stored.settings : undefined;
     const settings = baseUrl && {
@@ -43,9 +44,18 @@ export class ModelSetup {
       baseUrl,
       plannerModel: planner || saved?.plannerModel || executor || "",
       executorModel: executor || saved?.executorModel || planner || "",
-      stallSeconds: readStallSeconds(env.PLANVAS_STALL_SECONDS) ?? saved?.stallSeconds,
     };
-    return new ModelSetup(home, stored, settings || undefined, new Map(key ? [[keyUrl, key]] : []));
+    return new ModelSetup(
+      home,
+      stored,
+      settings || undefined,
+      readStallSeconds(env.PLANVAS_STALL_SECONDS),
+      new Map(key ? [[keyUrl, key]] : []),
+    );
+  }
+
+  get settings(): ModelSettings | undefined {
+    return this.chosen && { ...this.chosen, stallSeconds: this.stallSeconds };
   }
 
   keyFor(baseUrl: string): string | undefined {
@@ -61,7 +71,7 @@ export class ModelSetup {
     const stored = updated(await this.home.settings(), update);
     await this.home.saveSettings(stored);
     this.stored = stored;
-    this.settings = stored.settings;
+    this.chosen = stored.settings;
     if (update.key !== undefined && stored.settings) this.givenKeys.delete(stored.settings.baseUrl);
   }
 }

@@ -84,7 +84,9 @@ test("settings saved from the page serve the command line too, and the environme
 
   await save({ settings, key: " sk-typed-in-the-page " });
   model.on("plan", '[{"name":"A"}]');
-  expect((await workspace.run(["plan", "A picnic"], { OPENAI_API_KEY: "sk-meant-for-openai" })).code).toBe(0);
+  expect(
+    (await workspace.run(["plan", "A picnic", "--model", "big"], { OPENAI_API_KEY: "sk-meant-for-openai" })).code,
+  ).toBe(0);
   expect(model.requests[0].headers.get("authorization")).toBe("Bearer sk-typed-in-the-page");
   if (process.platform !== "win32") {
     expect([path, join(workspace.home, "token")].map((file) => statSync(file).mode & 0o777)).toEqual([0o600, 0o600]);

@@ -1,31 +1,25 @@
+import type { Dependency } from "./graph";
 import { limitCount } from "./limits";
 import type { Subtask } from "./schema";
 
-/** Makes each subtask depend on whichever others produce what it consumes. Untouched ones keep their identity. */
-export function withImpliedDependencies(
-  subtasks: readonly Subtask[],
-  allows: (producer: string, consumer: string) => boolean = () => true,
-): Subtask[] {
+/** Consuming something implies a dependency on whoever produces it. These are the ones not yet stated. */
+export function impliedDependencies(subtasks: readonly Subtask[]): Dependency[] {
   const producers = new Map<string, string[]>();
   for (const { id, produces = [] } of subtasks) {
     for (const name of produces) producers.set(name, [...(producers.get(name) ?? []), id]);
   }
-  let total = 0;
-  return subtasks.map((subtask) => {
-    const dependsOn = new Set(subtask.dependsOn);
-    for (const producer of subtask.consumes?.flatMap((name) => producers.get(name) ?? []) ?? []) {
-      if (producer !== subtask.id && !dependsOn.has(producer) && allows(producer, subtask.id)) {
-        dependsOn.add(producer);
-      }
+  const implied: Dependency[] = [];
+  for (const { id: to, consumes = [], dependsOn } of subtasks) {
+    for (const from of new Set(consumes.flatMap((name) => producers.get(name) ?? []))) {
+      if (from !== to && !dependsOn.includes(from)) implied.push({ from, to });
     }
-    total += dependsOn.size;
-    limitCount("dependencies", total);
-    return dependsOn.size === subtask.dependsOn.length ? subtask : { ...subtask, dependsOn: [...dependsOn] };
-  });
+    limitCount("dependencies", implied.length);
+  }
+  return implied;
 }
 
 /**
- * The subtask without claims to consume what a non-dependency produces. Left in, such a claim
+ * The subtask without its claims to consume what these others produce. Left in, such a claim
  * would bring a removed dependency back the next time the plan is read.
  */
 export function withoutConsumptionOf(subtask: Subtask, producers: readonly Subtask[]): Subtask {

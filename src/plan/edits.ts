@@ -1,6 +1,6 @@
 import type { Change } from "./change";
-import { withImpliedDependencies, withoutConsumptionOf } from "./data-flow";
-import { graphOf, reach } from "./graph";
+import { impliedDependencies, withoutConsumptionOf } from "./data-flow";
+import { type Dependency, graphOf, reach } from "./graph";
 import { applyOps, type Op, type PlanPatch, type SubtaskPatch } from "./ops";
 import type { Plan, Position, Subtask } from "./schema";
 import { count } from "./wording";
@@ -10,12 +10,6 @@ import { count } from "./wording";
  * builds on whatever a run or another tab did just before.
  */
 export type Edit = (plan: Plan) => Change;
-
-/** `to` waits for `from`. */
-export interface Dependency {
-  from: string;
-  to: string;
-}
 
 export function byUser(reason: string, ops: Op[]): Change {
   return { author: "user", reason, ops };
@@ -42,10 +36,8 @@ export function reviseSubtask(id: string, fields: SubtaskPatch): Edit {
   return (plan) => {
     const ops = [set(id, fields)];
     if (fields.produces || fields.consumes) {
-      const { subtasks } = applyOps(plan, ops).plan;
-      for (const [index, subtask] of withImpliedDependencies(subtasks).entries()) {
-        if (subtask !== subtasks[index]) ops.push(set(subtask.id, { dependsOn: subtask.dependsOn }));
-      }
+      const revised = applyOps(plan, ops).plan;
+      ops.push(...addDependencies(impliedDependencies(revised.subtasks))(revised).ops);
     }
     return byUser("Edit a subtask", ops);
   };
@@ -85,7 +77,9 @@ export function remove(ids: readonly string[], dependencies: readonly Dependency
     for (const { id, dependsOn } of plan.subtasks) {
       const cut = new Set(dependencies.filter(({ to }) => to === id).map(({ from }) => from));
       const kept = dependsOn.filter((from) => !removed.has(from) && !cut.has(from));
-      if (!removed.has(id) && kept.length < dependsOn.length) ops.push(rewire(plan, id, () => kept));
+      if (removed.has(id) || kept.length === dependsOn.length) continue;
+      // A deleted producer cannot bring its dependency back, so what was consumed from it may stay.
+      ops.push(cut.size > 0 ? rewire(plan, id, () => kept) : set(id, { dependsOn: kept }));
     }
     return byUser(ids.length > 0 ? `Delete ${count(ids.length, "subtask")}` : "Remove a dependency", ops);
   };

@@ -7,6 +7,12 @@ export interface Linked {
   dependsOn: readonly string[];
 }
 
+/** `to` waits for `from`. */
+export interface Dependency {
+  from: string;
+  to: string;
+}
+
 /** Queries on the dependencies. None recurses: a chain may be 2,000 subtasks long. */
 export class Graph<Item extends Linked = Subtask> {
   private readonly byId = new Map<string, Item>();

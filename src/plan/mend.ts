@@ -1,4 +1,4 @@
-import { withImpliedDependencies, withoutConsumptionOf } from "./data-flow";
+import { impliedDependencies, withoutConsumptionOf } from "./data-flow";
 import { claimId } from "./ids";
 import { graphProblems, type Problem } from "./problems";
 import type { Subtask } from "./schema";
@@ -17,15 +17,13 @@ export function mendGraph(given: readonly Subtask[]): { subtasks: Subtask[]; rep
   const byId = new Map<string, Subtask>();
   for (const subtask of given) {
     const id = byId.has(subtask.id) ? claimId(subtask.id, taken) : subtask.id;
-    byId.set(id, { ...subtask, id });
+    byId.set(id, { ...subtask, id, dependsOn: [...subtask.dependsOn] });
     if (id === subtask.id) continue;
     repairs.push({
       problem: { kind: "repeated-id", id: subtask.id },
       remedy: `${quote(subtask.name)} now has the id ${quote(id)}.`,
     });
   }
-
-  for (const subtask of withImpliedDependencies([...byId.values()])) byId.set(subtask.id, subtask);
 
   const drop = (id = "", dependency = "") => {
     const subtask = byId.get(id);
@@ -42,5 +40,26 @@ export function mendGraph(given: readonly Subtask[]): { subtasks: Subtask[]; rep
       repairs.push({ problem, remedy: drop(problem.path[0], problem.path.at(-1)) });
     }
   }
+  // Only now, so that where an implied dependency contradicts a stated one, the stated one stays.
+  for (const { from, to } of impliedDependencies([...byId.values()])) {
+    const path = pathBetween(to, from, byId);
+    if (path) repairs.push({ problem: { kind: "loop", path }, remedy: drop(to, from) });
+    else byId.get(to)?.dependsOn.push(from);
+  }
   return { subtasks: [...byId.values()], repairs };
+}
+
+/** The ids along the dependencies that lead from `start` to `end`, if any do. */
+function pathBetween(start: string, end: string, byId: ReadonlyMap<string, Subtask>): string[] | undefined {
+  const towardsEnd = new Map<string, string | undefined>([[end, undefined]]);
+  for (const id of towardsEnd.keys()) {
+    if (id === start) break;
+    for (const dependency of byId.get(id)?.dependsOn ?? []) {
+      if (!towardsEnd.has(dependency)) towardsEnd.set(dependency, id);
+    }
+  }
+  if (!towardsEnd.has(start)) return undefined;
+  const path: string[] = [];
+  for (let id: string | undefined = start; id !== undefined; id = towardsEnd.get(id)) path.push(id);
+  return path;
 }

@@ -3,7 +3,7 @@ import type { Plan, Subtask } from "../plan/schema";
 import { answerOf, needsMerge, writesAnswer } from "./answer";
 import { type Ending, MERGE, type PlanEvent, type Target } from "./events";
 import { answerFingerprint, fingerprintOf, stillHolds } from "./fingerprint";
-import type { Drafted, Policy } from "./policy";
+import type { Act, Policy } from "./policy";
 import { mayRun, waitsForPerson } from "./standing";
 import { isAtWork, isRunning, type PlanState, type Work } from "./state";
 
@@ -15,10 +15,7 @@ export interface Rules {
 }
 
 /** Slow work that should be under way. While its key is listed it goes on; once it is not, it is aborted. */
-export type Job = { key: string; target: Target } & (
-  | { kind: "execute" }
-  | { kind: "judge"; policy: Policy; drafted: Drafted }
-);
+export type Job = { key: string; target: Target } & ({ kind: "execute" } | { kind: "judge"; act: Act });
 
 export interface Decision {
   jobs: Job[];
@@ -41,15 +38,20 @@ export function decide(state: PlanState, rules: Rules): Decision {
     if (!isStillWanted(state, target, work)) events.push({ type: "released", target });
     else if (!drafted) jobs.push({ kind: "execute", key: key("execute"), target });
     else {
-      const policy = rules.policies.find((candidate) => candidate.due(drafted));
-      if (policy) jobs.push({ kind: "judge", key: key(policy.name), target, policy, drafted });
+      const [due] = rules.policies.flatMap((policy) => {
+        const act = policy.due(drafted);
+        return act ? [{ act, key: key(policy.name) }] : [];
+      });
+      if (due) jobs.push({ kind: "judge", target, ...due });
       else events.push({ type: "accepted", target });
     }
   }
   if (events.length > 0) return { jobs, events };
 
-  const starts = state.run?.phase === "running" ? startsFor(state, rules.slots - jobs.length, jobs.length > 0) : [];
-  const ending = jobs.length + starts.length === 0 ? endingOf(state, rules) : undefined;
+  const waiting = rules.attended && state.plan.subtasks.some((subtask) => waitsForPerson(state.plan, subtask));
+  const busy = jobs.length > 0 || waiting;
+  const starts = state.run?.phase === "running" ? startsFor(state, rules.slots - jobs.length, busy) : [];
+  const ending = jobs.length + starts.length === 0 ? endingOf(state, waiting) : undefined;
   return { jobs, events: ending ? [{ type: "run-ended", ending }] : starts };
 }
 
@@ -81,9 +83,8 @@ function longestPathFirst(plan: Plan, ready: readonly Subtask[]): Subtask[] {
   return ready.toSorted((a, b) => (paths.get(b.id) ?? 0) - (paths.get(a.id) ?? 0));
 }
 
-function endingOf({ plan, run }: PlanState, { attended }: Rules): Ending | undefined {
+function endingOf({ plan, run }: PlanState, waiting: boolean): Ending | undefined {
   if (answerOf(plan) !== undefined) return { why: "finished" };
   if (run?.phase === "pausing") return { why: "paused" };
-  const waiting = attended && plan.subtasks.some((subtask) => waitsForPerson(plan, subtask));
   return waiting ? undefined : { why: "unfinished" };
 }

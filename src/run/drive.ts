@@ -33,12 +33,14 @@ export function drive(live: LivePlan, { models, attended, onText }: RunOptions):
   };
 
   return new Promise((resolve, reject) => {
-    const unsubscribe = live.subscribe(reconcile);
-    const giveUp = (error: unknown) => {
+    // Without a journal no outcome can be kept and not even Stop recorded, so the calls end at once.
+    const unsubscribe = live.subscribe(reconcile, giveUp);
+
+    function giveUp(error: unknown) {
       unsubscribe();
       for (const controller of underWay.values()) controller.abort();
       reject(error);
-    };
+    }
 
     function reconcile() {
       const { jobs, events } = decide(live.state, rules);
@@ -71,7 +73,7 @@ export function drive(live: LivePlan, { models, attended, onText }: RunOptions):
 
       const result =
         job.kind === "judge"
-          ? job.policy.act(job.drafted, { models, signal })
+          ? job.act({ models, signal })
           : execute(live.state, job.target, {
               models,
               signal,

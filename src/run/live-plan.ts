@@ -22,7 +22,7 @@ interface Queued {
 
 /** A plan kept in step with its journal. Everything that reads or changes an open plan goes through one. */
 export class LivePlan {
-  private readonly listeners = new Set<Listener>();
+  private readonly subscribers = new Set<{ listener: Listener; onFailure?: (error: unknown) => void }>();
   private queue: Queued[] = [];
   private working = false;
   private behind = false;
@@ -60,9 +60,11 @@ export class LivePlan {
     return this.head.state;
   }
 
-  subscribe(listener: Listener): () => void {
-    this.listeners.add(listener);
-    return () => this.listeners.delete(listener);
+  /** `onFailure` hears whenever the journal cannot be read or written, whoever asked. */
+  subscribe(listener: Listener, onFailure?: (error: unknown) => void): () => void {
+    const subscriber = { listener, onFailure };
+    this.subscribers.add(subscriber);
+    return () => this.subscribers.delete(subscriber);
   }
 
   /**
@@ -99,6 +101,7 @@ export class LivePlan {
         } while (!(await this.store(batch)));
       } catch (error) {
         for (const { reject } of batch) reject(error);
+        for (const { onFailure } of this.subscribers) onFailure?.(error);
       }
     }
     this.working = false;
@@ -145,7 +148,7 @@ export class LivePlan {
 
   private publish(head: Snapshot, entries: readonly Entry[]): void {
     this.head = head;
-    for (const listener of this.listeners) listener(head.state, entries);
+    for (const { listener } of this.subscribers) listener(head.state, entries);
   }
 }
 

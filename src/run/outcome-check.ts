@@ -35,12 +35,12 @@ function flawOf({ state, target, draft }: Drafted): { reason: string; feedback: 
 /** A reply that is no outcome gets one more try with a sharper hint. After that it has failed on its merits. */
 export const outcomeCheck: Policy = {
   name: "outcome-check",
-  due: (drafted) => flawOf(drafted) !== undefined,
-  async act(drafted) {
+  due(drafted) {
     const { state, target } = drafted;
     const flaw = flawOf(drafted);
-    if (!flaw) return { type: "accepted", target };
+    if (!flaw) return undefined;
     const triedAgain = Boolean(state.work.get(target)?.feedback.length);
-    return triedAgain ? { type: "failed", target, reason: flaw.reason } : { type: "sent-back", target, ...flaw };
+    return async () =>
+      triedAgain ? { type: "failed", target, reason: flaw.reason } : { type: "sent-back", target, ...flaw };
   },
 };

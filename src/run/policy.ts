@@ -12,7 +12,9 @@ export interface Drafted {
 /** A rule that stands between a draft and DONE. Policies are asked in order, and the first that is due acts. */
 export interface Policy {
   name: string;
-  /** Pure. It must stop being true once the event that `act` gives is recorded. */
-  due(drafted: Drafted): boolean;
-  act(drafted: Drafted, means: { models?: Models; signal: AbortSignal }): Promise<PlanEvent>;
+  /** Pure: what it would do about this draft, if anything. It must stop being due once that is recorded. */
+  due(drafted: Drafted): Act | undefined;
 }
+
+/** A policy's slow part. It ends in one event. */
+export type Act = (means: { models?: Models; signal: AbortSignal }) => Promise<PlanEvent>;

@@ -284,6 +284,17 @@ describe("stop and pause", () => {
     expect(editor.states).toEqual({ a: "TODO", b: "TODO", c: "TODO" });
   });
 
+  test("stop aborts the calls even when it cannot be recorded", async () => {
+    const journal = memoryJournal();
+    const editor = await TestEditor.open(plan("a"), {}, journal);
+    editor.model.hold("a");
+    await editor.approve();
+    const { ended } = await editor.start();
+    journal.append = () => Promise.reject(new Error("Disk full"));
+    await Promise.allSettled([endRun(editor.live, "stopped"), ended, editor.clock.advance()]);
+    expect(editor.model.requests[0].aborted).toBe(true);
+  });
+
   test("a reply that arrives after stop changes nothing", async () => {
     const editor = await TestEditor.open(plan("a"));
     const replies = [];
@@ -370,6 +381,14 @@ describe("the answer", () => {
     await editor.approveAndRun();
     expect(editor.model.order).toEqual(["a", "c"]);
     expect(promptOf(editor, "c")).toContain("Outcome of a");
+  });
+
+  test("its writer waits for a person beyond an abandoned dependency too", async () => {
+    const editor = await TestEditor.open(plan("a>b>c", { a: { assignee: "human" }, b: { state: "ABANDONED" } }));
+    await editor.approve();
+    await editor.start();
+    await editor.edit(enterOutcome("a", "Booked", "2030-05-17"));
+    expect(editor.model.requests.map(({ prompt }) => prompt)).toEqual([expect.stringContaining("Booked")]);
   });
 
   test("an answer that a file brings is kept until an outcome changes", async () => {

@@ -17,6 +17,8 @@ export interface Work {
   /** What the policies told the model to do better, oldest first. */
   feedback: string[];
   draft?: Draft;
+  /** The outcome that it had before, which a person may have written. */
+  replaced?: string;
   usage: Usage;
 }
 
@@ -108,7 +110,8 @@ export function reduce(state: PlanState, entry: Entry): PlanState {
     case "accepted": {
       const { draft, fingerprint } = state.work.get(entry.target) ?? {};
       const result = { outcome: draft?.outcome, fingerprint, finishedAt: at };
-      const ended = withWork(state, entry.target, () => ({ draft: undefined, endedAt: at }));
+      const replaced = state.plan.subtasks.find(({ id }) => id === entry.target)?.outcome;
+      const ended = withWork(state, entry.target, () => ({ draft: undefined, replaced, endedAt: at }));
       return entry.target === MERGE
         ? { ...ended, plan: { ...ended.plan, ...result } }
         : withFields(ended, entry.target, { ...result, state: "DONE", pinned: null });

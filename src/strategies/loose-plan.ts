@@ -55,7 +55,9 @@ function locate(given: unknown, depth: number): { plan: Fields; items: unknown[]
   if (!isRecord(value)) return undefined;
   const items = childrenOf(value);
   if (items) return { plan: value, items };
-  for (const [key, inner] of Object.entries(value)) {
+  // A list under some other name is the last resort: it may as well be the assumptions.
+  const isOtherList = ([key, inner]: [string, unknown]) => Number(Array.isArray(inner) && spelling(key) !== "plan");
+  for (const [key, inner] of Object.entries(value).sort((a, b) => isOtherList(a) - isOtherList(b))) {
     const found = spelling(key) === "plan" && Array.isArray(inner) ? locate(inner, 0) : locate(inner, depth + 1);
     if (found) return { plan: { ...value, ...found.plan }, items: found.items };
   }

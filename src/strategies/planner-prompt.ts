@@ -9,12 +9,14 @@ function object(properties: Record<string, object>) {
   return { type: "object", properties, required: Object.keys(properties), additionalProperties: false };
 }
 
-/** Models write fields in this order. Subtasks come early so that their cards appear early. */
+/**
+ * Models write fields in this order. Subtasks come early so that their cards appear early, and before
+ * the score, since a small model that has called a goal simple then stops at one subtask.
+ */
 export const PLAN_JSON = {
   name: "plan",
   schema: object({
     name: text,
-    complexityScore: { type: "number" },
     subtasks: {
       type: "array",
       items: object({
@@ -34,6 +36,7 @@ export const PLAN_JSON = {
         persona: text,
       }),
     },
+    complexityScore: { type: "number" },
     summary: text,
     assumptions: texts,
   }),
@@ -47,8 +50,7 @@ export function plannerMessages(goal: string, maxSubtasks: number, now: number, 
 Reply with one JSON object and nothing else. Write its text in the language of the goal.
 
 - name: the plan's title, ten words at most.
-- complexityScore: from 0 (simple) to 1 (complex). A simple goal gets one subtask and an ordinary one ${ordinary}. Never give more than ${maxSubtasks}.
-- subtasks: a list in working order. The last one brings the others together into the answer to the goal. Each has:
+- subtasks: ${ordinary} of them, in working order, and never more than ${maxSubtasks}. Only a goal that one short reply settles gets just one. The last one brings the others together into the answer to the goal. Each has:
   - id: its number in the list: "1", "2", "3" and so on.
   - name: a few words that start with a verb.
   - dependsOn: the ids of earlier subtasks whose outcomes it needs, so [] for the first. It sees no other outcomes. Leave independent work independent; when unsure, keep the dependency.
@@ -61,6 +63,7 @@ Reply with one JSON object and nothing else. Write its text in the language of t
   - inScope, outOfScope: short phrases that keep it from overlapping a sibling, or [].
   - mustInclude: terms that the goal itself demands word for word in this outcome. Usually [].
   - persona: the expert who would do it best, or "".
+- complexityScore: for the whole goal, from 0 (simple) to 1 (complex).
 - summary: the approach, in one sentence.
 - assumptions: up to three things that you assumed because the goal does not say.`;
   return [

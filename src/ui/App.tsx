@@ -3,6 +3,8 @@ import { DeadEnd } from "./kit/DeadEnd";
 import { Toaster } from "./kit/toast";
 import { useRoute } from "./route";
 import { useSettingsDialog } from "./settings/model-settings";
+import { FileDrop } from "./start/FileDrop";
+import { importFile } from "./start/new-plans";
 import { usePlanning } from "./start/planning";
 import { StartScreen } from "./start/StartScreen";
 
@@ -17,7 +19,7 @@ const SettingsDialog = lazy(async () => ({ default: (await settingsModule).Setti
 export function App() {
   // Deferred, so that one screen stays up until the next is ready.
   const route = useDeferredValue(useRoute());
-  const planning = useDeferredValue(usePlanning(({ underWay }) => underWay !== undefined));
+  const planning = useDeferredValue(usePlanning(({ underWay }) => underWay));
   const settingsOpen = useDeferredValue(useSettingsDialog(({ open }) => open));
 
   if (!isSecureContext) {
@@ -31,12 +33,13 @@ export function App() {
         {route.screen === "plan" ? (
           <EditorScreen planKey={route.key} />
         ) : planning ? (
-          <PlanningScreen />
+          <PlanningScreen {...planning} />
         ) : (
           <StartScreen />
         )}
       </Suspense>
       <Suspense>{settingsOpen && <SettingsDialog />}</Suspense>
+      <FileDrop onFile={importFile} />
       <Toaster />
     </>
   );

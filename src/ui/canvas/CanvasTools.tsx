@@ -2,8 +2,7 @@ import { EdgeToolbar, Panel } from "@xyflow/react";
 import { Info, Plus, Trash2 } from "lucide-react";
 import { useStore } from "zustand";
 import { CARD } from "../../layout/card-box";
-import type { Dependency } from "../../plan/edits";
-import { graphOf } from "../../plan/graph";
+import { type Dependency, graphOf } from "../../plan/graph";
 import { CommandButton } from "../editor/CommandButton";
 import { COMMANDS } from "../editor/commands";
 import { deleteSelection, insertSubtask } from "../editor/edit-commands";
@@ -27,6 +26,8 @@ export function Toolbar() {
       <CommandButton command={COMMANDS.redo} disabled={redo.length === 0} />
       {divider}
       <CommandButton command={COMMANDS.tidy} disabled={empty} />
+      <CommandButton command={COMMANDS.zoomOut} disabled={empty} className="@max-md:hidden" />
+      <CommandButton command={COMMANDS.zoomIn} disabled={empty} className="@max-md:hidden" />
       <CommandButton command={COMMANDS.fit} disabled={empty} />
       <IconButton
         icon={Info}

@@ -48,7 +48,7 @@ export function EditableCanvas() {
           position="bottom-left"
           nodeBorderRadius={20}
           nodeClassName={lookOf}
-          className="m-5 overflow-hidden rounded-lg border shadow-card @max-2xl:hidden"
+          className="m-5 overflow-hidden rounded-lg border shadow-card @max-3xl:hidden"
         />
       )}
       {dependency && <ArrowTools dependency={dependency} />}

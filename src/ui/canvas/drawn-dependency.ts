@@ -1,6 +1,6 @@
 import type { HandleBounds } from "@xyflow/react";
 import { CARD } from "../../layout/card-box";
-import type { Dependency } from "../../plan/edits";
+import type { Dependency } from "../../plan/graph";
 import type { Plan, Position, Subtask } from "../../plan/schema";
 
 /** Takes in the dots, which stand out from a card's sides. */

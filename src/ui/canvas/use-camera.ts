@@ -8,6 +8,7 @@ export interface Camera {
   /** Where a card would stand to be in the middle of the view. */
   centre(): Position;
   fit(): void;
+  zoomBy(factor: number): void;
   /** Brings a card into view if it is not. */
   reveal(id: string): void;
   /** Gives the keyboard's focus to a card, or to the canvas. */
@@ -55,6 +56,10 @@ export function useCamera(subject: unknown): { camera: Camera; onUserMove(): voi
     };
     return {
       fit,
+      zoomBy(factor) {
+        following.current = false;
+        void flow.zoomTo(view().zoom * factor, { duration: duration() });
+      },
       centre() {
         const { x, y, width, height } = view();
         return { x: x + (width - CARD.width) / 2, y: y + (height - CARD.height) / 2 };

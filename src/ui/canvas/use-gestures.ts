@@ -1,8 +1,8 @@
 import { type ReactFlowProps, useReactFlow } from "@xyflow/react";
 import { useMemo, useState } from "react";
 import { CARD } from "../../layout/card-box";
-import { addDependencies, type Dependency, moveSubtasks } from "../../plan/edits";
-import { graphOf } from "../../plan/graph";
+import { addDependencies, moveSubtasks } from "../../plan/edits";
+import { type Dependency, graphOf } from "../../plan/graph";
 import type { Position } from "../../plan/schema";
 import { addSubtask } from "../editor/edit-commands";
 import type { Editor } from "../editor/editor";

@@ -1,4 +1,5 @@
 import { BookOpenText, Check, Pause, Play, Square } from "lucide-react";
+import type { MouseEvent } from "react";
 import { count } from "../../plan/wording";
 import { approve, endRun, pauseRun } from "../../run/actions";
 import { answerOf, needsMerge } from "../../run/answer";
@@ -13,7 +14,9 @@ export function RunControls() {
   const editor = useEditor();
   const state = useView((view) => view.state);
   const { plan, run } = state;
-  const on = (command: (editor: Editor) => unknown) => () => editor.perform(command);
+  // These buttons change their meaning under the pointer, so the second half of a double click must not count.
+  const on = (command: (editor: Editor) => unknown) => (click: MouseEvent) =>
+    click.detail < 2 && editor.perform(command);
   const held = plan.subtasks.filter(
     (subtask) => isHeld(state, subtask) || (hasFailed(subtask) && !isApproved(state, subtask)),
   );
@@ -30,12 +33,7 @@ export function RunControls() {
       <Button key="pause" icon={Pause} shrinks disabled={pausing} onClick={on(({ live }) => pauseRun(live))}>
         {pausing ? "Pausing…" : "Pause"}
       </Button>,
-      <Button
-        key="primary"
-        tone="primary"
-        icon={Square}
-        onClick={singleClick(on(({ live }) => endRun(live, "stopped")))}
-      >
+      <Button key="primary" tone="primary" icon={Square} onClick={on(({ live }) => endRun(live, "stopped"))}>
         Stop
       </Button>,
     ];
@@ -56,7 +54,7 @@ export function RunControls() {
   const cutShort = run?.phase === "ended" && run.ending.why !== "finished";
   if (cutShort && anyWork && held.length === 0) {
     return [
-      <Button key="primary" tone="primary" icon={Play} onClick={singleClick(on(runApproved))}>
+      <Button key="primary" tone="primary" icon={Play} onClick={on(runApproved)}>
         Resume
       </Button>,
     ];
@@ -77,9 +75,4 @@ export function RunControls() {
       Approve and run
     </Button>,
   ];
-}
-
-/** The button changes its meaning under the pointer, so the second half of a double click must not count. */
-function singleClick(handle: () => void) {
-  return ({ detail }: { detail: number }) => detail < 2 && handle();
 }

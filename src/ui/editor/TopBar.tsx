@@ -1,4 +1,4 @@
-import { Download, FileJson, Settings } from "lucide-react";
+import { ChevronRight, Download, FileJson, Settings } from "lucide-react";
 import { download } from "../../browser/download";
 import { writePlanJson } from "../../formats/plan-json";
 import { revisePlan } from "../../plan/edits";
@@ -25,9 +25,15 @@ export function TopBar() {
   const { plan, usage } = useView(({ state }) => state);
   return (
     <>
-      <a href={START} aria-label="All plans" title="All plans" className="shrink-0 rounded-lg p-1 hover:bg-wash">
+      <a
+        href={START}
+        aria-label="All plans"
+        className="flex shrink-0 items-center gap-2 rounded-lg p-1 text-muted hover:bg-wash hover:text-ink md:pr-2"
+      >
         <Logo />
+        <span className="max-md:hidden">Plans</span>
       </a>
+      <ChevronRight className="-mx-1.5 size-3.5 text-muted max-md:hidden" />
       <h1 className="sr-only">{plan.name}</h1>
       <div className="flex min-w-0 flex-1 items-center gap-3">
         <PlanTitle name={plan.name} />

@@ -9,6 +9,8 @@ import {
   Undo2,
   Workflow,
   X,
+  ZoomIn,
+  ZoomOut,
 } from "lucide-react";
 import { addSubtask, deleteSelection, tidyUp } from "./edit-commands";
 import type { Editor } from "./editor";
@@ -34,6 +36,8 @@ export const COMMANDS = {
   undo: { label: "Undo", icon: Undo2, keys: ["Mod+Z"], run: ({ history }) => history.undo() },
   redo: { label: "Redo", icon: Redo2, keys: ["Mod+Shift+Z", "Mod+Y"], run: ({ history }) => history.redo() },
   tidy: { label: "Tidy up", icon: Workflow, keys: ["T"], run: tidyUp },
+  zoomOut: { label: "Zoom out", icon: ZoomOut, keys: ["-"], run: ({ camera }) => camera?.zoomBy(1 / 1.4) },
+  zoomIn: { label: "Zoom in", icon: ZoomIn, keys: ["+", "=", "Shift++"], run: ({ camera }) => camera?.zoomBy(1.4) },
   fit: { label: "Fit to view", icon: Maximize, keys: ["F"], run: ({ camera }) => camera?.fit() },
   selectAll: {
     label: "Select all",

@@ -1,7 +1,7 @@
 import { layOutInWorker } from "../../browser/layout";
 import { freeSpotNear, positionsOf, roomBetween, spotAfter } from "../../layout/free-space";
 import * as edits from "../../plan/edits";
-import { graphOf } from "../../plan/graph";
+import { type Dependency, graphOf } from "../../plan/graph";
 import { type Position, type Subtask, titleOf } from "../../plan/schema";
 import { count, quote } from "../../plan/wording";
 import { standingOf } from "../../run/standing";
@@ -28,7 +28,7 @@ export function addSubtask(editor: Editor, after: readonly Subtask[] = [], at?: 
   );
 }
 
-export function insertSubtask(editor: Editor, dependency: edits.Dependency): Promise<void> {
+export function insertSubtask(editor: Editor, dependency: Dependency): Promise<void> {
   const subtask = newSubtask([]);
   return addAndName(editor, subtask.id, (plan) => {
     const { spot, moves } = roomBetween(plan, dependency.from, dependency.to);

@@ -1,8 +1,8 @@
 import { createContext, useContext } from "react";
 import { createStore, type StoreApi, useStore } from "zustand";
 import { watchRunner } from "../../browser/run-lock";
-import type { Dependency, Edit } from "../../plan/edits";
-import { graphOf } from "../../plan/graph";
+import type { Edit } from "../../plan/edits";
+import { type Dependency, graphOf } from "../../plan/graph";
 import type { Plan, Subtask } from "../../plan/schema";
 import { answerOf } from "../../run/answer";
 import type { Entry } from "../../run/events";
@@ -43,7 +43,6 @@ export class Editor {
   runsHere = false;
   /** For each field that is being typed in, the way to commit its text now. */
   readonly typing = new Set<() => void>();
-  typedAt = 0;
   readonly close: () => void;
   private drawing?: number;
 
@@ -58,6 +57,8 @@ export class Editor {
     this.passingText = new PassingText(key);
     const endings = [
       live.subscribe((_, entries) => this.follow(entries)),
+      // An offer that followed the last edit, or its refusal, no longer applies after the next.
+      this.history.stacks.subscribe(() => showToast(undefined)),
       watchRunner(key, live, showError),
       this.passingText.close,
       live.close,
@@ -94,8 +95,6 @@ export class Editor {
 
   /** Stores an edit as one step to undo. If it is refused, says why and answers false. */
   edit(edit: Edit, gesture?: object): Promise<boolean> {
-    // An offer that followed the last edit, or its refusal, no longer applies.
-    showToast(undefined);
     return this.history.apply(edit, gesture).then(
       () => true,
       (error: unknown) => {
@@ -137,9 +136,8 @@ export class Editor {
 
     const { run } = state;
     if (run === drawn.run || run?.phase !== "ended" || run.ending.why !== "finished") return;
-    // The answer would take the place of the field that the user is busy in.
-    const busy = isTextField(document.activeElement) && this.typedAt > Date.parse(run.startedAt);
-    if (!busy) this.showPanel("answer");
+    // The answer would take the place of the field that the user is in.
+    if (!isTextField(document.activeElement)) this.showPanel("answer");
   }
 }
 

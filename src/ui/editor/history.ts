@@ -56,7 +56,7 @@ export class History {
         this.stacks.setState(back ? { ...rest, [to]: [...stacks[to], back] } : rest);
       } catch (error) {
         // A step that no longer fits never will, and would bar the way to all before it.
-        if (error instanceof Refusal && !error.cause) this.stacks.setState(rest);
+        if (error instanceof Refusal) this.stacks.setState(rest);
         throw error;
       }
     });

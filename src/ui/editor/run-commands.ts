@@ -4,7 +4,6 @@ import { approve, reopen, startRun } from "../../run/actions";
 import { drive } from "../../run/drive";
 import { hasFailed, needsModel } from "../../run/standing";
 import { isRunning } from "../../run/state";
-import { showToast } from "../kit/toast";
 import { currentModels, openSettings } from "../settings/model-settings";
 import type { Editor } from "./editor";
 
@@ -31,7 +30,6 @@ export async function runApproved(editor: Editor, retries: (subtask: Subtask) =>
     if (!models && needsModel(editor.plan)) {
       return openSettings({ label: "Save and run", goOn: () => editor.perform(() => runApproved(editor, retries)) });
     }
-    showToast(undefined);
     await asOnlyRunner(key, async () => {
       await Promise.all([reopen(live, retries), startRun(live)]);
       await drive(live, { models, attended: true, onText: passingText.stream });

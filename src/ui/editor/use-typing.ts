@@ -1,23 +1,44 @@
 import { useEffect, useEffectEvent, useRef, useState } from "react";
 import type { Edit } from "../../plan/edits";
+import { Refusal } from "../../plan/refusal";
+import { showError } from "../kit/toast";
 import { useEditor } from "./editor";
 
 const PAUSE_MS = 700;
 
+interface Spell {
+  uncommitted?: Edit;
+  /** Whether the field may let go of its text. */
+  settled?: Promise<boolean>;
+  timer?: number;
+}
+
 /**
  * Keeps what is typed in a field local, and makes it an edit on a pause, on blur, before any command
  * and when the field or the page goes away. One spell in a field is one step to undo.
+ * A `whole` field waits out pauses, since half its text would start a call or add a dependency.
  */
-export function useTyping(saved: string, edit: (text: string) => Edit) {
+export function useTyping(saved: string, edit: (text: string) => Edit, whole = false) {
   const editor = useEditor();
   const [draft, setDraft] = useState<string>();
-  const spell = useRef<{ uncommitted?: Edit; stored?: Promise<boolean>; timer?: number }>({});
+  const spell = useRef<Spell>({});
 
   const commit = () => {
     const { current } = spell;
+    const { uncommitted } = current;
     clearTimeout(current.timer);
-    if (current.uncommitted) current.stored = editor.edit(current.uncommitted, current);
+    if (!uncommitted) return;
     current.uncommitted = undefined;
+    current.settled = editor.history.apply(uncommitted, current).then(
+      () => true,
+      (error: unknown) => {
+        showError(error);
+        // Refused text gives way to the plan's. Text that could not be stored stays, to be tried again.
+        if (error instanceof Refusal) return true;
+        spell.current.uncommitted ??= uncommitted;
+        return false;
+      },
+    );
   };
   const commitNow = useEffectEvent(commit);
   useEffect(() => {
@@ -34,17 +55,15 @@ export function useTyping(saved: string, edit: (text: string) => Edit) {
     value: draft ?? saved,
     onChange({ target: { value } }: { target: { value: string } }) {
       setDraft(value);
-      editor.typedAt = Date.now();
       clearTimeout(spell.current.timer);
       spell.current.uncommitted = edit(value);
-      spell.current.timer = window.setTimeout(commit, PAUSE_MS);
+      if (!whole) spell.current.timer = window.setTimeout(commit, PAUSE_MS);
     },
     async onBlur() {
       commit();
-      const { stored } = spell.current;
+      const { settled } = spell.current;
       spell.current = {};
-      // Text that could not be stored stays in the field.
-      if (await stored) setDraft((latest) => (latest === draft ? undefined : latest));
+      if (await settled) setDraft((latest) => (latest === draft ? undefined : latest));
     },
   };
 }

@@ -10,6 +10,7 @@ import { isAtWork, type PlanState } from "../../run/state";
 import { useEditor } from "../editor/editor";
 import { useStreamedText } from "../editor/passing-text";
 import { Button } from "../kit/Button";
+import { Disclosure } from "../kit/Disclosure";
 import { Markdown } from "../kit/Markdown";
 import { Notice } from "../kit/Notice";
 import { Section, TextField } from "./fields";
@@ -45,6 +46,7 @@ export function Outcome({ state, subtask }: Props) {
   const editor = useEditor();
   const [editing, setEditing] = useState(false);
   const { id, outcome } = subtask;
+  const replaced = state.work.get(id)?.replaced;
   const done = subtask.state === "DONE";
 
   if (isAtWork(state.work.get(id))) return <Streaming id={id} />;
@@ -68,7 +70,13 @@ export function Outcome({ state, subtask }: Props) {
   if (editing) {
     return (
       <Section>
-        <TextField boxed label="Your outcome" value={outcome} edit={(text) => enterOutcome(id, text ?? "", now())} />
+        <TextField
+          boxed
+          whole
+          label="Your outcome"
+          value={outcome}
+          edit={(text) => enterOutcome(id, text ?? "", now())}
+        />
         <Button small icon={Check} className="self-start" onClick={() => setEditing(false)}>
           Finish editing
         </Button>
@@ -89,6 +97,14 @@ export function Outcome({ state, subtask }: Props) {
         )}
       </div>
       <Markdown text={outcome} />
+      {replaced && replaced !== outcome && (
+        <Disclosure title="The outcome that this replaced">
+          <Markdown text={replaced} className="text-muted" />
+          <Button small className="self-start" onClick={() => editor.edit(enterOutcome(id, replaced, now()))}>
+            Go back to it
+          </Button>
+        </Disclosure>
+      )}
     </Section>
   );
 }

@@ -28,6 +28,7 @@ export function PlanFields({ state: { plan, work } }: { state: PlanState }) {
           edit={(description) => revisePlan({ description })}
         />
         <TextField
+          whole
           label="Expected outcome"
           placeholder="What the answer should be like"
           value={plan.expectedOutcome}

@@ -77,6 +77,7 @@ export function SubtaskFields({ state, subtask }: { state: PlanState; subtask: S
           {LISTS.map(([field, label, placeholder]) => (
             <ListField
               key={field}
+              whole={field === "produces" || field === "consumes"}
               {...{ label, placeholder }}
               value={subtask[field]}
               edit={(items) => revise({ [field]: items })}

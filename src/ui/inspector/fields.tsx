@@ -10,11 +10,13 @@ interface FieldProps<Value> {
   edit(value: Value | null): Edit;
   /** Always drawn as a box, for a field that the user is expected to fill in. */
   boxed?: boolean;
+  /** Committed when it is left, and not at pauses. */
+  whole?: boolean;
 }
 
-export function TextField({ label, placeholder, value, edit, boxed }: FieldProps<string>) {
+export function TextField({ label, placeholder, value, edit, boxed, whole }: FieldProps<string>) {
   const id = useId();
-  const { draft: _, ...typing } = useTyping(value ?? "", (text) => edit(text || null));
+  const { draft: _, ...typing } = useTyping(value ?? "", (text) => edit(text || null), whole);
   return (
     <div>
       <label htmlFor={id} className="caption">

@@ -17,13 +17,13 @@ const KEY_KEEPING = modelAccess.relayed
 
 export function SettingsForm({ saved }: { saved: SettingsView }) {
   const waiting = useSettingsDialog((dialog) => dialog.waiting);
-  const { draft, preset, hasSavedKey, listing, test, save, set, finishEntry, choose } = useSettingsDraft(saved, () => {
-    closeSettings();
-    waiting?.goOn();
-  });
-  const problem =
-    save.error ??
-    (test.data ? undefined : listing.error && !draft.plannerModel ? listing.error : (test.error ?? listing.error));
+  const { draft, preset, hasSavedKey, listing, problem, test, save, set, finishEntry, choose } = useSettingsDraft(
+    saved,
+    () => {
+      closeSettings();
+      waiting?.goOn();
+    },
+  );
   const slots = draft.slots ?? preset?.slots ?? DEFAULT_SLOTS;
 
   return (
@@ -115,7 +115,7 @@ export function SettingsForm({ saved }: { saved: SettingsView }) {
         </div>
       </Disclosure>
 
-      {problem && <Notice tone="error">{problem.message}</Notice>}
+      {problem && <Notice tone="error">{problem}</Notice>}
       {test.data && <Notice tone="success">{test.data}</Notice>}
       <div className="flex justify-between gap-2 border-t pt-4">
         <Button disabled={test.isPending} onClick={() => test.mutate()}>

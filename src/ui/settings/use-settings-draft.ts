@@ -74,7 +74,12 @@ export function useSettingsDraft({ settings: saved, keyedUrls }: SettingsView, o
     test.reset();
     save.reset();
   };
+  // With no model chosen, why none could be listed says more than a test's "choose one".
+  const testError = plannerModel || !listing.error ? test.error : undefined;
+  const listError =
+    listing.error && !test.data ? `The models could not be listed. ${listing.error.message}` : undefined;
   return {
+    problem: (save.error ?? testError)?.message ?? listError,
     draft: { ...draft, plannerModel },
     preset,
     hasSavedKey: hasSavedKey(draft),

@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { Copy, Ellipsis, Pencil, Trash2 } from "lucide-react";
+import { Circle, CircleCheck, CircleDashed, CircleSlash, Copy, Ellipsis, Pencil, Trash2 } from "lucide-react";
 import { useEffect, useState } from "react";
 import type { PlanSummary } from "../../browser/database";
 import {
@@ -13,6 +13,7 @@ import {
 import { planUpdates } from "../../browser/stored-journal";
 import { titleOf } from "../../plan/schema";
 import { quote } from "../../plan/wording";
+import { STATE_WORDS } from "../canvas/card-facts";
 import { IconButton } from "../kit/Button";
 import { isComposing, isPlainEnter } from "../kit/keys";
 import { Menu } from "../kit/Menu";
@@ -47,8 +48,16 @@ export function Library() {
   );
 }
 
+const STATE_MARKS = {
+  TODO: [Circle, "text-todo"],
+  IN_PROGRESS: [CircleDashed, "text-running"],
+  DONE: [CircleCheck, "text-done"],
+  ABANDONED: [CircleSlash, "text-muted"],
+} as const;
+
 function Row({ plan }: { plan: PlanSummary }) {
-  const { key, goal, updatedAt } = plan;
+  const { key, goal, state, updatedAt } = plan;
+  const [Icon, ink] = STATE_MARKS[state];
   const title = titleOf(plan);
   const [renaming, setRenaming] = useState(false);
   const remove = async () => {
@@ -61,6 +70,7 @@ function Row({ plan }: { plan: PlanSummary }) {
 
   return (
     <li className="relative flex h-14 items-center gap-4 pr-2 pl-4 transition-colors first:rounded-t-xl last:rounded-b-xl hover:bg-wash/60">
+      <Icon aria-label={STATE_WORDS[state]} className={`-mr-1 ${ink}`} />
       <div className="min-w-0 flex-1">
         {renaming ? (
           <RenameField plan={plan} onDone={() => setRenaming(false)} />

@@ -8,12 +8,10 @@ import { SidePanel, Workspace } from "../editor/Workspace";
 import { Button } from "../kit/Button";
 import { Logo } from "../kit/Logo";
 import { Notice } from "../kit/Notice";
-import { usePlanning } from "./planning";
+import type { UnderWay } from "./planning";
 
 /** The plan as it streams in, in the frame that the editor will then take over. */
-export function PlanningScreen() {
-  const { goal, underWay } = usePlanning();
-  const { model, preview, setback, cancel } = underWay ?? {};
+export function PlanningScreen({ goal, model, preview, setback, cancel }: UnderWay) {
   const state = useMemo(() => (preview?.subtasks.length ? initialState(preview) : undefined), [preview]);
   return (
     <Workspace

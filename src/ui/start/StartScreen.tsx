@@ -6,7 +6,6 @@ import { Notice } from "../kit/Notice";
 import { showError } from "../kit/toast";
 import { goTo, START, useRoute } from "../route";
 import { openSettings } from "../settings/model-settings";
-import { FileDrop } from "./FileDrop";
 import { GoalBox } from "./GoalBox";
 import { Library } from "./Library";
 import { importFile, importServedFile, startBlank, useImport } from "./new-plans";
@@ -64,7 +63,6 @@ export function StartScreen() {
           <Library />
         </section>
       </main>
-      <FileDrop onFile={importFile} />
     </div>
   );
 }

@@ -6,7 +6,8 @@ import { limitBytes } from "../../plan/limits";
 import { excerpt, messageOf, quote } from "../../plan/wording";
 import { ROUTES } from "../../protocol/api";
 import { withTrustedAnswer } from "../../run/answer";
-import { goTo, planLink } from "../route";
+import { showError } from "../kit/toast";
+import { goTo, planLink, useRoute } from "../route";
 import { setGoal, usePlanning } from "./planning";
 
 /** How the last import went: why it failed, or what was mended in the plan with that key. */
@@ -32,7 +33,9 @@ async function importPlan(title: string, load: () => Promise<Blob>): Promise<voi
     );
     goTo(planLink(key));
   } catch (error) {
-    useImport.setState({ error: `${title} could not be opened. ${messageOf(error)}` }, true);
+    const message = `${title} could not be opened. ${messageOf(error)}`;
+    if (useRoute.getState().screen === "plan") showError(message);
+    else useImport.setState({ error: message }, true);
   }
 }
 

@@ -10,10 +10,18 @@ import { currentModels, openSettings } from "../settings/model-settings";
 const GOAL = "planvas.goal";
 const plannerModule = import("../../strategies/planner");
 
+export interface UnderWay {
+  goal: string;
+  model: string;
+  preview?: Plan;
+  setback?: string;
+  cancel(): void;
+}
+
 interface Planning {
   goal: string;
   error?: string;
-  underWay?: { model: string; preview?: Plan; setback?: string; cancel(): void };
+  underWay?: UnderWay;
 }
 
 export const usePlanning = create<Planning>(() => ({ goal: localStorage.getItem(GOAL) ?? "" }));
@@ -31,7 +39,8 @@ export async function generate(): Promise<void> {
   const controller = new AbortController();
   current = controller;
   const { signal } = controller;
-  const show = (news: Partial<Planning["underWay"]>) =>
+  const goal = usePlanning.getState().goal.trim();
+  const show = (news: Partial<UnderWay>) =>
     usePlanning.setState(({ underWay }) => (underWay && !signal.aborted ? { underWay: { ...underWay, ...news } } : {}));
 
   try {
@@ -40,9 +49,9 @@ export async function generate(): Promise<void> {
     signal.throwIfAborted();
     usePlanning.setState({
       error: undefined,
-      underWay: { model: models.planner.name, cancel: () => controller.abort() },
+      underWay: { goal, model: models.planner.name, cancel: () => controller.abort() },
     });
-    const { plan, usage } = await generatePlan(usePlanning.getState().goal.trim(), {
+    const { plan, usage } = await generatePlan(goal, {
       model: models.planner,
       clock: systemClock,
       newId: () => crypto.randomUUID(),
