@@ -138,7 +138,7 @@ test("a context size that an error states is used at once, and for later calls",
 test("a reply that runs on past the context is ended as cut off", async () => {
   const { script, ask } = endpoint({ contextTokens: 1000 });
   script.on("*", { text: "again ".repeat(5000), pieces: 100, ms: 1000 });
-  expect(await ask()).toMatchObject({ cutOff: true, text: expect.toSatisfy((text) => text.length < 5000) });
+  expect(await ask()).toMatchObject({ cutOff: true, text: expect.toSatisfy((text) => text.length < 9000) });
   expect(script.requests[0].aborted).toBe(true);
 });
 

@@ -23,8 +23,9 @@ export interface Call {
 }
 
 /** A model caught in a loop never ends, and a local server lets it run on past its context. */
-function longestReply({ contextTokens = 500_000 }: Provider): number {
-  return contextTokens * 4;
+function longestReply({ contextTokens = 250_000 }: Provider): number {
+  // In characters, and about twice the context, since a preset only guesses at its size.
+  return contextTokens * 8;
 }
 
 /** One try at one call. Throws a `ModelFault`, or the signal's reason once it is aborted. */

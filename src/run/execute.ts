@@ -5,7 +5,7 @@ import { graphOf } from "../plan/graph";
 import { type Plan, titleOf } from "../plan/schema";
 import { lastSubtasks } from "./answer";
 import { MERGE, type PlanEvent, type Target } from "./events";
-import { executorPrompt } from "./executor-prompt";
+import { executorPrompt, unfenced } from "./executor-prompt";
 import { wroteAnswer } from "./fingerprint";
 import type { PlanState } from "./state";
 
@@ -42,7 +42,7 @@ export async function execute(state: PlanState, target: Target, means: Means): P
       note({ type: "set-back", target, message });
     },
   });
-  return { type: "drafted", target, draft: { outcome: text, cutOff }, usage };
+  return { type: "drafted", target, draft: { outcome: unfenced(text), cutOff }, usage };
 }
 
 function sideBySide(plan: Plan): string {

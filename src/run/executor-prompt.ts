@@ -137,3 +137,8 @@ function fenced({ tag, title, text }: Material): string {
   const defuse = (words: string) => words.replace(/<\/(input|outcome)\b/gi, "<\\/$1");
   return `<${tag} name=${defuse(JSON.stringify(excerpt(title, 120)))}>\n${defuse(text)}\n</${tag}>`;
 }
+
+/** Small models wrap their own reply in the tag that they saw around the material. */
+export function unfenced(reply: string): string {
+  return /^<outcome\b[^>]*>([\s\S]*)<\/outcome>$/.exec(reply)?.[1]?.trim() ?? reply;
+}

@@ -159,6 +159,13 @@ describe("what an executor sees", () => {
     expect(promptOf(editor, "b").match(/<\/outcome>/g)).toHaveLength(1);
   });
 
+  test("a reply that imitates those tags is read without them", async () => {
+    const editor = await TestEditor.open(plan("a"));
+    editor.model.on("a", '<outcome name="bus times">\nEvery ten minutes.\n</outcome>');
+    await editor.approveAndRun();
+    expect(editor.subtask("a").outcome).toBe("Every ten minutes.");
+  });
+
   test("too much text at a join is shortened in fair shares, visibly, and never resent unchanged", async () => {
     const parts = ["p1", "p2", "p3", "p4", "p5", "p6"];
     const editor = await TestEditor.open(plan(`tiny>report ${parts.map((id) => `${id}>report`).join(" ")}`));
