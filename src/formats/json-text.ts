@@ -5,7 +5,9 @@ import { Refusal } from "../plan/refusal";
 const AS_TYPED = { allowTrailingComma: true };
 
 /** Reads JSON as people type it, with comments and trailing commas, or refuses it by line and column. */
-export function readJsonText(text: string): unknown {
+export function readJsonText(typed: string): unknown {
+  // Copied from a chat, it may still be in its code fence. The lines stay where they are.
+  const text = typed.trimEnd().replace(/^(\s*)```\w*([\s\S]*)```$/, "$1$2");
   let depth = 0;
   const deeper = () => {
     if (++depth > LIMITS.nesting) throw new Refusal(`Its nesting is deeper than the limit of ${LIMITS.nesting}.`);

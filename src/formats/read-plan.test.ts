@@ -47,6 +47,7 @@ describe("a file as people save or type it reads like a clean one", () => {
     ["a byte order mark", `\ufeff${clean}`],
     ["UTF-16", Buffer.from(`\ufeff${clean}`, "utf16le")],
     ["big-endian UTF-16", Buffer.from(`\ufeff${clean}`, "utf16le").swap16()],
+    ["a code fence", `\`\`\`json\n${clean}\n\`\`\`\n`],
     ["CRLF", clean.replaceAll("\n", "\r\n")],
     ["comments and trailing commas", `// mine\n${clean.replace('["1"]', '["1",], /* why */')}`],
     ["numbers for ids", clean.replace(/"(\d)"/g, "$1")],

@@ -10,7 +10,7 @@ import { useFlowElements } from "./use-flow-elements";
 
 const NODE_TYPES = { card: Card };
 const EDGE_TYPES = { default: Arrow };
-const FAR_ZOOM = 0.5;
+const FAR_ZOOM = 0.58;
 /** Below this, drawing every card costs less than working out which are in view. */
 const CULLING_FROM = 400;
 

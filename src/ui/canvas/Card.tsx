@@ -22,16 +22,16 @@ export const Card = memo(
         <Handle type="target" position={Position.Left} isConnectable={isConnectable} />
         <p
           dir="auto"
-          className={`card-name line-clamp-2 shrink-0 text-[13.5px] leading-[18px] font-semibold tracking-[-0.006em] wrap-anywhere ${facts.state === "ABANDONED" ? "text-muted line-through" : ""}`}
+          className={`far:text-[24px] far:leading-[30px] line-clamp-2 shrink-0 text-[13.5px] leading-[18px] font-semibold tracking-[-0.006em] wrap-anywhere ${facts.state === "ABANDONED" ? "text-muted line-through" : ""}`}
         >
           {name}
         </p>
-        <p dir="auto" className="card-detail mt-1 line-clamp-2 text-xs text-muted wrap-anywhere">
+        <p dir="auto" className="far:hidden mt-1 line-clamp-2 text-xs text-muted wrap-anywhere">
           {facts.atWork && streamed ? newest(streamed) : facts.text}
         </p>
-        <div className="mt-auto flex h-5 shrink-0 items-center justify-between gap-2 text-[11px]">
+        <div className="mt-auto flex h-5 shrink-0 items-center justify-between gap-2 text-[11px] far:mb-1 far:text-[17px]">
           <StateLabel {...facts} />
-          <span className="card-detail truncate text-muted tabular-nums">{facts.details}</span>
+          <span className="far:hidden truncate text-muted tabular-nums">{facts.details}</span>
         </div>
         <Handle type="source" position={Position.Right} isConnectable={isConnectable} />
       </div>

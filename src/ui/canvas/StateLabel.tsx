@@ -25,7 +25,7 @@ const BADGE_TINTS: Record<Badge, string> = {
 export function StateLabel({ look, state, atWork, badge }: CardFacts) {
   const Icon = ICONS[look];
   return (
-    <span className={`card-state look-${look} flex shrink-0 items-center gap-1.5 font-medium text-(--look)`}>
+    <span className={`look-${look} flex shrink-0 items-center gap-1.5 font-medium text-(--look)`}>
       <Icon className={`size-[1.15em] stroke-[2.25] ${atWork ? "animate-spin" : ""}`} />
       {STATE_WORDS[state]}
       {badge && <span className={`rounded px-1.5 py-px ${BADGE_TINTS[badge]}`}>{badge}</span>}

@@ -16,7 +16,7 @@ export interface Camera {
 }
 
 export const MIN_ZOOM = 0.02;
-export const FIT = { maxZoom: 1, padding: { x: "32px", top: "40px", bottom: "80px" } } as const;
+export const FIT = { maxZoom: 1, padding: { x: "4%", top: "24px", bottom: "80px" } } as const;
 
 const duration = () => (matchMedia("(prefers-reduced-motion: reduce)").matches ? 0 : 240);
 /** React Flow takes in a change a frame after the editor does. */

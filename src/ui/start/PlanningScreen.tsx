@@ -22,7 +22,12 @@ export function PlanningScreen({ goal, model, preview, setback, cancel }: UnderW
           <h1 className="min-w-0 truncate px-2 font-semibold">{preview?.name ?? goal}</h1>
           <p role="status" className="flex flex-1 items-center gap-1.5 text-xs whitespace-nowrap text-muted">
             <LoaderCircle className="size-3.5 animate-spin text-accent-ink" />
-            Planning{state && `, ${count(state.plan.subtasks.length, "subtask")} so far`}
+            <span>
+              Planning
+              <span className="max-sm:sr-only">
+                {state && `, ${count(state.plan.subtasks.length, "subtask")} so far`}
+              </span>
+            </span>
           </p>
           <Button onClick={cancel}>Cancel</Button>
         </>
