@@ -113,6 +113,21 @@ test("deleting several leaves no hidden edges, and offers to keep the chain join
   await expectStates(editor, { a: "DONE", d: "DONE" });
 });
 
+test("a box selects several cards, which can then be clicked as before", async ({ editor }) => {
+  const { mouse, keyboard } = editor.page;
+  await editor.import(plan("a>b>c"));
+  const [a, b] = [await editor.centreOf("a"), await editor.centreOf("b")];
+  await keyboard.down("Shift");
+  await mouse.move(a.x - 140, a.y - 100);
+  await mouse.down();
+  await mouse.move(b.x + 140, b.y + 100, { steps: 6 });
+  await mouse.up();
+  await keyboard.up("Shift");
+  await expect(editor.inspector.getByRole("heading", { name: "2 subtasks" })).toBeVisible();
+  await editor.card("b").dblclick();
+  await expect(editor.field("Name")).toHaveValue("Step b");
+});
+
 test("one Undo takes back one action; selecting and panning take no steps", async ({ editor }) => {
   const { page } = editor;
   await editor.import(plan("a>b>c>d"));

@@ -52,10 +52,10 @@ test("the answer renders no HTML and loads no image, and copies, downloads and p
   model,
   context,
 }) => {
-  const answer = `**Bold** <script>alert(1)</script><img src=x> ![pixel](${model.url}/pixel.png) [bad](javascript:alert(1))`;
+  const answer = `**推荐：**使用 <script>alert(1)</script><img src=x> ![pixel](${model.url}/pixel.png) [bad](javascript:alert(1))`;
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   await editor.import({ ...plan("a", { a: { state: "DONE", outcome: answer } }), name: "</title><b>Name" });
-  await expect(editor.answer.locator("strong")).toHaveText("Bold");
+  await expect(editor.answer.locator("strong")).toHaveText("推荐：");
   await expect(editor.answer.locator("img, script, a[href^=javascript]")).toHaveCount(0);
 
   await editor.button("Copy").click();
@@ -64,7 +64,7 @@ test("the answer renders no HTML and loads no image, and copies, downloads and p
   expect(await editor.download("Markdown")).toBe(`${answer}\n`);
   await editor.button("Download").click();
   const html = await editor.download("Web page");
-  expect(html).toContain("<strong>Bold</strong>");
+  expect(html).toContain("<strong>推荐：</strong>");
   expect(html).not.toMatch(/<(script|img|b)\b/);
 
   await editor.page.emulateMedia({ media: "print" });

@@ -79,6 +79,15 @@ test("cancelling the planner aborts its call and keeps the goal", async ({ edito
   await expect.poll(() => model.requests[0].aborted).toBe(true);
 });
 
+test("Back during planning returns to the goal", async ({ editor, model }) => {
+  model.hold("plan", '{"subtasks":[{"name":"Pack","description":"All of it');
+  await editor.generate("Plan a picnic");
+  await expect(editor.cards).toHaveCount(1);
+  await editor.page.goBack();
+  await expect(editor.field("Goal")).toHaveValue("Plan a picnic");
+  await expect.poll(() => model.requests[0].aborted).toBe(true);
+});
+
 test("a browser that lacks the token is told which link to open", async ({ blank, workspace }) => {
   await blank.page.goto((await workspace.serve()).url.split("#")[0]);
   await expect(blank.page.getByRole("alert")).toContainText("Open the link that planvas printed");

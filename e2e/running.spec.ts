@@ -122,6 +122,18 @@ test("an outcome can be rewritten, and running it again does not lose the words"
   await expect(editor.card("a")).toContainText("My own words");
 });
 
+test("in a run, the first keystroke in a card holds it", async ({ editor, model }) => {
+  await editor.import(plan("a>b"));
+  model.hold("a");
+  await editor.button("Approve and run").click();
+  await editor.button("Stop").waitFor();
+  await editor.select("b");
+  // With no timers, no pause can be what saves the text.
+  await editor.page.evaluate(() => Object.assign(window, { setTimeout: () => 0 }) && null);
+  await editor.field("Description").press("x");
+  await expect(editor.card("b")).toContainText("Held");
+});
+
 test("a double click on Stop does not approve what was held back", async ({ editor, model }) => {
   await editor.import(plan("a b"));
   model.hold("a");

@@ -7,14 +7,19 @@ import { isRunning } from "../run/state";
 
 const lockFor = (key: string) => `planvas-run:${key}`;
 
-export async function asOnlyRunner<Result>(key: string, run: () => Promise<Result>): Promise<Result> {
-  // Long enough for a watcher to let go, too short to start unasked after another tab's run.
-  const signal = AbortSignal.timeout(2000);
-  try {
-    return await navigator.locks.request(lockFor(key), { signal }, run);
-  } catch (error) {
-    throw error === signal.reason ? new Refusal("Another tab is already running this plan.") : error;
-  }
+/** Waits its turn behind any watcher, but not behind another tab's run, after which it would start unasked. */
+export function asOnlyRunner<Result>(key: string, live: LivePlan, run: () => Promise<Result>): Promise<Result> {
+  const overtaken = new AbortController();
+  const giveWay = () => {
+    if (isRunning(live.state)) overtaken.abort(new Refusal("Another tab is already running this plan."));
+  };
+  const unsubscribe = live.subscribe(giveWay);
+  giveWay();
+  const granted = () => {
+    unsubscribe();
+    return run();
+  };
+  return navigator.locks.request(lockFor(key), { signal: overtaken.signal }, granted).finally(unsubscribe);
 }
 
 /** Marks a run as interrupted when its tab is gone, whether by a reload, a close or a crash. */

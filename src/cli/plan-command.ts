@@ -38,7 +38,8 @@ export async function planCommand(goal: string, flags: ModelFlags & OutputFlag &
     say(`Planned ${quote(plan.name)}: ${shapeOf(plan)}.`);
     return EXIT.done;
   } catch (error) {
-    if (signal.aborted) return EXIT.interrupted;
-    throw error;
+    if (!signal.aborted) throw error;
+    say("Stopped before the plan was complete.");
+    return EXIT.interrupted;
   }
 }

@@ -57,6 +57,7 @@ withModel(program.command("serve", { isDefault: true }))
 withModel(program.command("plan"))
   .description("split a goal into subtasks, and print the plan as JSON")
   .argument("<goal>", "what you want done, in quotes")
+  .showHelpAfterError('Give the goal in quotes: planvas plan "Plan a picnic". Add --help for more.')
   .option("--max-subtasks <n>", "the most subtasks to accept", wholeNumber(1, LIMITS.subtasks), DEFAULT_MAX_SUBTASKS)
   .option(...OUTPUT)
   .action(lazily(async () => (await import("./plan-command")).planCommand));

@@ -69,7 +69,7 @@ async function savingTo(path: string, first: PlanState["plan"]): Promise<Journal
 function summary(state: PlanState, ending: Ending): string {
   const { done, total } = progressOf(state.plan);
   const { input, output, estimated } = state.usage;
-  const tally = `${done} of ${count(total, "subtask")} done, ${estimated ? "about " : ""}${count(input + output, "token")}.`;
+  const tally = `${done.toLocaleString("en")} of ${count(total, "subtask")} done, ${estimated ? "about " : ""}${count(input + output, "token")}.`;
   if (ending.why === "finished") return `Finished: ${tally} The answer is the plan's "outcome".`;
   const cause =
     ending.why === "fault" ? ending.message : ending.why === "stopped" ? "It was stopped." : whatIsLeft(state);

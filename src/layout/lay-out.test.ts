@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { layered, plan } from "../testing/build-plan";
 import { CARD } from "./card-box";
+import { detours } from "./detours";
 import { freeSpotNear, placeMissing, roomBetween } from "./free-space";
 import { layOut } from "./lay-out";
 
@@ -74,4 +75,17 @@ test("inserting into a short arrow makes room between its ends", () => {
   expect(overlaps([...after.values(), spot])).toEqual([]);
   expect(spot.x).toBeGreaterThan(after.get("a").x);
   expect(spot.x).toBeLessThan(after.get("b").x);
+});
+
+test("an arrow that skips columns crosses each clear of its cards", () => {
+  const positions = layOut(plan("a>b>c>d a>x>y>d").subtasks);
+  const cards = [...positions.values()];
+  const crossings = detours(positions.get("a"), positions.get("d"), cards);
+  expect(crossings.map(({ x }) => x)).toEqual([positions.get("b").x, positions.get("c").x]);
+  const hidden = ({ x, y }) => cards.some((card) => card.x === x && y >= card.y && y <= card.y + CARD.height);
+  expect(crossings.filter(hidden)).toEqual([]);
+
+  const row = [0, 400, 800].map((x) => ({ x, y: 0 }));
+  expect(detours(row[0], row[2], row)).toEqual([{ x: 400, y: -12 }]);
+  expect(detours(row[0], row[1], row)).toEqual([]);
 });

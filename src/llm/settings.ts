@@ -3,7 +3,7 @@ import { Refusal } from "../plan/refusal";
 import { quote } from "../plan/wording";
 
 /** Which endpoint and models to use. The key is not part of it, so that settings can be shown anywhere. */
-export const modelSettingsSchema = z.object({
+const modelSettingsSchema = z.object({
   preset: z.string().optional(),
   baseUrl: z.string(),
   plannerModel: z.string(),

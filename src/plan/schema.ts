@@ -1,7 +1,7 @@
 import * as z from "zod";
 
 export const FORMAT_VERSION = 1;
-export const STATES = ["TODO", "IN_PROGRESS", "DONE", "ABANDONED"] as const;
+const STATES = ["TODO", "IN_PROGRESS", "DONE", "ABANDONED"] as const;
 export const COMPLEXITIES = ["low", "medium", "high"] as const;
 
 /** `depends_on`, `DependsOn` and `dependsOn` are one word to the person who typed them. */

@@ -17,8 +17,19 @@ export function change(live: LivePlan, edit: Edit): Promise<Reversal | undefined
     if (made.ops.length === 0) return undefined;
     const { plan, inverse } = applyChange(state.plan, made);
     record({ type: "changed", change: made });
+    // Otherwise a subtask would start the instant that what it waited for is deleted, and without it.
+    const cutLoose = isRunning(state) ? losingDependencies(state.plan, plan) : [];
+    if (cutLoose.length > 0) record({ type: "approved", approvals: cutLoose.map(({ id }) => [id, null]) });
     return { reason: made.reason, inverse, after: plan };
   });
+}
+
+function losingDependencies(before: Plan, after: Plan): Subtask[] {
+  return after.subtasks.filter(({ id, dependsOn }) =>
+    graphOf(before)
+      .get(id)
+      ?.dependsOn.some((dependency) => !dependsOn.includes(dependency)),
+  );
 }
 
 /** Approves subtasks as they read in `seen`. One that another tab has changed meanwhile stays held. */

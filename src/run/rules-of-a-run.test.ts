@@ -59,6 +59,16 @@ describe("approval", () => {
     expect(editor.states).toEqual({ a: "TODO", c: "DONE" });
   });
 
+  test("a card that loses a dependency in mid-run is held instead of starting without it", async () => {
+    const editor = await TestEditor.open(plan("a>b>c"));
+    editor.model.on("a", { ms: 1000 });
+    await editor.approve();
+    const { ended } = await editor.start();
+    await editor.edit(remove(["b"]));
+    await editor.clock.finish(ended);
+    expect(editor.states).toEqual({ a: "DONE", c: "TODO" });
+  });
+
   test("a card added in mid-run is held, and joins the run once approved", async () => {
     const editor = await TestEditor.open(plan("a"));
     editor.model.on("a", { ms: 1000 });

@@ -3,9 +3,10 @@ import { rememberToken } from "../browser/local-server";
 
 // The route is in the fragment, so that the page works from any folder of any static host.
 
-export type Route = { screen: "start" } | { screen: "plan"; key: string } | { screen: "served-file" };
+export type Route = { screen: "start" | "planning" } | { screen: "plan"; key: string } | { screen: "served-file" };
 
 export const START = "#/";
+export const PLANNING = "#/planning";
 
 export function planLink(key: string): string {
   return `#/plan/${key}`;
@@ -21,7 +22,7 @@ function readRoute(): Route {
     if (launch.has("file")) return { screen: "served-file" };
   }
   const key = /^#\/plan\/([\w-]+)$/.exec(location.hash)?.[1];
-  return key ? { screen: "plan", key } : { screen: "start" };
+  return key ? { screen: "plan", key } : { screen: location.hash === PLANNING ? "planning" : "start" };
 }
 
 export const useRoute = create<Route>(readRoute);
@@ -29,6 +30,8 @@ export const useRoute = create<Route>(readRoute);
 addEventListener("hashchange", () => useRoute.setState(readRoute(), true));
 
 export function goTo(link: string): void {
-  location.hash = link;
+  // Planning is a step for Back to leave, never one for it to return to.
+  if (location.hash === PLANNING) location.replace(link);
+  else location.hash = link;
   useRoute.setState(readRoute(), true);
 }

@@ -1,27 +1,45 @@
-import { BaseEdge, type EdgeProps, getBezierPath, getSmoothStepPath, Position } from "@xyflow/react";
+import { BaseEdge, type Edge, type EdgeProps, getSmoothStepPath, Position as Side } from "@xyflow/react";
 import { memo } from "react";
+import { CARD } from "../../layout/card-box";
+import type { Position } from "../../plan/schema";
 
-interface Ends {
-  sourceX: number;
-  sourceY: number;
-  targetX: number;
-  targetY: number;
+export type ArrowEdge = Edge<{ detours: readonly Position[] }>;
+
+/** A straight run-in keeps the head square to the card, however steep the curve. */
+const RUN_IN = 8;
+const HEAD = `h${RUN_IN} m-4,-3.5 l4,3.5 l-4,3.5`;
+
+/** The path from one card's right side to another's left, and a point in its middle. */
+export function arrowPath(start: Position, tip: Position, detours: readonly Position[] = []) {
+  const end = { x: tip.x - RUN_IN - 2, y: tip.y };
+  if (end.x < start.x) {
+    // An arrow that goes back, as at the end of a wrapped row, runs between the rows instead of across the cards.
+    const [path, x, y] = getSmoothStepPath({
+      ...{ sourceX: start.x, sourceY: start.y, sourcePosition: Side.Right },
+      ...{ targetX: end.x, targetY: end.y, targetPosition: Side.Left },
+      borderRadius: 16,
+      offset: 28,
+    });
+    return { path: `${path} ${HEAD}`, middle: { x, y } };
+  }
+  let path = `M${start.x},${start.y}`;
+  let from = start;
+  for (const to of [...detours, end]) {
+    const bend = (from.x + to.x) / 2;
+    path += ` C${bend},${from.y} ${bend},${to.y} ${to.x},${to.y} ${to === end ? HEAD : `h${CARD.width}`}`;
+    from = { x: to.x + CARD.width, y: to.y };
+  }
+  const crossing = detours[Math.floor(detours.length / 2)];
+  const middle = crossing
+    ? { x: crossing.x + CARD.width / 2, y: crossing.y }
+    : { x: (start.x + tip.x) / 2, y: (start.y + tip.y) / 2 };
+  return { path, middle };
 }
 
-/** The path of a dependency, and its middle. */
-export function arrowPath({ sourceX, sourceY, targetX, targetY }: Ends): { path: string; x: number; y: number } {
-  // From edge to edge of the cards, though React Flow gives the outer sides of their handles.
-  const ends = { sourceX: sourceX - 4, sourceY, targetX: targetX - 5, targetY };
-  const sides = { sourcePosition: Position.Right, targetPosition: Position.Left };
-  // An arrow that goes back, as at the end of a wrapped row, runs between the rows instead of across the cards.
-  const [path, x, y] =
-    targetX < sourceX
-      ? getSmoothStepPath({ ...ends, ...sides, borderRadius: 16, offset: 28 })
-      : getBezierPath({ ...ends, ...sides });
-  // A straight run-in keeps the head square to the card, however steep the curve.
-  return { path: `${path} h8 m-4,-3.5 l4,3.5 l-4,3.5`, x, y };
-}
+/** React Flow gives the outer sides of the dots, which stand out from the cards by this much. */
+const DOT = 5;
 
-export const Arrow = memo(function Arrow(ends: EdgeProps) {
-  return <BaseEdge path={arrowPath(ends).path} strokeLinejoin="round" strokeLinecap="round" />;
+export const Arrow = memo(function Arrow({ sourceX, sourceY, targetX, targetY, data }: EdgeProps<ArrowEdge>) {
+  const { path } = arrowPath({ x: sourceX - DOT, y: sourceY }, { x: targetX + DOT, y: targetY }, data?.detours);
+  return <BaseEdge path={path} strokeLinejoin="round" strokeLinecap="round" />;
 });

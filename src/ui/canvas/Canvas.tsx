@@ -46,7 +46,7 @@ export function Canvas({
     <ReactFlow
       aria-label="Canvas"
       tabIndex={-1}
-      className={`outline-none ${className} ${far ? "canvas-far" : ""} ${arriving ? "canvas-arriving" : ""}`}
+      className={`outline-none select-none ${className} ${far ? "canvas-far" : ""} ${arriving ? "canvas-arriving" : ""}`}
       nodes={nodes}
       edges={edges}
       nodeTypes={NODE_TYPES}

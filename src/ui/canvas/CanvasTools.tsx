@@ -1,4 +1,4 @@
-import { EdgeToolbar, Panel } from "@xyflow/react";
+import { EdgeToolbar, Panel, useEdge } from "@xyflow/react";
 import { Info, Plus, Trash2 } from "lucide-react";
 import { useStore } from "zustand";
 import { CARD } from "../../layout/card-box";
@@ -8,7 +8,7 @@ import { COMMANDS } from "../editor/commands";
 import { deleteSelection, insertSubtask } from "../editor/edit-commands";
 import { useEditor, useView } from "../editor/editor";
 import { Button, IconButton } from "../kit/Button";
-import { arrowPath } from "./Arrow";
+import { type ArrowEdge, arrowPath } from "./Arrow";
 import { edgeIdOf } from "./use-flow-elements";
 
 export function Toolbar() {
@@ -56,23 +56,13 @@ export function ArrowTools({ dependency }: { dependency: Dependency }) {
   const graph = graphOf(useView(({ state }) => state.plan));
   const from = graph.get(dependency.from)?.position;
   const to = graph.get(dependency.to)?.position;
+  const edgeId = edgeIdOf(dependency);
+  const detours = useEdge<ArrowEdge>(edgeId)?.data?.detours;
   if (!from || !to) return null;
-  const middle = CARD.height / 2;
-  const { x, y } = arrowPath({
-    sourceX: from.x + CARD.width,
-    sourceY: from.y + middle,
-    targetX: to.x,
-    targetY: to.y + middle,
-  });
+  const start = { x: from.x + CARD.width, y: from.y + CARD.height / 2 };
+  const { x, y } = arrowPath(start, { x: to.x, y: to.y + CARD.height / 2 }, detours).middle;
   return (
-    <EdgeToolbar
-      edgeId={edgeIdOf(dependency)}
-      x={x}
-      y={y}
-      isVisible
-      alignY="bottom"
-      className="nopan floating -mt-2.5 flex p-0.5"
-    >
+    <EdgeToolbar edgeId={edgeId} x={x} y={y} isVisible alignY="bottom" className="nopan floating -mt-2.5 flex p-0.5">
       <IconButton
         icon={Plus}
         label="Insert a subtask here"

@@ -22,7 +22,7 @@ export const Card = memo(
         <Handle type="target" position={Position.Left} isConnectable={isConnectable} />
         <p
           dir="auto"
-          className={`far:text-[24px] far:leading-[30px] line-clamp-2 shrink-0 text-[13.5px] leading-[18px] font-semibold tracking-[-0.006em] wrap-anywhere ${facts.state === "ABANDONED" ? "text-muted line-through" : ""}`}
+          className={`far:text-[24px] far:leading-[30px] line-clamp-2 shrink-0 text-[13.5px] leading-[18px] font-semibold tracking-[-0.006em] wrap-anywhere ${facts.state === "ABANDONED" ? "text-muted line-through far:text-ink" : ""}`}
         >
           {name}
         </p>

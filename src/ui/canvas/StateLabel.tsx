@@ -25,10 +25,10 @@ const BADGE_TINTS: Record<Badge, string> = {
 export function StateLabel({ look, state, atWork, badge }: CardFacts) {
   const Icon = ICONS[look];
   return (
-    <span className={`look-${look} flex shrink-0 items-center gap-1.5 font-medium text-(--look)`}>
-      <Icon className={`size-[1.15em] stroke-[2.25] ${atWork ? "animate-spin" : ""}`} />
+    <span className={`look-${look} flex shrink-0 items-center gap-1.5 font-medium text-(--look) far:text-ink`}>
+      <Icon className={`size-[1.15em] stroke-[2.25] text-(--look) ${atWork ? "animate-spin" : ""}`} />
       {STATE_WORDS[state]}
-      {badge && <span className={`rounded px-1.5 py-px ${BADGE_TINTS[badge]}`}>{badge}</span>}
+      {badge && <span className={`rounded px-1.5 py-px far:text-ink ${BADGE_TINTS[badge]}`}>{badge}</span>}
     </span>
   );
 }

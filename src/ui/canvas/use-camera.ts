@@ -9,13 +9,14 @@ export interface Camera {
   centre(): Position;
   fit(): void;
   zoomBy(factor: number): void;
-  /** Brings a card into view if it is not. */
+  /** Brings a card into view, and close enough to read, if it is not. */
   reveal(id: string): void;
   /** Gives the keyboard's focus to a card, or to the canvas. */
   focus(id?: string): void;
 }
 
 export const MIN_ZOOM = 0.02;
+const LEGIBLE_ZOOM = 0.25;
 export const FIT = { maxZoom: 1, padding: { x: "4%", top: "24px", bottom: "80px" } } as const;
 
 const duration = () => (matchMedia("(prefers-reduced-motion: reduce)").matches ? 0 : 240);
@@ -68,9 +69,16 @@ export function useCamera(subject: unknown): { camera: Camera; onUserMove(): voi
         onceDrawn(() => {
           const { x, y, width, height, zoom } = view();
           const at = flow.getNode(id)?.position;
-          if (!at || (at.x > x && at.y > y && at.x + CARD.width < x + width && at.y + CARD.height < y + height)) return;
-          if (following.current) fit();
-          else void flow.setCenter(at.x + CARD.width / 2, at.y + CARD.height / 2, { zoom, duration: duration() });
+          if (!at) return;
+          const legible = zoom >= LEGIBLE_ZOOM;
+          if (legible && at.x > x && at.y > y && at.x + CARD.width < x + width && at.y + CARD.height < y + height)
+            return;
+          if (legible && following.current) return fit();
+          following.current = false;
+          void flow.setCenter(at.x + CARD.width / 2, at.y + CARD.height / 2, {
+            zoom: legible ? zoom : 0.8,
+            duration: duration(),
+          });
         }),
       focus(id) {
         const canvas = optionsStore.getState().domNode;

@@ -1,11 +1,13 @@
-import { type Edge, type NodeHandle, Position as Side } from "@xyflow/react";
+import { type NodeHandle, Position as Side } from "@xyflow/react";
 import { useMemo, useState } from "react";
 import { shallow } from "zustand/shallow";
 import { CARD } from "../../layout/card-box";
+import { detours } from "../../layout/detours";
 import { type Dependency, graphOf } from "../../plan/graph";
-import { type Position, titleOf } from "../../plan/schema";
+import { type Position, type Subtask, titleOf } from "../../plan/schema";
 import { isAtWork, type PlanState } from "../../run/state";
 import type { Selection } from "../editor/editor";
+import type { ArrowEdge } from "./Arrow";
 import type { CardNode } from "./Card";
 import { factsOf, labelOf } from "./card-facts";
 
@@ -14,6 +16,8 @@ const HANDLES: NodeHandle[] = [
   { type: "target", position: Side.Left, x: -5, y: CARD.height / 2 - 5, width: 10, height: 10 },
   { type: "source", position: Side.Right, x: CARD.width - 5, y: CARD.height / 2 - 5, width: 10, height: 10 },
 ];
+/** In a larger plan no single arrow can be followed anyway, and routing each would slow every change. */
+const MOST_ROUTED = 100;
 const ORIGIN = { x: 0, y: 0 };
 
 export function edgeIdOf({ from, to }: Dependency): string {
@@ -26,11 +30,11 @@ export function dependencyOf(edgeId: string): Dependency {
 }
 
 /** Hands back the object that it last saw under an id if that is still equal, so that React Flow skips it. */
-function keeper<Value extends object>() {
+function keeper<Value extends object>(equal: (a: Value, b: Value) => boolean = shallow) {
   const seen = new Map<string, Value>();
   return (id: string, value: Value): Value => {
     const last = seen.get(id);
-    if (last && shallow(last, value)) return last;
+    if (last && equal(last, value)) return last;
     seen.set(id, value);
     return value;
   };
@@ -40,7 +44,8 @@ export function useFlowElements(state: PlanState, selection?: Selection, moving?
   const [keep] = useState(() => ({
     facts: keeper<CardNode["data"]>(),
     node: keeper<CardNode>(),
-    edge: keeper<Edge>(),
+    edge: keeper<ArrowEdge>(),
+    route: keeper<{ detours: Position[] }>((a, b) => JSON.stringify(a) === JSON.stringify(b)),
   }));
 
   const cards = useMemo(
@@ -72,6 +77,8 @@ export function useFlowElements(state: PlanState, selection?: Selection, moving?
   const edges = useMemo(() => {
     const graph = graphOf(state.plan);
     const selected = new Set(selection?.dependencies.map(edgeIdOf));
+    const at = ({ id, position }: Subtask) => moving?.get(id) ?? position ?? ORIGIN;
+    const obstacles = state.plan.subtasks.length <= MOST_ROUTED ? state.plan.subtasks.map(at) : undefined;
     return state.plan.subtasks.flatMap((dependent) =>
       graph.dependenciesOf(dependent.id).map((dependency) => {
         const id = edgeIdOf({ from: dependency.id, to: dependent.id });
@@ -79,13 +86,14 @@ export function useFlowElements(state: PlanState, selection?: Selection, moving?
           id,
           source: dependency.id,
           target: dependent.id,
+          data: obstacles && keep.route(id, { detours: detours(at(dependency), at(dependent), obstacles) }),
           selected: selected.has(id),
           animated: isAtWork(state.work.get(dependent.id)),
           ariaLabel: `${titleOf(dependent)} depends on ${titleOf(dependency)}`,
         });
       }),
     );
-  }, [state, selection, keep]);
+  }, [state, selection, moving, keep]);
 
   return { nodes, edges };
 }

@@ -29,7 +29,7 @@ export function useGestures(editor: Editor) {
     const exists = ({ from, to }: Dependency) => graphOf(editor.plan).get(to)?.dependsOn.includes(from);
     const pointOf = ({ clientX: x, clientY: y }: { clientX: number; clientY: number }) =>
       screenToFlowPosition({ x, y });
-    const rename = (id: string) => editor.view.setState({ naming: id });
+    const rename = (id: string) => editor.startNaming(id);
 
     return {
       onNodesChange(changes) {

@@ -14,9 +14,7 @@ function newSubtask(dependsOn: string[]): Subtask {
 }
 
 async function addAndName(editor: Editor, id: string, edit: edits.Edit): Promise<void> {
-  if (!(await editor.edit(edit))) return;
-  editor.show(id);
-  editor.view.setState({ naming: id });
+  if (await editor.edit(edit)) editor.startNaming(id);
 }
 
 /** Adds a subtask that waits for `after`, in free space near `at` or else behind those cards. */

@@ -89,6 +89,12 @@ export class Editor {
     this.camera?.reveal(id);
   }
 
+  /** Shows a subtask with the focus in its name. */
+  startNaming(id: string): void {
+    this.show(id);
+    this.view.setState({ naming: id });
+  }
+
   showPanel(panel: View["panel"]): void {
     this.view.setState({ panel, selection: NOTHING });
   }

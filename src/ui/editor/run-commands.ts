@@ -30,7 +30,7 @@ export async function runApproved(editor: Editor, retries: (subtask: Subtask) =>
     if (!models && needsModel(editor.plan)) {
       return openSettings({ label: "Save and run", goOn: () => editor.perform(() => runApproved(editor, retries)) });
     }
-    await asOnlyRunner(key, async () => {
+    await asOnlyRunner(key, live, async () => {
       await Promise.all([reopen(live, retries), startRun(live)]);
       await drive(live, { models, attended: true, onText: passingText.stream });
     });

@@ -1,6 +1,7 @@
 import { useEffect, useEffectEvent, useRef, useState } from "react";
 import type { Edit } from "../../plan/edits";
 import { Refusal } from "../../plan/refusal";
+import { isRunning } from "../../run/state";
 import { showError } from "../kit/toast";
 import { useEditor } from "./editor";
 
@@ -57,7 +58,10 @@ export function useTyping(saved: string, edit: (text: string) => Edit, whole = f
       setDraft(value);
       clearTimeout(spell.current.timer);
       spell.current.uncommitted = edit(value);
-      if (!whole) spell.current.timer = window.setTimeout(commit, PAUSE_MS);
+      if (whole) return;
+      // In a run, the first keystroke must hold the card, or it could start on text that is being replaced.
+      if (!spell.current.settled && isRunning(editor.live.state)) commit();
+      else spell.current.timer = window.setTimeout(commit, PAUSE_MS);
     },
     async onBlur() {
       commit();

@@ -1,5 +1,6 @@
 import { memo } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
+import remarkCjkFriendly from "remark-cjk-friendly";
 import remarkGfm from "remark-gfm";
 
 const Link: Components["a"] = ({ href, children }) =>
@@ -12,6 +13,9 @@ const Link: Components["a"] = ({ href, children }) =>
     children
   );
 
+// Plain CommonMark ignores emphasis next to Chinese punctuation, which is how models write labels.
+const PLUGINS = [remarkGfm, remarkCjkFriendly];
+
 const COMPONENTS: Components = {
   a: Link,
   // Loading an image would send whatever a model put in its address to a stranger's server.
@@ -22,7 +26,7 @@ const COMPONENTS: Components = {
 export const Markdown = memo(function Markdown({ text, className = "" }: { text: string; className?: string }) {
   return (
     <div dir="auto" className={`prose ${className}`}>
-      <ReactMarkdown remarkPlugins={[remarkGfm]} components={COMPONENTS}>
+      <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
         {text}
       </ReactMarkdown>
     </div>

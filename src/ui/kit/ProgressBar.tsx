@@ -8,7 +8,7 @@ export function ProgressBar({ done, total }: { done: number; total: number }) {
         />
       </span>
       <span>
-        {done} of {total}
+        {done.toLocaleString("en")} of {total.toLocaleString("en")}
         <span className="max-sm:sr-only"> done</span>
       </span>
     </span>

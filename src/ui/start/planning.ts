@@ -4,7 +4,7 @@ import { storePlan } from "../../browser/library";
 import { systemClock } from "../../llm/clock";
 import type { Plan } from "../../plan/schema";
 import { messageOf } from "../../plan/wording";
-import { goTo, planLink } from "../route";
+import { goTo, PLANNING, planLink, START, useRoute } from "../route";
 import { currentModels, openSettings } from "../settings/model-settings";
 
 const GOAL = "planvas.goal";
@@ -34,6 +34,8 @@ export function setGoal(goal: string): void {
 
 let current: AbortController | undefined;
 
+useRoute.subscribe(({ screen }) => screen === "start" && usePlanning.getState().underWay?.cancel());
+
 export async function generate(): Promise<void> {
   current?.abort();
   const controller = new AbortController();
@@ -51,6 +53,7 @@ export async function generate(): Promise<void> {
       error: undefined,
       underWay: { goal, model: models.planner.name, cancel: () => controller.abort() },
     });
+    goTo(PLANNING);
     const { plan, usage } = await generatePlan(goal, {
       model: models.planner,
       clock: systemClock,
@@ -64,7 +67,10 @@ export async function generate(): Promise<void> {
   } catch (error) {
     if (!signal.aborted) usePlanning.setState({ error: messageOf(error) });
   } finally {
-    if (current === controller) usePlanning.setState({ underWay: undefined });
+    if (current === controller) {
+      usePlanning.setState({ underWay: undefined });
+      if (useRoute.getState().screen === "planning") goTo(START);
+    }
   }
 }
 
