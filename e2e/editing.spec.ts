@@ -24,7 +24,6 @@ test("a blank plan grows: a subtask alone, after a card, into an edge and at the
   await editor.selectArrow(first, last);
   await editor.button("Insert a subtask here").click();
   const middle = await name(editor, "Middle");
-  await editor.button("Tidy up").click();
   await editor.drawArrow(first, { x: 500, y: 600 });
   await editor.page.mouse.up();
   const aside = await name(editor, "Aside");

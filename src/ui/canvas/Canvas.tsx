@@ -59,6 +59,8 @@ export function Canvas({
       zoomOnDoubleClick={false}
       onMove={(event) => event && onUserMove()}
       onlyRenderVisibleElements={nodes.length > CULLING_FROM}
+      // A raised arrow would lie over the dot that the next one is drawn from.
+      elevateEdgesOnSelect={false}
       edgesFocusable={false}
       deleteKeyCode={null}
       {...flow}
