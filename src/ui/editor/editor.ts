@@ -21,7 +21,7 @@ export interface Selection {
 
 export const NOTHING: Selection = { ids: [], dependencies: [] };
 
-const FRAME_MS = 16;
+const DRAW_DELAY_MS = 70;
 
 export interface View {
   state: PlanState;
@@ -128,9 +128,9 @@ export class Editor {
         this.passingText.clear(entry.target);
       }
     }
-    if (entries.some(({ type }) => type === "changed")) this.draw();
+    if (entries.some(({ type }) => type === "changed" || type === "run-ended")) this.draw();
     // A run's next request should leave before the page is drawn, and a burst of events be drawn once.
-    else this.drawing ??= window.setTimeout(() => this.draw(), FRAME_MS);
+    else this.drawing ??= window.setTimeout(() => this.draw(), DRAW_DELAY_MS);
   }
 
   private draw(): void {
