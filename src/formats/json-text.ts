@@ -21,7 +21,7 @@ export function readJsonText(typed: string): unknown {
     throw new Refusal(
       depth > 0 && text.slice(offset + length).trim() === "" && /expected|end of/.test(cause)
         ? `It is not valid JSON: it ends too soon, at ${place}. It may have been cut off; save it again.`
-        : `It is not valid JSON: ${cause} at ${place}.`,
+        : `It is not valid JSON: ${cause} at ${place}. Correct it there, or choose a plan that was saved as JSON.`,
     );
   };
   // A pass of its own, since `parse` would read on past an error and recurse without bound.

@@ -9,7 +9,7 @@ const ICONS: Record<Look, LucideIcon> = {
   failed: CircleX,
 };
 
-const CAUTION = "bg-notice/12 text-notice";
+const CAUTION = "bg-notice-wash text-notice";
 const BADGE_TINTS: Record<Badge, string> = {
   Failed: "bg-failed/10 text-failed",
   Blocked: CAUTION,

@@ -67,7 +67,7 @@ export function RunNotice() {
       )}
       {inSettings && (
         <Button small onClick={() => openSettings()}>
-          Change model
+          Open Settings
         </Button>
       )}
       <IconButton icon={X} label="Dismiss" className="size-7!" onClick={() => setDismissed(state.run)} />

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 
 const TONES = {
   error: { icon: CircleAlert, tint: "bg-failed/8", ink: "text-failed" },
-  warning: { icon: TriangleAlert, tint: "bg-notice/10", ink: "text-notice" },
+  warning: { icon: TriangleAlert, tint: "bg-notice-wash", ink: "text-notice" },
   success: { icon: CircleCheck, tint: "bg-done/8", ink: "text-done" },
   info: { icon: Info, tint: "bg-wash", ink: "text-muted" },
 };

@@ -63,7 +63,7 @@ export function GoalBox() {
           actions={
             !settings.error && (
               <Button small onClick={() => openSettings()}>
-                Change model
+                Open Settings
               </Button>
             )
           }
