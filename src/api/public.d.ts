@@ -78,6 +78,10 @@ export interface Subtask {
   persona?: string;
   /** Phrases that the outcome must contain, in any letter case. */
   mustInclude?: string[];
+  /** A heading. The outcome is that section of the answer, word for word. */
+  section?: string;
+  /** Runs once for each row or item of an attached table, an input or a dependency. The outcome is a table. */
+  forEach?: { of: string; columns: string[] };
   assignee?: "model" | "human";
   position?: { x: number; y: number };
   state: State;

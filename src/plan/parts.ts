@@ -78,6 +78,8 @@ export const SUBTASK_PARTS = {
   documentUse: "subtasks",
   persona: "subtasks",
   mustInclude: "subtasks",
+  section: "subtasks",
+  forEach: "subtasks",
   assignee: "subtasks",
   position: "subtasks",
   partOfAnswer: "subtasks",

@@ -25,8 +25,13 @@ function oneOf<const Words extends readonly [string, ...string[]]>(words: Words)
   );
 }
 
-/** Nobody types these fields, so another spelling, such as `draft_outcome`, is treated as a custom field. */
-const WRITTEN_BY_PLANVAS = [
+/**
+ * Another spelling of one of these, such as `draft_outcome`, is treated as a custom field. Either nobody types the field,
+ * or stored files may use its name for something else.
+ */
+const EXACT_SPELLING = [
+  "section",
+  "forEach",
   "sampleOutcome",
   "addedBecause",
   "draftOutcome",
@@ -48,7 +53,7 @@ const WRITTEN_BY_PLANVAS = [
 
 /** Accepts any spelling of the known fields, treats null as absent, and keeps unknown fields. */
 function lenientObject<Shape extends z.ZodRawShape>({ shape }: z.ZodObject<Shape>) {
-  const typed = Object.keys(shape).filter((field) => !WRITTEN_BY_PLANVAS.includes(field));
+  const typed = Object.keys(shape).filter((field) => !EXACT_SPELLING.includes(field));
   const known = new Map(typed.map((field) => [normalizeKey(field), field]));
   const respell = (given: Record<string, unknown>) =>
     Object.entries(given).flatMap(([key, value]) => {
@@ -110,6 +115,14 @@ const subtaskFields = z.object({
     .describe("The attached documents that it only searches or does not need, by name. It reads the others whole."),
   persona: text.optional(),
   mustInclude: list.optional().describe("Phrases that the outcome must contain, in any letter case."),
+  // These two accept any type, like `caveats`. Read them with `sectionOf` and `forEachOf`.
+  section: z.unknown().optional().describe("A heading. The outcome is that section of the answer, word for word."),
+  forEach: z
+    .unknown()
+    .optional()
+    .describe(
+      "{of, columns}: it runs once for each row or item of a table, input or dependency, and adds the columns.",
+    ),
   assignee: oneOf(["model", "human"]).optional(),
   position: z.looseObject({ x: number, y: number }, { error: "must have an x and a y" }).optional(),
   ...progress,
