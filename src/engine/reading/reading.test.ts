@@ -490,6 +490,8 @@ test.each([
   ["data.csv", "a;b\n1,5;2\n\n3;4\n", ["a", "b"], 2],
   ["data.tsv", "Title\t\n\t\na\tb\n1\t2", ["a", "b"], 1],
   ["names.csv", "name\nAda\nBo\n", ["name"], 2],
+  ["book.xlsx", "Title,\na,b\n1,2", ["a", "b"], 1],
+  ["book.xlsx: Q1 (2)", "tags; notes\nred; new\nblue; old", ["tags; notes"], 2],
   ["input", `a,b\n${"1,2\n".repeat(9)}`, ["a", "b"], 9],
   ["letter.txt", "Dear Ada, hello.\nYours, Bo\n", undefined, undefined],
 ])("the columns and rows of %s", (name, text, columns, rows) => {

@@ -12,19 +12,22 @@ const SAMPLE_ROWS = 30;
 /** A few lines of prose can have the same number of commas by chance. */
 const MIN_ROWS = 8;
 const TABLE_NAME = /\.[ct]sv( \(\d+\))?$/i;
+/** A workbook's only sheet, as in "book.xlsx", or one of several, as in "book.xlsx: Prices". Its text is CSV. */
+const SHEET_NAME = /\.xls[xm](: .+| \(\d+\))?$/i;
 
-/** Parses text as a table, if it is named .csv or .tsv, or nearly all its first lines have equally many cells. */
+/** Parses text as a table, if it is named as a table or a sheet, or nearly all its first lines have equally many cells. */
 export function tableIn(name: string, text: string): Table | undefined {
+  const isSheet = SHEET_NAME.test(name);
   const sample = Papa.parse<string[]>(text, {
     preview: SAMPLE_ROWS,
     skipEmptyLines: "greedy",
-    delimitersToGuess: [",", "\t", ";"],
+    delimitersToGuess: isSheet ? [","] : [",", "\t", ";"],
   });
   const widths = sample.data.map(({ length }) => length);
   const rowsOfWidth = (width: number) => widths.filter((other) => other === width).length;
   const [width = 0] = widths.toSorted((a, b) => rowsOfWidth(b) - rowsOfWidth(a) || b - a);
   const isRegular = width > 1 && rowsOfWidth(width) >= Math.max(MIN_ROWS, widths.length * 0.9);
-  if (!isRegular && !TABLE_NAME.test(name)) return undefined;
+  if (!isRegular && !isSheet && !TABLE_NAME.test(name)) return undefined;
 
   let table: Table | undefined;
   let start = 0;
