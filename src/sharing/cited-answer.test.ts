@@ -76,3 +76,10 @@ test("a file's source becomes a link only if it is on the web", () => {
   const state = initialState(plan("a", { a: { state: "DONE", outcome: "Yes", sources } }));
   expect(citedAnswer(state)).toBe("Yes\n\n## Sources read\n\n1. \\<b>Notes\\</b> `javascript:alert(1)`");
 });
+
+test("formulas and prices are exported as they were written", async () => {
+  const text = "At $5, \\(a_1 * b\\) is $x_i$.\n\n$$\n\\frac{a_1}{b_2}\n$$\n\n| a |\n| - |\n| $P(A\\|B)$ |";
+  const { live } = await answered(text);
+  expect(citedAnswer(live.state)).toContain(text);
+  expect(runReport(live.state)).toContain(text);
+});

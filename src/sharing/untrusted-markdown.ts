@@ -1,22 +1,15 @@
 import type { Heading, List, ListItem, Nodes, Parents, PhrasingContent, Root, RootContent, Text } from "mdast";
-import remarkParse from "remark-parse";
 import remarkStringify from "remark-stringify";
 import { unified } from "unified";
 import { type LinkCheck, NO_CHECK } from "../engine/status/link-check";
-import { BREAK_TAG, HOLDS_BLOCKS, LINE_BREAKS, MARKDOWN_SYNTAX } from "../formats/markdown-dialect";
-import { LIMITS } from "../plan/limits";
+import { ANSWER_SYNTAX, descendantsOf, parseAnswer, parseAsWritten } from "../formats/answer-markdown";
+import { BREAK_TAG, HOLDS_BLOCKS } from "../formats/markdown-dialect";
 
 // Makes untrusted Markdown safe to embed in a document. The text is parsed and serialized again, so that an unclosed
 // fence or comment cannot swallow what follows it.
 
-const markdown = unified()
-  .use(remarkParse)
-  .use(MARKDOWN_SYNTAX)
-  .use(LINE_BREAKS)
-  .use(remarkStringify, { bullet: "-", rule: "-" });
+const markdown = unified().use(ANSWER_SYNTAX).use(remarkStringify, { bullet: "-", rule: "-" });
 
-/** A model that is stuck repeats a character thousands of times, which would overflow the parser's stack. */
-const RUNAWAY = /^(?:[ \t]*(?:>|[-+*][ \t]|\d+[.)][ \t])){64}|[*_[]{200}/m;
 const UNVERIFIED = " (unverified)";
 
 export function writeMarkdown(children: RootContent[]): string {
@@ -45,9 +38,7 @@ export function lines(value: string): PhrasingContent[] {
  * images are not loaded. `scope` prefixes footnote ids, to keep them unique in the document.
  */
 export function blocksOf(source: string, under: 0 | Heading["depth"], scope: string, check = NO_CHECK): RootContent[] {
-  const root = treeOf(source);
-  if (!root) return [{ type: "code", value: source }];
-  markdown.runSync(root);
+  const root = parseAnswer(source);
   const all = descendantsOf(root);
   // A table row cannot contain a newline, so a break inside a cell must be written as `<br>`.
   const inCells = new Set(all.flatMap((node) => (node.type === "tableCell" ? descendantsOf(node) : [])));
@@ -99,7 +90,7 @@ export function blocksOf(source: string, under: 0 | Heading["depth"], scope: str
  * untouched, so that it keeps its author's formatting.
  */
 export function withUnverifiedMarked(source: string, check: LinkCheck): string {
-  const root = treeOf(source);
+  const root = parseAsWritten(source);
   if (!root) return source;
   const all = descendantsOf(root);
   const urls = definitionsIn(all);
@@ -123,11 +114,6 @@ function closingFence(source: string, { children }: Root): string {
   return fence && !rest.at(-1)?.trim().startsWith(fence) ? `\n${fence}` : "";
 }
 
-function treeOf(source: string): Root | undefined {
-  const root = RUNAWAY.test(source) ? undefined : markdown.parse(source);
-  return root && !isDeeper(root, LIMITS.nesting) ? root : undefined;
-}
-
 function definitionsIn(all: readonly Nodes[]): Map<string, string> {
   // Reversed, so that the first of two definitions wins.
   return new Map(
@@ -135,25 +121,16 @@ function definitionsIn(all: readonly Nodes[]): Map<string, string> {
   );
 }
 
-function isDeeper(node: Nodes, levels: number): boolean {
-  return levels < 0 || ("children" in node && node.children.some((child) => isDeeper(child, levels - 1)));
-}
-
-/** The node and its descendants, parents before children. */
-function descendantsOf(root: Nodes): Nodes[] {
-  const all = [root];
-  for (const node of all) for (const child of "children" in node ? node.children : []) all.push(child);
-  return all;
-}
-
 /** Strips the Markdown syntax from a text. */
 export function plainText(source: string): string {
   const wordsIn = (node: Nodes): string => {
     if (node.type === "html") return node.value.replace(BREAK_TAG, " ");
-    if (!("children" in node)) return "value" in node ? `${node.value}${node.type === "code" ? " " : ""}` : " ";
+    if (!("children" in node))
+      return "value" in node ? `${node.value}${node.type === "code" || node.type === "math" ? " " : ""}` : " ";
     const words = node.children.map(wordsIn).join("");
     if (node.type === "heading") return `${words.replace(/[\p{L}\p{N}]$/u, "$&:")} `;
     return node.type === "paragraph" || node.type === "tableCell" ? `${words} ` : words;
   };
-  return wordsIn(markdown.parse(source));
+  const root = parseAsWritten(source);
+  return root ? wordsIn(root) : source;
 }
