@@ -8,7 +8,7 @@ import { submitOnEnter } from "../../kit/keys";
 import { usePendingRequest } from "../../running/requests/requests";
 import { ListField } from "../../views/inspector/fields";
 import { revisionDraftsOf, useRevisionDrafts } from "../proposals/revision-drafts";
-import { REVISION_REQUEST, sendCorrection } from "./send-revision";
+import { REVISION_REQUEST, sendCorrection } from "./send-message";
 
 /** Correcting an assumption requests a revision. Editing the list as text does not call the model. */
 export function Assumptions({ plan }: { plan: Plan }) {

@@ -9,7 +9,7 @@ import { submitOnEnter } from "../../kit/keys";
 import { Notice } from "../../kit/Notice";
 import { usePendingRequest } from "../../running/requests/requests";
 import { revisionDraftsOf, setInstruction, useRevisionDrafts } from "../proposals/revision-drafts";
-import { REVISION_REQUEST, sendInstruction, sendNotes } from "./send-revision";
+import { REVISION_REQUEST, sendInstruction, sendNotes } from "./send-message";
 import { useFocusRequest } from "./use-focus-request";
 
 /** Uses container queries, since a side panel narrows the bar just as a small screen does. */

@@ -7,7 +7,7 @@ import { importReportOf } from "../../editor/import-report";
 import { showToast } from "../../kit/toast";
 import { pendingRequest, request } from "../../running/requests/requests";
 import { askForModel } from "../../settings/models/model-settings";
-import { presentProposal, watchUserActivity } from "./send-revision";
+import { presentProposal, watchUserActivity } from "./send-message";
 
 /** The request key for finding parallel work. */
 export const PARALLEL_REQUEST = "parallel";

@@ -7,7 +7,7 @@ import { accept, focusProposal, reject } from "../proposals/decide";
 import { type ProposalPreview, proposalPreviewOf, shownProposal } from "../proposals/proposal-preview";
 import { revisionDraftsOf } from "../proposals/revision-drafts";
 import { PARALLEL_COMMANDS } from "./parallel-commands";
-import { REVISION_REQUEST, sendNotes } from "./send-revision";
+import { REVISION_REQUEST, sendNotes } from "./send-message";
 
 const hasProposal = ({ view }: Editor) => shownProposal(view.getState()) !== undefined;
 

@@ -17,17 +17,17 @@ export const sendInstruction = refusedInPast((editor) => {
   const { instruction } = revisionDraftsOf(editor).getState();
   if (instruction.trim() === "") return revisionDraftsOf(editor).setState({ focusRequest: "instruction" });
   const selected = editor.selected.map(({ id }) => id);
-  return send(editor, requestFor(editor.plan, instruction, selected));
+  return sendMessage(editor, requestFor(editor.plan, instruction, selected));
 });
 
-export const sendNotes = refusedInPast((editor) => send(editor, requestFor(editor.plan, undefined)));
+export const sendNotes = refusedInPast((editor) => sendMessage(editor, requestFor(editor.plan, undefined)));
 
 export const sendCorrection = refusedInPast((editor) => {
   const { correction } = revisionDraftsOf(editor).getState();
-  return correction && send(editor, { kind: "assumption", was: correction.was, is: correction.is.trim() });
+  return correction && sendMessage(editor, { kind: "assumption", was: correction.was, is: correction.is.trim() });
 });
 
-async function send(editor: Editor, asked: RevisionRequest): Promise<void> {
+export async function sendMessage(editor: Editor, asked: RevisionRequest): Promise<void> {
   const drafts = revisionDraftsOf(editor);
   const isUserBusy = watchUserActivity();
   try {
@@ -47,7 +47,7 @@ async function send(editor: Editor, asked: RevisionRequest): Promise<void> {
       presentProposal(editor, id, isUserBusy());
       clearDraft(editor, asked);
     });
-    if (!hasModel) askForModel({ verb: "revise", resume: () => editor.perform(() => send(editor, asked)) });
+    if (!hasModel) askForModel({ verb: "revise", resume: () => editor.perform(() => sendMessage(editor, asked)) });
   } catch (error) {
     drafts.setState({ report: { tone: "error", text: `The plan was not revised. ${messageOf(error)}` } });
   }
