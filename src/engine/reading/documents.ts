@@ -1,8 +1,8 @@
 import { memo } from "../../base/memo";
 import { count, excerpt } from "../../base/text";
+import { tableIn } from "../../formats/rows/tables";
 import { type AttachedDocument, namePagesWithoutText, PAGE_BREAK } from "../../plan/background";
 import type { PromptSection } from "./prompt-section";
-import { tableIn } from "./tables";
 
 const MAX_COLUMNS = 60;
 

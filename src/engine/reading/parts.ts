@@ -1,8 +1,8 @@
 import { excerpt } from "../../base/text";
+import { type Table, tableIn } from "../../formats/rows/tables";
 import { estimateTokens } from "../../llm/prompt";
 import { piecesOf } from "./passages";
 import { type PromptSection, tokensOf } from "./prompt-section";
-import { type Table, tableIn } from "./tables";
 
 /** Room for a piece's tags and title. */
 const TAG_TOKENS = 100;

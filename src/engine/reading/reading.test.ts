@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { tableIn } from "../../formats/rows/tables";
 import { estimateFor } from "../../insights/estimate/estimate";
 import { forecastOf } from "../../insights/estimate/forecast";
 import { roleModelsOf } from "../../insights/estimate/role-models";
@@ -16,7 +17,6 @@ import { answerOf, toFilePlan } from "../status/answer";
 import { answerCaveats } from "../status/caveats";
 import { partsOf } from "./parts";
 import { totalTokens } from "./prompt-section";
-import { tableIn } from "./tables";
 
 const AT_8K = { contextTokens: 8192 };
 const LEASE = { name: "lease.txt", text: contract(60, 850) };

@@ -2,6 +2,7 @@ import Papa from "papaparse";
 
 export interface Table {
   columns: string[];
+  delimiter: string;
   /** The row of column names and anything above it, as written. */
   header: string;
   /** Each as written, with its line break. A quoted cell may hold more. */
@@ -15,6 +16,10 @@ const TABLE_NAME = /\.[ct]sv( \(\d+\))?$/i;
 /** A workbook's only sheet, as in "book.xlsx", or one of several, as in "book.xlsx: Prices". Its text is CSV. */
 const SHEET_NAME = /\.xls[xm](: .+| \(\d+\))?$/i;
 
+export function isNamedAsTable(name: string): boolean {
+  return TABLE_NAME.test(name) || SHEET_NAME.test(name);
+}
+
 /** Parses text as a table, if it is named as a table or a sheet, or nearly all its first lines have equally many cells. */
 export function tableIn(name: string, text: string): Table | undefined {
   const isSheet = SHEET_NAME.test(name);
@@ -27,18 +32,19 @@ export function tableIn(name: string, text: string): Table | undefined {
   const rowsOfWidth = (width: number) => widths.filter((other) => other === width).length;
   const [width = 0] = widths.toSorted((a, b) => rowsOfWidth(b) - rowsOfWidth(a) || b - a);
   const isRegular = width > 1 && rowsOfWidth(width) >= Math.max(MIN_ROWS, widths.length * 0.9);
-  if (!isRegular && !isSheet && !TABLE_NAME.test(name)) return undefined;
+  if (!isRegular && !isNamedAsTable(name)) return undefined;
 
+  const { delimiter } = sample.meta;
   let table: Table | undefined;
   let start = 0;
   Papa.parse<string[]>(text, {
-    delimiter: sample.meta.delimiter,
+    delimiter,
     step({ data: cells, meta: { cursor } }) {
       const filled = cells.filter((cell) => cell.trim()).length;
       // A title above the table fills one cell, and a blank line none.
       if (table ? filled === 0 : cells.length < width || filled < Math.min(2, width)) return;
       if (table) table.rows.push(text.slice(start, cursor));
-      else table = { columns: cells.map((cell) => cell.trim()), header: text.slice(0, cursor), rows: [] };
+      else table = { columns: cells.map((cell) => cell.trim()), delimiter, header: text.slice(0, cursor), rows: [] };
       start = cursor;
     },
   });
