@@ -2,8 +2,10 @@ import { randomUUID } from "node:crypto";
 import { systemClock } from "../base/clock";
 import { Refusal } from "../base/refusal";
 import { totalUsage } from "../llm/meter";
+import { withDocuments } from "../plan/documents";
 import { explorationFrom } from "../plan/thoughts";
 import { makePlan } from "../planning/make-plan";
+import { recallPassages } from "../planning/planner/recall";
 import { modelsFromOptions, noModel } from "./models";
 import { checkOptions } from "./options";
 import { toPublicPlan } from "./plans";
@@ -15,12 +17,23 @@ export async function generatePlan(goal: string, options: GenerateOptions = {}):
   checkOptions(options);
   const tools = toolRegistryOf(options.tools).tools();
   const { maxSubtasks, signal = new AbortController().signal } = options;
+  const documents = withDocuments([], options.documents ?? []);
   signal.throwIfAborted();
   const models = await modelsFromOptions(options, { signal });
   if (!models) throw noModel();
 
   const exploration = options.explore ? explorationFrom() : undefined;
-  const planning = { models, exploration, clock: systemClock, newId: randomUUID, signal, maxSubtasks, tools };
+  const background = { documents, recalled: recallPassages(goal, documents) };
+  const planning = {
+    background,
+    models,
+    exploration,
+    clock: systemClock,
+    newId: randomUUID,
+    signal,
+    maxSubtasks,
+    tools,
+  };
   const { plan, spends } = await makePlan(goal.trim(), planning);
   return { plan: toPublicPlan(plan), usage: totalUsage(spends) };
 }

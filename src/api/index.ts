@@ -5,5 +5,6 @@ export { fileStorage } from "../node/journal/file-storage";
 export { generatePlan } from "./generate-plan";
 export { PlanNotebook } from "./plan-notebook";
 export { checkPlan, readPlan, writePlan } from "./plans";
+export { readDocuments } from "./read-documents";
 export { revisePlan } from "./revise-plan";
 export { runPlan } from "./run-plan";

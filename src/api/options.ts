@@ -24,6 +24,9 @@ const optionsSchema = z
       embeddingModel: text,
       maxSubtasks: subtaskCount,
       explore: flag,
+      documents: z
+        .array(z.object({ name: text, text }, { error: "must have a name and a text" }), { error: "must be a list" })
+        .readonly(),
       review: z.enum(REVIEW_MODES, { error: `must be one of ${REVIEW_MODES.join(", ")}` }),
       maxReplans: z.int({ error: "must be a whole number from 0" }).min(0),
       coverage: flag,

@@ -33,7 +33,7 @@ export interface Plan {
     expectedOutcome?: string;
     complexity?: "low" | "medium" | "high";
   }[];
-  attachedDocuments?: { name: string; text: string }[];
+  attachedDocuments?: AttachedDocument[];
   /** Records written by the strategies. The plan file's JSON Schema describes them. */
   recalledForPlanning?: unknown[];
   thoughtTrees?: unknown[];
@@ -55,6 +55,11 @@ export interface Plan {
   /** Notes taken on long input, stored until there is an outcome so that the next run can resume from them. */
   notesSoFar?: { fingerprint: string; notes: { key: string; title: string; text: string }[] };
   subtasks: Subtask[];
+}
+
+export interface AttachedDocument {
+  name: string;
+  text: string;
 }
 
 export interface Subtask {
@@ -220,6 +225,12 @@ export function checkPlan(source: PlanSource): { problems: Problem[]; warnings: 
  */
 export function writePlan(source: PlanSource, options?: WriteOptions): string;
 
+/**
+ * Reads a text, PDF, Word or Excel file. A workbook gives a document of CSV text for each sheet.
+ * Rejects with a `Refusal` if the file has no text that can be read.
+ */
+export function readDocuments(name: string, bytes: Uint8Array): Promise<AttachedDocument[]>;
+
 /** Omitted options come from the environment and then from the editor's Settings, as they do for the CLI. */
 export interface ModelOptions {
   /** An OpenAI-compatible endpoint. */
@@ -278,6 +289,8 @@ export type SubtaskToolResult =
 export interface GenerateOptions extends ModelOptions {
   /** The tools that the planner may give to subtasks. */
   tools?: readonly SubtaskTool[] | undefined;
+  /** The documents to plan and work from, as `readDocuments` gives them. */
+  documents?: readonly AttachedDocument[] | undefined;
   /** The most subtasks to accept, by default 15. */
   maxSubtasks?: number | undefined;
   /** Weighs several approaches in a tree of thoughts, and plans the best. */

@@ -1,7 +1,7 @@
 import { Refusal } from "../base/refusal";
 import { listOf, quote } from "../base/text";
 import type { AttachedDocument, Background, RecalledPassage } from "../plan/background";
-import { blankPageWarnings, withDocument } from "../plan/documents";
+import { blankPageWarnings, withDocuments } from "../plan/documents";
 import { MAX_RECALLED_PLANS, recallPassages, recallPlan, similarPlans } from "../planning/planner/recall";
 import { displayName, readPlanFile } from "./plan-files";
 import { readDocumentFile } from "./read-document-file";
@@ -31,7 +31,7 @@ async function readDocuments(files: readonly string[]): Promise<AttachedDocument
   const problems: string[] = [];
   for (const file of files) {
     try {
-      documents = withDocument(documents, await readDocumentFile(file));
+      documents = withDocuments(documents, await readDocumentFile(file));
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       problems.push(`Cannot attach ${displayName(file)}. ${error.message}`);

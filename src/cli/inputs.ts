@@ -1,6 +1,6 @@
 import { prefixRefusal, Refusal } from "../base/refusal";
 import { quote } from "../base/text";
-import { blankPageWarnings, documentsAndInputsOf } from "../plan/documents";
+import { asInputText, blankPageWarnings, documentsAndInputsOf } from "../plan/documents";
 import type { Plan } from "../plan/schema";
 import { isTemplate, readyToRun, titleOfPlaceholder, unfilledPlaceholders, variablesOf } from "../plan/template";
 import { variableKey } from "../plan/variables";
@@ -57,7 +57,7 @@ async function readInputValue(name: string, value: string): Promise<string> {
   const file = value.slice(1);
   if (file.startsWith("@")) return file;
   try {
-    return (await readDocumentFile(file)).text;
+    return asInputText(await readDocumentFile(file));
   } catch (cause) {
     throw prefixRefusal(`Cannot read ${displayName(file)} for the input ${quote(name)}.`, cause);
   }

@@ -99,7 +99,7 @@ withTools(withModel(program.command("plan")))
   .option("--max-subtasks <n>", "the most subtasks to accept", wholeNumber(1, LIMITS.subtasks), DEFAULT_MAX_SUBTASKS)
   .option("--explore", "weigh several approaches in a tree of thoughts, and plan the best")
   .option(...CRITIC)
-  .option("--attach <file>", "a text, Markdown or PDF document to plan and work from; may be repeated", collect)
+  .option("--attach <file>", "a text, PDF, Word or Excel file to plan and work from; may be repeated", collect)
   .option("--recall <file>", "an earlier plan that the planner may learn from; may be repeated", collect)
   .option(...OUTPUT)
   .action(lazyAction(async () => (await import("./plan-command")).planCommand));

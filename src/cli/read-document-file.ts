@@ -1,7 +1,7 @@
 import { stat } from "node:fs/promises";
 import { basename } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { checkDocumentSize, readDocument, readingStatus } from "../formats/read-document";
+import { checkDocumentSize, readDocuments, readingStatus } from "../formats/read-document";
 import { readBytes } from "../node/files";
 import { loadPdfJs } from "../node/pdfjs";
 import type { AttachedDocument } from "../plan/background";
@@ -12,15 +12,15 @@ import { colourise, printStatus, stripControls } from "./terminal";
 /** How often to log progress when standard error is not a terminal. */
 const LOG_EVERY_MS = 2000;
 
-/** Reads a document, and shows page progress for a PDF. */
-export async function readDocumentFile(file: string): Promise<AttachedDocument> {
+/** Reads a file's documents, and shows page progress for a PDF. */
+export async function readDocumentFile(file: string): Promise<AttachedDocument[]> {
   checkDocumentSize((await stat(file).catch(() => undefined))?.size ?? 0);
   const [name, bytes] = [basename(displayName(file)), await readBytes(file)];
   let status = `Reading ${name}`;
   const progress = showProgress((spinner) => [`${colourise("blue", spinner)} ${stripControls(status)}`]);
   const logger = process.stderr.isTTY ? undefined : setInterval(() => printStatus(status), LOG_EVERY_MS);
   try {
-    return await readDocument(name, bytes, loadPdfJs, (page, pages) => {
+    return await readDocuments(name, bytes, loadPdfJs, (page, pages) => {
       status = readingStatus(name, page, pages);
       // PDF.js runs on this thread, so yield or no timer would fire until it has finished.
       return setImmediate();

@@ -1,14 +1,14 @@
 import { Refusal } from "../base/refusal";
 import type { AttachedDocument } from "../plan/background";
-import { withDocument } from "../plan/documents";
+import { withDocuments } from "../plan/documents";
 import { byUser, type Edit } from "../plan/edits";
 import { LIMITS, megabytes } from "../plan/limits";
 import { writePlanJson } from "./plan-json";
 
 /** Throws a `Refusal` if the plan's file would become too large to open again. */
-export function attachDocument(attached: AttachedDocument): Edit {
+export function attachDocument(...attached: AttachedDocument[]): Edit {
   return (plan) => {
-    const fields = { attachedDocuments: withDocument(plan.attachedDocuments ?? [], attached) };
+    const fields = { attachedDocuments: withDocuments(plan.attachedDocuments ?? [], attached) };
     if (new TextEncoder().encode(writePlanJson({ ...plan, ...fields })).length > LIMITS.bytes) {
       throw new Refusal(`With it the plan would be larger than ${megabytes(LIMITS.bytes)}, the limit for a plan file.`);
     }

@@ -8,10 +8,10 @@ import { pdf } from "../testing/build-pdf";
 import { plan } from "../testing/build-plan";
 import { attachDocument, removeDocument } from "./document-edits";
 import { writePlanJson } from "./plan-json";
-import { readDocument } from "./read-document";
+import { readDocuments } from "./read-document";
 import { readPlan } from "./read-plan";
 
-const read = (name, content) => readDocument(name, Buffer.from(content), loadPdfJs);
+const read = async (name, content) => (await readDocuments(name, Buffer.from(content), loadPdfJs))[0];
 const NOTES = "# Café\n\n预算三千元";
 
 test.each([
@@ -74,7 +74,7 @@ test("reading a PDF reports each page, and stops at the one that passes the limi
   const full = Array(1400).fill("雨".repeat(400)).join("\n");
   const told = new Set();
   const onPage = (page, pages) => told.add(`${page} of ${pages}`);
-  const reading = readDocument("a.pdf", pdf(Array(5).fill(full)), loadPdfJs, onPage);
+  const reading = readDocuments("a.pdf", pdf(Array(5).fill(full)), loadPdfJs, onPage);
   await expect(reading).rejects.toThrow("more than 4 MB of text");
   expect([...told]).toEqual(["1 of 5", "2 of 5", "3 of 5"]);
 });
@@ -85,7 +85,11 @@ test.each([
   ["a.txt", " \r\n", "It is empty."],
   ["a.png", [0x89, 0x50, 0x4e, 0x47, 0, 0], "binary file"],
   ["a.txt", Buffer.from("Café", "latin1"), "Save it as UTF-8"],
-  ["a.docx", "PK\x03\x04", "Word"],
+  ["a.docx", "PK\x03\x04", "damaged"],
+  ["a.xlsx", "<html>Sign in</html>", "not a Word or Excel file"],
+  ["a.xlsx", [0xd0, 0xcf, 0x11, 0xe0, 0xa1], "encrypted"],
+  ["a.doc", [0xd0, 0xcf, 0x11, 0xe0, 0xa1], "Save it as Word (.docx)"],
+  ["a.xls", "<table>", "Save it as Excel (.xlsx)"],
   ["a.pdf", pdf(["Secret"], { encrypted: true }), "encrypted"],
   ["a.pdf", pdf(["Cut short"]).subarray(0, 200), "damaged"],
   ["a.pdf", "<html>Not found</html>", "not a PDF"],
@@ -124,5 +128,5 @@ describe("in a plan", () => {
 
 test("a terminal's log is attached without its colour codes and padding", async () => {
   const log = Buffer.from("\u001b[31mFailed\u001b[0m\0\0\r\nRetried");
-  expect((await readDocument("build.log", log, loadPdfJs)).text).toBe("Failed\nRetried");
+  expect((await read("build.log", log)).text).toBe("Failed\nRetried");
 });

@@ -6,28 +6,48 @@ import { LIMITS } from "../plan/limits";
 import { cleanText } from "./clean-text";
 import { type LoadPdfJs, type OnPage, pdfText } from "./pdf-text";
 
-const OFFICE = /\.(docx?|docm|rtf|odt|pages|pptx?|odp|xlsx?|ods)$/i;
+const WORD_OR_EXCEL = /\.(?:doc|xls)[xm]$/i;
+const UNREAD_FORMATS = [
+  [/\.(?:doc|rtf|odt|pages)$/i, "Planvas does not read this format. Save it as Word (.docx) first."],
+  [/\.(?:xlsb?|ods|numbers)$/i, "Planvas does not read this format. Save it as Excel (.xlsx) first."],
+  [/\.(?:pptx?|odp)$/i, "Planvas does not read slides. Save them as PDF first."],
+] as const;
+const ZIP = "PK\x03\x04";
+/** How .doc and .xls files start, and also a .docx or .xlsx that has a password. */
+const COMPOUND_FILE = "\xd0\xcf\x11\xe0";
 
 export function checkDocumentSize(bytes: number): void {
   if (bytes > LIMITS.documentBytes)
     throw new Refusal("It is larger than 32 MB, the limit for a document. Attach a part of it.");
 }
 
-/** The single entry point for reading documents. Throws a `Refusal` if no text can be extracted. */
-export async function readDocument(
+/**
+ * The single entry point for reading documents. A file is one document, except that a workbook is one for each sheet.
+ * Throws a `Refusal` if no text can be extracted.
+ */
+export async function readDocuments(
   name: string,
   bytes: Uint8Array,
   loadPdfJs: LoadPdfJs,
   onPage?: OnPage,
-): Promise<AttachedDocument> {
+): Promise<AttachedDocument[]> {
   if (bytes.length === 0) throw new Refusal("It is empty.");
-  if (OFFICE.test(name)) throw new Refusal("It is a Word or other office file. Save it as PDF or plain text first.");
-  const isPdf = /\.pdf$/i.test(name) || String.fromCharCode(...bytes.subarray(0, 5)) === "%PDF-";
-  if (!isPdf) return { name, text: plainText(bytes).trimEnd() };
+  const start = String.fromCharCode(...bytes.subarray(0, 5));
+  const advice = UNREAD_FORMATS.find(([pattern]) => pattern.test(name))?.[1];
+  if (advice) throw new Refusal(advice);
+  if (start.startsWith(COMPOUND_FILE)) {
+    throw new Refusal(
+      "It is encrypted, or in an old Office format. Save a copy as .docx or .xlsx, without a password, first.",
+    );
+  }
+  if (WORD_OR_EXCEL.test(name) || start.startsWith(ZIP)) {
+    return (await import("./office/read-office")).readOffice(name, bytes);
+  }
+  if (!/\.pdf$/i.test(name) && start !== "%PDF-") return [{ name, text: plainText(bytes).trimEnd() }];
   // Not trimmed: trailing page breaks are the only sign of scanned pages at the end.
   const { text, cut } = await pdfText(bytes, loadPdfJs, onPage);
   if (cut) throw new Refusal(TOO_MUCH_TEXT);
-  return { name, text };
+  return [{ name, text }];
 }
 
 export function readingStatus(name: string, page: number, pages: number): string {
@@ -36,7 +56,7 @@ export function readingStatus(name: string, page: number, pages: number): string
 
 function plainText(bytes: Uint8Array): string {
   const text = cleanText(decodeText(bytes));
-  if (text.includes("\0")) throw new Refusal("It is a binary file, not text, Markdown or PDF.");
+  if (text.includes("\0")) throw new Refusal("It is a binary file, not text, PDF, Word or Excel.");
   if (text.trim() === "") throw new Refusal("It is empty.");
   return text;
 }

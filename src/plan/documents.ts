@@ -10,7 +10,7 @@ export const MAX_DOCUMENT_BYTES = MAX_MB * 1024 * 1024;
 export const TOO_MUCH_TEXT = `It has more than ${MAX_MB} MB of text, the limit for a plan's documents. Attach a part of it.`;
 
 /** Adds a document, numbering its name if that is taken. A document whose text is already attached is ignored. */
-export function withDocument(documents: AttachedDocument[], { name, text }: AttachedDocument): AttachedDocument[] {
+function withDocument(documents: AttachedDocument[], { name, text }: AttachedDocument): AttachedDocument[] {
   if (documents.some((other) => other.text === text)) return documents;
   const makeUnique = uniqueNamer(new Set(documents.map((other) => other.name)));
   const all = [...documents, { name: makeUnique(name), text }];
@@ -20,6 +20,15 @@ export function withDocument(documents: AttachedDocument[], { name, text }: Atta
       ? TOO_MUCH_TEXT
       : `With it the documents would have more than ${MAX_MB} MB of text, the limit for a plan. Leave one out, or attach a part.`,
   );
+}
+
+export function withDocuments(documents: AttachedDocument[], added: readonly AttachedDocument[]): AttachedDocument[] {
+  return added.reduce(withDocument, documents);
+}
+
+/** A file's documents as the text of one input. Each of several sheets goes under its name. */
+export function asInputText(documents: readonly AttachedDocument[]): string {
+  return documents.map(({ name, text }) => (documents.length > 1 ? `# ${name}\n\n${text}` : text)).join("\n\n");
 }
 
 /** A sentence for each document that has pages with no text. */

@@ -15,6 +15,8 @@ const MIN_ROWS = 8;
 const TABLE_NAME = /\.[ct]sv( \(\d+\))?$/i;
 /** A workbook's only sheet, as in "book.xlsx", or one of several, as in "book.xlsx: Prices". Its text is CSV. */
 const SHEET_NAME = /\.xls[xm](: .+| \(\d+\))?$/i;
+/** How an input starts that holds a whole workbook. As one table, the later sheets would be rows of the first. */
+const SEVERAL_SHEETS = /^# .+\.xls[xm]: /i;
 
 export function isNamedAsTable(name: string): boolean {
   return TABLE_NAME.test(name) || SHEET_NAME.test(name);
@@ -22,6 +24,7 @@ export function isNamedAsTable(name: string): boolean {
 
 /** Parses text as a table, if it is named as a table or a sheet, or nearly all its first lines have equally many cells. */
 export function tableIn(name: string, text: string): Table | undefined {
+  if (SEVERAL_SHEETS.test(text)) return undefined;
   const isSheet = SHEET_NAME.test(name);
   const sample = Papa.parse<string[]>(text, {
     preview: SAMPLE_ROWS,

@@ -9,7 +9,7 @@ import { usePastedLink } from "../library/sharing/use-pasted-link";
 import { useSettingsDialog } from "../settings/models/model-settings";
 import { useToolsDialog } from "../settings/tools/tool-registry";
 import { ErrorBoundary } from "./ErrorBoundary";
-import { importFile } from "./start/new-plans";
+import { openFiles } from "./start/new-plans";
 import { usePlanning } from "./start/planning";
 import { StartScreen } from "./start/StartScreen";
 import { StorageNotice } from "./start/StorageNotice";
@@ -54,7 +54,7 @@ export function App() {
       <Suspense>{settingsOpen && <SettingsDialog />}</Suspense>
       <Suspense>{toolsOpen && <ToolsDialog />}</Suspense>
       <StorageNotice />
-      <FileDrop onFile={importFile} />
+      <FileDrop onFiles={openFiles} />
       <Toaster />
     </ErrorBoundary>
   );

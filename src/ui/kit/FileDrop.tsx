@@ -7,8 +7,8 @@ const DOCUMENT_TARGET = "[data-takes-documents]";
 /** The drop target under the files being dragged, if any. */
 const useDrag = create<{ over?: "page" | "documents" }>(() => ({}));
 
-/** Handles a file dropped anywhere on the page, unless a `DocumentDrop` has already handled it. */
-export function FileDrop({ onFile }: { onFile(file: File): void }) {
+/** Handles files dropped anywhere on the page, unless a `DocumentDrop` has already handled them. */
+export function FileDrop({ onFiles }: { onFiles(files: File[]): void }) {
   const { over } = useDrag();
   useEffect(() => {
     const listening = new AbortController();
@@ -19,12 +19,11 @@ export function FileDrop({ onFile }: { onFile(file: File): void }) {
       const dragging = type === "dragover" || (type === "dragleave" && relatedTarget !== null);
       const place = target instanceof Element && target.closest(DOCUMENT_TARGET) ? "documents" : "page";
       useDrag.setState({ over: dragging ? place : undefined });
-      const [file] = dataTransfer.files;
-      if (type === "drop" && file && !handled) onFile(file);
+      if (type === "drop" && !handled) onFiles([...dataTransfer.files]);
     };
     for (const type of ["dragover", "dragleave", "drop"] as const) addEventListener(type, handle, listening);
     return () => listening.abort();
-  }, [onFile]);
+  }, [onFiles]);
 
   if (over !== "page") return null;
   return (

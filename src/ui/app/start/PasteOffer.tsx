@@ -3,7 +3,7 @@ import { count } from "../../../base/text";
 import type { ReadFile } from "../../../browser/import.worker";
 import { isTextField } from "../../kit/keys";
 import { Notice } from "../../kit/Notice";
-import { importFile, importText } from "./new-plans";
+import { importText, openFiles } from "./new-plans";
 import { setGoal, usePlanning } from "./planning";
 
 /**
@@ -28,7 +28,7 @@ export function PasteOffer() {
       if (isTextField(target)) {
         // Most goals do not parse as a plan, so the error is ignored.
         if (target.ariaLabel === "Goal" && /[\n{]|-->/.test(text)) consider(text).catch(() => {});
-      } else if (file && (!text || text.endsWith(file.name))) void importFile(file);
+      } else if (file && (!text || text.endsWith(file.name))) void openFiles([...clipboardData.files]);
       else if (text && !/^https?:\S+$/.test(text)) void importText(text);
     };
     addEventListener("paste", onPaste);

@@ -13,7 +13,7 @@ import { goalDocumentQueue } from "../../planning/background/goal-attachments";
 import { openSettings } from "../../settings/models/model-settings";
 import { ExampleGallery } from "./ExampleGallery";
 import { GoalBox } from "./GoalBox";
-import { followServedFile, importFile, importServedFile, startBlank, useImport } from "./new-plans";
+import { followServedFile, importFile, importServedFile, openFiles, startBlank, useImport } from "./new-plans";
 
 const AgentPlans = lazy(async () => ({ default: (await import("../../external/agent/AgentPlans")).AgentPlans }));
 
@@ -46,7 +46,7 @@ export function StartScreen() {
           onChange={({ target }) => {
             const [file] = target.files ?? [];
             // Cleared, or choosing the same file again would do nothing.
-            if (file) void importFile(file).finally(() => (target.value = ""));
+            if (file) void openFiles([file]).finally(() => (target.value = ""));
           }}
         />
         <IconButton icon={Settings} label="Settings" onClick={openSettings} />

@@ -7,7 +7,7 @@ import { newId } from "../../../browser/new-id";
 import { ROUTES } from "../../../protocol/api";
 import { navigate, planLink, START_LINK, useRoute } from "../../editor/route";
 import { showError, showToast } from "../../kit/toast";
-import { clearAttachments, waitForAttachments } from "../../planning/background/goal-attachments";
+import { clearAttachments, goalDocumentQueue, waitForAttachments } from "../../planning/background/goal-attachments";
 import { setGoal, usePlanning } from "./planning";
 
 /** Why the last import failed. */
@@ -16,10 +16,23 @@ export const useImport = create<{ error?: string }>(() => ({}));
 /** A toast is shown if reading takes longer than this. */
 const TOAST_DELAY_MS = 600;
 
+/** Files that can only be documents. Text, Markdown and CSV may be plans. */
+const DOCUMENT = /\.(?:pdf|docx?|docm|rtf|odt|xlsx?|xls[bm]|ods|pptx?)$/i;
+
+/** For files that were given with no word on what they are. On the start page, documents are attached to the goal. */
+export async function openFiles(files: readonly File[]): Promise<void> {
+  const [first] = files;
+  if (useRoute.getState().screen === "start" && files.some(({ name }) => DOCUMENT.test(name))) {
+    useImport.setState({}, true);
+    goalDocumentQueue.add(files);
+    if (await goalDocumentQueue.settled()) showToast({ text: "Attached to the goal. Say what you want done with it." });
+  } else if (first) await importFile(first);
+}
+
 /** Opens a plan in any format, or restores a backup. */
 export async function importFile(file: File): Promise<void> {
   const load = async () => {
-    if (/\.pdf$/i.test(file.name)) throw new Refusal("It is a document, not a plan. Use Attach to work from it.");
+    if (DOCUMENT.test(file.name)) throw new Refusal("It is a document, not a plan. Use Attach to work from it.");
     return file;
   };
   await importPlan(quote(file.name), load, file.name);

@@ -2,7 +2,7 @@ import { FileUp } from "lucide-react";
 import { type FormEvent, type ReactNode, useState } from "react";
 import { useStore } from "zustand";
 import { listOf, messageOf } from "../../../base/text";
-import { blankPageWarnings } from "../../../plan/documents";
+import { asInputText, blankPageWarnings } from "../../../plan/documents";
 import type { Plan } from "../../../plan/schema";
 import {
   type Placeholder,
@@ -90,7 +90,7 @@ interface FieldProps {
 }
 
 function PlaceholderField({ placeholder: { name, input }, first, value, missing, onChange }: FieldProps) {
-  const [queue] = useState(() => new DocumentQueue(async ({ text }) => onChange(text)));
+  const [queue] = useState(() => new DocumentQueue(async (documents) => onChange(asInputText(documents))));
   const { reading, problems } = useStore(queue.view);
   const [blankPages] = blankPageWarnings([{ name, text: value }]);
   const Field = input ? "textarea" : "input";

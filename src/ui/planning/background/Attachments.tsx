@@ -14,7 +14,7 @@ export function AttachButton() {
       small
       iconOnlyWhenNarrow
       icon={Paperclip}
-      title="Attach text, Markdown or PDF"
+      title="Attach text, PDF, Word or Excel"
       onClick={goalDocumentQueue.pick}
     >
       Attach

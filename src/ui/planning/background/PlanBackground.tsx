@@ -17,7 +17,7 @@ import { indexInBackground } from "./index-in-background";
 
 /** Stored per editor, so that an error is still reported if it occurs while the panel is unmounted. */
 const documentQueueOf = memo(
-  (editor: Editor) => new DocumentQueue((document) => editor.history.apply(attachDocument(document))),
+  (editor: Editor) => new DocumentQueue((documents) => editor.history.apply(attachDocument(...documents))),
 );
 
 export function PlanBackground({ state: { plan } }: { state: PlanState }) {
@@ -42,7 +42,7 @@ export function PlanBackground({ state: { plan } }: { state: PlanState }) {
             onRemove={(document) => void editor.edit(removeDocument(document))}
           />
           <p className="text-xs text-muted">
-            {documents.length === 0 && "Text, Markdown or PDF. "}A subtask reads each one whole, unless its card says
+            {documents.length === 0 && "Text, PDF, Word or Excel. "}A subtask reads each one whole, unless its card says
             otherwise.
             {hasOutcomes && " Attaching or removing one makes finished subtasks stale."}
           </p>

@@ -3,14 +3,14 @@ import { messageOf, quote } from "../../../base/text";
 import { pickFiles } from "../../../browser/pick-files";
 import type { AttachedDocument } from "../../../plan/background";
 
-const ACCEPTED = ".txt,.md,.markdown,.pdf,text/*";
+const ACCEPTED = ".txt,.md,.markdown,.csv,.tsv,.pdf,.docx,.xlsx,text/*";
 
-/** Reads files one at a time and passes each to `attach`. A failed file is reported and the queue continues. */
+/** Reads files one at a time and passes the documents of each to `attach`. A failed file is reported and the queue continues. */
 export class DocumentQueue {
   readonly view = createStore<{ reading?: string; problems: string[] }>(() => ({ problems: [] }));
   private queue: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly attach: (document: AttachedDocument) => Promise<void>) {}
+  constructor(private readonly attach: (documents: AttachedDocument[]) => Promise<void>) {}
 
   pick = (): void => pickFiles(ACCEPTED, this.add);
 
@@ -34,14 +34,14 @@ export class DocumentQueue {
   private async read(file: File): Promise<void> {
     this.view.setState({ reading: `Reading ${file.name}` });
     try {
-      const [{ checkDocumentSize, readDocument, readingStatus }, { loadPdfJs }] = await Promise.all([
+      const [{ checkDocumentSize, readDocuments, readingStatus }, { loadPdfJs }] = await Promise.all([
         import("../../../formats/read-document"),
         import("../../../browser/pdfjs"),
       ]);
       checkDocumentSize(file.size);
       const onPage = (page: number, pages: number) =>
         this.view.setState({ reading: readingStatus(file.name, page, pages) });
-      await this.attach(await readDocument(file.name, new Uint8Array(await file.arrayBuffer()), loadPdfJs, onPage));
+      await this.attach(await readDocuments(file.name, new Uint8Array(await file.arrayBuffer()), loadPdfJs, onPage));
     } catch (error) {
       const problem = `${quote(file.name)} could not be attached. ${messageOf(error)}`;
       this.view.setState(({ problems }) => ({ problems: [...problems, problem] }));

@@ -2,7 +2,7 @@ import { create } from "zustand";
 import { Refusal } from "../../../base/refusal";
 import { loadAttachments, saveAttachments } from "../../../browser/stored-files";
 import type { AttachedDocument, Background } from "../../../plan/background";
-import { withDocument } from "../../../plan/documents";
+import { withDocuments } from "../../../plan/documents";
 import { DocumentQueue } from "./document-queue";
 import { useMemory } from "./memory";
 
@@ -20,9 +20,9 @@ function setAttachments(documents: AttachedDocument[]): Promise<void> {
   return saveAttachments(documents).catch(() => {});
 }
 
-export const goalDocumentQueue = new DocumentQueue(async (document) => {
+export const goalDocumentQueue = new DocumentQueue(async (added) => {
   await restored;
-  await setAttachments(withDocument(useAttachments.getState().documents, document));
+  await setAttachments(withDocuments(useAttachments.getState().documents, added));
 });
 
 export function removeAttachment(document: AttachedDocument): void {
