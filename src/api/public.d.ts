@@ -128,6 +128,8 @@ export interface Subtask {
   revisionNote?: string;
   /** Tool calls that the next run must not repeat. The shape is not part of the API. */
   toolCallsSoFar?: unknown;
+  /** For `forEach`: the result of each item, which a later run reuses. Keep it as it is. */
+  itemResults?: unknown;
   /** The sources that the subtask's tools read. A run writes each as `{ title, url? }`. */
   sources?: unknown[];
 }

@@ -4,6 +4,7 @@ import type { Entry } from "../engine/journal/events";
 import type { Journal } from "../engine/journal/journal";
 import { cloneable, type PlanState, STATE_VERSION } from "../engine/journal/state";
 import { withDerivedState } from "../engine/status/answer";
+import { itemCountOf } from "../engine/status/item-list";
 import { progressOf } from "../engine/status/progress";
 import { isTemplate } from "../plan/template";
 import { broadcast } from "./broadcast";
@@ -46,8 +47,8 @@ function append(key: string, length: number, entries: readonly Entry[], state: P
     if ((summary?.length ?? 0) !== length) return false;
 
     const end = length + entries.length;
-    // A snapshot's cost grows with the plan, so large plans get fewer.
-    const every = Math.max(SNAPSHOT_EVERY, state.plan.subtasks.length);
+    // A snapshot's cost grows with the plan and its items, so large plans get fewer.
+    const every = Math.max(SNAPSHOT_EVERY, state.plan.subtasks.length + itemCountOf(state.plan));
     const snapshotDue = Math.floor(end / every) > Math.floor(length / every);
     const deletedAt = entries.some(isUsersWork) ? undefined : summary?.deletedAt;
     const requests = [

@@ -1,4 +1,6 @@
 import { quote } from "../base/text";
+import { forEachOf } from "../plan/for-each";
+import { callsOfItems, itemsIn } from "../engine/journal/items/items";
 import type { PlanState } from "../engine/journal/state";
 import { hasUnknownEffect, type ToolCall } from "../engine/journal/tool-calls/calls";
 import {
@@ -18,10 +20,11 @@ export interface ToolUse {
   problems: { status: ToolCall["status"]; title: string; args: string }[];
 }
 
-/** The tool calls of a subtask's latest execution, or else those saved in its file. */
-export function callsOf({ executions }: PlanState, subtask: Subtask): readonly ToolCall[] {
+/** The tool calls of a subtask's latest execution or of its items, or else those saved in its file. */
+export function callsOf(state: PlanState, subtask: Subtask): readonly ToolCall[] {
+  if (forEachOf(subtask)) return callsOfItems(itemsIn(state, subtask.id));
   return (
-    executions.get(subtask.id)?.toolCalls ??
+    state.executions.get(subtask.id)?.toolCalls ??
     subtask.toolCallsSoFar?.calls.map((call) => ({ ...call, attempt: 0 })) ??
     []
   );

@@ -14,6 +14,7 @@ const SUBTASK_PROGRESS = [
   "reason",
   "draftOutcome",
   "toolCallsSoFar",
+  "itemResults",
   "notesSoFar",
   "sources",
   ...CAVEAT_FIELDS,

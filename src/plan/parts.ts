@@ -92,6 +92,7 @@ export const SUBTASK_PARTS = {
   sources: "outcomes",
   draftOutcome: "unfinished",
   toolCallsSoFar: "unfinished",
+  itemResults: "unfinished",
   createdAt: "history",
 } as const satisfies Record<keyof Subtask, Part>;
 

@@ -32,3 +32,12 @@ export const savedToolCallsSchema = z.object({
 });
 
 export type SavedToolCalls = z.output<typeof savedToolCallsSchema>;
+
+interface CallHolder {
+  toolCallsSoFar?: SavedToolCalls;
+}
+
+/** The calls that a plan file holds for a subtask and for its items. */
+export function savedCallsOf(subtask: CallHolder & { itemResults?: readonly CallHolder[] }): SavedToolCalls["calls"] {
+  return [subtask, ...(subtask.itemResults ?? [])].flatMap(({ toolCallsSoFar }) => toolCallsSoFar?.calls ?? []);
+}

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { documentSchema, recalledPassageSchema } from "./background";
 import { documentUseSchema, savedNotesSchema } from "./document-use";
+import { itemResultSchema } from "./item-results";
 import { addedBecauseSchema, coverageRoundSchema } from "./provenance";
 import { savedToolCallsSchema } from "./saved-tool-calls";
 import { thoughtTreeSchema } from "./thoughts";
@@ -36,6 +37,7 @@ const EXACT_SPELLING = [
   "addedBecause",
   "draftOutcome",
   "toolCallsSoFar",
+  "itemResults",
   "notesSoFar",
   "documentUse",
   "revisionNote",
@@ -140,6 +142,7 @@ const subtaskFields = z.object({
     .optional()
     .describe("An outcome that was paid for and still awaits its review."),
   toolCallsSoFar: savedToolCallsSchema.optional().describe("Tool calls that the next run must not make again."),
+  itemResults: z.array(itemResultSchema).optional().describe("For forEach: each item's result, so that it runs once."),
   sources: z
     .array(z.unknown(), { error: "must be a list" })
     .optional()

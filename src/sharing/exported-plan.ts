@@ -3,6 +3,8 @@ import { answerFingerprint, isFingerprintCurrent } from "../engine/journal/finge
 import { hasUnknownEffect } from "../engine/journal/tool-calls/calls";
 import { answerLacksAssumptions, withDerivedState } from "../engine/status/answer";
 import { isCoverageCurrent, withCaveats } from "../engine/status/caveats";
+import { itemListOf } from "../engine/status/item-list";
+import type { ItemResult } from "../plan/item-results";
 import { statusOf } from "../engine/status/subtask-status";
 import type { RecalledPassage } from "../plan/background";
 import { withoutGeneratedCaveats } from "../plan/caveat-fields";
@@ -56,6 +58,7 @@ const SUBTASK_FILTERS: Filters<Subtask, Unfinished<typeof SUBTASK_PARTS>> = {
   draftOutcome: (draft, subtask, plan) =>
     statusOf(plan, subtask).open && !isManual(subtask) ? ifCurrent(draft, subtask, plan) : undefined,
   toolCallsSoFar: (saved, subtask, plan) => ifCurrent(saved, subtask, plan) ?? unrepeatableCalls(saved),
+  itemResults: currentItemResults,
   addedBecause: withoutInstruction,
   reason: (reason, { state }) => (state === "DONE" || state === "ABANDONED" ? reason : undefined),
 };
@@ -104,6 +107,18 @@ function unrepeatableCalls({ fingerprint, calls }: SavedToolCalls): SavedToolCal
   const exportedCalls = calls.filter((call) => hasUnknownEffect(call) || call.status === "denied");
   if (exportedCalls.length === 0) return undefined;
   return { fingerprint, rounds: 0, calls: exportedCalls.map((call) => without(call, ["said", "echo"])) };
+}
+
+/** The results for rows that were since removed or changed could quote them. */
+function currentItemResults(results: ItemResult[], subtask: Subtask, plan: Plan): ItemResult[] | undefined {
+  const list = itemListOf(plan, subtask);
+  return nonEmpty(
+    results.flatMap((result) => {
+      if (list?.byKey.has(result.key)) return result;
+      const toolCallsSoFar = result.toolCallsSoFar && unrepeatableCalls(result.toolCallsSoFar);
+      return toolCallsSoFar ? { key: result.key, toolCallsSoFar } : [];
+    }),
+  );
 }
 
 function isAttached({ from, text }: RecalledPassage, { attachedDocuments = [] }: Plan): boolean {

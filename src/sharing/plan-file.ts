@@ -9,7 +9,7 @@ const encode = (text: string) => new TextEncoder().encode(text);
 const piecesOf = planJsonWriter(encode);
 
 /** Fields that can be dropped to save space: a resumed run only has to pay for the call again. */
-const REPEATABLE = ["draftOutcome", "rejectedReply", "notesSoFar"];
+const REPEATABLE = ["draftOutcome", "rejectedReply", "notesSoFar", "itemResults"];
 
 const sizeOf = (pieces: readonly Uint8Array[]) => pieces.reduce((sum, { length }) => sum + length, 0);
 

@@ -7,6 +7,7 @@ import { sourcesOf } from "../plan/sources";
 import { strategyOf } from "../plan/strategy";
 import { variablesOf } from "../plan/template";
 import { variableKey } from "../plan/variables";
+import { forEachOf, itemSourceOf } from "../plan/for-each";
 import { exportedPlan } from "./exported-plan";
 import { type Filters, filtered } from "./filters";
 
@@ -51,16 +52,22 @@ const SUBTASK_FILTERS: Filters<Subtask> = {
   fingerprint: whenDone,
   position: ({ x, y }) => ({ x, y }),
   sources: (_, subtask) => (subtask.outcome ? whenDone(sourcesOf(subtask), subtask) : undefined),
+  forEach: (_, subtask) => forEachOf(subtask),
   addedBecause: (because) => ({ ...because, reason: "" }),
   // An error message can name a private host or an account.
   reason: (reason, { abandonedBy }) => (abandonedBy === "failure" ? "It failed in the sender's run." : reason),
 };
 
+const WITHOUT_DOCUMENT_NAMES: Filters<Subtask> = {
+  documentUse: () => undefined,
+  forEach: (_, subtask, plan) =>
+    itemSourceOf(plan, subtask)?.kind === "document" ? { ...forEachOf(subtask), of: "" } : forEachOf(subtask),
+};
+
 /** Reduces a plan to what a link may carry. */
 export function sharedPlan(whole: Plan, options: LinkOptions): Plan {
   const plan = exportedPlan(whole);
-  // `documentUse` would reveal the names of the documents.
-  const filters = { ...SUBTASK_FILTERS, ...(!options.documents && { documentUse: () => undefined }) };
+  const filters = { ...SUBTASK_FILTERS, ...(!options.documents && WITHOUT_DOCUMENT_NAMES) };
   const subtasks = plan.subtasks.map((subtask) => filtered(subtask, filters, plan));
   const chosen = OPTIONAL_LINK_PARTS.filter((part) => options[part]);
   return planWithOnly({ ...filtered(plan, PLAN_FILTERS, plan), subtasks }, [...REQUIRED_LINK_PARTS, ...chosen]);
@@ -82,9 +89,8 @@ function whenDone<Value>(value: Value, { state }: Plan | Subtask): Value | undef
 
 /** The inputs that a subtask consumes or that fill a `{{variable}}`. */
 function usedInputs(plan: Plan): Plan["inputs"] {
-  const used = new Set(
-    [...plan.subtasks.flatMap(({ consumes = [] }) => consumes), ...variablesOf(plan)].map(variableKey),
-  );
+  const read = plan.subtasks.flatMap((subtask) => [subtask.consumes ?? [], forEachOf(subtask)?.of ?? []].flat());
+  const used = new Set([...read, ...variablesOf(plan)].map(variableKey));
   const inputs = Object.entries(plan.inputs ?? {}).filter(([name]) => used.has(variableKey(name)));
   return inputs.length > 0 ? Object.fromEntries(inputs) : undefined;
 }

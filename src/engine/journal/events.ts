@@ -2,6 +2,8 @@ import * as z from "zod";
 import { graphOf } from "../../plan/graph";
 import type { CoverageRound } from "../../plan/provenance";
 import type { Plan, Subtask } from "../../plan/schema";
+import { CALL_EVENTS } from "./call-events";
+import { ITEM_EVENTS } from "./items/events";
 import type { Decision } from "./decisions";
 import {
   change,
@@ -11,7 +13,6 @@ import {
   oneOf,
   optionalText,
   planShape,
-  prompt,
   proposal,
   sources,
   spend,
@@ -112,7 +113,8 @@ const planEventSchema = z.discriminatedUnion("type", [
   event("finding-dismissed", { key: text }),
 
   // The run. With `upTo`, only those subtasks and their dependencies run.
-  event("run-started", { upTo: texts.readonly().optional() }),
+  // `trial` is the id of a `forEach` subtask of which only the first items run.
+  event("run-started", { upTo: texts.readonly().optional(), trial: optionalText }),
   event("run-widened", { upTo: texts.readonly() }),
   event("run-paused", {}),
   event("run-ended", { ending: typed<Ending>(z.object({ why: text })) }),
@@ -121,13 +123,7 @@ const planEventSchema = z.discriminatedUnion("type", [
 
   // One target's execution, in rough order
   event("started", { target, fingerprint: text }),
-  // `tokens` is the full size of a prompt that is stored without its long documents.
-  event("asked", { target, model: text, prompt, tokens: figure.optional() }),
-  event("notes-taken", { target, note: z.object({ key: text, title: text, text }) }),
-  // A call failed and will be retried.
-  event("set-back", { target, message: text, waitMs: figure.optional() }),
-  // The execution was cancelled, by Stop or by an edit.
-  event("released", { target }),
+  ...CALL_EVENTS,
   // `usage` is set only when no `spent` entry has counted the call, as in `created`.
   event("drafted", { target, draft, usage: usage.optional() }),
   // An attempt failed, and the policies may still retry or split it.
@@ -142,6 +138,7 @@ const planEventSchema = z.discriminatedUnion("type", [
   event("failed", { target, reason: text }),
 
   ...TOOL_EVENTS,
+  ...ITEM_EVENTS,
   ...AGENT_EVENTS,
   ...FOLLOW_EVENTS,
 ]);

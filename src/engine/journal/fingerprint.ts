@@ -3,6 +3,7 @@ import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import { memo } from "../../base/memo";
 import type { AttachedDocument } from "../../plan/background";
 import { documentModeOf, documentUseFor } from "../../plan/document-use";
+import { forEachOf } from "../../plan/for-each";
 import { graphOf } from "../../plan/graph";
 import { groupTextsOf } from "../../plan/group-details";
 import type { Plan, Subtask } from "../../plan/schema";
@@ -47,8 +48,10 @@ export function isDropped({ state, abandonedBy }: Subtask): boolean {
   return state === "ABANDONED" && abandonedBy !== "failure";
 }
 
-export function inputsOf({ inputs = {} }: Plan, { consumes = [] }: Subtask): [name: string, text: string][] {
-  return consumes.length === 0 ? [] : Object.entries(inputs).filter(([name]) => consumes.includes(name));
+export function inputsOf({ inputs }: Plan, subtask: Subtask): [name: string, text: string][] {
+  if (!inputs) return [];
+  const listed = forEachOf(subtask)?.of;
+  return Object.entries(inputs).filter(([name]) => name === listed || subtask.consumes?.includes(name));
 }
 
 const instructionsDigest = memo((subtask: Subtask) =>
@@ -91,7 +94,13 @@ function approvalHashWithoutTitle(plan: Plan, subtask: Subtask): string {
     ...(use ? [JSON.stringify(use)] : []),
     ...assumptionParts(plan),
     ...groupTextsOf(plan, subtask),
+    ...forEachParts(subtask),
   ]);
+}
+
+function forEachParts(subtask: Subtask): string[] {
+  const forEach = forEachOf(subtask);
+  return forEach ? [JSON.stringify({ forEach })] : [];
 }
 
 const assumptionsDigest = memo((assumptions: readonly string[]) => digest({ assumptions }));

@@ -2,7 +2,7 @@ import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import { Refusal } from "../../base/refusal";
 import { canonicalJson } from "../../plan/records";
-import { type Entry, EVENT_VERSION } from "./events";
+import { type Entry, EVENT_VERSION, type PlanEvent } from "./events";
 import { reduce } from "./reduce";
 import { initialState, isRunning, type PlanState } from "./state";
 
@@ -14,9 +14,12 @@ export function replay(history: readonly Entry[]): PlanState {
 
 /** Drops approvals, budgets, auto-accept and tool consent. Only the user can grant these, so no file may carry them. */
 export function withoutGrants(history: readonly Entry[]): Entry[] {
-  return history.filter((entry) =>
-    entry.type === "tool-decided" ? !entry.allowed : entry.type !== "approved" && entry.type !== "allowed",
-  );
+  return history.filter((entry) => !isGrant(entry));
+}
+
+function isGrant(event: PlanEvent): boolean {
+  if (event.type === "item-step") return isGrant(event.step);
+  return event.type === "tool-decided" ? event.allowed : event.type === "approved" || event.type === "allowed";
 }
 
 /** Prepares an imported history for storing: removes its grants, and ends any run that is in progress. */

@@ -9,12 +9,14 @@ import { type Ending, type Entry, EVENT_VERSION, MERGE, subtaskOf, type Target }
 import { carriedOverNotes, withNote } from "./execution-notes";
 import { fingerprintsMatch, withTitleSuffix } from "./fingerprint";
 import { reduceFollowing } from "./followed-file";
+import { interrupted } from "./interrupted";
+import { forgetItems, reduceItem, releaseItems, restartItems } from "./items/reduce";
 import { addOutcomes, type OutcomeEntry, type OutcomeRecord, outcomesSetBy } from "./outcome-history";
 import { afterPlanEdit, withChoice } from "./part-ticks";
 import { storeRejectedReply } from "./rejected-replies";
 import { type Execution, initialState, isActive, NEW_EXECUTION, type PlanState, type ProposalRecord } from "./state";
 import { isAgentEntry, reduceAgent } from "./supervision/reduce";
-import { afterInterruption, carriedOverToolCalls, reduceToolUse } from "./tool-calls/reduce";
+import { carriedOverToolCalls, reduceToolUse } from "./tool-calls/reduce";
 import { reduceConsent } from "./tool-calls/reduce-consent";
 import { sourcesRead } from "./tool-calls/sources-read";
 
@@ -68,12 +70,13 @@ function reduceEntry(state: PlanState, entry: Entry): PlanState {
       return withUsage(state, entry.spend.role, entry.spend.usage, entry.target);
     case "run-started": {
       const baseline = { ...state.baseline, planned: state.baseline.planned ?? state.plan.subtasks.length };
-      return { ...releaseAll(state, at), baseline, run: { phase: "running", startedAt: at, upTo: entry.upTo } };
+      const { upTo, trial } = entry;
+      return { ...releaseAll(state, at), baseline, run: { phase: "running", startedAt: at, upTo, trial } };
     }
     case "run-widened":
       return widenRun(state, entry.upTo);
     case "run-paused":
-      return { ...state, run: { phase: "pausing", startedAt: state.run?.startedAt ?? at, upTo: state.run?.upTo } };
+      return { ...state, run: { phase: "pausing", startedAt: state.run?.startedAt ?? at, ...scopeOf(state) } };
     case "run-ended":
       return endRun(state, entry.ending, at);
     case "started": {
@@ -92,7 +95,7 @@ function reduceEntry(state: PlanState, entry: Entry): PlanState {
         resumable: undefined,
       };
       const started = updateSubtask(state, target, { ...CLEAR_ENDING, ...CLEAR_SAVED_PROGRESS, state: "IN_PROGRESS" });
-      return setExecution(started, target, execution);
+      return setExecution(target === MERGE ? started : restartItems(started, target), target, execution);
     }
     case "asked":
       return updateExecution(state, entry.target, () => ({ call: { model: entry.model, prompt: entry.prompt } }));
@@ -106,6 +109,12 @@ function reduceEntry(state: PlanState, entry: Entry): PlanState {
     case "tool-returned":
     case "tool-lost":
       return updateExecution(state, entry.target, (execution) => reduceToolUse(execution, entry));
+    case "item-started":
+    case "item-step":
+    case "item-ended":
+      return reduceItem(state, entry, reduce);
+    case "item-reopened":
+      return reduceItem(reopenForItem(state, entry.target), entry, reduce);
     case "set-back":
       return updateExecution(state, entry.target, ({ setbacks }) => ({ setbacks: [...setbacks, entry.message] }));
     case "released":
@@ -207,7 +216,18 @@ function reopen(state: PlanState, id: string, feedback: string | undefined): Pla
     notes: [],
     resumable: undefined,
   }));
-  return { ...cleared, redos: new Map(state.redos).set(id, feedback ?? "") };
+  return { ...forgetItems(cleared, id), redos: new Map(state.redos).set(id, feedback ?? "") };
+}
+
+/** The redo request keeps the scheduler from restoring the table that the subtask had. */
+function reopenForItem(state: PlanState, id: string): PlanState {
+  if (isActive(state.executions.get(id))) return state;
+  const reopened = updateSubtask(state, id, { ...CLEAR_ENDING, state: "TODO", pinned: null });
+  return { ...reopened, redos: new Map(state.redos).set(id, state.redos.get(id) ?? "") };
+}
+
+function scopeOf({ run }: PlanState) {
+  return { upTo: run?.upTo, trial: run?.trial };
 }
 
 function widenRun(state: PlanState, ids: readonly string[]): PlanState {
@@ -275,23 +295,12 @@ function setExecution(state: PlanState, target: Target, execution: Execution): P
 
 /** Ends an execution without a result, keeping its progress for the next one. Its subtask returns to TODO. */
 function release(state: PlanState, target: Target, at: string): PlanState {
-  const ended = updateExecution(state, target, (execution) =>
-    execution.endedAt
-      ? {}
-      : {
-          endedAt: at,
-          resumable: hasProgress(execution),
-          suspended: undefined,
-          toolCalls: execution.toolCalls.map((call) => afterInterruption(call, at)),
-        },
-  );
+  const released = updateExecution(state, target, (execution) => interrupted(execution, at));
+  const ended = target === MERGE ? released : releaseItems(released, target, at);
   const running = subtaskOf(state.plan, target)?.state === "IN_PROGRESS";
   return running ? updateSubtask(ended, target, { state: "TODO" }) : ended;
 }
 
-function hasProgress({ draft, failure, sentBackBy, toolRounds }: Execution): boolean {
-  return Boolean(draft ?? failure) || toolRounds > 0 || sentBackBy.includes("reviewer");
-}
 
 function releaseAll(state: PlanState, at: string): PlanState {
   const targets = [
@@ -309,6 +318,6 @@ function endRun(state: PlanState, ending: Ending, at: string): PlanState {
   return {
     ...releaseAll(state, at),
     baseline,
-    run: { phase: "ended", startedAt, endedAt: at, ending, upTo: state.run?.upTo },
+    run: { phase: "ended", startedAt, endedAt: at, ending, ...scopeOf(state) },
   };
 }

@@ -7,6 +7,7 @@ import type { Budget, Draft, Ending, Failure, Resolution, Target } from "./event
 import type { ExecutionNote } from "./execution-notes";
 import type { Critique } from "./finding";
 import type { Followed } from "./followed-file";
+import { type Items, savedItems } from "./items/items";
 import { addOutcomes, type OutcomeHistory, outcomesIn } from "./outcome-history";
 import type { PartChoice } from "./part-ticks";
 import type { AgentState } from "./supervision/events";
@@ -46,8 +47,8 @@ export interface Execution {
   accepted?: boolean;
 }
 
-/** With `upTo`, only those subtasks and their dependencies run. */
-type Run = { upTo?: readonly string[] } & (
+/** With `upTo`, only those subtasks and their dependencies run. Of the subtask `trial`, only the first items do. */
+type Run = { upTo?: readonly string[]; trial?: string } & (
   | { phase: "running" | "pausing"; startedAt: string }
   | { phase: "ended"; startedAt: string; endedAt: string; ending: Ending }
 );
@@ -68,6 +69,8 @@ export interface PlanState {
   executions: ReadonlyMap<Target, Execution>;
   /** The targets whose executions have not ended, in the order in which they started. */
   active: ReadonlySet<Target>;
+  /** The items of each `forEach` subtask, by its id. */
+  items: ReadonlyMap<string, Items>;
   outcomes: OutcomeHistory;
   /** The user's redo requests: each subtask's id with the feedback, which may be empty. */
   redos: ReadonlyMap<string, string>;
@@ -94,7 +97,7 @@ export interface PlanState {
 }
 
 /** Increase this when `PlanState` changes shape. Older snapshots are then ignored, and the journal is replayed. */
-export const STATE_VERSION = 11;
+export const STATE_VERSION = 14;
 
 export const NEW_EXECUTION = {
   setbacks: [],
@@ -116,6 +119,7 @@ export function initialState(plan: Plan): PlanState {
     approvals: new Map(),
     executions: new Map(),
     active: new Set(),
+    items: savedItems(plan),
     outcomes,
     redos: new Map(),
     denials: denialsIn(plan),
@@ -128,7 +132,8 @@ export function initialState(plan: Plan): PlanState {
 
 /** The state as plain data, which structured cloning keeps whole. */
 export function cloneable(state: PlanState): PlanState {
-  return { ...state, executions: new Map(state.executions), outcomes: new Map(state.outcomes) };
+  const items = new Map(Array.from(state.items, ([id, one]) => [id, { ...one, records: new Map(one.records) }]));
+  return { ...state, executions: new Map(state.executions), items, outcomes: new Map(state.outcomes) };
 }
 
 export function isRunning({ run }: PlanState): boolean {

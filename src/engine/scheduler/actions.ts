@@ -6,6 +6,8 @@ import type { Plan, Subtask } from "../../plan/schema";
 import type { UndoRecord } from "../../plan/undo";
 import type { Budget } from "../journal/events";
 import { approvalHash } from "../journal/fingerprint";
+import { omitUndefined } from "../../plan/records";
+import { hasEnded, itemsIn } from "../journal/items/items";
 import type { LivePlan } from "../journal/live-plan";
 import type { PartChoice } from "../journal/part-ticks";
 import { isRunning } from "../journal/state";
@@ -69,6 +71,13 @@ export function redo(live: LivePlan, ids: readonly string[], feedback = ""): Pro
   return live.transact(({ record }) => record({ type: "reopened", ids: [...ids], feedback: feedback.trim() }));
 }
 
+/** Makes the next run do one item of a `forEach` subtask again, and no other. */
+export function reopenItem(live: LivePlan, target: string, key: string): Promise<void> {
+  return live.transact(({ state, record }) => {
+    if (hasEnded(itemsIn(state, target).records.get(key))) record({ type: "item-reopened", target, key });
+  });
+}
+
 /** Ticks or unticks one part of a proposal that is still open. */
 export function choosePart(live: LivePlan, id: string, choice: PartChoice): Promise<void> {
   return live.transact(({ state, record }) => {
@@ -97,8 +106,8 @@ export function allow(live: LivePlan, grants: { budget?: Budget; autoAccept?: bo
 }
 
 /** Whoever calls this must then `drive` the run. */
-export function startRun(live: LivePlan, upTo?: UpTo): Promise<void> {
-  return live.transact(({ record }) => record({ type: "run-started", ...(upTo && { upTo }) }));
+export function startRun(live: LivePlan, upTo?: UpTo, trial?: string): Promise<void> {
+  return live.transact(({ record }) => record({ type: "run-started", ...omitUndefined({ upTo, trial }) }));
 }
 
 /** Adds subtasks to a partial run's `upTo`. */

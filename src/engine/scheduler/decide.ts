@@ -1,8 +1,11 @@
+import { forEachOf } from "../../plan/for-each";
+import { outcomeCheck } from "./outcome-check";
+import { type ItemSchedule, resumeItem, scheduleItems } from "./schedule-items";
 import { graphOf } from "../../plan/graph";
 import type { Subtask } from "../../plan/schema";
 import { isManual } from "../../plan/subtask-kind";
 import { bestEffort } from "../journal/decisions";
-import { type Amounts, type Ending, MERGE, type PlanEvent, type Target } from "../journal/events";
+import { type Amounts, type Ending, MERGE, type PlanEvent, subtaskOf, type Target } from "../journal/events";
 import { answerFingerprint, fingerprintOf, isFingerprintCurrent } from "../journal/fingerprint";
 import { type Execution, isActive, isRunning, type PlanState } from "../journal/state";
 import { answerOf, needsMerge, writesAnswer } from "../status/answer";
@@ -27,6 +30,7 @@ export interface Rules {
 /** Asynchronous work. It runs for as long as `decide` lists its key, and is aborted once it does not. */
 export type Job = { key: string } & (
   | { kind: "execute"; target: Target }
+  | { kind: "item"; target: string; item: string }
   | { kind: "judge"; target?: Target; act: PolicyAction }
 );
 
@@ -44,7 +48,7 @@ export interface Schedule {
 export function decide(state: PlanState, rules: Rules): Schedule {
   if (!isRunning(state)) return { jobs: [], events: [] };
 
-  const { jobs, events, suspended } = advanceExecutions(state, rules);
+  const { jobs, events, suspended, itemSchedules } = advanceExecutions(state, rules);
   if (events.some(({ type }) => type === "accepted") && exceedsFileLimit(state)) {
     return { jobs: [], events: [{ type: "run-ended", ending: TOO_LARGE }] };
   }
@@ -58,6 +62,11 @@ export function decide(state: PlanState, rules: Rules): Schedule {
   const upTo = state.run?.upTo;
   const ready = upTo ? readySubtasks(state.plan).filter(inRunScope(state.plan, upTo)) : readySubtasks(state.plan);
   const mayStart = state.run?.phase === "running";
+  // A subtask that has started gets a slot for its first item before any other starts. It gets more only after them.
+  const idle = itemSchedules.filter(({ running }) => running.length === 0);
+  const firstItems = mayStart ? idle.flatMap(({ starts }) => starts(1)).slice(0, Math.max(0, freeSlots)) : [];
+  if (firstItems.length > 0) return { jobs, events: withinBudget(state, rules, firstItems, jobs.length) };
+
   const reuses = mayStart ? reuseEvents(state, ready) : [];
   if (reuses.length > 0) return { jobs, events: reuses };
 
@@ -69,29 +78,51 @@ export function decide(state: PlanState, rules: Rules): Schedule {
   const starts = mayStart ? startEvents(state, ready, freeSlots, jobs.length > 0 || waitsForUser) : [];
   if (starts.length > 0) return { jobs, events: withinLimits(state, rules, starts, jobs.length) };
 
+  const [moreItems] = mayStart ? itemSchedules.map(({ starts }) => starts(freeSlots)).filter(({ length }) => length) : [];
+  if (moreItems) return { jobs, events: withinBudget(state, rules, moreItems, jobs.length) };
+
   const ending = jobs.length === 0 ? endingOf(state, waitsForUser) : undefined;
   return { jobs, events: ending ? [{ type: "run-ended", ending }] : [] };
 }
 
-type Suspended = [subtask: string, execution: Execution];
+/** An execution that has freed its slot to ask for consent, with the event that gives it one again. */
+type Suspended = [resume: PlanEvent, execution: Execution];
+
+interface Progress extends Schedule {
+  suspended: Suspended[];
+  itemSchedules: ItemSchedule[];
+}
 
 /** The next step of each active execution. */
-function advanceExecutions(state: PlanState, rules: Rules): Schedule & { suspended: Suspended[] } {
+function advanceExecutions(state: PlanState, rules: Rules): Progress {
   const jobs: Job[] = [];
   const events: PlanEvent[] = [];
   const suspended: Suspended[] = [];
+  const itemSchedules: ItemSchedule[] = [];
   for (const target of state.active) {
     const execution = state.executions.get(target) as Execution;
+    const subtask = subtaskOf(state.plan, target);
+    const hasItems = subtask && forEachOf(subtask);
     if (!isStillValid(state, target, execution)) events.push({ type: "released", target });
-    else if (execution.suspended && target !== MERGE) suspended.push([target, execution]);
-    else if (!execution.draft && !execution.failure) jobs.push(executeJob(target, execution));
-    else {
-      const step = judgeAttempt({ state, target, execution }, rules);
+    else if (execution.suspended && target !== MERGE) suspended.push([{ type: "tools-resumed", target }, execution]);
+    else if (execution.draft || execution.failure) {
+      const step = judgeAttempt({ state, target, execution }, hasItems ? rulesForTable(rules) : rules);
       if (step && "kind" in step) jobs.push(step);
       else if (step) events.push(step);
-    }
+    } else if (hasItems) itemSchedules.push(scheduleItems(state, subtask, rules.slots));
+    else jobs.push(executeJob(target, execution));
   }
-  return { jobs, events, suspended };
+  for (const { target, ...schedule } of itemSchedules) {
+    events.push(...schedule.events);
+    for (const [key, execution] of schedule.running) jobs.push(executeJob(target, execution, key));
+    for (const [key, execution] of schedule.suspended) suspended.push([resumeItem(target, key), execution]);
+  }
+  return { jobs, events, suspended, itemSchedules };
+}
+
+/** Code builds the table of a `forEach` subtask, so a reviewer's feedback or a split could not improve it. */
+function rulesForTable(rules: Rules): Rules {
+  return { ...rules, policies: rules.policies.filter((policy) => policy === outcomeCheck) };
 }
 
 // Hundreds of executions may be active, and an event usually changes only one. These caches skip the work for the rest.
@@ -114,12 +145,13 @@ function isStillValid(state: PlanState, target: Target, execution: Execution): b
   return valid;
 }
 
-function executeJob(target: Target, execution: Execution): Job {
+function executeJob(target: Target, execution: Execution, item?: string): Job {
   let job = executeJobs.get(execution);
   if (!job) {
     // A job ends when it asks the user for consent, so each answer needs a job with a new key.
     const answers = execution.toolCalls.filter(({ answeredAt }) => answeredAt).length;
-    job = { kind: "execute", key: jobKey(`execute ${answers}`, target, execution), target };
+    const key = jobKey(`${item ?? "execute"} ${answers}`, target, execution);
+    job = item && target !== MERGE ? { kind: "item", key, target, item } : { kind: "execute", key, target };
     executeJobs.set(execution, job);
   }
   return job;
@@ -172,7 +204,7 @@ function resumeEvents(suspended: readonly Suspended[], freeSlots: number): PlanE
   return suspended
     .filter(([, { toolCalls }]) => !toolCalls.some(({ status }) => status === "asking"))
     .slice(0, Math.max(0, freeSlots))
-    .map(([target]) => ({ type: "tools-resumed", target }));
+    .map(([resume]) => resume);
 }
 
 /** Restores earlier outcomes whose fingerprints match. That needs neither a slot nor budget. */
@@ -220,6 +252,12 @@ function withinLimits(state: PlanState, rules: Rules, starts: PlanEvent[], runni
   // Running calls will be paid for anyway, so let them finish.
   if (runningJobs > 0) return [];
   return [{ type: "run-ended", ending: fitting.length === 0 ? TOO_LARGE : overBudget(rules) }];
+}
+
+/** Items are small, so only the budget limits them. The file's size is checked when their table is accepted. */
+function withinBudget(state: PlanState, rules: Rules, starts: PlanEvent[], runningJobs: number): PlanEvent[] {
+  if (!budgetLimitMessage(state, rules.nextCall)) return starts;
+  return runningJobs > 0 ? [] : [{ type: "run-ended", ending: overBudget(rules) }];
 }
 
 export function overBudget({ nextCall }: Pick<Rules, "nextCall">): Ending {

@@ -7,6 +7,8 @@ import { limitConcurrency } from "../../llm/slots";
 import type { Waiting } from "../../llm/stream-reply";
 import { switchableModels } from "../../llm/switchable";
 import { withWaitReporting } from "../../llm/waiting";
+import type { RunContext } from "../executors/executor";
+import { runItem, stepOfItem } from "../executors/rows/run-item";
 import { executorOf } from "../executors/executors";
 import { modelExecutor } from "../executors/model/model-executor";
 import type { ToolRegistry } from "../executors/model/tool-use/tool";
@@ -146,10 +148,7 @@ class Driver {
       const tools = usableTools(this.models, assignableTools(live.state, { registry, attended }));
       return job.act({ ...context, models, tools });
     }
-    const executor = executorOf(live.state.plan, job.target);
-    // `decide` lists no job for a subtask that the user completes.
-    if (!("run" in executor)) return undefined;
-    return executor.run(live.state, job.target, {
+    const runContext: RunContext = {
       ...context,
       models,
       registry,
@@ -159,7 +158,11 @@ class Driver {
       commit: (event) => this.commit(running, event),
       onText: (text) => onText?.(job.target, text),
       onProgress: status.onProgress,
-    });
+    };
+    if (job.kind === "item") return runItem(live.state, { target: job.target, key: job.item }, runContext);
+    const executor = executorOf(live.state.plan, job.target);
+    // `decide` lists no job for a subtask that the user completes.
+    return "run" in executor ? executor.run(live.state, job.target, runContext) : undefined;
   }
 
   /** The models for one job. Each call goes to the latest models, takes a shared slot and counts against the budget. */
@@ -209,14 +212,19 @@ class Driver {
   }
 }
 
-function conclusionForError({ kind, target }: Job, error: unknown): Conclusion {
+function conclusionForError(job: Job, error: unknown): Conclusion {
+  const { kind, target } = job;
+  const item = job.kind === "item" && { target: job.target, key: job.item };
   if (error instanceof BudgetSpent) {
+    if (item) return stepOfItem(item, { type: "released", target: item.target });
     if (target !== undefined) return { type: "released", target };
     return ({ state, record }) =>
       budgetLimitMessage(state, error.nextCall) && record({ type: "run-ended", ending: overBudget(error) });
   }
   // A fault such as a bad key would fail every subtask in turn, so it ends the run with one message instead.
-  return kind === "execute" && error instanceof ModelFault && error.consequence !== "halt"
-    ? { type: "faltered", target, failure: { reason: error.message, onMerits: false } }
-    : { type: "run-ended", ending: { why: "fault", message: messageOf(error) } };
+  if (kind === "judge" || !(error instanceof ModelFault) || error.consequence === "halt") {
+    return { type: "run-ended", ending: { why: "fault", message: messageOf(error) } };
+  }
+  const reason = error.message;
+  return item ? { type: "item-ended", ...item, reason } : { type: "faltered", target, failure: { reason, onMerits: false } };
 }

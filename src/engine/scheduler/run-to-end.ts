@@ -2,13 +2,14 @@ import type { Clock } from "../../base/clock";
 import type { Models } from "../../llm/model";
 import type { Plan, Subtask } from "../../plan/schema";
 import type { ToolRegistry } from "../executors/model/tool-use/tool";
-import type { Budget, Ending, Entry, Target } from "../journal/events";
+import type { Budget, Ending, Entry, PlanEvent, Target } from "../journal/events";
 import { type Journal, memoryJournal } from "../journal/journal";
 import { LivePlan } from "../journal/live-plan";
 import type { PlanState } from "../journal/state";
 import { toFilePlan, withTrustedAnswer } from "../status/answer";
 import { budgetLimitMessage } from "../status/budget";
 import { TOO_LARGE_MESSAGE } from "../status/file-size";
+import { checkItemSources } from "../status/item-list";
 import { whyRunIsStuck } from "../status/progress";
 import { withoutSavedCalls } from "../status/saved-calls";
 import { inRunScope, type UpTo } from "../status/scope";
@@ -24,6 +25,8 @@ export interface UnattendedRun {
   registry?: ToolRegistry;
   budget?: Budget;
   upTo?: UpTo;
+  /** The id of a `forEach` subtask of which only the first items run. */
+  trial?: string;
   /** Subtasks to redo, and the feedback for them. */
   again?: { ids: readonly string[]; feedback?: string };
   clock: Clock;
@@ -62,12 +65,13 @@ export async function runToEnd(plan: Plan, run: UnattendedRun): Promise<EndedRun
   );
   if (again) await redo(live, again.ids, again.feedback);
   const inScope = inRunScope(live.state.plan, upTo);
+  checkItemSources(live.state.plan, live.state.plan.subtasks.filter(inScope));
   await Promise.all([
     budget && allow(live, { budget }),
     approve(live, live.state.plan, live.state.plan.subtasks.filter(wasWrittenInARun), "rule"),
     approve(live, live.state.plan),
     reopen(live, (subtask) => hasFailed(subtask) && inScope(subtask)),
-    startRun(live, upTo),
+    startRun(live, upTo, run.trial),
   ]);
 
   // If this write fails, `drive` is told of the failure too, and rejects.
@@ -109,14 +113,19 @@ const WORTH_SAVING: readonly Entry["type"][] = [
   "tool-started",
   "tool-returned",
   "tool-lost",
+  "item-ended",
 ];
+
+function isWorthSaving(event: PlanEvent): boolean {
+  return WORTH_SAVING.includes(event.type === "item-step" ? event.step.type : event.type);
+}
 
 function journalThatSaves(save: (plan: Plan) => Promise<void>): Journal {
   const journal = memoryJournal();
   return {
     ...journal,
     async append(length, entries, result) {
-      if (entries.some(({ type }) => WORTH_SAVING.includes(type))) await save(toFilePlan(result));
+      if (entries.some(isWorthSaving)) await save(toFilePlan(result));
       return journal.append(length, entries, result);
     },
   };

@@ -8,6 +8,7 @@ import { notesToSave } from "../journal/execution-notes";
 import { answerFingerprint, isDropped } from "../journal/fingerprint";
 import { type OutcomeRecord, rejectedAnswerOf, rejectedReplyOf } from "../journal/outcome-history";
 import type { Execution, PlanState } from "../journal/state";
+import { withItemResults } from "./item-progress";
 import { callsToSave } from "./saved-calls";
 import { allSettled, hasFailed } from "./subtask-status";
 
@@ -77,8 +78,10 @@ export function withDerivedState(plan: Plan): Plan {
 }
 
 /** The plan in its file form, with unreviewed drafts, rejected replies, notes and tool calls, so that none is lost. */
-export function toFilePlan({ plan, executions, outcomes }: PlanState): Plan {
-  const subtasks = plan.subtasks.map((stored) => {
+export function toFilePlan(state: PlanState): Plan {
+  const { plan, executions, outcomes } = state;
+  const subtasks = plan.subtasks.map((inPlan) => {
+    const stored = withItemResults(state, inPlan);
     const latest = executions.get(stored.id);
     if (!latest) return stored;
     const { draft, failure, fingerprint } = latest;

@@ -1,5 +1,5 @@
 import { without } from "../../plan/records";
-import type { SavedToolCalls } from "../../plan/saved-tool-calls";
+import { type SavedToolCalls, savedCallsOf } from "../../plan/saved-tool-calls";
 import type { Plan, Subtask } from "../../plan/schema";
 import type { Execution } from "../journal/state";
 import { hasUnknownEffect } from "../journal/tool-calls/calls";
@@ -21,12 +21,12 @@ export function callsToSave(execution: Execution): SavedToolCalls | undefined {
 /** The calls in a plan file that may or may not have taken effect. */
 export function callsWithUnknownEffect(plan: Plan): { subtask: Subtask; call: SavedToolCalls["calls"][number] }[] {
   return plan.subtasks.flatMap((subtask) =>
-    (subtask.toolCallsSoFar?.calls ?? []).filter(hasUnknownEffect).map((call) => ({ subtask, call })),
+    savedCallsOf(subtask).filter(hasUnknownEffect).map((call) => ({ subtask, call })),
   );
 }
 
 /** Forgets these subtasks' saved tool calls. In an unattended run, asking for a redo is the consent to repeat them. */
 export function withoutSavedCalls(plan: Plan, ids: readonly string[]): Plan {
-  const cleared = (subtask: Subtask) => without(subtask, ["toolCallsSoFar"]);
+  const cleared = (subtask: Subtask) => without(subtask, ["toolCallsSoFar", "itemResults"]);
   return { ...plan, subtasks: plan.subtasks.map((subtask) => (ids.includes(subtask.id) ? cleared(subtask) : subtask)) };
 }

@@ -7,8 +7,8 @@ import { NEW_EXECUTION, type PlanState } from "../../journal/state";
 import { stripEchoedTag } from "../../reading/prompt-section";
 import { lastSubtasks } from "../../status/answer";
 import type { AutomaticExecutor, RunContext } from "../executor";
-import { executorMaterial, executorPrompt } from "./executor-prompt";
-import { withRecordedCaveats } from "./recorded-caveats";
+import { executorMaterial, executorPrompt, taskOf } from "./executor-prompt";
+import { leftOutCaveat, withRecordedCaveats } from "./recorded-caveats";
 import { promptToStore } from "./stored-prompt";
 import { assignmentOf, readerForTarget } from "./target-reader";
 import { toolLoop } from "./tool-use/loop";
@@ -22,12 +22,16 @@ export const modelExecutor: AutomaticExecutor = {
   },
 };
 
+export function noModelFault(): ModelFault {
+  return new ModelFault("unknown-model", "No model is set. Choose one, then resume.");
+}
+
 /** Asks a model for a target's outcome. Throws a `ModelFault` if the call fails, which `drive` then records. */
 async function execute(state: PlanState, target: Target, context: RunContext): Promise<PlanEvent> {
   const { models, signal, note, onText } = context;
   const { plan } = state;
   if (!models) {
-    if (target !== MERGE) throw new ModelFault("unknown-model", "No model is set. Choose one, then resume.");
+    if (target !== MERGE) throw noModelFault();
     return { type: "drafted", target, draft: { outcome: concatenateOutcomes(plan), cutOff: false } };
   }
 
@@ -69,7 +73,7 @@ async function execute(state: PlanState, target: Target, context: RunContext): P
       const available = tools().map(({ name }) => name);
       if (available.length > 0 || (state.executions.get(target) ?? NEW_EXECUTION).toolCalls.length > 0) {
         const lacking = subtask.tools?.filter((name) => !available.includes(name)) ?? [];
-        const loop = { target: subtask.id, assignment: { ...assignment, lacking }, tools, ask, fit: reader.fit };
+        const loop = { target: subtask.id, task: taskOf({ ...assignment, lacking }), tools, ask, fit: reader.fit };
         return toolLoop(state, { ...context, ...loop });
       }
     }
@@ -79,7 +83,7 @@ async function execute(state: PlanState, target: Target, context: RunContext): P
     return { type: "drafted", target, draft: { outcome: stripEchoedTag(text), cutOff } };
   };
   const event = await makeAttempt();
-  const caveats = reader.leftOut().map((what) => `The notes on material that was too long left this out: ${what}`);
+  const caveats = reader.leftOut().map(leftOutCaveat);
   return event.type === "drafted" && caveats.length > 0 ? { ...event, draft: { ...event.draft, caveats } } : event;
 }
 

@@ -15,22 +15,28 @@ import { toolsFor } from "./tool-use/tool-access";
 /** Adds caveats to a new draft for what its attempt lacked. They cannot be derived from the plan later. */
 export function withRecordedCaveats(event: PlanEvent, state: PlanState, context: RunContext): PlanEvent {
   if (event.type !== "drafted" || event.target === MERGE) return event;
-  const { plan } = state;
-  const subtask = graphOf(plan).get(event.target);
-  const execution = state.executions.get(event.target);
-  if (!subtask || !execution) return event;
+  const subtask = graphOf(state.plan).get(event.target);
+  const caveats = new Set([...(event.draft.caveats ?? []), ...(subtask ? attemptCaveats(state, subtask, context) : [])]);
+  return caveats.size > 0 ? { ...event, draft: { ...event.draft, caveats: [...caveats] } } : event;
+}
 
+/** The pages and tools that a subtask's current execution had to do without. */
+export function attemptCaveats({ plan, executions }: PlanState, subtask: Subtask, context: RunContext): string[] {
+  const execution = executions.get(subtask.id);
+  if (!execution) return [];
   const model = wroteAnswer(execution.fingerprint) ? context.models?.planner : context.models?.executor;
   const tools = model?.callsTools === false ? [] : toolsFor(plan, subtask, context);
   const unavailable = (subtask.tools ?? []).filter((name) => !tools.some((tool) => tool.name === name));
-  const caveats = new Set([
-    ...(event.draft.caveats ?? []),
+  return [
     ...unreadPages(plan, subtask),
     ...unavailable.map((name) => `The tool ${quote(name)} was not available.`),
     ...deniedCalls(execution),
     ...[...failedTools(execution).keys()].map((name) => `Every call to ${quote(name)} failed.`),
-  ]);
-  return caveats.size > 0 ? { ...event, draft: { ...event.draft, caveats: [...caveats] } } : event;
+  ];
+}
+
+export function leftOutCaveat(what: string): string {
+  return `The notes on material that was too long left this out: ${what}`;
 }
 
 const emptyPagesOf = memo(namePagesWithoutText);

@@ -1,5 +1,6 @@
 import type { Op } from "../../../plan/ops";
 import { removedIds } from "../../../plan/ops";
+import { savedCallsOf } from "../../../plan/saved-tool-calls";
 import { isRecord, type Plan } from "../../../plan/schema";
 import { hashOf } from "../fingerprint";
 import type { ToolCall } from "./calls";
@@ -29,8 +30,8 @@ export function denialOf(subtask: string, { tool, input, result }: Call & Pick<T
 /** The denials in a plan file, which are recorded among its saved tool calls. */
 export function denialsIn({ subtasks }: Plan): Denial[] {
   return subtasks.flatMap((subtask) => {
-    const { calls = [] } = subtask.toolCallsSoFar ?? {};
-    return calls.filter(({ status }) => status === "denied").map((call) => denialOf(subtask.id, call));
+    const denied = savedCallsOf(subtask).filter(({ status }) => status === "denied");
+    return denied.map((call) => denialOf(subtask.id, call));
   });
 }
 

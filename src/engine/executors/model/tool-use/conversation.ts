@@ -5,7 +5,7 @@ import type { Reply } from "../../../../llm/stream-reply";
 import { readArguments } from "../../../../llm/tool-calls";
 import type { RequestedCall, ToolCall } from "../../../journal/tool-calls/calls";
 import { type Fit, type PromptSection, wrapInTag } from "../../../reading/prompt-section";
-import { type Assignment, executorMaterial, executorPrompt } from "../executor-prompt";
+import type { Task } from "../executor-prompt";
 import type { Tool } from "./tool";
 
 // Converts between a subtask's tool calls and the model's prompts and replies.
@@ -21,7 +21,7 @@ function namesFor(tools: readonly Tool[], calls: readonly ToolCall[]): Map<strin
 
 /** The prompt for a round in which the model may call tools. */
 export function promptWithTools(
-  assignment: Assignment,
+  task: Task,
   tools: readonly Tool[],
   calls: readonly ToolCall[],
   room: number,
@@ -36,7 +36,7 @@ export function promptWithTools(
     parameters: { type: "object", properties: {}, ...parameters },
   }));
   const results = resultsOf(calls);
-  return fit([...executorMaterial(assignment), ...results], room, (shown, omitted) => {
+  return fit([...task.material, ...results], room, (shown, omitted) => {
     const whole = shown.filter(({ tag }) => tag === "result");
     const rounds = [...new Set(calls.map(({ round }) => round))].map((round) => ({
       said: calls.find((call) => call.round === round)?.said ?? "",
@@ -49,7 +49,7 @@ export function promptWithTools(
       }),
     }));
     const others = shown.filter(({ tag }) => tag !== "result");
-    return { ...executorPrompt({ ...assignment, toolUse: "open" }, others, omitted), tools: { offers, rounds } };
+    return { ...task.prompt(others, omitted, "open"), tools: { offers, rounds } };
   });
 }
 
@@ -57,9 +57,9 @@ export function promptWithTools(
  * The prompt for the last round, which must answer. Results are passed as plain material, because some providers ignore
  * `tool_choice`, and others reject earlier tool calls in a request that offers no tools.
  */
-export function promptToAnswer(assignment: Assignment, calls: readonly ToolCall[], room: number, fit: Fit): Prompt {
-  return fit([...executorMaterial(assignment), ...resultsOf(calls)], room, (shown, omitted) =>
-    executorPrompt({ ...assignment, toolUse: "closed" }, shown, omitted),
+export function promptToAnswer(task: Task, calls: readonly ToolCall[], room: number, fit: Fit): Prompt {
+  return fit([...task.material, ...resultsOf(calls)], room, (shown, omitted) =>
+    task.prompt(shown, omitted, "closed"),
   );
 }
 

@@ -1,4 +1,5 @@
 import { excerpt, listOf, quote } from "../../../../base/text";
+import { callsOfItems } from "../../../journal/items/items";
 import type { PlanState } from "../../../journal/state";
 import { webAddress } from "../../../journal/tool-calls/addresses";
 import { type Concern, hasUnknownEffect, isSameCall, type ToolCall } from "../../../journal/tool-calls/calls";
@@ -76,11 +77,12 @@ function concernFor(call: ToolCall, tool: Tool, state: PlanState, target: string
 }
 
 /** Whether the call may repeat one of unknown effect. Models rephrase, so in one subtask the same tool is enough. */
-function mayRepeat({ executions, plan }: PlanState, own: readonly ToolCall[], call: ToolCall): boolean {
+function mayRepeat({ executions, items, plan }: PlanState, own: readonly ToolCall[], call: ToolCall): boolean {
   const unknownCalls = own.filter((other) => other.status === "unknown" && other.tool === call.tool);
   if (unknownCalls.length > 0) return unknownCalls.some(hasUnknownEffect);
   const elsewhere = [
     ...[...executions.values()].flatMap(({ toolCalls }) => toolCalls),
+    ...[...items.values()].flatMap((one) => callsOfItems(one)),
     ...plan.subtasks.flatMap((subtask) => subtask.toolCallsSoFar?.calls ?? []),
   ];
   return elsewhere.some((other) => hasUnknownEffect(other) && isSameCall(other, call));

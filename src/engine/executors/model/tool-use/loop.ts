@@ -6,7 +6,7 @@ import { hasEnded, MAX_TOOL_ROUNDS } from "../../../journal/tool-calls/calls";
 import { sourcesRead } from "../../../journal/tool-calls/sources-read";
 import { type Fit, stripEchoedTag } from "../../../reading/prompt-section";
 import type { RunContext } from "../../executor";
-import type { Assignment } from "../executor-prompt";
+import type { Task } from "../executor-prompt";
 import { promptToAnswer, promptWithTools, requestedCalls } from "./conversation";
 import { gate } from "./gate";
 import { makeCall } from "./make-call";
@@ -14,7 +14,7 @@ import type { Tool } from "./tool";
 
 interface LoopContext extends RunContext {
   target: string;
-  assignment: Assignment;
+  task: Task;
   /** The subtask's tools, which can change during the loop. */
   tools(): readonly Tool[];
   fit: Fit;
@@ -26,7 +26,7 @@ interface LoopContext extends RunContext {
  * stored state, so a stopped or suspended loop resumes through the same code.
  */
 export async function toolLoop(start: PlanState, loop: LoopContext): Promise<PlanEvent> {
-  const { target, assignment, commit, ask, fit } = loop;
+  const { target, task, commit, ask, fit } = loop;
   for (let state = start; ; ) {
     const { toolCalls: calls, toolRounds } = state.executions.get(target) ?? NEW_EXECUTION;
     const tools = loop.tools();
@@ -43,7 +43,7 @@ export async function toolLoop(start: PlanState, loop: LoopContext): Promise<Pla
 
     const mustAnswer = toolRounds >= MAX_TOOL_ROUNDS - 1 || tools.length === 0;
     const reply = await ask((room) =>
-      mustAnswer ? promptToAnswer(assignment, calls, room, fit) : promptWithTools(assignment, tools, calls, room, fit),
+      mustAnswer ? promptToAnswer(task, calls, room, fit) : promptWithTools(task, tools, calls, room, fit),
     );
     if (reply.calls && !mustAnswer) {
       state = await commit({ type: "tools-requested", target, calls: requestedCalls(reply, tools, calls) });

@@ -1,0 +1,150 @@
+import { memo } from "../../base/memo";
+import { Refusal } from "../../base/refusal";
+import { sum } from "../../base/statistics";
+import { count, excerpt, listOf, quote } from "../../base/text";
+import { listRows, type Rows, rowsIn } from "../../formats/rows/rows";
+import { columnsToFill, type ForEach, forEachOf, type ItemSource, itemSourceOf, MAX_ITEMS } from "../../plan/for-each";
+import { graphOf } from "../../plan/graph";
+import { without } from "../../plan/records";
+import { type Plan, type Subtask, titleOf } from "../../plan/schema";
+import { digest, fingerprintOf, hashOf, isDropped } from "../journal/fingerprint";
+import { statusOf } from "./subtask-status";
+
+export interface Item {
+  /** A digest of its cells and of all else in its prompt. Identical rows share a key, and so a result. */
+  key: string;
+  index: number;
+  cells: readonly string[];
+}
+
+/** The items of a `forEach` subtask, as its source has them now. */
+export interface ItemList {
+  noun: "row" | "item";
+  sourceColumns: readonly string[];
+  addedColumns: readonly string[];
+  items: readonly Item[];
+  /** The first item with each key. */
+  byKey: ReadonlyMap<string, Item>;
+}
+
+/** For example "Row 3 (Acme)". */
+export function itemLabel({ noun }: ItemList, { index, cells }: Item): string {
+  const name = cells.find((cell) => /\p{L}/u.test(cell)) ?? cells.find(Boolean) ?? "";
+  return `${noun === "row" ? "Row" : "Item"} ${index + 1} (${excerpt(name, 40)})`;
+}
+
+const rowsOfDocument = memo(({ name, text }: { name: string; text: string }) => rowsIn(name, text));
+const rowsOfOutcome = memo(({ outcome = "" }: Subtask) => rowsIn("", outcome));
+const rowsOfInputs = memo((_: object) => new Map<string, Rows | undefined>());
+
+function rowsOf({ inputs = {} }: Plan, source: ItemSource): Rows | undefined {
+  if (source.kind === "document") return rowsOfDocument(source.document);
+  if (source.kind === "dependency") return isDropped(source.subtask) ? undefined : rowsOfOutcome(source.subtask);
+  const { name, text } = source;
+  const cache = rowsOfInputs(inputs);
+  // The user said that this input is a list, so every line of it is an item, however few or long they are.
+  if (!cache.has(name)) cache.set(name, rowsIn(name, text) ?? listRows(text.split("\n")));
+  return cache.get(name);
+}
+
+export function sourceTitle(source: ItemSource): string {
+  if (source.kind === "dependency") return titleOf(source.subtask);
+  return source.kind === "document" ? source.document.name : source.name;
+}
+
+/** Why a `forEach` subtask cannot run. A dependency's outcome is judged only once it is settled. */
+export function itemSourceProblem(plan: Plan, subtask: Subtask): string | undefined {
+  const forEach = forEachOf(subtask);
+  if (!forEach) return undefined;
+  const source = itemSourceOf(plan, subtask);
+  if (!source) return missingSourceText(plan, subtask, forEach);
+  if (source.kind === "dependency" && !statusOf(plan, source.subtask).settled) return undefined;
+  const length = rowsOf(plan, source)?.rows.length;
+  const reads = `${quote(titleOf(subtask))} runs for each item of ${quote(sourceTitle(source))}, which`;
+  if (length === undefined) return `${reads} has no table or list in it.`;
+  if (length === 0) return `${reads} has no items.`;
+  if (length <= MAX_ITEMS) return undefined;
+  return `${reads} has ${count(length, "item")}. The limit is ${MAX_ITEMS.toLocaleString("en")}, so split it into parts.`;
+}
+
+function missingSourceText(plan: Plan, subtask: Subtask, { of }: ForEach): string {
+  const runs = `${quote(titleOf(subtask))} runs for each item of`;
+  const other = graphOf(plan).get(of);
+  if (other) return `${runs} ${quote(titleOf(other))}, but does not depend on it. Add that dependency.`;
+  const names = [...(plan.attachedDocuments ?? []).map(({ name }) => name), ...Object.keys(plan.inputs ?? {})];
+  const choices = [...names, ...subtask.dependsOn].map(quote);
+  const advice = choices.length > 0 ? `It could use ${listOf(choices, 6)}.` : "Attach a table, or add a dependency.";
+  return `${runs} ${of ? `${quote(of)}, which is no attached file, input or dependency` : "a source that it does not name"}. ${advice}`;
+}
+
+/** Throws a `Refusal`, before anything is paid for, if one of these subtasks is due to run and its source is unusable. */
+export function checkItemSources(plan: Plan, subtasks: readonly Subtask[] = plan.subtasks): void {
+  const due = subtasks.filter((subtask) => forEachOf(subtask) && !statusOf(plan, subtask).settled);
+  const problems = due.flatMap((subtask) => itemSourceProblem(plan, subtask) ?? []);
+  if (problems.length > 0) throw new Refusal(problems.join(" "));
+}
+
+/** The names of the document or input that a subtask's rows came from, through any chain of `forEach` subtasks. */
+function originOf(plan: Plan, subtask: Subtask): string | undefined {
+  const source = itemSourceOf(plan, subtask);
+  return source?.kind === "dependency" ? originOf(plan, source.subtask) : source && sourceTitle(source);
+}
+
+/**
+ * What all of a subtask's items are given: the plan and the subtask without the source. An item's prompt and its key are
+ * both made from this, so a change to one row leaves the results of the others valid.
+ */
+export const sharedByItems = memo((whole: Plan) =>
+  memo((card: Subtask): { plan: Plan; subtask: Subtask } => {
+    const source = itemSourceOf(whole, card);
+    const origin = originOf(whole, card);
+    const dependencies = graphOf(whole)
+      .dependenciesOf(card.id)
+      .filter((other) => source?.kind !== "dependency" || other !== source.subtask)
+      .map((other) => ({ ...without(other, ["forEach"]), dependsOn: [] }));
+    const subtask = {
+      ...without(card, ["forEach", "section", "mustInclude"]),
+      dependsOn: dependencies.map(({ id }) => id),
+      consumes: card.consumes?.filter((name) => name !== origin),
+    };
+    const attachedDocuments = whole.attachedDocuments?.filter(({ name }) => name !== origin);
+    const plan = { ...without(whole, ["settings"]), attachedDocuments, subtasks: [...dependencies, subtask] };
+    return { plan, subtask };
+  }),
+);
+
+const rowDigests = memo(({ rows }: Rows) => rows.map((cells) => hashOf(JSON.stringify(cells), 16)));
+
+/** The latest list for each source. The scheduler asks for it after every event, and it is costly to make. */
+const latestLists = memo((_: Rows) => new Map<string, { fingerprint: string; list: ItemList }>());
+
+/** Undefined unless the subtask has a `forEach` whose source has a usable number of items. */
+export function itemListOf(plan: Plan, subtask: Subtask): ItemList | undefined {
+  const forEach = forEachOf(subtask);
+  const source = forEach && itemSourceOf(plan, subtask);
+  const rows = source && rowsOf(plan, source);
+  if (!forEach || !rows || rows.rows.length === 0 || rows.rows.length > MAX_ITEMS) return undefined;
+  const fingerprint = fingerprintOf(plan, subtask, false);
+  const latest = latestLists(rows).get(subtask.id);
+  if (latest?.fingerprint === fingerprint) return latest.list;
+
+  const shared = sharedByItems(plan)(subtask);
+  const addedColumns = columnsToFill(forEach);
+  const prefix = digest([fingerprintOf(shared.plan, shared.subtask, false), rows.columns, addedColumns]).slice(0, 10);
+  const digests = rowDigests(rows);
+  const items = rows.rows.map((cells, index) => ({ key: `${prefix}${digests[index]}`, index, cells }));
+  const list: ItemList = {
+    noun: rows.isList ? "item" : "row",
+    sourceColumns: rows.columns,
+    addedColumns,
+    items,
+    byKey: new Map(items.toReversed().map((item) => [item.key, item])),
+  };
+  latestLists(rows).set(subtask.id, { fingerprint, list });
+  return list;
+}
+
+/** How many items the plan's subtasks are known to have. */
+export const itemCountOf = memo((plan: Plan) =>
+  sum(plan.subtasks.map((subtask) => itemListOf(plan, subtask)?.items.length ?? 0)),
+);
