@@ -34,6 +34,7 @@ const optionsSchema = z
       budgetTokens: z.int({ error: "must be a whole number from 1" }).min(1),
       budgetDollars: z.number({ error: "must be a number above 0" }).positive(),
       concurrency: subtaskCount,
+      tryRows: text,
       inputs: z.record(z.string(), text, { error: "must map names to texts" }),
       tools: z.array(z.unknown(), { error: "must be a list" }).readonly(),
       signal: z.instanceof(AbortSignal, { error: "must be an AbortSignal" }),

@@ -2,6 +2,8 @@ import { decisionText } from "../engine/journal/decisions";
 import { type Entry, MERGE, type Target, targetOf } from "../engine/journal/events";
 import type { LivePlan } from "../engine/journal/live-plan";
 import type { Watcher } from "../engine/scheduler/run-to-end";
+import type { PlanState } from "../engine/journal/state";
+import { itemNews } from "../insights/item-news";
 import { graphOf } from "../plan/graph";
 import type { Plan } from "../plan/schema";
 import type { Progress } from "./public";
@@ -15,16 +17,17 @@ export function reportProgress(live: LivePlan, report: (progress: Progress) => v
     onStatus(target, message) {
       if (message !== "") report({ type: "status", ...subjectOf(live.state.plan, target), message });
     },
-    end: live.subscribe(({ plan }, entries) => {
+    end: live.subscribe((state, entries) => {
       for (const entry of entries) {
-        const progress = progressFor(plan, entry);
+        const progress = progressFor(state, entry);
         if (progress) report(progress);
       }
     }),
   };
 }
 
-function progressFor(plan: Plan, entry: Entry): Progress | undefined {
+function progressFor(state: PlanState, entry: Entry): Progress | undefined {
+  const { plan } = state;
   if (entry.type === "evaluated") return { type: "decided", id: null, name: "Coverage", message: entry.round.reason };
   const target = targetOf(entry);
   if (target === undefined) return undefined;
@@ -42,6 +45,10 @@ function progressFor(plan: Plan, entry: Entry): Progress | undefined {
     case "accepted": {
       const finished = entry.target === MERGE ? plan : graphOf(plan).get(entry.target);
       return { type: "done", ...subject, outcome: finished?.outcome ?? "" };
+    }
+    case "item-ended": {
+      const news = itemNews(state, entry, 100);
+      return news && { type: "status", ...subject, message: news.text };
     }
     case "failed":
       return { type: "failed", ...subject, message: entry.reason };

@@ -356,6 +356,8 @@ export interface RunOptions extends ModelOptions {
   budgetTokens?: number | undefined;
   /** No call starts once this cost is reached. The default is 10. Setting it requires a price for each model. */
   budgetDollars?: number | undefined;
+  /** The id of a `forEach` subtask. Only its first three items run, with what it depends on, so the run ends unfinished. */
+  tryRows?: string | undefined;
   /** Stops the run, which then resolves with the outcomes so far. */
   signal?: AbortSignal | undefined;
   onProgress?: ((progress: Progress) => void) | undefined;
@@ -374,7 +376,7 @@ export type Progress = {
   | { type: "warning"; message: string }
   /** All the text that the model has written in this attempt so far. */
   | { type: "text"; text: string }
-  /** What is going on while there is no text, such as how many parts of a long document have been read. */
+  /** What is going on while there is no text, such as how many rows, or parts of a long document, are done. */
   | { type: "status"; message: string }
   | { type: "retrying"; message: string }
   /** A strategy's decision on an outcome, a failure or the answer, with its reason. */

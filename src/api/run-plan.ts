@@ -50,6 +50,7 @@ export async function runPlan(source: PlanSource, options: RunOptions = {}): Pro
     models,
     policies: POLICIES,
     registry,
+    trial: options.tryRows,
     budget: validateBudget({ tokens: options.budgetTokens, dollars: options.budgetDollars }, models),
     clock: systemClock,
     signal,

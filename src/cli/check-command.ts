@@ -1,5 +1,6 @@
 import { count } from "../base/text";
 import type { KnownTool } from "../engine/executors/model/tool-use/tool";
+import { itemSourceProblems } from "../engine/status/item-list";
 import type { ModelFlags } from "../node/model-setup";
 import { describeProblem } from "../plan/problems";
 import type { Plan } from "../plan/schema";
@@ -23,7 +24,10 @@ export async function checkCommand(file: string, flags: CheckFlags) {
     flags.critic || flags.mcpConfig || flags.allowTool || plan.subtasks.some(({ tools }) => tools?.length);
   const tools = needsTools ? await (await import("./tool-registry")).existingTools(flags) : [];
   const byCritic = flags.critic ? await askCritic(plan, flags, tools) : [];
-  const errors = repairs.map(({ problem }) => `error: ${describeProblem(problem, (id) => JSON.stringify(id))}`);
+  const errors = [
+    ...repairs.map(({ problem }) => describeProblem(problem, (id) => JSON.stringify(id))),
+    ...itemSourceProblems(plan),
+  ].map((problem) => `error: ${problem}`);
   const toolNames = tools.map(({ name }) => name);
   const warnings = [...runRuleChecks(plan, toolNames), ...(byCritic ?? [])].map(warningLine);
   const verdict = errors.length > 0 ? count(errors.length, "problem") : `no problems in ${describeShape(plan)}`;

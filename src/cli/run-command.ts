@@ -8,7 +8,8 @@ import type { ToolRegistry } from "../engine/executors/model/tool-use/tool";
 import { traceOf } from "../engine/journal/trace";
 import { type EndedRun, runToEnd, whyNotFinished } from "../engine/scheduler/run-to-end";
 import { validateBudget } from "../engine/status/budget";
-import { formatProgress, whyRunIsStuck } from "../engine/status/progress";
+import { checkItemSources } from "../engine/status/item-list";
+import { finishedTrial, formatProgress, whyRunIsStuck } from "../engine/status/progress";
 import { previewRun, previewText } from "../engine/status/run-preview";
 import { callsWithUnknownEffect } from "../engine/status/saved-calls";
 import { hasReachedTargets, neededFor } from "../engine/status/scope";
@@ -44,6 +45,7 @@ interface RunFlags
   budgetTokens?: number;
   budgetDollars?: number;
   trace?: string;
+  tryRows?: string;
   input?: string[];
 }
 
@@ -54,6 +56,7 @@ export async function runCommand(file: string, flags: RunFlags) {
   const given = applyKeepFlags(await withInputs(read, file, flags.input), flags);
   const plan = withStrategy(given, { review, maxReplans, coverage, split });
   const { upTo, again } = parseRerunFlags(plan, flags);
+  checkItemSources(plan, upTo && neededFor(plan, upTo));
   const models = await modelsFromFlags(flags, flags.concurrency);
   if (!models && (needsModel(plan, upTo && neededFor(plan, upTo)) || again || coverage)) throw noModel();
   const budget = validateBudget({ tokens: flags.budgetTokens, dollars: flags.budgetDollars }, models);
@@ -70,6 +73,7 @@ export async function runCommand(file: string, flags: RunFlags) {
     budget,
     upTo,
     again,
+    trial: flags.tryRows,
     clock: systemClock,
     signal,
     registry: saving ? blockWhileUnsaved(registry, saving.isSaved) : registry,
@@ -88,7 +92,7 @@ export async function runCommand(file: string, flags: RunFlags) {
   printStatus(summary(ended));
   if (!signal.aborted) output.refuseIfDiverted();
   else if (output.divertedTo) printStatus(`The result is in ${output.divertedTo}.`);
-  if (ended.ending.why === "finished" || hasReachedTargets(ended.state)) return EXIT.done;
+  if (ended.ending.why === "finished" || didAsAsked(ended)) return EXIT.done;
   return signal.aborted ? EXIT.interrupted : EXIT.notDone;
 }
 
@@ -146,6 +150,11 @@ export function blockWhileUnsaved(registry: ToolRegistry, isSaved: () => boolean
   };
 }
 
+/** A partial run or a trial is a success, although it leaves the plan unfinished. */
+function didAsAsked({ state }: EndedRun): boolean {
+  return hasReachedTargets(state) || finishedTrial(state)?.progress.failed === 0;
+}
+
 function summary(ended: EndedRun): string {
   const { input, output, estimated } = ended.state.usage;
   // The tokens already say whether they are estimated.
@@ -157,7 +166,7 @@ function summary(ended: EndedRun): string {
       : "Run the resulting plan to go on from here.";
   if (ended.ending.why === "finished") return `Finished: ${tally} The answer is the plan's "outcome".`;
   if (ended.ending.why === "too-large") return `Not finished: ${tally} ${whyNotFinished(ended)}`;
-  return hasReachedTargets(ended.state)
+  return didAsAsked(ended)
     ? `${whyRunIsStuck(ended.state)} ${tally} ${next}`
     : `Not finished: ${tally} ${whyNotFinished(ended)} ${next}`;
 }

@@ -1,10 +1,13 @@
 import { count, excerpt, formatDuration } from "../base/text";
 import { decisionText } from "../engine/journal/decisions";
-import { type Entry, MERGE, type Target, targetOf } from "../engine/journal/events";
+import { type Entry, MERGE, subtaskOf, type Target, targetOf } from "../engine/journal/events";
 import type { LivePlan } from "../engine/journal/live-plan";
 import type { PlanState } from "../engine/journal/state";
 import type { ToolCall } from "../engine/journal/tool-calls/calls";
 import type { Watcher } from "../engine/scheduler/run-to-end";
+import { viewOfItem } from "../engine/journal/items/items";
+import { formatItemProgress, itemProgressOf } from "../engine/status/item-progress";
+import { itemNews } from "../insights/item-news";
 import { progressOf } from "../engine/status/progress";
 import { tokensIn } from "../llm/prompt";
 import { graphOf } from "../plan/graph";
@@ -22,7 +25,9 @@ export function showRun(live: LivePlan): Watcher {
     const running = [...state.active];
     const lines = running.slice(0, MAX_LIVE_LINES).map((target) => {
       const title = excerpt(titleFor(state, target), columns / 2);
-      const text = statuses.get(target) || streamed.get(target);
+      const subtask = subtaskOf(state.plan, target);
+      const items = subtask && itemProgressOf(state, subtask);
+      const text = items ? formatItemProgress(items) : statuses.get(target) || streamed.get(target);
       const tail = stripControls(text?.slice(-(columns - title.length - 6)) ?? "").replaceAll("\n", " ");
       return `${colourise("blue", spinner)} ${title}  ${colourise("dim", tail)}`;
     });
@@ -105,6 +110,15 @@ function subtaskLine(before: PlanState, state: PlanState, entry: Entry): string 
       return `${colourise("green", "✓")} ${title}  ${colourise("dim", "an earlier outcome, reused")}`;
     case "notes-taken":
       return process.stderr.isTTY ? undefined : `· ${title}: took notes on ${stripControls(entry.note.title)}`;
+    case "item-ended": {
+      const news = itemNews(state, entry, 10);
+      if (news?.failed) return warning(news.text);
+      return news && !process.stderr.isTTY ? `· ${title}: ${news.text}` : undefined;
+    }
+    case "item-step": {
+      const view = viewOfItem(state, entry.target, entry.key);
+      return subtaskLine(before, view, { ...entry.step, at: entry.at, version: entry.version });
+    }
     case "tool-started":
     case "tool-returned":
     case "tool-lost": {

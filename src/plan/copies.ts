@@ -1,4 +1,5 @@
 import { impliedDependencies } from "./data-flow";
+import { renamedItemSource } from "./for-each";
 import { groupKey, groupPathsOf } from "./group-details";
 import { claimId } from "./ids";
 import { checkCountLimit } from "./limits";
@@ -52,6 +53,7 @@ export function copiesFor(plan: Plan, originals: readonly Subtask[], { newId, no
       dependsOn: copy.dependsOn.map((id) => ids.get(id) ?? id),
       ...(copy.produces && { produces: copy.produces.map(renamed) }),
       ...(copy.consumes && { consumes: copy.consumes.map(renamed) }),
+      ...renamedItemSource(copy, (name) => ids.get(name) ?? renamed(name)),
       createdAt: now,
     }),
   );

@@ -63,3 +63,9 @@ export function itemReadersOf(plan: Plan, { id }: Subtask): Subtask[] {
       return source?.kind === "dependency" && source.subtask.id === id;
     });
 }
+
+/** The `forEach` field, if there is one, for a subtask whose source gets another id or name. */
+export function renamedItemSource(subtask: Subtask, rename: (name: string) => string): Pick<Subtask, "forEach"> {
+  const forEach = forEachOf(subtask);
+  return forEach ? { forEach: { ...forEach, of: rename(forEach.of) } } : {};
+}

@@ -1,4 +1,7 @@
 import type { Clock } from "../../base/clock";
+import { Refusal } from "../../base/refusal";
+import { listOf, quote } from "../../base/text";
+import { forEachOf } from "../../plan/for-each";
 import type { Models } from "../../llm/model";
 import type { Plan, Subtask } from "../../plan/schema";
 import type { ToolRegistry } from "../executors/model/tool-use/tool";
@@ -56,7 +59,8 @@ export interface EndedRun {
 
 /** Runs the rest of a plan unattended. Calling this approves every subtask and retries the failed ones. */
 export async function runToEnd(plan: Plan, run: UnattendedRun): Promise<EndedRun> {
-  const { models, policies, registry, budget, upTo, again, clock, signal, save, watch } = run;
+  const { models, policies, registry, budget, trial, again, clock, signal, save, watch } = run;
+  const upTo = trial === undefined ? run.upTo : [requireItems(plan, trial), ...(run.upTo ?? [])];
   const journal = save ? journalThatSaves(save) : memoryJournal();
   const live = await LivePlan.create(
     journal,
@@ -71,7 +75,7 @@ export async function runToEnd(plan: Plan, run: UnattendedRun): Promise<EndedRun
     approve(live, live.state.plan, live.state.plan.subtasks.filter(wasWrittenInARun), "rule"),
     approve(live, live.state.plan),
     reopen(live, (subtask) => hasFailed(subtask) && inScope(subtask)),
-    startRun(live, upTo, run.trial),
+    startRun(live, upTo, trial),
   ]);
 
   // If this write fails, `drive` is told of the failure too, and rejects.
@@ -88,6 +92,13 @@ export async function runToEnd(plan: Plan, run: UnattendedRun): Promise<EndedRun
     signal.removeEventListener("abort", stop);
     watcher?.end();
   }
+}
+
+function requireItems(plan: Plan, id: string): string {
+  const ids = plan.subtasks.filter(forEachOf).map((subtask) => subtask.id);
+  if (ids.includes(id)) return id;
+  const others = ids.length > 0 ? ` These do: ${listOf(ids.map(quote))}.` : "";
+  throw new Refusal(`There are no rows to try: no subtask with the id ${quote(id)} has a forEach.${others}`);
 }
 
 /** Running a file again does not mean that anyone has read the subtasks that a model added to it in an earlier run. */

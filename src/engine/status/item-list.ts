@@ -77,10 +77,15 @@ function missingSourceText(plan: Plan, subtask: Subtask, { of }: ForEach): strin
   return `${runs} ${of ? `${quote(of)}, which is no attached file, input or dependency` : "a source that it does not name"}. ${advice}`;
 }
 
-/** Throws a `Refusal`, before anything is paid for, if one of these subtasks is due to run and its source is unusable. */
-export function checkItemSources(plan: Plan, subtasks: readonly Subtask[] = plan.subtasks): void {
+/** The problems with the sources of those subtasks that are due to run. */
+export function itemSourceProblems(plan: Plan, subtasks: readonly Subtask[] = plan.subtasks): string[] {
   const due = subtasks.filter((subtask) => forEachOf(subtask) && !statusOf(plan, subtask).settled);
-  const problems = due.flatMap((subtask) => itemSourceProblem(plan, subtask) ?? []);
+  return due.flatMap((subtask) => itemSourceProblem(plan, subtask) ?? []);
+}
+
+/** Throws a `Refusal`, before anything is paid for, if a subtask that is due to run has an unusable source. */
+export function checkItemSources(plan: Plan, subtasks?: readonly Subtask[]): void {
+  const problems = itemSourceProblems(plan, subtasks);
   if (problems.length > 0) throw new Refusal(problems.join(" "));
 }
 

@@ -3,6 +3,8 @@ import { type Plan, type Subtask, titleOf } from "../../plan/schema";
 import { isDropped } from "../journal/fingerprint";
 import type { PlanState } from "../journal/state";
 import { answerCaveats } from "./caveats";
+import { graphOf } from "../../plan/graph";
+import { formatItemProgress, type ItemProgress, itemProgressOf } from "./item-progress";
 import { hasReachedTargets, inRunScope } from "./scope";
 import { hasFailed, isHeld, statusOf, waitsForPerson } from "./subtask-status";
 
@@ -42,6 +44,14 @@ export function finishedText(plan: Plan): string {
   return `The run finished, and the answer is ready${length > 0 ? `, with ${count(length, "caveat")}` : ""}.`;
 }
 
+/** The subtask that the last run tried, if that was a trial which got as far as its items. */
+export function finishedTrial(state: PlanState): { subtask: Subtask; progress: ItemProgress } | undefined {
+  const { plan, run } = state;
+  const subtask = run?.phase === "ended" && run.ending.why === "unfinished" && graphOf(plan).get(run.trial ?? "");
+  const progress = subtask && subtask.state === "TODO" && itemProgressOf(state, subtask);
+  return subtask && progress && progress.done + progress.failed > 0 ? { subtask, progress } : undefined;
+}
+
 /** Why a run could go no further, in a sentence for each cause. */
 export function whyRunIsStuck(state: PlanState): string {
   const { plan, run } = state;
@@ -50,6 +60,8 @@ export function whyRunIsStuck(state: PlanState): string {
       subtasks.map((subtask) => quote(titleOf(subtask))),
       3,
     );
+  const trial = finishedTrial(state);
+  if (trial) return `The trial of ${names([trial.subtask])} is over: ${formatItemProgress(trial.progress)}.`;
   if (hasReachedTargets(state)) {
     const reached = plan.subtasks.filter(({ id }) => run?.upTo?.includes(id));
     return reached.length > 0 ? `The run went as far as ${names(reached)}, as asked.` : "";

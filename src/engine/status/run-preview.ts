@@ -6,6 +6,7 @@ import { isManual } from "../../plan/subtask-kind";
 import { answerFingerprint, isDropped, isFingerprintCurrent, wroteAnswer } from "../journal/fingerprint";
 import type { PlanState } from "../journal/state";
 import { endsInMerge, needsMerge, writesAnswer } from "./answer";
+import { withItemResults } from "./item-progress";
 import { reusableAnswer, reusableOutcome } from "./reuse";
 import { inRunScope, type UpTo } from "./scope";
 import { hasFixedOutcome } from "./subtask-status";
@@ -67,11 +68,11 @@ function lookAhead(state: PlanState, upTo?: UpTo): { preview: RunPreview; restor
 
 /** The plan with every reusable outcome restored, so that what remains is what a run would pay for. */
 export const afterReuse = memo((state: PlanState): Plan => {
-  const { plan, outcomes } = state;
-  if (outcomes.size === 0) return plan;
+  const { plan, outcomes, items } = state;
+  if (outcomes.size + items.size === 0) return plan;
   const { restored } = lookAhead(state);
-  const subtasks = plan.subtasks.map((subtask) => restored.get(subtask.id) ?? subtask);
-  const after = restored.size > 0 ? { ...plan, subtasks } : plan;
+  const subtasks = plan.subtasks.map((subtask) => restored.get(subtask.id) ?? withItemResults(state, subtask));
+  const after = restored.size + items.size > 0 ? { ...plan, subtasks } : plan;
   const answer = needsMerge(after) && reusableAnswer(state, after);
   return answer ? { ...after, outcome: answer.text, fingerprint: answer.fingerprint } : after;
 });

@@ -2,11 +2,13 @@ import { memo } from "../../base/memo";
 import { sum } from "../../base/statistics";
 import { estimateTokens } from "../../llm/prompt";
 import type { Plan } from "../../plan/schema";
+import { itemCountOf } from "./item-list";
 
 const MILLION = 1_000_000;
 /** What the default budget in dollars would buy at a dollar for a million tokens. */
 const MAX_LIMIT = 10 * MILLION;
 const PER_SUBTASK = 5000;
+const PER_ITEM = 1000;
 /** Reading in parts repeats the instructions and writes notes, and tables take more tokens than estimated. */
 const PER_DOCUMENT_TOKEN = 2;
 
@@ -33,6 +35,6 @@ export const unpricedLimit = memo((plan: Plan): number => {
   const { subtasks, attachedDocuments } = plan;
   const documents = attachedDocuments ? tokensOfDocuments(attachedDocuments) : 0;
   const read = subtasks.length * documents + tokensConsumed(plan);
-  const expected = subtasks.length * PER_SUBTASK + read * PER_DOCUMENT_TOKEN;
+  const expected = subtasks.length * PER_SUBTASK + itemCountOf(plan) * PER_ITEM + read * PER_DOCUMENT_TOKEN;
   return Math.min(MAX_LIMIT, MILLION * (1 + Math.round(expected / MILLION)));
 });

@@ -3,6 +3,8 @@ import { subtaskOf, type Target } from "../../engine/journal/events";
 import { writesAnswer } from "../../engine/status/answer";
 import { type DurationOf, guessedDurations } from "../../engine/status/estimates";
 import type { Plan, Subtask } from "../../plan/schema";
+import { forEachOf } from "../../plan/for-each";
+import { itemWorkOf } from "./item-work";
 import { strategyOf } from "../../plan/strategy";
 import { callsModel } from "../../plan/subtask-kind";
 import { type ModelStats, modelStatsOf } from "./model-stats";
@@ -53,7 +55,7 @@ export function modelChoiceOf(
   if (!subtask) return { model: planner, size: "answer", reviewed: 0 };
   const { complexity = "medium" } = subtask;
   const chances = { never: 0, hard: Number(complexity === "high"), drift: embedder ? DRIFT_PROBABILITY : 0, always: 1 };
-  const reviewed = chances[strategyOf(plan).review];
+  const reviewed = forEachOf(subtask) ? 0 : chances[strategyOf(plan).review];
   return writesAnswer(plan, subtask)
     ? { model: planner, size: "answer", reviewed }
     : { model: executor, size: complexity, reviewed };
@@ -80,7 +82,7 @@ export function readingTimesOf(plan: Plan, forecast: Forecast): Map<Target, numb
     const { frame, required, awaited } = sizeOf(subtask, model);
     const coming = awaited.map((other) => forecast.executor.stats.of[other.complexity ?? "medium"].outcome.mean);
     const { stages } = readingStages(model, frame, required + sum(coming), NOTES_FILL.mean);
-    return stages.length > 0 && !byPerson ? [{ target, stages, ms: model.stats.of.high.ms.mean }] : [];
+    return stages.length > 0 && !byPerson && !(subtask && forEachOf(subtask)) ? [{ target, stages, ms: model.stats.of.high.ms.mean }] : [];
   });
   const slots = readingSlots(forecast, readers.length);
   return new Map(readers.map(({ target, stages, ms }) => [target, sequentialCalls(stages, slots) * ms]));
@@ -89,11 +91,12 @@ export function readingTimesOf(plan: Plan, forecast: Forecast): Map<Target, numb
 /** How long each step's own call takes on average, with its review. */
 export function callDurationsOf(plan: Plan, forecast: Forecast): DurationOf {
   const guessed = guessedDurations(plan);
-  if (!isLearned(forecast)) return guessed;
   const review = forecast.reviewer.stats.of.review.ms.mean;
   return (target) => {
     const subtask = subtaskOf(plan, target);
-    if (subtask && !callsModel(subtask)) return guessed(target);
+    const items = itemWorkOf(plan, subtask);
+    if (items) return items.ms(forecast.slots);
+    if (!isLearned(forecast) || (subtask && !callsModel(subtask))) return guessed(target);
     const { model, size, reviewed } = modelChoiceOf(plan, subtask, forecast);
     return Math.ceil(model.stats.of[size].ms.mean + reviewed * review);
   };

@@ -11,6 +11,7 @@ import {
   readingSlots,
   readingTimesOf,
 } from "./forecast";
+import { itemWorkOf } from "./item-work";
 import type { LogNormal } from "./model-stats";
 import type { Size } from "./past-runs";
 import { promptSizes } from "./prompt-sizes";
@@ -52,7 +53,7 @@ export function simulator(plan: Plan, steps: readonly Step[], forecast: Forecast
     const choice = modelChoiceOf(plan, step.subtask, forecast);
     const known = sizeOf(step.subtask, choice.model);
     const awaited = known.awaited.flatMap(({ id }) => indexes.get(id) ?? []);
-    return { ...step, ...choice, known, awaited, meanMs: durationOf(step.target) };
+    return { ...step, ...choice, known, awaited, meanMs: durationOf(step.target), items: itemWorkOf(plan, step.subtask) };
   });
 
   return ({ random, luck, outcomesChange }) => {
@@ -82,6 +83,12 @@ export function simulator(plan: Plan, steps: readonly Step[], forecast: Forecast
       const [fails, drifts, reviewZ] = [random.uniform(), random.uniform(), random.normal()];
       if (!runs) return 0;
       if (part.byPerson) return sample({ ...PERSON, mean: meanMs }, z);
+      if (part.items) {
+        const { counted, output, ms } = model.stats.of.low;
+        const { calls, input } = part.items;
+        pay(model, sample(counted, 0) * input, sample({ ...output, mean: part.items.output }, z), calls);
+        return sample({ ...ms, mean: meanMs }, z);
+      }
       const writtenAt = (indexes: readonly number[]) => sum(indexes.map((index) => drawn[index]?.written ?? 0));
       const { frame, required, optional } = part.known;
       const awaited = writtenAt(part.awaited);

@@ -1,6 +1,7 @@
 import { count } from "../../../base/text";
 import { type Prompt, today } from "../../../llm/prompt";
 import { type AttachedDocument, namePagesWithoutText } from "../../../plan/background";
+import { forEachOf, itemReadersOf } from "../../../plan/for-each";
 import { graphOf } from "../../../plan/graph";
 import { groupTextsOf } from "../../../plan/group-details";
 import { titleOf } from "../../../plan/schema";
@@ -28,6 +29,8 @@ export interface Assignment extends PromptRecipient {
 }
 
 const MAX_WORDS = { full: 700, short: 200 };
+const WRITE_A_LIST =
+  "A program takes your result apart and has each item worked on alone. So write one Markdown list or table and nothing else, with every item, however many there are, and each complete in itself.";
 const EARLIER_REPLY = "Your earlier reply";
 
 /** What a model is asked to do, in the form that lets a tool loop add results to its material. */
@@ -204,6 +207,7 @@ export function details({ plan, subtask, writesAnswer, lacking = subtask?.tools 
     subtask?.expectedOutcome && `Expected outcome: ${subtask.expectedOutcome}`,
     writesAnswer && plan.expectedOutcome && `The whole plan should yield: ${plan.expectedOutcome}`,
     ...(subtask ? groupTextsOf(plan, subtask) : []),
+    subtask && !forEachOf(subtask) && itemReadersOf(plan, subtask).length > 0 && WRITE_A_LIST,
     labelledList("In scope", subtask?.inScope),
     labelledList("Out of scope", subtask?.outOfScope),
     labelledList("Include these exact phrases", subtask?.mustInclude),
