@@ -1,8 +1,8 @@
 import { decisionText } from "../engine/journal/decisions";
 import { type Entry, MERGE, type Target, targetOf } from "../engine/journal/events";
 import type { LivePlan } from "../engine/journal/live-plan";
-import type { Watcher } from "../engine/scheduler/run-to-end";
 import type { PlanState } from "../engine/journal/state";
+import type { Watcher } from "../engine/scheduler/run-to-end";
 import { itemNews } from "../insights/item-news";
 import { graphOf } from "../plan/graph";
 import type { Plan } from "../plan/schema";

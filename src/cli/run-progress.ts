@@ -1,14 +1,14 @@
 import { count, excerpt, formatDuration } from "../base/text";
 import { decisionText } from "../engine/journal/decisions";
 import { type Entry, MERGE, subtaskOf, type Target, targetOf } from "../engine/journal/events";
+import { viewOfItem } from "../engine/journal/items/items";
 import type { LivePlan } from "../engine/journal/live-plan";
 import type { PlanState } from "../engine/journal/state";
 import type { ToolCall } from "../engine/journal/tool-calls/calls";
 import type { Watcher } from "../engine/scheduler/run-to-end";
-import { viewOfItem } from "../engine/journal/items/items";
 import { formatItemProgress, itemProgressOf } from "../engine/status/item-progress";
-import { itemNews } from "../insights/item-news";
 import { progressOf } from "../engine/status/progress";
+import { itemNews } from "../insights/item-news";
 import { tokensIn } from "../llm/prompt";
 import { graphOf } from "../plan/graph";
 import { titleOf } from "../plan/schema";

@@ -1,5 +1,4 @@
 import { quote } from "../base/text";
-import { forEachOf } from "../plan/for-each";
 import { callsOfItems, itemsIn } from "../engine/journal/items/items";
 import type { PlanState } from "../engine/journal/state";
 import { hasUnknownEffect, type ToolCall } from "../engine/journal/tool-calls/calls";
@@ -9,6 +8,7 @@ import {
   formatCallCounts,
   toolLabel,
 } from "../engine/journal/tool-calls/describe-call";
+import { forEachOf } from "../plan/for-each";
 import { type Subtask, titleOf } from "../plan/schema";
 
 /** What one subtask did with its tools. */

@@ -1,5 +1,6 @@
 import { isCoverageCurrent } from "../engine/status/caveats";
 import { handwrittenCaveats } from "../plan/caveat-fields";
+import { forEachOf, itemSourceOf } from "../plan/for-each";
 import { type Part, planWithOnly } from "../plan/parts";
 import { omitUndefined } from "../plan/records";
 import type { Plan, Subtask } from "../plan/schema";
@@ -7,7 +8,6 @@ import { sourcesOf } from "../plan/sources";
 import { strategyOf } from "../plan/strategy";
 import { variablesOf } from "../plan/template";
 import { variableKey } from "../plan/variables";
-import { forEachOf, itemSourceOf } from "../plan/for-each";
 import { exportedPlan } from "./exported-plan";
 import { type Filters, filtered } from "./filters";
 

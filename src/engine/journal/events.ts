@@ -3,7 +3,6 @@ import { graphOf } from "../../plan/graph";
 import type { CoverageRound } from "../../plan/provenance";
 import type { Plan, Subtask } from "../../plan/schema";
 import { CALL_EVENTS } from "./call-events";
-import { ITEM_EVENTS } from "./items/events";
 import type { Decision } from "./decisions";
 import {
   change,
@@ -24,6 +23,7 @@ import {
 } from "./event-fields";
 import type { Critique } from "./finding";
 import { FOLLOW_EVENTS } from "./followed-file";
+import { ITEM_EVENTS } from "./items/events";
 import type { OutcomeRecord } from "./outcome-history";
 import type { PartChoice } from "./part-ticks";
 import { AGENT_EVENTS } from "./supervision/events";

@@ -301,7 +301,6 @@ function release(state: PlanState, target: Target, at: string): PlanState {
   return running ? updateSubtask(ended, target, { state: "TODO" }) : ended;
 }
 
-
 function releaseAll(state: PlanState, at: string): PlanState {
   const targets = [
     ...state.active,

@@ -1,8 +1,8 @@
 import { Refusal } from "../../base/refusal";
-import { MERGE } from "../journal/events";
-import type { LivePlan } from "../journal/live-plan";
 import { stepOfItem } from "../executors/rows/run-item";
+import { MERGE } from "../journal/events";
 import { activeItems, itemsIn } from "../journal/items/items";
+import type { LivePlan } from "../journal/live-plan";
 import type { Execution, PlanState } from "../journal/state";
 import type { ToolCall } from "../journal/tool-calls/calls";
 
@@ -31,7 +31,8 @@ export function callsAwaitingUser(state: PlanState): AwaitingCall[] {
 
 /** Allows or denies exactly the call that the user saw, if it still waits. The model reads a denial's `note`. */
 export function answerCall(live: LivePlan, seen: AwaitingCall, allowed: boolean, note = ""): Promise<void> {
-  const identityOf = ({ target, item, call }: AwaitingCall) => JSON.stringify([target, item, call.id, call.tool, call.input]);
+  const identityOf = ({ target, item, call }: AwaitingCall) =>
+    JSON.stringify([target, item, call.id, call.tool, call.input]);
   return live.transact(({ state, record }) => {
     if (!callsAwaitingUser(state).some((waiting) => identityOf(waiting) === identityOf(seen))) {
       throw new Refusal("That call no longer waits for an answer.");

@@ -1,6 +1,4 @@
 import { forEachOf } from "../../plan/for-each";
-import { outcomeCheck } from "./outcome-check";
-import { type ItemSchedule, resumeItem, scheduleItems } from "./schedule-items";
 import { graphOf } from "../../plan/graph";
 import type { Subtask } from "../../plan/schema";
 import { isManual } from "../../plan/subtask-kind";
@@ -15,7 +13,9 @@ import { autoResolveProposal, awaitsDecision, openProposals } from "../status/pr
 import { reusableAnswer, reusableOutcome } from "../status/reuse";
 import { inRunScope } from "../status/scope";
 import { mayRun, readySubtasks, type SubtaskStatus, statusOf } from "../status/subtask-status";
+import { outcomeCheck } from "./outcome-check";
 import type { AttemptResult, Policy, PolicyAction } from "./policy";
+import { type ItemSchedule, resumeItem, scheduleItems } from "./schedule-items";
 import { longestPathFirst } from "./start-order";
 
 export interface Rules {
@@ -78,7 +78,9 @@ export function decide(state: PlanState, rules: Rules): Schedule {
   const starts = mayStart ? startEvents(state, ready, freeSlots, jobs.length > 0 || waitsForUser) : [];
   if (starts.length > 0) return { jobs, events: withinLimits(state, rules, starts, jobs.length) };
 
-  const [moreItems] = mayStart ? itemSchedules.map(({ starts }) => starts(freeSlots)).filter(({ length }) => length) : [];
+  const [moreItems] = mayStart
+    ? itemSchedules.map(({ starts }) => starts(freeSlots)).filter(({ length }) => length)
+    : [];
   if (moreItems) return { jobs, events: withinBudget(state, rules, moreItems, jobs.length) };
 
   const ending = jobs.length === 0 ? endingOf(state, waitsForUser) : undefined;

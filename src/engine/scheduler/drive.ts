@@ -8,11 +8,11 @@ import type { Waiting } from "../../llm/stream-reply";
 import { switchableModels } from "../../llm/switchable";
 import { withWaitReporting } from "../../llm/waiting";
 import type { RunContext } from "../executors/executor";
-import { runItem, stepOfItem } from "../executors/rows/run-item";
 import { executorOf } from "../executors/executors";
 import { modelExecutor } from "../executors/model/model-executor";
 import type { ToolRegistry } from "../executors/model/tool-use/tool";
 import { assignableTools, usableTools } from "../executors/model/tool-use/tool-access";
+import { runItem, stepOfItem } from "../executors/rows/run-item";
 import type { Amounts, Ending, PlanEvent, Target } from "../journal/events";
 import type { LivePlan, Transaction } from "../journal/live-plan";
 import type { PlanState } from "../journal/state";
@@ -226,5 +226,7 @@ function conclusionForError(job: Job, error: unknown): Conclusion {
     return { type: "run-ended", ending: { why: "fault", message: messageOf(error) } };
   }
   const reason = error.message;
-  return item ? { type: "item-ended", ...item, reason } : { type: "faltered", target, failure: { reason, onMerits: false } };
+  return item
+    ? { type: "item-ended", ...item, reason }
+    : { type: "faltered", target, failure: { reason, onMerits: false } };
 }

@@ -1,8 +1,8 @@
 import type { Clock } from "../../base/clock";
 import { Refusal } from "../../base/refusal";
 import { listOf, quote } from "../../base/text";
-import { forEachOf } from "../../plan/for-each";
 import type { Models } from "../../llm/model";
+import { forEachOf } from "../../plan/for-each";
 import type { Plan, Subtask } from "../../plan/schema";
 import type { ToolRegistry } from "../executors/model/tool-use/tool";
 import type { Budget, Ending, Entry, PlanEvent, Target } from "../journal/events";

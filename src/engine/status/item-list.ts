@@ -61,7 +61,8 @@ export function itemSourceProblem(plan: Plan, subtask: Subtask): string | undefi
   if (source.kind === "dependency" && !statusOf(plan, source.subtask).settled) return undefined;
   const length = rowsOf(plan, source)?.rows.length;
   const reads = `${quote(titleOf(subtask))} runs for each item of ${quote(sourceTitle(source))}, which`;
-  if (length === undefined) return `${reads} has no table or list in it.`;
+  const advice = source.kind === "dependency" ? " Run that subtask again, or edit its outcome." : "";
+  if (length === undefined) return `${reads} has no table or list in it.${advice}`;
   if (length === 0) return `${reads} has no items.`;
   if (length <= MAX_ITEMS) return undefined;
   return `${reads} has ${count(length, "item")}. The limit is ${MAX_ITEMS.toLocaleString("en")}, so split it into parts.`;

@@ -1,9 +1,9 @@
 import { count, listOf, quote } from "../../base/text";
+import { graphOf } from "../../plan/graph";
 import { type Plan, type Subtask, titleOf } from "../../plan/schema";
 import { isDropped } from "../journal/fingerprint";
 import type { PlanState } from "../journal/state";
 import { answerCaveats } from "./caveats";
-import { graphOf } from "../../plan/graph";
 import { formatItemProgress, type ItemProgress, itemProgressOf } from "./item-progress";
 import { hasReachedTargets, inRunScope } from "./scope";
 import { hasFailed, isHeld, statusOf, waitsForPerson } from "./subtask-status";

@@ -21,7 +21,9 @@ export function callsToSave(execution: Execution): SavedToolCalls | undefined {
 /** The calls in a plan file that may or may not have taken effect. */
 export function callsWithUnknownEffect(plan: Plan): { subtask: Subtask; call: SavedToolCalls["calls"][number] }[] {
   return plan.subtasks.flatMap((subtask) =>
-    savedCallsOf(subtask).filter(hasUnknownEffect).map((call) => ({ subtask, call })),
+    savedCallsOf(subtask)
+      .filter(hasUnknownEffect)
+      .map((call) => ({ subtask, call })),
   );
 }
 

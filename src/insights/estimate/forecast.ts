@@ -2,11 +2,11 @@ import { sum } from "../../base/statistics";
 import { subtaskOf, type Target } from "../../engine/journal/events";
 import { writesAnswer } from "../../engine/status/answer";
 import { type DurationOf, guessedDurations } from "../../engine/status/estimates";
-import type { Plan, Subtask } from "../../plan/schema";
 import { forEachOf } from "../../plan/for-each";
-import { itemWorkOf } from "./item-work";
+import type { Plan, Subtask } from "../../plan/schema";
 import { strategyOf } from "../../plan/strategy";
 import { callsModel } from "../../plan/subtask-kind";
+import { itemWorkOf } from "./item-work";
 import { type ModelStats, modelStatsOf } from "./model-stats";
 import type { PastRun, Size } from "./past-runs";
 import { promptSizes } from "./prompt-sizes";
@@ -82,7 +82,9 @@ export function readingTimesOf(plan: Plan, forecast: Forecast): Map<Target, numb
     const { frame, required, awaited } = sizeOf(subtask, model);
     const coming = awaited.map((other) => forecast.executor.stats.of[other.complexity ?? "medium"].outcome.mean);
     const { stages } = readingStages(model, frame, required + sum(coming), NOTES_FILL.mean);
-    return stages.length > 0 && !byPerson && !(subtask && forEachOf(subtask)) ? [{ target, stages, ms: model.stats.of.high.ms.mean }] : [];
+    return stages.length > 0 && !byPerson && !(subtask && forEachOf(subtask))
+      ? [{ target, stages, ms: model.stats.of.high.ms.mean }]
+      : [];
   });
   const slots = readingSlots(forecast, readers.length);
   return new Map(readers.map(({ target, stages, ms }) => [target, sequentialCalls(stages, slots) * ms]));

@@ -53,7 +53,14 @@ export function simulator(plan: Plan, steps: readonly Step[], forecast: Forecast
     const choice = modelChoiceOf(plan, step.subtask, forecast);
     const known = sizeOf(step.subtask, choice.model);
     const awaited = known.awaited.flatMap(({ id }) => indexes.get(id) ?? []);
-    return { ...step, ...choice, known, awaited, meanMs: durationOf(step.target), items: itemWorkOf(plan, step.subtask) };
+    return {
+      ...step,
+      ...choice,
+      known,
+      awaited,
+      meanMs: durationOf(step.target),
+      items: itemWorkOf(plan, step.subtask),
+    };
   });
 
   return ({ random, luck, outcomesChange }) => {

@@ -200,7 +200,12 @@ function task(assignment: Assignment): string {
     .join("\n");
 }
 
-export function details({ plan, subtask, writesAnswer, lacking = subtask?.tools }: Omit<Assignment, "feedback" | "now">) {
+export function details({
+  plan,
+  subtask,
+  writesAnswer,
+  lacking = subtask?.tools,
+}: Omit<Assignment, "feedback" | "now">) {
   const labelledList = (label: string, items?: readonly string[]) => items?.length && `${label}: ${items.join("; ")}`;
   return [
     subtask?.description,

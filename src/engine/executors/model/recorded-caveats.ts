@@ -16,7 +16,10 @@ import { toolsFor } from "./tool-use/tool-access";
 export function withRecordedCaveats(event: PlanEvent, state: PlanState, context: RunContext): PlanEvent {
   if (event.type !== "drafted" || event.target === MERGE) return event;
   const subtask = graphOf(state.plan).get(event.target);
-  const caveats = new Set([...(event.draft.caveats ?? []), ...(subtask ? attemptCaveats(state, subtask, context) : [])]);
+  const caveats = new Set([
+    ...(event.draft.caveats ?? []),
+    ...(subtask ? attemptCaveats(state, subtask, context) : []),
+  ]);
   return caveats.size > 0 ? { ...event, draft: { ...event.draft, caveats: [...caveats] } } : event;
 }
 

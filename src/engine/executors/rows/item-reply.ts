@@ -39,7 +39,9 @@ export function readCells({ outcome, cutOff }: Draft, columns: readonly string[]
   // The last of the most complete, since a model may correct itself.
   const best = found.sort((a, b) => missingIn(b).length - missingIn(a).length).at(-1);
   if (!best) {
-    return { problem: outcome ? `The reply is not a JSON object: ${quote(excerpt(outcome, 200))}` : "The reply was empty." };
+    return {
+      problem: outcome ? `The reply is not a JSON object: ${quote(excerpt(outcome, 200))}` : "The reply was empty.",
+    };
   }
   const missing = missingIn(best);
   return missing.length > 0

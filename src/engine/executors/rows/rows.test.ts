@@ -36,7 +36,10 @@ const saved = (editor) => JSON.parse(JSON.stringify(planAsInFile(toFilePlan(edit
 const withSheet = (text) => revisePlan({ attachedDocuments: [{ name: "companies.csv", text }] });
 
 test("each row is asked about alone, and code builds the table in the rows' order", async () => {
-  const editor = await open(rowsPlan(9), (request) => ({ ...slowly(request), ms: companyIn(request) === "c1" ? 9000 : 9 }));
+  const editor = await open(rowsPlan(9), (request) => ({
+    ...slowly(request),
+    ms: companyIn(request) === "c1" ? 9000 : 9,
+  }));
   expect(await editor.approveAndRun()).toEqual({ why: "finished" });
 
   expect(editor.model.order).toEqual(Array(9).fill("item"));
@@ -85,7 +88,10 @@ test("items share the slots with other subtasks, which do not wait for all the r
 });
 
 describe("a reply that lacks a column", () => {
-  const lacksFor = (...names) => (request) => (names.includes(companyIn(request)) ? '{"Colour": "red"}' : sizeReply(request));
+  const lacksFor =
+    (...names) =>
+    (request) =>
+      names.includes(companyIn(request)) ? '{"Colour": "red"}' : sizeReply(request);
 
   test("is asked again with the column named, and then fails that row alone", async () => {
     const editor = await open(rowsPlan(4, "each>after"), lacksFor("c2"));
@@ -132,7 +138,9 @@ test.each([
 });
 
 test("cells that the model left empty are a caveat", async () => {
-  const editor = await open(rowsPlan(3), (request) => (companyIn(request) === "c3" ? sizeReply(request) : '{"Size": null}'));
+  const editor = await open(rowsPlan(3), (request) =>
+    companyIn(request) === "c3" ? sizeReply(request) : '{"Size": null}',
+  );
   await editor.approveAndRun();
   expect(caveatsOf(editor.plan, editor.subtask("each")).texts).toEqual(["“Size” is empty in 2 of 3 rows."]);
 });
@@ -145,8 +153,10 @@ test("a changed row reruns alone, identical rows run once, and a removed row lea
   await editor.approveAndRun();
 
   expect(asked(editor).slice(3)).toEqual(["new"]);
-  expect(tableOf(editor).rows.map((cells) => cells[2])).toEqual(["c3", "new", "new", "c1"].map((one) => `size of ${one}`));
-  expect(JSON.stringify(saved(editor))).not.toContain("c2\"");
+  expect(tableOf(editor).rows.map((cells) => cells[2])).toEqual(
+    ["c3", "new", "new", "c1"].map((one) => `size of ${one}`),
+  );
+  expect(JSON.stringify(saved(editor))).not.toContain('c2"');
   expect(JSON.stringify(sharedPlan(toFilePlan(editor.live.state), {}))).not.toMatch(/companies|size of/);
 });
 
@@ -222,7 +232,11 @@ test("a trial runs the first three rows, which the full run then keeps", async (
 
 describe("a source that cannot be used", () => {
   test.each([
-    [{ of: "firms.csv" }, 2, "“firms.csv”, which is no attached file, input or dependency. It could use “companies.csv”"],
+    [
+      { of: "firms.csv" },
+      2,
+      "“firms.csv”, which is no attached file, input or dependency. It could use “companies.csv”",
+    ],
     [{ of: "other" }, 2, "“Step other”, but does not depend on it"],
     [{ columns: ["Size"] }, 2, "a source that it does not name"],
     [{ of: "companies.csv" }, 0, "“companies.csv”, which has no items"],
@@ -248,7 +262,9 @@ describe("with a tool", () => {
     const tool = testTool("look_up", fields);
     editor.registry = testRegistry([tool], allowed);
     editor.model.on("each", (request) =>
-      request.results.length > 0 ? sizeReply(request) : { calls: [{ name: "look_up", input: { name: companyIn(request) } }] },
+      request.results.length > 0
+        ? sizeReply(request)
+        : { calls: [{ name: "look_up", input: { name: companyIn(request) } }] },
     );
     await editor.approve();
     return { editor, tool };

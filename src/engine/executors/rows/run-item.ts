@@ -107,7 +107,9 @@ async function fillIn(state: PlanState, job: ItemJob, context: RunContext): Prom
   }
 
   const sources = sourcesRead(execution().toolCalls, cells.value.join(" "));
-  const caveats = [...new Set([...leftOut().map(leftOutCaveat), ...attemptCaveats(context.currentState(), subtask, context)])];
+  const caveats = [
+    ...new Set([...leftOut().map(leftOutCaveat), ...attemptCaveats(context.currentState(), subtask, context)]),
+  ];
   return omitUndefined({
     type: "item-ended",
     ...job,

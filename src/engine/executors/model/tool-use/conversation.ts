@@ -58,9 +58,7 @@ export function promptWithTools(
  * `tool_choice`, and others reject earlier tool calls in a request that offers no tools.
  */
 export function promptToAnswer(task: Task, calls: readonly ToolCall[], room: number, fit: Fit): Prompt {
-  return fit([...task.material, ...resultsOf(calls)], room, (shown, omitted) =>
-    task.prompt(shown, omitted, "closed"),
-  );
+  return fit([...task.material, ...resultsOf(calls)], room, (shown, omitted) => task.prompt(shown, omitted, "closed"));
 }
 
 /** The newest results get priority: the model has not read them yet, and has already acted on the older ones. */
