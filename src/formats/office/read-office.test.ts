@@ -1,6 +1,8 @@
+import { randomBytes } from "node:crypto";
 import { describe, expect, test } from "vitest";
 import { asInputText } from "../../plan/documents";
 import { docx, xlsx } from "../../testing/build-office";
+import { rowsIn } from "../rows/rows";
 import { tableIn } from "../rows/tables";
 import { readOffice } from "./read-office";
 
@@ -15,7 +17,7 @@ describe("a workbook", () => {
     const sheets = readOffice("book.xlsx", xlsx({ One: Array(40).fill(["a", "b"]), 客户: [["c"]] }));
     expect(sheets.map(({ name }) => name)).toEqual(["book.xlsx: One", "book.xlsx: 客户"]);
     expect(asInputText(sheets)).toContain("a,b\n\n# book.xlsx: 客户\n\nc");
-    expect(tableIn("input", asInputText(sheets))).toBeUndefined();
+    expect([tableIn, rowsIn].map((read) => read("input", asInputText(sheets)))).toEqual([undefined, undefined]);
   });
 
   test.each([
@@ -188,7 +190,7 @@ test.each([
   ["has no text", docx("<w:p/>"), "no text"],
   ["is cut short", xlsx({ One: [["a"]] }).subarray(0, 300), "damaged"],
   ["has broken XML", docx("<w:p>"), "damaged"],
-  ["unpacks to a gigabyte", declaring(2 ** 30, xlsx({ One: [["a"]] })), "unpacks to more"],
+  ["unpacks to 120 MB", declaring(12e7, xlsx({ One: [[randomBytes(2e5).toString("hex")]] })), "unpacks to more"],
   ["unpacks to more than it says", declaring(20, xlsx({ One: [["a"]] })), "damaged"],
   ["nests without end", docx("<w:sdt>".repeat(1000)), "unpacks to more"],
   [

@@ -1,15 +1,9 @@
 // The package ships no declarations. These cover the part that xml.ts uses.
 declare module "saxen" {
-  type Decode = (text: string) => string;
-
   export class Parser {
-    on(
-      event: "openTag",
-      handle: (name: string, attributes: () => Record<string, string>, decode: Decode) => void,
-    ): this;
+    on(event: "openTag", handle: (name: string, attributes: () => Record<string, string>) => void): this;
     on(event: "closeTag", handle: () => void): this;
-    on(event: "text", handle: (text: string, decode: Decode) => void): this;
-    on(event: "cdata", handle: (text: string) => void): this;
+    on(event: "text" | "cdata", handle: (text: string) => void): this;
     /** Throws if the XML is not well formed. */
     parse(xml: string): void;
   }

@@ -1,3 +1,4 @@
+import { decodeXML } from "entities/decode";
 import { Parser } from "saxen";
 import { Refusal } from "../../base/refusal";
 
@@ -26,9 +27,9 @@ export function parseXml(xml: string, consumers?: Consumers): XmlElement | undef
   const current = () => open.at(-1)?.element ?? document;
   let kept = 0;
   new Parser()
-    .on("openTag", (name, rawAttributes, decode) => {
+    .on("openTag", (name, rawAttributes) => {
       const attributes: Record<string, string> = {};
-      for (const [key, value] of Object.entries(rawAttributes())) attributes[localName(key)] = decode(value);
+      for (const [key, value] of Object.entries(rawAttributes())) attributes[localName(key)] = decodeXML(value);
       open.push({ element: { name: localName(name), attributes, children: [], text: "" }, keptBefore: kept++ });
       if (kept > MAX_ELEMENTS || open.length > MAX_DEPTH) throw new Refusal(UNPACKS_TOO_LARGE);
     })
@@ -40,8 +41,9 @@ export function parseXml(xml: string, consumers?: Consumers): XmlElement | undef
       consume(closed.element);
       kept = closed.keptBefore;
     })
-    .on("text", (text, decode) => {
-      current().text += decode(text);
+    .on("text", (text) => {
+      // saxen's own decoder corrupts characters beyond U+FFFF, such as emoji.
+      current().text += decodeXML(text);
     })
     .on("cdata", (text) => {
       current().text += text;

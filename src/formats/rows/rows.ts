@@ -2,7 +2,7 @@ import Papa from "papaparse";
 import { tryParseJson } from "../../base/try-parse-json";
 import { isRecord } from "../../plan/schema";
 import { cellsIn, plainText } from "./markdown-cells";
-import { isNamedAsTable, tableIn } from "./tables";
+import { isNamedAsTable, SEVERAL_SHEETS, tableIn } from "./tables";
 
 /** A table of plain text. Every row has one cell for each column. */
 export interface Rows {
@@ -17,6 +17,7 @@ export interface Rows {
  * `name` is the text's file name, if it has one.
  */
 export function rowsIn(name: string, text: string): Rows | undefined {
+  if (SEVERAL_SHEETS.test(text)) return undefined;
   if (isNamedAsTable(name)) return csvRows(name, text);
   const unfenced = /^```\w*\r?\n(.*?)^```/ms.exec(text)?.[1];
   const lines = text.split(/\r\n?|\n/);

@@ -16,7 +16,7 @@ const TABLE_NAME = /\.[ct]sv( \(\d+\))?$/i;
 /** A workbook's only sheet, as in "book.xlsx", or one of several, as in "book.xlsx: Prices". Its text is CSV. */
 const SHEET_NAME = /\.xls[xm](: .+| \(\d+\))?$/i;
 /** How an input starts that holds a whole workbook. As one table, the later sheets would be rows of the first. */
-const SEVERAL_SHEETS = /^# .+\.xls[xm]: /i;
+export const SEVERAL_SHEETS = /^# .+\.xls[xm]: /i;
 
 export function isNamedAsTable(name: string): boolean {
   return TABLE_NAME.test(name) || SHEET_NAME.test(name);
