@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { Refusal } from "../base/refusal";
+import { LENGTHS } from "../plan/length";
 import { LIMITS } from "../plan/limits";
 import { REVIEW_MODES } from "../plan/review-modes";
 
@@ -27,6 +28,7 @@ const optionsSchema = z
       documents: z
         .array(z.object({ name: text, text }, { error: "must have a name and a text" }), { error: "must be a list" })
         .readonly(),
+      length: z.enum(LENGTHS, { error: `must be one of ${LENGTHS.join(", ")}` }),
       review: z.enum(REVIEW_MODES, { error: `must be one of ${REVIEW_MODES.join(", ")}` }),
       maxReplans: z.int({ error: "must be a whole number from 0" }).min(0),
       coverage: flag,

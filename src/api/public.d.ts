@@ -21,6 +21,8 @@ export interface Plan {
   expectedOutcome?: string;
   summary?: string;
   assumptions?: string[];
+  /** What the planner would ask about a vague goal. A run does not wait for answers. */
+  questions?: Question[];
   complexityScore?: number;
   /** Input texts by name. A subtask receives the inputs that it `consumes`. */
   inputs?: Record<string, string>;
@@ -61,6 +63,18 @@ export interface AttachedDocument {
   name: string;
   text: string;
 }
+
+/** The plan's `assumptions` have a line with the question and what was assumed. Replace that line to answer it. */
+export interface Question {
+  question: string;
+  options: string[];
+  assumed: string;
+  /** The answer that the user gave in the editor. */
+  answer?: string;
+}
+
+/** How much the results say. A length that the goal states wins. */
+export type Length = "brief" | "standard" | "long";
 
 export interface Subtask {
   id: string;
@@ -295,16 +309,25 @@ export interface GenerateOptions extends ModelOptions {
   documents?: readonly AttachedDocument[] | undefined;
   /** The most subtasks to accept, by default 15. */
   maxSubtasks?: number | undefined;
+  /** Stored in the plan's `settings`. The default is `standard`. */
+  length?: Length | undefined;
   /** Weighs several approaches in a tree of thoughts, and plans the best. */
   explore?: boolean | undefined;
   signal?: AbortSignal | undefined;
+}
+
+export interface GenerateResult {
+  plan: Plan;
+  /** The planner's questions, if the goal is vague. The plan is made on what it assumed. */
+  questions: Question[];
+  usage: Usage;
 }
 
 /**
  * Has a model split a goal into subtasks. Nothing is run.
  * Rejects with a `Refusal`, a `ModelFault`, a failed download's error, or the signal's reason.
  */
-export function generatePlan(goal: string, options?: GenerateOptions): Promise<{ plan: Plan; usage: Usage }>;
+export function generatePlan(goal: string, options?: GenerateOptions): Promise<GenerateResult>;
 
 export interface RevisionRequest {
   /** What to change. If omitted, the subtasks' `revisionNote`s are applied and cleared. */
@@ -339,6 +362,8 @@ export function revisePlan(
 ): Promise<ReviseResult>;
 
 export interface RunOptions extends ModelOptions {
+  /** Overrides the length in the plan's `settings`. Outcomes that were written for another length run again. */
+  length?: Length | undefined;
   /** A subtask may call the tools listed in its `tools` field, or all of them if it lists none. */
   tools?: readonly SubtaskTool[] | undefined;
   /** Text for the plan's {{variables}} and named inputs, by name. */

@@ -20,9 +20,15 @@ import { toolRegistryOf } from "./tools";
 export async function runPlan(source: PlanSource, options: RunOptions = {}): Promise<RunResult> {
   checkOptions(options);
   const registry = toolRegistryOf(options.tools);
-  const { concurrency, review, maxReplans, coverage, split, onProgress, onCheckpoint } = options;
+  const { concurrency, length, review, maxReplans, coverage, split, onProgress, onCheckpoint } = options;
   const values = new Map(Object.entries(options.inputs ?? {}));
-  const plan = withStrategy(readyToRun(toEnginePlan(source, "run"), values), { review, maxReplans, coverage, split });
+  const plan = withStrategy(readyToRun(toEnginePlan(source, "run"), values), {
+    length,
+    review,
+    maxReplans,
+    coverage,
+    split,
+  });
 
   const thrown = new AbortController();
   const signal = options.signal ? AbortSignal.any([options.signal, thrown.signal]) : thrown.signal;

@@ -3,6 +3,7 @@ import { systemClock } from "../base/clock";
 import { Refusal } from "../base/refusal";
 import { excerpt, quote } from "../base/text";
 import type { ModelFlags } from "../node/model-setup";
+import type { Length } from "../plan/length";
 import { type Plan, titleOf } from "../plan/schema";
 import { describeShape } from "../plan/shape";
 import { callsToExplore, explorationFrom } from "../plan/thoughts";
@@ -13,6 +14,7 @@ import { showModelProgress } from "./model-progress";
 import { requireModels } from "./models";
 import { Output, type OutputFlag } from "./output";
 import { writePlanOrPrint } from "./plan-files";
+import { questionLines } from "./question-lines";
 import { colourise, EXIT, interruptSignal, printStatus, stripControls } from "./terminal";
 import { treeLines } from "./thoughts";
 import { knownTools, type ToolFlags } from "./tool-registry";
@@ -20,6 +22,7 @@ import { warningLine } from "./warning-line";
 
 interface PlanFlags extends ModelFlags, OutputFlag, BackgroundFlags, ToolFlags {
   maxSubtasks: number;
+  length?: Length;
   explore?: boolean;
   critic?: boolean;
 }
@@ -39,6 +42,7 @@ export async function planCommand(goal: string, flags: PlanFlags) {
   try {
     const { plan } = await makePlan(goal.trim(), {
       models: progress.models,
+      strategy: { length: flags.length },
       exploration,
       background,
       tools,
@@ -54,6 +58,7 @@ export async function planCommand(goal: string, flags: PlanFlags) {
     await writePlanOrPrint(plan, output);
     for (const line of treeLines(plan)) printStatus(line);
     printStatus(`Planned ${quote(plan.name)}: ${describeShape(plan)}.`);
+    for (const line of questionLines(plan)) printStatus(line);
     const findings = flags.critic ? await criticise(plan, models, signal, tools) : [];
     for (const finding of findings ?? []) printStatus(warningLine(finding));
     output.refuseIfDiverted();

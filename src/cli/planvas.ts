@@ -7,6 +7,7 @@ import { Refusal } from "../base/refusal";
 import { messageOf } from "../base/text";
 import { READ_FORMATS, WRITE_FORMATS } from "../formats/format-names";
 import { parseAmount, parseDollars } from "../plan/amount";
+import { LENGTHS } from "../plan/length";
 import { DEFAULT_MAX_SUBTASKS, LIMITS } from "../plan/limits";
 import { REVIEW_MODES } from "../plan/review-modes";
 import { EXIT, Interrupted, printStatus } from "./terminal";
@@ -21,6 +22,11 @@ const CONCURRENCY = [
 ] as const;
 const MCP_CONFIG = ["--mcp-config <file>", "an mcpServers file, whose servers offer tools to subtasks"] as const;
 const CRITIC = ["--critic", "have the reviewer's model look for gaps, overlaps and vague subtasks"] as const;
+
+function lengthOption(fallback: string): Option {
+  const help = `how much the results say, unless the goal states a length (default: ${fallback})`;
+  return new Option("--length <length>", help).choices(LENGTHS);
+}
 
 function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
@@ -97,6 +103,7 @@ withTools(withModel(program.command("plan")))
   .argument("<goal>", "what you want done, in quotes")
   .showHelpAfterError('Give the goal in quotes: planvas plan "Plan a picnic". Add --help for more.')
   .option("--max-subtasks <n>", "the most subtasks to accept", wholeNumber(1, LIMITS.subtasks), DEFAULT_MAX_SUBTASKS)
+  .addOption(lengthOption("standard"))
   .option("--explore", "weigh several approaches in a tree of thoughts, and plan the best")
   .option(...CRITIC)
   .option("--attach <file>", "a text, PDF, Word or Excel file to plan and work from; may be repeated", collect)
@@ -139,6 +146,7 @@ withTools(withModel(program.command("run")))
       "when the reviewer, a model, judges an outcome (default: the plan's, or hard)",
     ).choices(REVIEW_MODES),
   )
+  .addOption(lengthOption("the plan's, or standard"))
   .option("--max-replans <n>", "how often the reviewer may change the plan (default: 3)", wholeNumber(0, 1000))
   .option("--coverage", "judge how much of the goal the answer covers, and fill its gaps")
   .option("--no-coverage", "do not, even if the plan says so")

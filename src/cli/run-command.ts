@@ -40,7 +40,7 @@ interface RunFlags
     KeepFlags,
     RerunFlags,
     ToolFlags,
-    Partial<Pick<Strategy, "review" | "maxReplans" | "coverage" | "split">> {
+    Partial<Pick<Strategy, "length" | "review" | "maxReplans" | "coverage" | "split">> {
   concurrency?: number;
   budgetTokens?: number;
   budgetDollars?: number;
@@ -52,9 +52,9 @@ interface RunFlags
 export async function runCommand(file: string, flags: RunFlags) {
   const output = await Output.open(flags, { exclusive: true });
   const read = await readValidPlan(file, "run");
-  const { review, maxReplans, coverage, split, trace } = flags;
+  const { length, review, maxReplans, coverage, split, trace } = flags;
   const given = applyKeepFlags(await withInputs(read, file, flags.input), flags);
-  const plan = withStrategy(given, { review, maxReplans, coverage, split });
+  const plan = withStrategy(given, { length, review, maxReplans, coverage, split });
   const { upTo, again } = parseRerunFlags(plan, flags);
   checkItemSources(plan, upTo && neededFor(plan, upTo));
   const models = await modelsFromFlags(flags, flags.concurrency);

@@ -11,6 +11,7 @@ const OF_SUBTASKS = {
   descriptions: (subtask) => [subtask.description],
   "expected outcomes": (subtask) => [subtask.expectedOutcome],
   "required phrases": (subtask) => [subtask.mustInclude],
+  "section headings": (subtask) => [subtask.section],
   outcomes: (subtask) => [subtask.outcome],
   "reasons and notes": (subtask) => [subtask.reason, subtask.revisionNote],
   sources: (subtask) => [subtask.sources],

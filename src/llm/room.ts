@@ -15,3 +15,8 @@ export function roomAfterRefusal(refusedTokens: number, contextTokens = MAX_CONT
   while (room >= Math.max(refusedTokens, MIN_ROOM)) room /= 2;
   return room >= MIN_ROOM ? room : undefined;
 }
+
+/** The room that is left for a prompt if its reply may take `replyTokens`. At least half of the usual room stays. */
+export function roomBeside(replyTokens: number, room: number): number {
+  return Math.min(room, Math.max(room / 2, room / PROMPT_SHARE - replyTokens));
+}

@@ -48,6 +48,7 @@ export const PLAN_PARTS = {
   description: "goal",
   expectedOutcome: "goal",
   assumptions: "assumptions",
+  questions: "assumptions",
   summary: "approach",
   complexityScore: "approach",
   subtasks: "subtasks",

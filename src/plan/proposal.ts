@@ -89,7 +89,10 @@ export function partsOf(plan: Plan, proposal: Proposal, isFinished: IsFinished):
 
 /** Changing only dependencies is in scope, since a subtask may need to wait for one that is added or replaced. */
 function changesOnlyDependencies(op: Op): boolean {
-  return op.type === "set-subtask" && [...Object.keys(TEXT), "complexity"].every((field) => !(field in op.fields));
+  return (
+    op.type === "set-subtask" &&
+    [...Object.keys(TEXT), "complexity", "section", "forEach"].every((field) => !(field in op.fields))
+  );
 }
 
 /** The proposal's ops, without the plan fields that the user has edited since. */

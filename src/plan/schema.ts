@@ -33,6 +33,7 @@ function oneOf<const Words extends readonly [string, ...string[]]>(words: Words)
 const EXACT_SPELLING = [
   "section",
   "forEach",
+  "questions",
   "sampleOutcome",
   "addedBecause",
   "draftOutcome",
@@ -168,6 +169,11 @@ const planFields = z.object({
   expectedOutcome: text.optional(),
   summary: text.optional(),
   assumptions: list.optional(),
+  // Accepts any type, like `caveats`. Read it with `questionsOf`.
+  questions: z
+    .unknown()
+    .optional()
+    .describe("[{question, options, assumed}]: what the planner would ask about a vague goal. No run waits for them."),
   complexityScore: number.optional(),
   inputs: z.record(z.string(), text, { error: "must map names to texts" }).optional(),
   notes: z.unknown().optional(),

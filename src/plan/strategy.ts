@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { memo } from "../base/memo";
+import { LENGTHS } from "./length";
 import { REVIEW_MODES } from "./review-modes";
 import type { Plan } from "./schema";
 
@@ -10,6 +11,7 @@ const fraction = z.number().min(0).max(1);
 
 /** A plan's `settings` may hold anything, so an invalid value falls back to the default. */
 const strategySchema = z.object({
+  length: z.enum(LENGTHS).catch("standard"),
   review: z.enum(REVIEW_MODES).catch("hard"),
   maxReplans: z.int().min(0).catch(3),
   /** In `drift` mode, the reviewer is called when similarity is below this. */

@@ -12,6 +12,7 @@ const SUBTASK_TEXTS = [
   "description",
   "expectedOutcome",
   "persona",
+  "section",
   "inScope",
   "outOfScope",
   "mustInclude",
@@ -55,7 +56,7 @@ function textsOf(plan: Plan): string[] {
     ...PLAN_TEXTS.flatMap((field) => plan[field] ?? []),
     ...visibleDetails(plan).flatMap((details) => GROUP_TEXTS.flatMap((field) => details[field] ?? [])),
     ...plan.subtasks.flatMap((subtask) => SUBTASK_TEXTS.flatMap((field) => subtask[field] ?? [])),
-  ].filter((text) => /[{｛]/.test(text));
+  ].filter((text): text is string => typeof text === "string" && /[{｛]/.test(text));
 }
 
 /** Removes duplicate variables, keeping the first spelling of each. */
@@ -189,7 +190,7 @@ function rewritten<Item extends Plan | Subtask | GroupDetails>(
   const texts = fields.flatMap((field): [keyof Item, string | string[]][] => {
     const value = item[field];
     if (typeof value === "string") return [[field, rewrite(value)]];
-    return Array.isArray(value) ? [[field, value.map(rewrite)]] : [];
+    return Array.isArray(value) && field !== "section" ? [[field, value.map(rewrite)]] : [];
   });
   return { ...item, ...Object.fromEntries(texts) };
 }

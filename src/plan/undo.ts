@@ -1,8 +1,9 @@
 import { Refusal } from "../base/refusal";
 import { quote } from "../base/text";
 import type { Change } from "./change";
+import { differingFields } from "./compare-fields";
 import { graphOf } from "./graph";
-import { fieldsEqual, type Op } from "./ops";
+import { addedSubtasks, fieldsEqual, type Op } from "./ops";
 import { type Plan, type State, titleOf } from "./schema";
 
 /** The data needed to undo one of the user's changes. */
@@ -15,11 +16,24 @@ export interface UndoRecord {
 
 /** Builds the change that undoes an earlier one. Throws if that would discard later work by a run or another tab. */
 export function undoChange(plan: Plan, { reason, inverse, after }: UndoRecord): Change {
+  // A subtask that was only moved in the list goes back as it is now, with whatever a run has done to it since.
+  const moved = new Map(
+    addedSubtasks(inverse).flatMap((was) => {
+      const is = graphOf(after).get(was.id);
+      const now = graphOf(plan).get(was.id);
+      return is && now && differingFields(was, is).length === 0 ? [[was.id, now]] : [];
+    }),
+  );
   for (const op of inverse) {
+    if (op.type === "remove-subtask" && moved.has(op.id)) continue;
     const conflict = conflictWith(op, after, plan);
     if (conflict) throw new Refusal(`${quote(reason)} cannot be taken back: ${conflict}.`);
   }
-  return { author: "user", reason, ops: inverse.map(notRunning) };
+  const ops = inverse.map((op) => {
+    const subtask = op.type === "add-subtask" && moved.get(op.subtask.id);
+    return subtask ? { ...op, subtask } : notRunning(op);
+  });
+  return { author: "user", reason, ops };
 }
 
 function conflictWith(op: Op, then: Plan, now: Plan): string | undefined {

@@ -9,7 +9,7 @@ import { explorePlan } from "./exploring/explore";
 import type { Resumable } from "./exploring/tree-search";
 import { generatePlan, type PlannerOptions } from "./planner/planner";
 
-interface MakePlanOptions extends Omit<PlannerOptions, "model" | "recalled" | "documents">, Resumable {
+interface MakePlanOptions extends Omit<PlannerOptions, "model" | "length" | "recalled" | "documents">, Resumable {
   models: Models;
   /** How the plan is to be run. */
   strategy?: Partial<Strategy>;
@@ -26,7 +26,16 @@ export async function makePlan(goal: string, options: MakePlanOptions): Promise<
   const tools = usableTools(models, options.tools);
   const planned = exploration
     ? await explorePlan(goal, { ...options, models, exploration, documents, recalled, tools })
-    : (await generatePlan(goal, { ...options, model: models.planner, documents, recalled, tools })).plan;
+    : (
+        await generatePlan(goal, {
+          ...options,
+          model: models.planner,
+          length: strategy.length,
+          documents,
+          recalled,
+          tools,
+        })
+      ).plan;
   const plan = {
     ...(documents.length > 0 && { attachedDocuments: documents }),
     ...(recalled.length > 0 && { recalledForPlanning: recalled }),

@@ -1,7 +1,7 @@
 import type { Heading, List, Paragraph, PhrasingContent, RootContent, Table } from "mdast";
 import { count, formatDuration, listOf, quote, singleLine } from "../base/text";
 import { isRunning, type PlanState } from "../engine/journal/state";
-import { answerOf, writesAnswer } from "../engine/status/answer";
+import { answerOf, answerWriter } from "../engine/status/answer";
 import { answerCaveats, bareReason, caveatsOf } from "../engine/status/caveats";
 import { linkCheckForAnswer, linkCheckForOutcome } from "../engine/status/link-check";
 import { formatProgress } from "../engine/status/progress";
@@ -152,7 +152,7 @@ function outcomeOf(state: PlanState, subtask: Subtask, scope: string): RootConte
   const outcome = labelledOutcome(subtask);
   const caveats = caveatsIn(caveatsOf(plan, subtask).texts);
   if (subtask.state !== "DONE" || !outcome?.trim()) return caveats;
-  if (writesAnswer(plan, subtask) && outcome === answerOf(plan))
+  if (answerWriter(plan) === subtask && outcome === answerOf(plan))
     return [paragraph("Its outcome is the answer, above.")];
   return [...caveats, labelled("Outcome", ""), ...blocksOf(outcome, 3, scope, linkCheckForOutcome(state, subtask))];
 }

@@ -2,6 +2,7 @@ import { isCoverageCurrent } from "../engine/status/caveats";
 import { handwrittenCaveats } from "../plan/caveat-fields";
 import { forEachOf, itemSourceOf } from "../plan/for-each";
 import { type Part, planWithOnly } from "../plan/parts";
+import { questionsOf } from "../plan/questions";
 import { omitUndefined } from "../plan/records";
 import type { Plan, Subtask } from "../plan/schema";
 import { sourcesOf } from "../plan/sources";
@@ -40,6 +41,7 @@ const CAVEAT_FILTERS = {
 
 const PLAN_FILTERS: Filters<Plan> = {
   ...CAVEAT_FILTERS,
+  questions: (_, plan) => (questionsOf(plan).length > 0 ? questionsOf(plan) : undefined),
   inputs: (_, plan) => usedInputs(plan),
   settings: (_, plan) => knownSettings(plan),
   coverageRounds: (rounds, plan) => (isCoverageCurrent(plan) ? rounds : undefined),

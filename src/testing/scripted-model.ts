@@ -204,7 +204,10 @@ function subjectOf(prompt: string, format: Request["format"]): string {
   const subtask = /^# (?:Under review|To split)\n(?:Step )?(.*)/m.exec(prompt)?.[1];
   if (format?.json_schema) return [format.json_schema.name, subtask].filter(Boolean).join(" ");
   const task =
-    [...prompt.matchAll(/^(?:# Your task\n|The step to do now: |(?=Give me the complete))(.*)/gm)].at(-1)?.[1] ??
-    "other";
-  return /^(Merge the outcomes|Give me the complete)/.test(task) ? "merge" : task.replace(/^Step /, "");
+    [...prompt.matchAll(/^(?:# Your task\n|The step to do now: |(?=Give me (?:the complete|two)))(.*)/gm)].at(
+      -1,
+    )?.[1] ?? "other";
+  return /^(Merge the outcomes|Write the opening and|Give me (the complete|two))/.test(task)
+    ? "merge"
+    : task.replace(/^Step /, "");
 }

@@ -77,7 +77,8 @@ const PLAN_EDITS = {
   assumptions: texts,
   complexityScore: () => 0.5,
   inputs: (text) => ({ given: text }),
-  settings: (text) => ({ own: text }),
+  settings: (text) => ({ own: text, length: ["brief", "standard", "long"][text.length % 3] }),
+  questions: (text) => [{ question: text, options: [text], assumed: text }],
   attachedDocuments: (text) => [{ name: "notes.txt", text }],
   recalledForPlanning: (text) => [{ from: "plan", title: text, text }],
   caveats: texts,
@@ -85,7 +86,7 @@ const PLAN_EDITS = {
 };
 const SUBTASK_EDITS = {
   ...Object.fromEntries(
-    ["name", "description", "expectedOutcome", "persona", "revisionNote"].map((field) => [field, String]),
+    ["name", "description", "expectedOutcome", "persona", "section", "revisionNote"].map((field) => [field, String]),
   ),
   ...Object.fromEntries(
     ["group", "produces", "inScope", "outOfScope", "tools", "caveats"].map((field) => [field, texts]),
@@ -98,7 +99,7 @@ const SUBTASK_EDITS = {
 
 test("every field that a user writes is among those that are edited here", () => {
   const others =
-    /^(format|version|id|subtasks|dependsOn|position|section|forEach|assignee|state|outcome|.*At|fingerprint|pinned|sampleOutcome|abandonedBy|reason|addedBecause|draftOutcome|.*SoFar|itemResults|sources|thoughtTrees|coverageRounds|.*Caveats|rejectedReply|partOfAnswer)$/;
+    /^(format|version|id|subtasks|dependsOn|position|forEach|assignee|state|outcome|.*At|fingerprint|pinned|sampleOutcome|abandonedBy|reason|addedBecause|draftOutcome|.*SoFar|itemResults|sources|thoughtTrees|coverageRounds|.*Caveats|rejectedReply|partOfAnswer)$/;
   expect(PLAN_FIELDS.filter((field) => !others.test(field) && !(field in PLAN_EDITS))).toEqual([]);
   expect(SUBTASK_FIELDS.filter((field) => !others.test(field) && !(field in SUBTASK_EDITS))).toEqual([]);
 });
@@ -126,11 +127,16 @@ test.each([
     id: fc.constantFrom("a", "b", "c", "d"),
     text: fc.stringMatching(/^[a-z]{4,9}$/),
     small: fc.boolean(),
+    hasSections: fc.boolean(),
   });
-  const check = async ({ drawing, goal, id, text, small }) => {
+  const check = async ({ drawing, goal, id, text, small, hasSections }) => {
     const endpoint = small ? { preset: "builtin" } : {};
     const drawn = {
-      ...plan(drawing, { a: { consumes: ["given"], group: ["Start"] }, b: { group: ["Start"] } }),
+      ...plan(drawing, {
+        a: { consumes: ["given"], group: ["Start"] },
+        b: { group: ["Start"] },
+        ...(hasSections && { c: { section: "Sea" }, d: { section: "Dunes" } }),
+      }),
       groupDetails: [{ path: ["Start"], description: "Go by train" }],
       description: goal,
       inputs: { given: "Two nights" },

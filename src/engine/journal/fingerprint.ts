@@ -7,6 +7,9 @@ import { forEachOf } from "../../plan/for-each";
 import { graphOf } from "../../plan/graph";
 import { groupTextsOf } from "../../plan/group-details";
 import type { Plan, Subtask } from "../../plan/schema";
+import { joinedParts, sectionOf } from "../../plan/sections";
+import { strategyOf } from "../../plan/strategy";
+import { callsModel } from "../../plan/subtask-kind";
 
 // Plan files and journals store these digests. Changing what goes into one would invalidate every approval and make
 // every outcome stale.
@@ -71,7 +74,8 @@ const upstreamDigest = cachedDigest();
 export function contextOf(plan: Plan): unknown[] {
   const { name, description, assumptions, expectedOutcome, inputs, attachedDocuments, groupDetails } = plan;
   const title = description ? undefined : name;
-  return [description, title, assumptions, expectedOutcome, inputs, attachedDocuments, groupDetails];
+  const { length } = strategyOf(plan);
+  return [description, title, assumptions, expectedOutcome, inputs, attachedDocuments, groupDetails, length];
 }
 
 /**
@@ -95,12 +99,25 @@ function approvalHashWithoutTitle(plan: Plan, subtask: Subtask): string {
     ...assumptionParts(plan),
     ...groupTextsOf(plan, subtask),
     ...forEachParts(subtask),
+    ...writingParts(plan, subtask),
   ]);
 }
 
 function forEachParts(subtask: Subtask): string[] {
   const forEach = forEachOf(subtask);
   return forEach ? [JSON.stringify({ forEach })] : [];
+}
+
+/** What a model is told of the form of its text. A person and the rows of a table are told none of it. */
+function writingParts(plan: Plan, subtask: Subtask): string[] {
+  if (!callsModel(subtask) || forEachOf(subtask)) return [];
+  const section = sectionOf(subtask);
+  return [...lengthParts(plan), ...(section ? [`section:${section}`, plan.expectedOutcome ?? ""] : [])];
+}
+
+function lengthParts(plan: Plan): string[] {
+  const { length } = strategyOf(plan);
+  return length === "standard" ? [] : [`length:${length}`];
 }
 
 const assumptionsDigest = memo((assumptions: readonly string[]) => digest({ assumptions }));
@@ -176,6 +193,8 @@ export const answerFingerprint = memo((plan: Plan) => {
     expectedOutcome,
     ...subtasks.map(outcomeDigest).sort(),
     ...assumptionParts(plan),
+    ...lengthParts(plan),
+    ...joinedParts(plan).map(({ subtask, heading }) => [subtask.id, heading]),
   ]);
   return fingerprint === untitled ? untitled : withTitleSuffix(plan, untitled);
 });

@@ -1,9 +1,9 @@
 import { excerpt, listOf, quote } from "../../base/text";
 import type { Subtask } from "../../plan/schema";
+import { isRefusal } from "../executors/model/refusal-check";
 import { type Draft, subtaskOf } from "../journal/events";
 import { CUT_OFF_REPLY } from "../journal/rejected-replies";
 import type { AttemptResult, Policy } from "./policy";
-import { isRefusal } from "./refusal-check";
 
 /** The phrases that a reply must include and does not. */
 export function missingPhrases({ mustInclude = [] }: Pick<Subtask, "mustInclude">, reply: string): string[] {

@@ -1,8 +1,10 @@
 import { memo } from "../../base/memo";
 import { deriveIncrementally } from "../../plan/derive-incrementally";
+import { forEachOf } from "../../plan/for-each";
 import { omitUndefined, without } from "../../plan/records";
 import { labelledOutcome } from "../../plan/sample";
 import type { Plan, State, Subtask } from "../../plan/schema";
+import { joinedParts } from "../../plan/sections";
 import { MERGE } from "../journal/events";
 import { notesToSave } from "../journal/execution-notes";
 import { answerFingerprint, isDropped } from "../journal/fingerprint";
@@ -31,14 +33,15 @@ export function lastSubtasks(plan: Plan): Subtask[] {
 export function answerWriter(plan: Plan): Subtask | undefined {
   const indexes = lastIndexes(roles(plan));
   const only = indexes.length === 1 ? plan.subtasks[indexes[0] as number] : undefined;
-  return only?.partOfAnswer ? undefined : only;
+  return only?.partOfAnswer || joinedParts(plan).length > 0 ? undefined : only;
 }
 
+/** Whether the subtask is asked for the answer, and given every upstream outcome. A table that code builds never is. */
 export function writesAnswer(plan: Plan, subtask: Subtask): boolean {
-  return answerWriter(plan) === subtask;
+  return answerWriter(plan) === subtask && !forEachOf(subtask);
 }
 
-/** Whether the answer needs a separate call that merges the last subtasks' outcomes. */
+/** Whether the answer needs a separate call, which merges the last subtasks' outcomes or frames the joined ones. */
 export function endsInMerge(plan: Plan): boolean {
   return lastIndexes(roles(plan)).length > 0 && !answerWriter(plan);
 }

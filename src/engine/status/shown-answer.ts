@@ -1,8 +1,9 @@
 import { memo } from "../../base/memo";
+import { forEachOf } from "../../plan/for-each";
 import { labelledOutcome } from "../../plan/sample";
 import type { Plan } from "../../plan/schema";
 import { wroteAnswer } from "../journal/fingerprint";
-import { answerOf } from "./answer";
+import { answerOf, answerWriter } from "./answer";
 import { answerCaveats } from "./caveats";
 
 export interface ShownAnswer {
@@ -23,7 +24,9 @@ export const shownAnswerOf = memo((plan: Plan): ShownAnswer | undefined => {
 });
 
 function lastWrittenAnswer(plan: Plan): string | undefined {
-  const writers = plan.subtasks.filter(({ fingerprint = "" }) => wroteAnswer(fingerprint));
+  const writers = plan.subtasks.filter(
+    (subtask) => wroteAnswer(subtask.fingerprint ?? "") || (forEachOf(subtask) && subtask === answerWriter(plan)),
+  );
   const written = [
     ...writers.map((writer) => ({ text: labelledOutcome(writer), at: writer.finishedAt })),
     { text: plan.outcome, at: plan.finishedAt },

@@ -1,8 +1,10 @@
 import { memo } from "../../base/memo";
 import { sum } from "../../base/statistics";
 import { estimateTokens } from "../../llm/prompt";
+import { replyScale } from "../../plan/length";
 import type { Plan } from "../../plan/schema";
 import { itemCountOf } from "./item-list";
+import { strategyOf } from "../../plan/strategy";
 
 const MILLION = 1_000_000;
 /** What the default budget in dollars would buy at a dollar for a million tokens. */
@@ -35,6 +37,7 @@ export const unpricedLimit = memo((plan: Plan): number => {
   const { subtasks, attachedDocuments } = plan;
   const documents = attachedDocuments ? tokensOfDocuments(attachedDocuments) : 0;
   const read = subtasks.length * documents + tokensConsumed(plan);
-  const expected = subtasks.length * PER_SUBTASK + itemCountOf(plan) * PER_ITEM + read * PER_DOCUMENT_TOKEN;
+  const written = subtasks.length * PER_SUBTASK * replyScale(strategyOf(plan).length);
+  const expected = written + itemCountOf(plan) * PER_ITEM + read * PER_DOCUMENT_TOKEN;
   return Math.min(MAX_LIMIT, MILLION * (1 + Math.round(expected / MILLION)));
 });

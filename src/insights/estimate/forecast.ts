@@ -3,11 +3,13 @@ import { subtaskOf, type Target } from "../../engine/journal/events";
 import { writesAnswer } from "../../engine/status/answer";
 import { type DurationOf, guessedDurations } from "../../engine/status/estimates";
 import { forEachOf } from "../../plan/for-each";
+import { replyScale } from "../../plan/length";
 import type { Plan, Subtask } from "../../plan/schema";
+import { joinedParts, sectionOf } from "../../plan/sections";
 import { strategyOf } from "../../plan/strategy";
 import { callsModel } from "../../plan/subtask-kind";
 import { itemWorkOf } from "./item-work";
-import { type ModelStats, modelStatsOf } from "./model-stats";
+import { type ModelStats, modelStatsOf, scaledStats } from "./model-stats";
 import type { PastRun, Size } from "./past-runs";
 import { promptSizes } from "./prompt-sizes";
 import { NOTES_FILL, readingStages, sequentialCalls } from "./reading";
@@ -52,13 +54,15 @@ export function modelChoiceOf(
   subtask: Subtask | undefined,
   { planner, executor, embedder }: Forecast,
 ): ModelChoice {
-  if (!subtask) return { model: planner, size: "answer", reviewed: 0 };
+  const atLength = (model: ForecastModel) => ({ ...model, stats: scaledStats(model.stats)[strategyOf(plan).length] });
+  if (!subtask)
+    return { model: atLength(planner), size: joinedParts(plan).length > 0 ? "medium" : "answer", reviewed: 0 };
   const { complexity = "medium" } = subtask;
   const chances = { never: 0, hard: Number(complexity === "high"), drift: embedder ? DRIFT_PROBABILITY : 0, always: 1 };
   const reviewed = forEachOf(subtask) ? 0 : chances[strategyOf(plan).review];
   return writesAnswer(plan, subtask)
-    ? { model: planner, size: "answer", reviewed }
-    : { model: executor, size: complexity, reviewed };
+    ? { model: atLength(planner), size: "answer", reviewed }
+    : { model: atLength(executor), size: sectionOf(subtask) ? "high" : complexity, reviewed };
 }
 
 /** How long each step takes on average, with its review and any reading in parts. */
@@ -80,7 +84,10 @@ export function readingTimesOf(plan: Plan, forecast: Forecast): Map<Target, numb
   const readers = stepsLeft(plan).flatMap(({ target, subtask, byPerson }) => {
     const { model } = modelChoiceOf(plan, subtask, forecast);
     const { frame, required, awaited } = sizeOf(subtask, model);
-    const coming = awaited.map((other) => forecast.executor.stats.of[other.complexity ?? "medium"].outcome.mean);
+    const coming = awaited.map((other) => {
+      const writer = modelChoiceOf(plan, other, forecast);
+      return writer.model.stats.of[writer.size].outcome.mean;
+    });
     const { stages } = readingStages(model, frame, required + sum(coming), NOTES_FILL.mean);
     return stages.length > 0 && !byPerson && !(subtask && forEachOf(subtask))
       ? [{ target, stages, ms: model.stats.of.high.ms.mean }]
@@ -93,12 +100,14 @@ export function readingTimesOf(plan: Plan, forecast: Forecast): Map<Target, numb
 /** How long each step's own call takes on average, with its review. */
 export function callDurationsOf(plan: Plan, forecast: Forecast): DurationOf {
   const guessed = guessedDurations(plan);
+  const scale = replyScale(strategyOf(plan).length);
   const review = forecast.reviewer.stats.of.review.ms.mean;
   return (target) => {
     const subtask = subtaskOf(plan, target);
     const items = itemWorkOf(plan, subtask);
     if (items) return items.ms(forecast.slots);
-    if (!isLearned(forecast) || (subtask && !callsModel(subtask))) return guessed(target);
+    if (subtask && !callsModel(subtask)) return guessed(target);
+    if (!isLearned(forecast)) return Math.ceil(guessed(target) * scale);
     const { model, size, reviewed } = modelChoiceOf(plan, subtask, forecast);
     return Math.ceil(model.stats.of[size].ms.mean + reviewed * review);
   };

@@ -1,6 +1,8 @@
 import { groupBy } from "../../base/group-by";
+import { memo } from "../../base/memo";
 import { mean, sum, sumOfSquaredDeviations } from "../../base/statistics";
 import { guessDuration } from "../../engine/status/estimates";
+import { type Length, replyScale } from "../../plan/length";
 import type { PastCall, PastRun, Size } from "./past-runs";
 
 /** A log-normal distribution. Both spreads are standard deviations of the logarithm. */
@@ -79,6 +81,20 @@ export function modelStatsOf(model: string | undefined, history: readonly PastRu
     of: { low: at("low"), medium: at("medium"), high: at("high"), answer: at("answer"), review: at("review") },
   };
 }
+
+/** Statistics are kept for the standard length. These are the same at each length, where only a review stays as it is. */
+export const scaledStats = memo((stats: ModelStats): Record<Length, ModelStats> => {
+  const at = (length: Length): ModelStats => {
+    const times = (figure: LogNormal) => ({ ...figure, mean: figure.mean * replyScale(length) });
+    const scaled = (size: Size) => {
+      const { ms, output, outcome, counted } = stats.of[size];
+      return { ms: times(ms), output: times(output), outcome: times(outcome), counted };
+    };
+    const of = { low: scaled("low"), medium: scaled("medium"), high: scaled("high"), answer: scaled("answer") };
+    return { ...stats, of: { ...stats.of, ...of } };
+  };
+  return { brief: at("brief"), standard: stats, long: at("long") };
+});
 
 /** Fits one metric: splits each call's log error against the prior into effects of the model, size, run and call. */
 function fit(metric: Metric, runs: readonly PastCall[][], from: ModelStats["from"]): (size: Size) => LogNormal {

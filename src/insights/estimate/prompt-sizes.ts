@@ -1,13 +1,21 @@
 import { memo } from "../../base/memo";
 import { sum } from "../../base/statistics";
-import { documentsRead, MAX_PASSAGES, outcomesFor } from "../../engine/executors/model/executor-material";
+import {
+  documentsRead,
+  MAX_PASSAGES,
+  materialFor,
+  outcomesFor,
+  writesFrame,
+} from "../../engine/executors/model/executor-material";
 import { executorPrompt } from "../../engine/executors/model/executor-prompt";
 import { inputsOf } from "../../engine/journal/fingerprint";
 import { PASSAGE_TOKENS } from "../../engine/reading/passages";
+import { totalTokens } from "../../engine/reading/prompt-section";
 import { writesAnswer } from "../../engine/status/answer";
 import { statusOf } from "../../engine/status/subtask-status";
 import { estimateTokens, promptTokens } from "../../llm/prompt";
 import type { AttachedDocument } from "../../plan/background";
+import { forEachOf } from "../../plan/for-each";
 import type { Plan, Subtask } from "../../plan/schema";
 import type { ModelInfo } from "./role-models";
 
@@ -50,6 +58,12 @@ export function promptSizes(plan: Plan): (subtask: Subtask | undefined, modelInf
     const form = small ? "short" : "full";
     const recipient = { plan, subtask, writesAnswer: !subtask || writesAnswer(plan, subtask) };
     const { required, optional } = outcomesFor(recipient);
+    if (writesFrame(recipient)) {
+      // This call sees only the first rows of a table.
+      const awaited = required.filter((other) => !isSettled(other) && !forEachOf(other));
+      const known = materialFor(recipient).filter((_, index) => !awaited.includes(required[index] as Subtask));
+      return { frame: frames[form], required: totalTokens(known), optional: 0, awaited };
+    }
     const given = subtask ? inputsOf(plan, subtask).map(([name]) => TAG_TOKENS + (inputs.get(name) ?? 0)) : [];
     const whole = sum(documentsRead(recipient, "whole").map(documentTokens));
     const searched = sum(documentsRead(recipient, "search").map(documentTokens));

@@ -4,6 +4,7 @@ import { differingFields, isProgressField } from "../../plan/compare-fields";
 import { changedGroups, detailsAt, differingDetails } from "../../plan/group-details";
 import type { ProposalPart } from "../../plan/proposal";
 import { isRecord, type Plan, type Subtask, titleOf } from "../../plan/schema";
+import { joinedParts } from "../../plan/sections";
 
 /** One field as a reader would see it in each of two versions. */
 export interface Difference {
@@ -31,7 +32,7 @@ const LABELS = new Map(
     thoughtTrees: "Explorations",
   }),
 );
-const IGNORED_FIELDS = ["position", "addedBecause", "partOfAnswer", "createdAt", "groupDetails"];
+const IGNORED_FIELDS = ["position", "addedBecause", "partOfAnswer", "createdAt", "groupDetails", "questions"];
 
 /** The differences that matter to a reader, which excludes card positions and a run's progress. */
 export function differencesBetween(before: Plan, after: Plan): Differences {
@@ -52,7 +53,7 @@ export function differencesBetween(before: Plan, after: Plan): Differences {
   for (const [id, was] of earlier) {
     if (!later.has(id)) parts.push({ id, kind: "removed", before: was, differences: [] });
   }
-  return { plan: [...inPlan(before, after), ...inGroups(before, after)], parts };
+  return { plan: [...inPlan(before, after), ...inSectionOrder(before, after), ...inGroups(before, after)], parts };
 }
 
 export function countOf({ plan, parts }: Differences): number {
@@ -85,6 +86,16 @@ function inPlan(was: Plan, is: Plan): Difference[] {
   }));
   const answered = was.outcome && is.outcome && was.outcome !== is.outcome;
   return answered ? [...differences, difference("answer", was.outcome, is.outcome)] : differences;
+}
+
+/** Only the sections that both versions have count, since an added or removed one is reported as a subtask. */
+function inSectionOrder(before: Plan, after: Plan): Difference[] {
+  const headings = new Map(joinedParts(after).map(({ subtask, heading }) => [subtask.id, heading]));
+  const was = joinedParts(before).flatMap(({ subtask: { id } }) => (headings.has(id) ? id : []));
+  const is = [...headings.keys()].filter((id) => was.includes(id));
+  if (was.every((id, index) => id === is[index])) return [];
+  const named = (ids: string[]) => ids.map((id) => headings.get(id));
+  return [difference("orderOfSections", named(was), named(is))];
 }
 
 function inGroups(before: Plan, after: Plan): Difference[] {

@@ -9,6 +9,7 @@ import { addDependencies, type Edit, reviseSubtask } from "../../plan/edits";
 import { graphOf } from "../../plan/graph";
 import { DEFAULT_MAX_SUBTASKS } from "../../plan/limits";
 import { normalizeKey, type Plan, type Subtask, titleOf } from "../../plan/schema";
+import { joinedParts } from "../../plan/sections";
 import { callsModel, isManual } from "../../plan/subtask-kind";
 import { mergeSubtasks } from "./merge-subtasks";
 
@@ -56,6 +57,7 @@ const CHECKED_FIELDS = [
   "group",
   "inScope",
   "assignee",
+  "section",
 ] as const;
 const CHECKED_PREDICATES = [hasWorkLeft, isDropped, isBlank, lacksExpectedOutcome];
 
@@ -154,6 +156,7 @@ function duplicates(plan: Plan, open: readonly Subtask[]): RuleFinding[] {
 
 /** The final subtask that the plan builds up to. A plan of equal branches has none: their outcomes are merged. */
 function conclusionOf(plan: Plan): Subtask | undefined {
+  if (joinedParts(plan).length > 0) return undefined;
   const depthOf = ({ id }: Subtask) => graphOf(plan).depthOf(id);
   const [deepest, rival] = lastSubtasks(plan).toSorted((a, b) => depthOf(b) - depthOf(a));
   if (!deepest || !rival || depthOf(rival) === depthOf(deepest)) return undefined;

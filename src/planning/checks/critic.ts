@@ -10,6 +10,7 @@ import { extractJson } from "../../llm/json-in-text";
 import type { Model } from "../../llm/model";
 import type { Reply } from "../../llm/stream-reply";
 import { byModel, setSubtaskOp } from "../../plan/edits";
+import { forEachOf } from "../../plan/for-each";
 import { graphOf } from "../../plan/graph";
 import { claimId, slug } from "../../plan/ids";
 import type { Op } from "../../plan/ops";
@@ -18,12 +19,12 @@ import { type Proposal, proposalFor } from "../../plan/proposal";
 import { omitUndefined } from "../../plan/records";
 import { sharedGroup } from "../../plan/regroup";
 import { isRecord, normalizeKey, type Plan, type Subtask } from "../../plan/schema";
+import { joinedParts } from "../../plan/sections";
 import { describeAbilities } from "../prompts/abilities";
 import { buildMessages } from "../prompts/build-messages";
-import { asList, asText, asTexts, field } from "../replies/loose-fields";
-import { EMPTY_VALUE } from "../replies/loose-plan";
+import { asList, asText, asTexts, EMPTY_VALUE, field } from "../replies/loose-fields";
 import { type Fields, recordIn } from "../replies/loose-reply";
-import { PATCH_RULES, patchFormat, readPatch, resolveId } from "../replies/patch";
+import { REPLAN_RULES, readPatch, replanFormat, resolveId } from "../replies/patch";
 import { arrayOf, object, oneOf, replyFormat, text, texts } from "../replies/reply-format";
 import { hasWorkLeft } from "./checks";
 import { critiqueOf } from "./critique";
@@ -45,7 +46,7 @@ Give findings: only what would make the result worse, the gravest first, and [] 
 - ids: the subtasks that it is about, or [] for something that the plan lacks.
 - message: what is wrong, in a sentence or two. A person reads it, so call subtasks by their names.`;
 
-const FIXES = `${PATCH_RULES}
+const FIXES = `${REPLAN_RULES}
 These two are the smallest change that mends this finding alone. Both are [] if you know of none. Have whatever needs a new subtask wait for it.`;
 
 const NOTES_TASK =
@@ -63,10 +64,14 @@ export async function askForCritique(plan: Plan, { model, signal, now, tools }: 
   // A small model is not asked for fixes, and its schema allows only existing subtask ids.
   const finding = model.small
     ? { check: oneOf(CRITERIA), ids: arrayOf(oneOf(plan.subtasks.map(({ id }) => id))), message: text }
-    : { check: oneOf(CRITERIA), ids: texts, message: text, ...patchFormat() };
+    : { check: oneOf(CRITERIA), ids: texts, message: text, ...replanFormat() };
   const instructions = model.small ? questionsFor(tools) : `${questionsFor(tools)}\n${FIXES}`;
   const inputs = Object.keys(plan.inputs ?? {});
-  const sections = [inputs.length > 0 && `# Inputs that are given\n${JSON.stringify(inputs)}`];
+  const sections = [
+    inputs.length > 0 && `# Inputs that are given\n${JSON.stringify(inputs)}`,
+    joinedParts(plan).length > 0 && "Code joins the sections into the answer, and adds an opening and a conclusion.",
+    plan.subtasks.some(forEachOf) && "A subtask with forEach runs for each row, and code builds its whole table.",
+  ];
   const material = [{ tag: "plan", title: "The subtasks, one a line", text: listing(plan) }] as const;
   const reader = readerFor(model, { goal: goalWithAssumptions(plan), task: NOTES_TASK, signal });
   const { value } = await askForJson(reader.model, {
@@ -82,13 +87,27 @@ export async function askForCritique(plan: Plan, { model, signal, now, tools }: 
 function listing(plan: Plan): string {
   const lines = graphOf(plan)
     .order.filter((subtask) => !isDropped(subtask))
-    .map(({ id, name, description, expectedOutcome, dependsOn, inScope, outOfScope, assignee, tools, state }) =>
-      JSON.stringify({
-        ...{ id, name, dependsOn, inScope, outOfScope, assignee, tools },
-        description: description && excerpt(description, 600),
-        expectedOutcome: excerpt(expectedOutcome ?? "", 300),
-        state: state === "DONE" ? state : undefined,
-      }),
+    .map(
+      ({
+        id,
+        name,
+        description,
+        expectedOutcome,
+        dependsOn,
+        inScope,
+        outOfScope,
+        assignee,
+        tools,
+        section,
+        forEach,
+        state,
+      }) =>
+        JSON.stringify({
+          ...{ id, name, dependsOn, inScope, outOfScope, assignee, tools, section, forEach },
+          description: description && excerpt(description, 600),
+          expectedOutcome: excerpt(expectedOutcome ?? "", 300),
+          state: state === "DONE" ? state : undefined,
+        }),
     );
   return lines.join("\n");
 }

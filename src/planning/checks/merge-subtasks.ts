@@ -13,6 +13,7 @@ import { graphOf } from "../../plan/graph";
 import { applyOps, type Op, type SubtaskPatch } from "../../plan/ops";
 import { sharedGroup } from "../../plan/regroup";
 import { COMPLEXITIES, type Plan, SUBTASK_FIELDS, type Subtask, titleOf } from "../../plan/schema";
+import { sectionOf } from "../../plan/sections";
 import { isManual } from "../../plan/subtask-kind";
 
 /** Merges subtasks without calling a model. The merged subtask keeps the id of the first in dependency order. */
@@ -25,7 +26,9 @@ export function mergeSubtasks(ids: readonly string[]): Edit {
     const obstacle = obstacleTo(plan, members);
     if (obstacle) throw new Refusal(`They cannot be merged. ${obstacle}`);
 
-    const done = members.every((member) => member.state === "DONE" && !statusOf(plan, member).stale);
+    // A section's outcome goes into the answer as it is, so notes must not be joined to it.
+    const isMixed = members.some(sectionOf) && !members.every(sectionOf);
+    const done = !isMixed && members.every((member) => member.state === "DONE" && !statusOf(plan, member).stale);
     const dependsOn = unique(members.flatMap((member) => member.dependsOn)).filter((id) => !merged.has(id));
     const ops: Op[] = [
       setSubtaskOp(first.id, {
@@ -95,6 +98,7 @@ function instructionsOf(members: readonly Subtask[]): SubtaskPatch {
     description: joinOrNull(sameName ? each("description") : steps, "\n"),
     expectedOutcome: joinOrNull(each("expectedOutcome"), "\n"),
     persona: joinOrNull(each("persona"), "; "),
+    section: members.map(sectionOf).find(Boolean),
     inScope: all("inScope"),
     outOfScope: listOrNull(stillOutOfScope(members)),
     mustInclude: all("mustInclude"),
@@ -143,7 +147,9 @@ function dataOf({ subtasks, inputs = {} }: Plan, members: readonly Subtask[]): S
 
 /** Joins every outcome. If work remains, the joined text stays as the previous outcome until a run replaces it. */
 function progressOf(members: readonly Subtask[], done: boolean): SubtaskPatch {
-  const outcomes = members.map((member) => member.outcome && `## ${titleOf(member)}\n\n${member.outcome}`);
+  const outcomes = members.map(
+    (member) => member.outcome && `## ${sectionOf(member) ?? titleOf(member)}\n\n${member.outcome}`,
+  );
   const times = members.flatMap(({ finishedAt }) => finishedAt ?? []);
   return {
     state: done ? "DONE" : "TODO",

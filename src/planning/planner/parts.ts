@@ -1,13 +1,16 @@
+import { Refusal } from "../../base/refusal";
 import { quote } from "../../base/text";
 import type { KnownTool } from "../../engine/executors/model/tool-use/tool";
 import { askForJson, type Parsed } from "../../llm/ask-for-json";
 import type { Model } from "../../llm/model";
 import type { Reply } from "../../llm/stream-reply";
 import { setSubtaskOp } from "../../plan/edits";
+import { forEachOf } from "../../plan/for-each";
 import { graphOf } from "../../plan/graph";
 import type { Op } from "../../plan/ops";
 import { omitUndefined } from "../../plan/records";
 import { type Plan, type Subtask, titleOf } from "../../plan/schema";
+import { sectionOf } from "../../plan/sections";
 import { hasSameWords } from "../../plan/words";
 import { describeAbilities, toolsOf } from "../prompts/abilities";
 import { buildMessages, describeSubtask, outlineOf } from "../prompts/build-messages";
@@ -41,10 +44,13 @@ export interface SplitOptions {
 }
 
 export function askForParts(plan: Plan, whole: Subtask, { model, signal, now, tools, trouble }: SplitOptions) {
+  refuseToSplitTable(whole);
   const sections = [
     // A small model would copy its parts from the outline.
     !model.small && outlineOf(plan, whole),
     `# To split\n${describeSubtask(plan, whole)}`,
+    sectionOf(whole) &&
+      "Its parts' outcomes are put one after another as that section, word for word. So each writes a finished passage of it, and its description gives its share of the length.",
     trouble && `It was tried whole, and that went wrong. ${trouble}`,
   ];
   return askForJson(model, {
@@ -53,6 +59,11 @@ export function askForParts(plan: Plan, whole: Subtask, { model, signal, now, to
     read: (reply) => readParts(reply, plan, whole),
     signal,
   });
+}
+
+function refuseToSplitTable(whole: Subtask): void {
+  if (!forEachOf(whole)) return;
+  throw new Refusal(`${quote(titleOf(whole))} already runs once for each row, and its parts would not make one table.`);
 }
 
 function readParts(reply: Reply, plan: Plan, whole: Subtask): Parsed<Subtask[]> {
@@ -95,6 +106,10 @@ export function replaceWithParts(
   parts: readonly Subtask[],
   because: Subtask["addedBecause"],
 ): Op[] {
+  refuseToSplitTable(whole);
+  const section = sectionOf(whole);
+  // The steps of an explored path are notes towards its last one, which alone writes the section.
+  const writers = because?.cause === "explore" ? parts.slice(-1) : parts;
   const last = parts.filter(({ id }) => !parts.some(({ dependsOn }) => dependsOn.includes(id)));
   const inputs = whole.consumes?.filter((name) => Object.hasOwn(plan.inputs ?? {}, name));
   const { tools, documentUse, persona, outOfScope, assignee, produces, mustInclude } = whole;
@@ -104,6 +119,7 @@ export function replaceWithParts(
     const subtask = omitUndefined<Subtask>({
       ...{ tools, documentUse, persona, outOfScope, assignee },
       ...part,
+      section: writers.includes(part) ? section : undefined,
       ...(part === last.at(-1) && { produces, mustInclude }),
       dependsOn: first ? whole.dependsOn : part.dependsOn,
       consumes: first ? whole.consumes : inputs?.length ? inputs : undefined,

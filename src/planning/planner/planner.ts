@@ -9,11 +9,14 @@ import type { Model } from "../../llm/model";
 import { type Message, promptTokens, type Usage } from "../../llm/prompt";
 import type { AttachedDocument, RecalledPassage } from "../../plan/background";
 import { documentModeOf, documentUseFor } from "../../plan/document-use";
+import type { Length } from "../../plan/length";
 import { DEFAULT_MAX_SUBTASKS } from "../../plan/limits";
-import { omitUndefined } from "../../plan/records";
+import { omitUndefined, without } from "../../plan/records";
 import { repairGraph } from "../../plan/repair-graph";
 import type { Plan, Subtask } from "../../plan/schema";
 import { recalledMaterial } from "../prompts/build-messages";
+import { withSectionScopes, withSources } from "../replies/answer-fields";
+import { tableSamples } from "../replies/answer-rules";
 import { asTexts } from "../replies/loose-fields";
 import type { Outline } from "../replies/loose-plan";
 import { previewPlanReply, readPlanReply } from "../replies/plan-reply";
@@ -27,6 +30,7 @@ export interface PlannerOptions {
   newId(): string;
   signal: AbortSignal;
   maxSubtasks?: number;
+  length?: Length;
   /** The tools that subtasks could call. Any other that the planner names is dropped. */
   tools?: readonly KnownTool[];
   documents?: readonly AttachedDocument[];
@@ -94,16 +98,33 @@ interface PlannerRequest extends Pick<JsonQuestion<Outline>, "json" | "read"> {
 const MAX_DOCUMENT_TOKENS = 40_000;
 
 function fullRequest(goal: string, maxSubtasks: number, now: number, options: PlannerOptions): PlannerRequest {
-  const { recalled = [], tools, documents = [] } = options;
+  const { recalled = [], tools, length, documents = [] } = options;
   const whole = documents.map(wholeDocument);
   return {
     recalled,
     whole: totalTokens(whole) <= MAX_DOCUMENT_TOKENS ? whole : [],
-    compose: (correction, material) =>
-      plannerMessages(goal, maxSubtasks, now, correction, { material, tools, documents }),
+    compose(correction, shown) {
+      const unseen = documents.filter((document) => !shown.includes(wholeDocument(document)));
+      const material = [...tableSamples(unseen), ...shown];
+      return plannerMessages(goal, maxSubtasks, now, correction, { material, tools, documents, length });
+    },
     json: planJson(documents),
-    read: (reply) => readPlanReply(reply, maxSubtasks),
+    read(reply) {
+      const read = readPlanReply(reply, maxSubtasks);
+      if ("problem" in read) return read;
+      const sourced = withSources(read.value.subtasks, { attachedDocuments: [...documents] });
+      if ("problem" in sourced) return sourced;
+      const subtasks = withSectionScopes(withoutLoneSection(sourced.value));
+      return { value: { ...read.value, subtasks } };
+    },
   };
+}
+
+/** A plan that ends in its only section is better off with a last subtask that writes the whole answer. */
+function withoutLoneSection(subtasks: Subtask[]): Subtask[] {
+  const last = subtasks.filter(({ id }) => !subtasks.some(({ dependsOn }) => dependsOn.includes(id)));
+  const isLone = last.length === 1 && subtasks.every((subtask) => subtask === last[0] || !subtask.section);
+  return isLone ? subtasks.map((subtask) => without(subtask, ["section"])) : subtasks;
 }
 
 function smallRequest(

@@ -1,18 +1,21 @@
-import { count, excerpt, formatPercent } from "../../base/text";
+import { capitalised, count, excerpt, formatPercent } from "../../base/text";
 import type { KnownTool } from "../../engine/executors/model/tool-use/tool";
 import { answerFingerprint } from "../../engine/journal/fingerprint";
 import type { Transaction } from "../../engine/journal/live-plan";
 import type { PlanState } from "../../engine/journal/state";
 import { goalOf } from "../../engine/reading/goal";
 import type { Policy } from "../../engine/scheduler/policy";
-import { answerOf } from "../../engine/status/answer";
+import { answerOf, lastSubtasks } from "../../engine/status/answer";
 import { propose, setAnswerOps } from "../../engine/status/proposals";
 import { byModel } from "../../plan/edits";
+import { forEachOf } from "../../plan/for-each";
 import type { Op } from "../../plan/ops";
 import { proposalFor } from "../../plan/proposal";
 import type { CoverageRound } from "../../plan/provenance";
+import { omitUndefined } from "../../plan/records";
 import { repairGraph } from "../../plan/repair-graph";
 import type { Plan, Subtask } from "../../plan/schema";
+import { joinedParts } from "../../plan/sections";
 import { MAX_NEW_SUBTASKS, type Strategy, strategyOf } from "../../plan/strategy";
 import { hasSameWords } from "../../plan/words";
 import { catchFault } from "../prompts/catch-fault";
@@ -143,10 +146,18 @@ function subtasksFor(
       return !before.some((other) => hasSameWords(other.name, name));
     });
   const chosen = (choices.map(fresh).find(({ length }) => length > 0) ?? []).slice(0, MAX_NEW_SUBTASKS);
+  // No model rewrites sections or a table, so what fills a gap in them is a section of its own.
+  const isJoined = joinedParts(plan).length > 0 || lastSubtasks(plan).some(forEachOf);
   const marked = chosen.map(({ subtask, gap }): Subtask => {
     const reason =
       gap ?? (criticalGaps.join("; ") || optionalGaps.join("; ") || `Coverage was ${formatPercent(covered)}.`);
-    return { ...subtask, partOfAnswer: true, addedBecause: { cause: "coverage", reason, round } };
+    const section = isJoined ? (subtask.section ?? capitalised(excerpt(gap ?? subtask.name, 80))) : undefined;
+    return omitUndefined({
+      ...subtask,
+      section,
+      partOfAnswer: true,
+      addedBecause: { cause: "coverage", reason, round },
+    });
   });
   // A dependency on a suggestion that was left out, or on nothing, is dropped: the work is still worth doing.
   return repairGraph([...plan.subtasks, ...withFreeIds(marked, plan)]).subtasks.slice(plan.subtasks.length);

@@ -6,11 +6,12 @@ import { askForJson, type Parsed } from "../../llm/ask-for-json";
 import type { Reply } from "../../llm/stream-reply";
 import { omitUndefined } from "../../plan/records";
 import { isRecord, normalizeKey, type Plan, type Subtask } from "../../plan/schema";
+import { joinedParts } from "../../plan/sections";
 import { MAX_NEW_SUBTASKS } from "../../plan/strategy";
 import { describeAbilities } from "../prompts/abilities";
 import { buildMessages, outlineOf } from "../prompts/build-messages";
-import { asFraction, asList, asText, asTexts, field } from "../replies/loose-fields";
-import { EMPTY_VALUE, loosePlan } from "../replies/loose-plan";
+import { asFraction, asList, asText, asTexts, EMPTY_VALUE, field } from "../replies/loose-fields";
+import { loosePlan } from "../replies/loose-plan";
 import { type Fields, recordIn } from "../replies/loose-reply";
 import { arrayOf, object, oneOf, replyFormat, SUBTASK, text, texts } from "../replies/reply-format";
 import { keepKnownTools, toolsField } from "../replies/tools-field";
@@ -28,13 +29,19 @@ export interface Evaluation {
 }
 
 /** The gaps come first, so that the model has looked for them before it gives a score. */
-const evaluationFormat = (tools: readonly KnownTool[]) =>
+const evaluationFormat = (tools: readonly KnownTool[], isJoined: boolean) =>
   object({
     criticalGaps: texts,
     optionalGaps: texts,
     coverage: { type: "number" },
     subtasks: arrayOf(
-      object({ ...SUBTASK, ...toolsField(tools).schema, priority: oneOf(PRIORITIES), targetGap: text }),
+      object({
+        ...SUBTASK,
+        ...toolsField(tools).schema,
+        ...(isJoined && { section: text }),
+        priority: oneOf(PRIORITIES),
+        targetGap: text,
+      }),
     ),
   });
 
@@ -47,6 +54,9 @@ const instructionsFor = (
 - coverage: the share of the goal that the answer meets, from 0 to 1.
 - subtasks: up to ${MAX_NEW_SUBTASKS} new ones that fill the gaps, or []. None repeats a subtask of the plan. Where one of those found nothing, take another route, such as the primary source or the local language. Each has a new id, a name, a description, an expectedOutcome, dependsOn (the ids whose outcomes it needs), a priority and the targetGap that it fills.${toolsField(tools).rule}`;
 
+const SECTION_RULE =
+  "\nEach new subtask writes one more section of the answer, so it also has section: the heading to put over it.";
+
 export function askForEvaluation(plan: Plan, answer: string, { models, signal, now, tools }: JobContext) {
   const material = [{ tag: "outcome", title: "The answer so far", text: answer }] as const;
   const task = "Judge how much of the goal the answer covers. That needs every point that it makes, in brief.";
@@ -56,16 +66,17 @@ export function askForEvaluation(plan: Plan, answer: string, { models, signal, n
     signal,
     slots: models.slots,
   });
+  const isJoined = joinedParts(plan).length > 0;
   return askForJson(model, {
     messages: buildMessages({
-      instructions: instructionsFor(tools),
+      instructions: instructionsFor(tools) + (isJoined ? SECTION_RULE : ""),
       plan,
       material,
       fit,
       sections: [outlineOf(plan)],
       now,
     }),
-    json: replyFormat(models.reviewer, "coverage", evaluationFormat(tools)),
+    json: replyFormat(models.reviewer, "coverage", evaluationFormat(tools, isJoined)),
     read: (reply) => readEvaluation(reply, tools),
     signal,
   });
@@ -99,7 +110,7 @@ function suggestionsIn(fields: Fields, known: readonly KnownTool[]): Evaluation[
     return known < 0 ? PRIORITIES.indexOf("medium") : known;
   };
   return (loosePlan({ subtasks: items })?.subtasks ?? [])
-    .map(({ id, name, description, expectedOutcome, dependsOn, state, tools }, index) => ({
+    .map(({ id, name, description, expectedOutcome, dependsOn, state, tools, section }, index) => ({
       subtask: omitUndefined({
         id,
         name,
@@ -107,6 +118,7 @@ function suggestionsIn(fields: Fields, known: readonly KnownTool[]): Evaluation[
         expectedOutcome,
         dependsOn,
         state,
+        section,
         tools: keepKnownTools(tools, known),
       }),
       gap: asText(field(items[index] ?? {}, "targetgap", "gap")),

@@ -4,13 +4,16 @@ import { subtaskOf } from "../../engine/journal/events";
 import type { Transaction } from "../../engine/journal/live-plan";
 import type { Execution, PlanState } from "../../engine/journal/state";
 import type { Policy } from "../../engine/scheduler/policy";
+import { lastSubtasks } from "../../engine/status/answer";
 import { propose, setAnswerOps, wasRejected, whyNotApplicable } from "../../engine/status/proposals";
 import { statusOf } from "../../engine/status/subtask-status";
 import { byModel, setSubtaskOp } from "../../plan/edits";
+import { forEachOf } from "../../plan/for-each";
 import { graphOf } from "../../plan/graph";
 import type { Op } from "../../plan/ops";
 import { proposalFor } from "../../plan/proposal";
 import { type Plan, type Subtask, titleOf } from "../../plan/schema";
+import { joinedParts } from "../../plan/sections";
 import { strategyOf } from "../../plan/strategy";
 import { catchFault } from "../prompts/catch-fault";
 import { markAdditions } from "../replies/part-of-answer";
@@ -116,6 +119,9 @@ function replan(verdict: Verdict & { action: "replan" }, context: ReviewContext)
 function finish({ reason, answer }: Verdict & { action: "final" }, context: ReviewContext): Partial<Decision> {
   const { transaction, subtask, execution } = context;
   const { plan } = transaction.state;
+  if (joinedParts(plan).length > 0 || lastSubtasks(plan).some(forEachOf)) {
+    return { overruled: "The answer is made of sections or a table, which the reviewer's own text cannot replace." };
+  }
   if (execution.failure && !answer) return { overruled: "It gave no answer, so the plan goes on." };
   const why = `Not needed. ${reason}`.trim();
   const ops = plan.subtasks

@@ -4,7 +4,7 @@ import { subtaskOf } from "../../engine/journal/events";
 import type { AttemptResult, Conclusion, Policy } from "../../engine/scheduler/policy";
 import { propose, wasRejected, whyNotApplicable } from "../../engine/status/proposals";
 import { byModel } from "../../plan/edits";
-import { itemReadersOf } from "../../plan/for-each";
+import { forEachOf, itemReadersOf } from "../../plan/for-each";
 import { graphOf } from "../../plan/graph";
 import { proposalFor } from "../../plan/proposal";
 import { strategyOf } from "../../plan/strategy";
@@ -21,8 +21,9 @@ export const split: Policy = {
     const { split: on, splitLevels } = strategyOf(plan);
     const whole = on ? subtaskOf(plan, target) : undefined;
     const trouble = whole && splitReason(attempt);
+    if (!whole || forEachOf(whole) || trouble === undefined) return undefined;
     // A subtask that runs for each item needs its list from one outcome.
-    if (!whole || trouble === undefined || itemReadersOf(plan, whole).length > 0) return undefined;
+    if (itemReadersOf(plan, whole).length > 0) return undefined;
     const level = (whole.addedBecause?.level ?? 0) + 1;
     if (level > splitLevels) return async () => acceptBestEffort(attempt, trouble, splitLevels);
 

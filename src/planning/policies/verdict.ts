@@ -17,7 +17,7 @@ import { describeAbilities } from "../prompts/abilities";
 import { buildMessages, describeSubtask, outlineLines, outlineOf, type Section } from "../prompts/build-messages";
 import { asText, field } from "../replies/loose-fields";
 import { recordIn } from "../replies/loose-reply";
-import { PATCH_RULES, type PatchResult, type PatchRules, patchFormat, readPatch } from "../replies/patch";
+import { type PatchResult, type PatchRules, REPLAN_RULES, readPatch, replanFormat } from "../replies/patch";
 import { object, oneOf, replyFormat, text } from "../replies/reply-format";
 import { toolsField } from "../replies/tools-field";
 
@@ -33,7 +33,7 @@ export type Verdict = { reason: string } & (
 
 /** The reason comes first, so that the model has weighed the outcome before it names an action. */
 const verdictFormat = (tools: readonly KnownTool[]) =>
-  object({ reason: text, action: oneOf(ACTIONS), ...patchFormat(tools), answer: { ...text, maxLength: 1500 } });
+  object({ reason: text, action: oneOf(ACTIONS), ...replanFormat(tools), answer: { ...text, maxLength: 1500 } });
 
 const instructionsFor = (
   tools: readonly KnownTool[],
@@ -45,7 +45,7 @@ const instructionsFor = (
   - "retry": the subtask is right and its outcome is not. The executor is given your reason, so say what to do better.
   - "replan": what is now known makes this subtask, or one still to come, the wrong one. Change as little as you can. A subtask that is DONE cannot be changed.
   - "final": the goal is already met, and the rest of the plan is not needed.
-${PATCH_RULES} Both are [] unless you replan.${toolsField(tools).rule}
+${REPLAN_RULES} Both are [] unless you replan.${toolsField(tools).rule}
 - answer: with "final", the whole answer to the goal. Leave it "" if the outcome under review is that answer, and with any other action.`;
 
 export function askForVerdict(state: PlanState, subtask: Subtask, execution: Execution, context: JobContext) {

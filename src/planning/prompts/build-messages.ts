@@ -8,6 +8,7 @@ import type { RecalledPassage } from "../../plan/background";
 import { graphOf } from "../../plan/graph";
 import { groupTextsOf } from "../../plan/group-details";
 import { type Plan, type Subtask, titleOf } from "../../plan/schema";
+import { sectionOf } from "../../plan/sections";
 
 // Builds the prompts that ask a model to judge or change a plan.
 
@@ -62,13 +63,15 @@ export function outlineLines(plan: Plan, room: number, around?: Subtask): Map<st
   const nearest = [...new Set([...near, ...graph.order.toReversed()])].slice(0, MAX_OUTLINE_LINES);
   const lines = new Map<string, string>();
   let left = room * OUTLINE_SHARE;
-  for (const { id, name, state, dependsOn, tools, description = "" } of nearest) {
+  for (const subtask of nearest) {
+    const { id, name, state, dependsOn, tools, description = "" } = subtask;
     const line = JSON.stringify({
       id,
       name: excerpt(name, 120),
       state,
       dependsOn,
       tools,
+      section: sectionOf(subtask),
       description: excerpt(description, 200),
     });
     const size = estimateTokens(line);
@@ -95,6 +98,8 @@ export function describeSubtask(plan: Plan, subtask: Subtask): string {
   return [
     titleOf(subtask),
     `Its id: ${JSON.stringify(id)}`,
+    sectionOf(subtask) &&
+      `It writes only the section ${JSON.stringify(sectionOf(subtask))} of the answer. Others write the rest, with the opening and the conclusion.`,
     description,
     expectedOutcome && `Expected outcome: ${expectedOutcome}`,
     ...groupTextsOf(plan, subtask),

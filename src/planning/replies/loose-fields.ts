@@ -3,6 +3,9 @@ import { isRecord, normalizeKey } from "../../plan/schema";
 
 // Lenient readers for values that only roughly match the requested format.
 
+/** How models write that a field has no value. */
+export const EMPTY_VALUE = /^(none|null|n\/a|nil|no|-|\[\]|无)$/i;
+
 /** The first of these fields that has a value, ignoring case and punctuation in its name. Give `names` in lower case. */
 export function field(record: Record<string, unknown>, ...names: string[]): unknown {
   const entries = Object.entries(record).filter(([, value]) => value !== null && value !== undefined);

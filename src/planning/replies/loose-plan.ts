@@ -3,11 +3,13 @@ import { DOCUMENT_MODES, type DocumentUse } from "../../plan/document-use";
 import { claimId, slug } from "../../plan/ids";
 import { omitUndefined } from "../../plan/records";
 import { COMPLEXITIES, isRecord, normalizeKey, type Plan, type Subtask } from "../../plan/schema";
-import { asList, asText, asTexts, decodeNested, field } from "./loose-fields";
+import { statedAnswerFields, unlessNone } from "./loose-answer-fields";
+import { asList, asText, asTexts, decodeNested, EMPTY_VALUE, field } from "./loose-fields";
+import { questionsIn } from "./loose-questions";
 import type { Fields } from "./loose-reply";
 
 export type Outline = Partial<
-  Pick<Plan, "name" | "summary" | "assumptions" | "complexityScore" | "expectedOutcome">
+  Pick<Plan, "name" | "summary" | "assumptions" | "questions" | "complexityScore" | "expectedOutcome">
 > & {
   subtasks: Subtask[];
 };
@@ -25,7 +27,6 @@ const DEPENDENCIES = [
   "prerequisites",
   "after",
 ];
-export const EMPTY_VALUE = /^(none|null|n\/a|nil|no|-|\[\]|无)$/i;
 const MAX_WRAPPER_DEPTH = 4;
 
 /** Finds a plan in a JSON value, whatever its wrapping, field names and types. Its graph may be invalid. */
@@ -38,7 +39,7 @@ export function loosePlan(value: unknown): Outline | undefined {
     name: asText(field(plan, "name", "title", "planname")),
     summary: asText(field(plan, "summary")),
     expectedOutcome: asText(field(plan, "expectedoutcome")),
-    assumptions: asTexts(field(plan, "assumptions"))?.slice(0, 3),
+    ...questionsIn(plan),
     complexityScore: score >= 0 && score <= 1 ? score : undefined,
     subtasks: resolveDependencies(flattenPhases(items), field(plan, "edges")),
   });
@@ -59,6 +60,8 @@ function locate(given: unknown, depth: number): { plan: Fields; items: unknown[]
   // A list under some other name is the last resort: it may as well be the assumptions.
   const isOtherList = ([key, inner]: [string, unknown]) => Number(Array.isArray(inner) && normalizeKey(key) !== "plan");
   for (const [key, inner] of Object.entries(value).sort((a, b) => isOtherList(a) - isOtherList(b))) {
+    // Questions stream in before any subtask, and are none.
+    if (normalizeKey(key) === "questions") continue;
     const found = normalizeKey(key) === "plan" && Array.isArray(inner) ? locate(inner, 0) : locate(inner, depth + 1);
     if (found) return { plan: { ...value, ...found.plan }, items: found.items };
   }
@@ -124,11 +127,13 @@ export function statedFields(record: Fields) {
     expectedOutcome: asText(field(record, "expectedoutcome", "expectedoutput", "expectedresult", "deliverable")),
     dependsOn: dependencies === undefined ? undefined : (asTexts(dependencies) ?? []),
     complexity: COMPLEXITIES.find((known) => known === complexity),
+    ...statedAnswerFields(record),
+    placeBefore: asText(field(record, "placebefore")),
   });
 }
 
 function subtaskFrom(record: Fields, name: string): Omit<Subtask, "id"> {
-  const { description, expectedOutcome, dependsOn = [], complexity } = statedFields(record);
+  const { description, expectedOutcome, dependsOn = [], complexity, section, forEach } = statedFields(record);
   const list = (...names: string[]) =>
     asTexts(asTexts(field(record, ...names))?.filter((item) => !EMPTY_VALUE.test(item)));
   return omitUndefined({
@@ -147,6 +152,8 @@ function subtaskFrom(record: Fields, name: string): Omit<Subtask, "id"> {
     outOfScope: list("outofscope"),
     mustInclude: list("mustinclude"),
     persona: list("persona")?.join("; "),
+    section: unlessNone(section),
+    forEach: unlessNone(forEach),
   });
 }
 

@@ -2,6 +2,7 @@ import { lastSubtasks } from "../../engine/status/answer";
 import { graphOf } from "../../plan/graph";
 import { applyOps, type Op } from "../../plan/ops";
 import type { Plan, Subtask } from "../../plan/schema";
+import { sectionOf } from "../../plan/sections";
 
 // The last subtask's outcome is normally the answer. A subtask that a model appends does only part of the work, so it
 // is marked `partOfAnswer`, and the answer is then merged from all the outcomes.
@@ -21,8 +22,8 @@ export function markAdditions(plan: Plan, ops: readonly Op[]): Op[] {
   return markWhere(ops, ({ id }) => replacesPart || following.has(id));
 }
 
-/** Marks the parts of a last subtask that is split. */
+/** Marks the parts of a last subtask that is split. Those of a section are in the answer anyway. */
 export function markParts(plan: Plan, whole: Subtask, ops: readonly Op[]): Op[] {
   const isLast = lastSubtasks(plan).some(({ id }) => id === whole.id);
-  return markWhere(ops, () => isLast || whole.partOfAnswer === true);
+  return markWhere(ops, () => (isLast && !sectionOf(whole)) || whole.partOfAnswer === true);
 }

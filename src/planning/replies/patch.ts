@@ -4,26 +4,45 @@ import { hasFailed } from "../../engine/status/subtask-status";
 import type { Parsed } from "../../llm/ask-for-json";
 import { withoutConsumptionOf } from "../../plan/data-flow";
 import { setSubtaskOp } from "../../plan/edits";
+import { forEachOf } from "../../plan/for-each";
 import { Graph, graphOf, reachableFrom } from "../../plan/graph";
 import { claimId, slug } from "../../plan/ids";
-import { fieldsEqual, type Op, type SubtaskPatch } from "../../plan/ops";
+import { fieldsEqual, type Op, removedIds, type SubtaskPatch } from "../../plan/ops";
 import { omitUndefined } from "../../plan/records";
 import { isRecord, normalizeKey, type Plan, type Subtask } from "../../plan/schema";
-import { asList, asTexts, field } from "./loose-fields";
-import { EMPTY_VALUE, statedFields } from "./loose-plan";
+import { sectionOf } from "../../plan/sections";
+import { ANSWER_FIELDS, withSectionScopes, withSources } from "./answer-fields";
+import { FOR_EACH_RULE, SECTION_RULE } from "./answer-rules";
+import { unlessNone } from "./loose-answer-fields";
+import { asList, asTexts, EMPTY_VALUE, field } from "./loose-fields";
+import { statedFields } from "./loose-plan";
 import type { Fields } from "./loose-reply";
 import { graphProblemText } from "./plan-reply";
-import { arrayOf, object, SUBTASK, texts } from "./reply-format";
+import { arrayOf, object, SUBTASK, text, texts } from "./reply-format";
 import { keepKnownTools, toolsField } from "./tools-field";
 
 // A model changes a plan with a patch of `upsert` and `remove`, so that subtasks that it does not name cannot be lost.
 
-export function patchFormat(tools: readonly KnownTool[] = []) {
+/** A patch that repairs a plan in mid-run, and leaves the form of its answer alone. */
+export function replanFormat(tools: readonly KnownTool[] = []) {
   return { upsert: arrayOf(object({ ...SUBTASK, ...toolsField(tools).schema })), remove: texts };
 }
 
-export const PATCH_RULES = `- upsert: subtasks to add, or to rewrite under the id that they have. A text left as "" stays as it is. dependsOn lists the ids of all that it waits for.
+export const REPLAN_RULES = `- upsert: subtasks to add, or to rewrite under the id that they have. A text left as "" stays as it is. dependsOn lists the ids of all that it waits for.
 - remove: the ids of subtasks to take out.`;
+
+export function patchFormat(tools: readonly KnownTool[] = []) {
+  const ofTheAnswer = { ...ANSWER_FIELDS, placeBefore: text };
+  const subtask = object({ ...SUBTASK, ...toolsField(tools).schema, ...ofTheAnswer });
+  return { upsert: arrayOf({ ...subtask, notForSmall: Object.keys(ofTheAnswer) }), remove: texts };
+}
+
+export const PATCH_RULES = `${REPLAN_RULES}
+
+A subtask in upsert may also have these. Leave them as "" to change nothing, and write "none" to take a section or a forEach away.
+- section: ${SECTION_RULE} In a plan of sections, new content is a new section, whose description gives its length.
+- placeBefore: for a new section, the id of the section that it comes before. Otherwise it comes last. The owner moves existing sections in the inspector.
+- forEach: ${FOR_EACH_RULE}`;
 
 export interface PatchRules {
   /** Whether a subtask is protected. Changes to it, and its removal, are ignored. */
@@ -50,6 +69,7 @@ export function readPatch(reply: Fields, plan: Plan, rules: PatchRules): Parsed<
   const after = new Map(plan.subtasks.map((subtask) => [subtask.id, subtask]));
   const named = new Set<string>();
   const skipped = new Set<Subtask>();
+  const placedBefore = new Map<string, string>();
 
   const gone = (asTexts(field(reply, "remove", "delete")) ?? []).filter((id) => taken.has(id) || !EMPTY_VALUE.test(id));
   const removed = gone.map((reference) => resolveId(reference, plan.subtasks));
@@ -63,7 +83,13 @@ export function readPatch(reply: Fields, plan: Plan, rules: PatchRules): Parsed<
   });
 
   for (const item of asList(field(reply, "upsert", "subtasks", "add", "update"))) {
-    const { id: given, ...stated } = statedFields(isRecord(item) ? item : { name: item });
+    const {
+      id: given,
+      section,
+      forEach,
+      placeBefore,
+      ...stated
+    } = statedFields(isRecord(item) ? item : { name: item });
     const was = graph.get(given ?? resolveId(stated.name ?? "", plan.subtasks));
     const name = stated.name ?? was?.name ?? (stated.description && excerpt(stated.description, 60));
     if (name === undefined) return { problem: `The new subtask ${quote(given ?? "")} has no name.` };
@@ -74,9 +100,18 @@ export function readPatch(reply: Fields, plan: Plan, rules: PatchRules): Parsed<
     const dependsOn = [...unseen, ...(stated.dependsOn ?? was?.dependsOn ?? inherited)];
     const wanted = tools.length > 0 && isRecord(item) ? field(item, "tools") : undefined;
     const own = wanted === undefined ? was?.tools : keepKnownTools(asTexts(wanted), tools, was?.tools);
+    if (placeBefore) placedBefore.set(id, resolveId(placeBefore, plan.subtasks));
     after.set(
       id,
-      omitUndefined({ ...(was ?? { id, state: "TODO", ...fresh }), ...stated, name, dependsOn, tools: own }),
+      omitUndefined({
+        ...(was ?? { id, state: "TODO", ...fresh }),
+        ...stated,
+        ...(section && { section: unlessNone(section) }),
+        ...(forEach && { forEach: unlessNone(forEach) }),
+        name,
+        dependsOn,
+        tools: own,
+      }),
     );
   }
   for (const id of named) {
@@ -98,9 +133,38 @@ export function readPatch(reply: Fields, plan: Plan, rules: PatchRules): Parsed<
     after.set(was.id, was);
   }
 
-  const subtasks = rewireDependents([...after.values()], graph);
-  const problem = graphProblemText(subtasks);
-  return problem ? { problem } : { value: { ops: patchOps(plan, subtasks, defaults), skipped: [...skipped] } };
+  const rewired = rewireDependents([...after.values()], graph);
+  const problem = graphProblemText(rewired);
+  if (problem) return { problem };
+  const isNew = ({ id }: Subtask) => !graph.get(id);
+  const hasNewSource = (subtask: Subtask) => forEachOf(subtask)?.of !== forEachOf(graph.get(subtask.id) ?? {})?.of;
+  const sourced = withSources(rewired, plan, hasNewSource);
+  if ("problem" in sourced) return sourced;
+
+  const lost = plan.subtasks.find((was) => !after.has(was.id) && (sectionOf(was) || forEachOf(was)));
+  const isReplan = defaults.addedBecause?.cause === "replan";
+  const subtasks = withSectionScopes(lost && isReplan ? withHeirOf(lost, sourced.value, isNew) : sourced.value, isNew);
+  const ops = patchOps(plan, subtasks, defaults);
+  return { value: { ops: inPlace(plan, ops, (id) => placedBefore.get(id) ?? lost?.id), skipped: [...skipped] } };
+}
+
+/** A replan cannot say what is a section or a table, so the last of its new subtasks takes over from the removed one. */
+function withHeirOf({ section, forEach }: Subtask, subtasks: Subtask[], isNew: (subtask: Subtask) => boolean) {
+  const added = subtasks.filter(isNew);
+  const heir = added.findLast(({ id }) => !added.some(({ dependsOn }) => dependsOn.includes(id)));
+  return subtasks.map((subtask) => (subtask === heir ? omitUndefined({ section, forEach, ...subtask }) : subtask));
+}
+
+/** Gives each new section its place in the list, which is its place in the answer. `ops` has its removals first. */
+function inPlace(plan: Plan, ops: readonly Op[], nextOf: (id: string) => string | undefined): Op[] {
+  const removed = removedIds(ops);
+  const order = plan.subtasks.map(({ id }) => id);
+  return ops.map((op) => {
+    if (op.type !== "add-subtask") return op;
+    const place = sectionOf(op.subtask) ? order.indexOf(nextOf(op.subtask.id) ?? "") : -1;
+    order.splice(place < 0 ? order.length : place, 0, op.subtask.id);
+    return place < 0 ? op : { ...op, index: order.slice(0, place).filter((id) => !removed.includes(id)).length };
+  });
 }
 
 /** Resolves a loosely spelt id or name to a subtask's id. An unknown or ambiguous reference is returned unchanged. */
@@ -135,7 +199,7 @@ function rewireDependents(subtasks: readonly Subtask[], before: Graph): Subtask[
   });
 }
 
-const PATCHED = ["name", "description", "expectedOutcome", "complexity"] as const;
+const PATCHED = ["name", "description", "expectedOutcome", "complexity", "section", "forEach"] as const;
 
 /** Keeps the subtask's round and split level, since limits are counted by them. */
 function withCause(was: Subtask, { addedBecause }: Partial<Subtask>): Pick<Subtask, "addedBecause"> {
@@ -144,7 +208,10 @@ function withCause(was: Subtask, { addedBecause }: Partial<Subtask>): Pick<Subta
 }
 
 function changesBetween(was: Subtask, now: Subtask): SubtaskPatch | undefined {
-  const changed = PATCHED.filter((name) => !fieldsEqual({ [name]: null }, was, now)).map((name) => [name, now[name]]);
+  const changed = PATCHED.filter((name) => !fieldsEqual({ [name]: null }, was, now)).map((name) => [
+    name,
+    now[name] ?? null,
+  ]);
   const rewired = JSON.stringify(was.dependsOn.toSorted()) !== JSON.stringify(now.dependsOn.toSorted());
   const retooled = JSON.stringify(was.tools?.toSorted() ?? []) !== JSON.stringify(now.tools?.toSorted() ?? []);
   const fields = [

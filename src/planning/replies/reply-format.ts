@@ -1,4 +1,5 @@
 import type { Model } from "../../llm/model";
+import { without } from "../../plan/records";
 
 // Builders for the JSON Schemas of model replies.
 
@@ -10,6 +11,8 @@ export interface Schema {
   maxLength?: number;
   minItems?: number;
   maxItems?: number;
+  /** The properties that a small model is not asked for, since it would fill them in whether or not they apply. */
+  notForSmall?: readonly string[];
 }
 
 export const text = { type: "string" };
@@ -36,13 +39,21 @@ export const SUBTASK = { id: text, name: text, description: text, expectedOutcom
  * those limits, so for other models all of them are stripped, even explicit ones.
  */
 export function replyFormat({ small }: Pick<Model, "small">, name: string, schema: Schema) {
-  const fitted = ({ items, properties, maxLength = 240, minItems = 0, maxItems = 3, ...rest }: Schema): Schema => ({
+  const fitted = ({
+    items,
+    properties,
+    notForSmall = [],
+    maxLength = 240,
+    minItems = 0,
+    maxItems = 3,
+    ...rest
+  }: Schema): Schema => ({
     ...rest,
     ...(items && { items: fitted(items), ...(small && { minItems, maxItems }) }),
-    ...(properties && {
-      properties: Object.fromEntries(Object.entries(properties).map(([key, inner]) => [key, fitted(inner)])),
-    }),
+    ...(properties && fittedObject(small ? without(properties, notForSmall) : properties)),
     ...(small && rest.type === "string" && !rest.enum && { maxLength }),
   });
+  const fittedObject = (properties: Record<string, Schema>) =>
+    object(Object.fromEntries(Object.entries(properties).map(([key, inner]) => [key, fitted(inner)])));
   return { name, schema: { ...fitted(schema) } };
 }

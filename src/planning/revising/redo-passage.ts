@@ -1,5 +1,6 @@
 import { Refusal } from "../../base/refusal";
 import { quote } from "../../base/text";
+import { sectionEditOps } from "../../engine/executors/model/joined-answer";
 import { answerFingerprint } from "../../engine/journal/fingerprint";
 import { stripEchoedTag } from "../../engine/reading/prompt-section";
 import { answerOf, answerWriter } from "../../engine/status/answer";
@@ -47,7 +48,10 @@ export function replacePassage({ answer, from, to }: Passage, text: string, inst
   return (plan) => {
     if (answerOf(plan) !== answer) throw new Refusal("The answer has changed since the passage was chosen.");
     const reason = `Rewrite a passage of the answer${instruction.trim() ? `: ${quote(instruction)}` : ""}`;
-    return byModel(reason, opsToSetAnswer(plan, answer, answer.slice(0, from) + text + answer.slice(to)));
+    const inSections = sectionEditOps(plan, { from, to }, text);
+    const after = applyOps(plan, inSections).plan;
+    const rewritten = answer.slice(0, from) + text + answer.slice(to);
+    return byModel(reason, [...inSections, ...opsToSetAnswer(after, answer, rewritten)]);
   };
 }
 

@@ -24,6 +24,7 @@ import { ThoughtsView } from "../planning/exploring/ThoughtsView";
 import { ProposalNotice } from "../planning/proposals/ProposalNotice";
 import { ProposalPanel } from "../planning/proposals/ProposalPanel";
 import { useProposalPreview } from "../planning/proposals/proposal-preview";
+import { QuestionsNotice } from "../planning/questions/PlanQuestions";
 import { PromptBar } from "../planning/revise/PromptBar";
 import { AnswerPanel } from "../running/answer/AnswerPanel";
 import { BudgetNotice } from "../running/budget/BudgetNotice";
@@ -94,6 +95,7 @@ function OpenPlan() {
           {!watched && <SearchNotice />}
           <RunNotice />
           <ProposalNotice />
+          {!watched && <QuestionsNotice />}
           <SavedSearchNotice />
           <BudgetNotice />
           {!watched && <SampleNotice />}

@@ -12,6 +12,7 @@ import { whyRunIsStuck } from "../../engine/status/progress";
 import { hasFailed, waitsForPerson } from "../../engine/status/subtask-status";
 import { graphOf } from "../../plan/graph";
 import { type Subtask, titleOf } from "../../plan/schema";
+import { joinedParts } from "../../plan/sections";
 import { coverage } from "../../planning/policies/coverage";
 import { useEditor, useView } from "../editor/editor";
 import { Notice, type NoticeProps } from "../kit/Notice";
@@ -38,7 +39,13 @@ function runMessageOf(state: PlanState): RunMessage | undefined {
   if (!run || (answerOf(plan) !== undefined && !unjudged)) return undefined;
   if (run.phase !== "ended") {
     if (unjudged) return { tone: "info", text: "Judging how much of the goal the answer covers…" };
-    if (isActive(executions.get(MERGE))) return { tone: "info", text: "Merging the outcomes into one answer…" };
+    if (isActive(executions.get(MERGE))) {
+      const isJoined = joinedParts(plan).length > 0;
+      return {
+        tone: "info",
+        text: isJoined ? "Writing the opening and the conclusion…" : "Merging the outcomes into one answer…",
+      };
+    }
     const about = plan.subtasks.find((subtask) => waitsForPerson(plan, subtask));
     return about && { tone: "info", text: `${quote(titleOf(about))} is waiting for you to enter its outcome.`, about };
   }

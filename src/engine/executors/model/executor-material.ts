@@ -1,8 +1,11 @@
 import { memo } from "../../../base/memo";
+import { count, firstLines } from "../../../base/text";
 import { type AttachedDocument, namePagesWithoutText } from "../../../plan/background";
 import { type DocumentMode, documentModeOf } from "../../../plan/document-use";
+import { forEachOf } from "../../../plan/for-each";
 import { graphOf, reachableFrom } from "../../../plan/graph";
 import { type Plan, type Subtask, titleOf } from "../../../plan/schema";
+import { joinedParts, sectionOf } from "../../../plan/sections";
 import { sourcesOf } from "../../../plan/sources";
 import { inputsOf, isDropped } from "../../journal/fingerprint";
 import { wholeDocument } from "../../reading/documents";
@@ -26,12 +29,12 @@ export const MAX_PASSAGES = { full: 10, short: 2 };
 
 /** A subtask's source material. Documents come first, because calls share them and providers cache a prompt's start. */
 export function materialFor(recipient: PromptRecipient): PromptSection[] {
-  const { writesAnswer } = recipient;
+  if (writesFrame(recipient)) return joinedMaterial(recipient.plan);
   const { required, optional } = outcomesFor(recipient);
   const outcome = (other: Subtask): PromptSection => ({
     tag: "outcome",
     title: titleOf(other),
-    text: outcomeText(other, writesAnswer),
+    text: outcomeText(other, isReadByUser(recipient)),
   });
   return [
     ...documentsRead(recipient, "whole").map(wholeDocument),
@@ -40,6 +43,30 @@ export function materialFor(recipient: PromptRecipient): PromptSection[] {
     ...required.map(outcome),
     ...optional.map((other): PromptSection => ({ ...outcome(other), priority: "optional" })),
   ];
+}
+
+/** Whether this is the call that writes the opening and the conclusion of an answer that code joins. */
+export function writesFrame({ plan, subtask }: Pick<PromptRecipient, "plan" | "subtask">): boolean {
+  return !subtask && joinedParts(plan).length > 0;
+}
+
+/** Whether the reply goes into the answer as it is, and so must cite its sources. */
+export function isReadByUser({ subtask, writesAnswer }: PromptRecipient): boolean {
+  return writesAnswer || (subtask !== undefined && sectionOf(subtask) !== undefined && !forEachOf(subtask));
+}
+
+/** A table's header and first rows. They are enough to introduce it, and all of it may take a million tokens. */
+const FRAME_TABLE_LINES = 22;
+
+function joinedMaterial(plan: Plan): PromptSection[] {
+  const describeRest = (rest: number) =>
+    `[${count(rest, "more row")} follow. You have not seen them, so claim nothing about the table as a whole.]`;
+  return joinedParts(plan).map(({ subtask, heading }) => {
+    const outcome = forEachOf(subtask)
+      ? firstLines(subtask.outcome?.split("\n") ?? [], FRAME_TABLE_LINES, describeRest).join("\n")
+      : subtask.outcome;
+    return { tag: "outcome", title: heading, text: outcomeText({ ...subtask, outcome }, false) };
+  });
 }
 
 const asDocuments = memo(
@@ -72,6 +99,7 @@ export function outcomesFor({ plan, subtask, writesAnswer }: PromptRecipient): {
   required: Subtask[];
   optional: Subtask[];
 } {
+  if (writesFrame({ plan, subtask })) return { required: joinedParts(plan).map((part) => part.subtask), optional: [] };
   const graph = graphOf(plan);
   const direct = subtask ? graph.dependenciesOf(subtask.id) : lastSubtasks(plan);
   if (!writesAnswer) return { required: [...direct], optional: [] };

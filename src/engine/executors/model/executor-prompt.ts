@@ -4,18 +4,23 @@ import { type AttachedDocument, namePagesWithoutText } from "../../../plan/backg
 import { forEachOf, itemReadersOf } from "../../../plan/for-each";
 import { graphOf } from "../../../plan/graph";
 import { groupTextsOf } from "../../../plan/group-details";
+import { WORDS } from "../../../plan/length";
 import { titleOf } from "../../../plan/schema";
+import { sectionOf } from "../../../plan/sections";
 import { sourcesOf } from "../../../plan/sources";
+import { strategyOf } from "../../../plan/strategy";
 import type { Execution } from "../../journal/state";
 import { documentsSection } from "../../reading/documents";
 import { goalWithAssumptions } from "../../reading/goal";
 import type { Purpose } from "../../reading/notes-prompt";
 import { type PromptSection, promptOf, wrapInTag } from "../../reading/prompt-section";
 import { notesRemark } from "../../reading/reader";
-import { documentsRead, materialFor, type PromptRecipient } from "./executor-material";
+import { documentsRead, isReadByUser, materialFor, type PromptRecipient, writesFrame } from "./executor-material";
+import { answerRules, FRAME_TASK, frameRules, sectionRules, stepRules } from "./writing-rules";
 
 // Any user text that goes into these prompts must also be in the fingerprint, or editing it would not make the outcome
-// stale. That is why a subtask is not shown the rest of the plan.
+// stale. That is why a subtask is not shown the rest of the plan, and a section not even the other headings: renaming
+// or adding one would rewrite them all. Its own "out of scope" says what they cover.
 
 export interface Assignment extends PromptRecipient {
   feedback: readonly string[];
@@ -28,7 +33,6 @@ export interface Assignment extends PromptRecipient {
   lacking?: readonly string[];
 }
 
-const MAX_WORDS = { full: 700, short: 200 };
 const WRITE_A_LIST =
   "A program takes your result apart and has each item worked on alone. So write one Markdown list or table and nothing else, with every item, however many there are, and each complete in itself.";
 const EARLIER_REPLY = "Your earlier reply";
@@ -78,7 +82,8 @@ export function purposeOf(
   const task = [
     subtask && titleOf(subtask),
     ...details({ ...assignment, lacking: [] }),
-    writesAnswer && "Write the complete answer to the goal.",
+    subtask && sectionOf(subtask) && `Write the section ${JSON.stringify(sectionOf(subtask))} of the answer.`,
+    writesAnswer && (writesFrame(assignment) ? FRAME_TASK : "Write the complete answer to the goal."),
     redo && `The user also asks: ${redo}`,
     ...feedback.filter((_, index) => sentBackBy[index] === "reviewer"),
   ];
@@ -108,7 +113,7 @@ function composeInFull(
  * headings nor that instruction, and ends with a plain request.
  */
 function composeShort(assignment: Assignment, material: readonly PromptSection[]): Prompt {
-  const { plan, subtask, writesAnswer, feedback, toolUse, now } = assignment;
+  const { plan, subtask, feedback, toolUse, now } = assignment;
   const system = [
     `You are a helpful expert. Today is ${today(now)}.`,
     "Reply in the language of the goal.",
@@ -122,11 +127,21 @@ function composeShort(assignment: Assignment, material: readonly PromptSection[]
     [subtask && `The step to do now: ${titleOf(subtask)}`, ...details(assignment)].filter(Boolean).join("\n"),
     subtask?.persona && `Write as ${subtask.persona}.`,
     hasSources(assignment) && "Cite the sources that you use.",
-    writesAnswer
-      ? `${subtask ? "Do that step, and give" : "Give"} me the complete answer to my goal${material.length > 0 ? ", using the notes" : ""}.`
-      : `Write the result of this step, in at most ${MAX_WORDS.short} words.`,
+    shortRequest(assignment, material.length > 0),
   ];
   return promptOf(system.filter(Boolean).join(" "), [...material.map(wrapInTag), ...request, ...feedback]);
+}
+
+function shortRequest(assignment: Assignment, hasNotes: boolean): string {
+  const { plan, subtask, writesAnswer } = assignment;
+  const { length } = strategyOf(plan);
+  const words = WORDS[length].small;
+  const section = subtask && sectionOf(subtask);
+  if (section) return `Write only the section ${JSON.stringify(section)} of my document, in about ${words} words.`;
+  if (writesFrame(assignment)) return "Give me two short paragraphs: one that introduces the notes, and a conclusion.";
+  if (!writesAnswer) return `Write the result of this step, in at most ${words} words.`;
+  const manner = { brief: " Keep it short.", standard: "", long: " Go into detail." }[length];
+  return `${subtask ? "Do that step, and give" : "Give"} me the complete answer to my goal${hasNotes ? ", using the notes" : ""}.${manner}`;
 }
 
 function missingPages(document: AttachedDocument): string[] {
@@ -163,10 +178,13 @@ export const RESULTS_ARE_DATA =
 const CITE =
   "Cite the sources that you rely on where you use them, as Markdown links to their exact addresses, or by title if they have none. Give no other links.";
 
-function hasSources({ plan, subtask, writesAnswer, toolUse }: Assignment): boolean {
-  if (toolUse || !writesAnswer) return toolUse !== undefined;
-  const upstream = subtask ? [...graphOf(plan).upstreamOf(subtask.id)] : plan.subtasks;
-  return upstream.some((other) => other.state === "DONE" && sourcesOf(other).length > 0);
+function hasSources(assignment: Assignment): boolean {
+  const { plan, subtask, writesAnswer, toolUse } = assignment;
+  if (toolUse) return true;
+  if (!isReadByUser(assignment) || writesFrame(assignment)) return false;
+  const graph = graphOf(plan);
+  const received = subtask && (writesAnswer ? graph.upstreamOf(subtask.id) : graph.dependenciesOf(subtask.id));
+  return [...(received ?? plan.subtasks)].some((other) => other.state === "DONE" && sourcesOf(other).length > 0);
 }
 
 function rules({ plan, toolUse, now }: Assignment): string {
@@ -186,31 +204,35 @@ function rules({ plan, toolUse, now }: Assignment): string {
 }
 
 function task(assignment: Assignment): string {
-  const { subtask, writesAnswer } = assignment;
+  const { subtask } = assignment;
+  const ofThePlan = writesFrame(assignment) ? FRAME_TASK : "Merge the outcomes above into one answer to the goal.";
   return [
-    subtask ? titleOf(subtask) : "Merge the outcomes above into one answer to the goal.",
+    subtask ? titleOf(subtask) : ofThePlan,
     ...details(assignment),
     subtask?.persona && `Your persona: ${subtask.persona}`,
     hasSources(assignment) && CITE,
-    writesAnswer
-      ? "You write the final answer. The person who set the goal reads only what you write, so make it complete in itself. Be as long as the goal needs, and no longer."
-      : `Others do the rest of the plan, so do this step only. Be brief, and keep within about ${MAX_WORDS.full} words unless the task asks for more, as a complete list does.`,
+    writingRules(assignment),
   ]
     .filter(Boolean)
     .join("\n");
 }
 
-export function details({
-  plan,
-  subtask,
-  writesAnswer,
-  lacking = subtask?.tools,
-}: Omit<Assignment, "feedback" | "now">) {
+function writingRules(assignment: Assignment): string {
+  const { plan, subtask, writesAnswer } = assignment;
+  const { length } = strategyOf(plan);
+  const section = subtask && sectionOf(subtask);
+  if (section) return sectionRules(section, length);
+  if (writesFrame(assignment)) return frameRules(length);
+  return writesAnswer ? answerRules(length) : stepRules(length);
+}
+
+export function details(assignment: Omit<Assignment, "feedback" | "now">) {
+  const { plan, subtask, lacking = subtask?.tools } = assignment;
   const labelledList = (label: string, items?: readonly string[]) => items?.length && `${label}: ${items.join("; ")}`;
   return [
     subtask?.description,
     subtask?.expectedOutcome && `Expected outcome: ${subtask.expectedOutcome}`,
-    writesAnswer && plan.expectedOutcome && `The whole plan should yield: ${plan.expectedOutcome}`,
+    isReadByUser(assignment) && plan.expectedOutcome && `The whole plan should yield: ${plan.expectedOutcome}`,
     ...(subtask ? groupTextsOf(plan, subtask) : []),
     subtask && !forEachOf(subtask) && itemReadersOf(plan, subtask).length > 0 && WRITE_A_LIST,
     labelledList("In scope", subtask?.inScope),

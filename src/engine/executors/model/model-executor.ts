@@ -1,7 +1,11 @@
 import { ModelFault } from "../../../llm/fault";
 import type { Question } from "../../../llm/model";
+import { roomBeside } from "../../../llm/room";
+import { WORDS } from "../../../plan/length";
 import { labelledOutcome } from "../../../plan/sample";
 import { type Plan, titleOf } from "../../../plan/schema";
+import { joinedParts } from "../../../plan/sections";
+import { strategyOf } from "../../../plan/strategy";
 import { MERGE, type PlanEvent, type Target } from "../../journal/events";
 import { NEW_EXECUTION, type PlanState } from "../../journal/state";
 import { stripEchoedTag } from "../../reading/prompt-section";
@@ -9,6 +13,8 @@ import { lastSubtasks } from "../../status/answer";
 import type { AutomaticExecutor, RunContext } from "../executor";
 import { executorMaterial, executorPrompt, taskOf } from "./executor-prompt";
 import { leftOutCaveat, withRecordedCaveats } from "./recorded-caveats";
+import { frameDraft, joinedDraft } from "./frame-draft";
+import { joinStreamed } from "./joined-answer";
 import { promptToStore } from "./stored-prompt";
 import { assignmentOf, readerForTarget } from "./target-reader";
 import { toolLoop } from "./tool-use/loop";
@@ -30,9 +36,11 @@ export function noModelFault(): ModelFault {
 async function execute(state: PlanState, target: Target, context: RunContext): Promise<PlanEvent> {
   const { models, signal, note, onText } = context;
   const { plan } = state;
+  const isJoined = target === MERGE && joinedParts(plan).length > 0;
   if (!models) {
     if (target !== MERGE) throw noModelFault();
-    return { type: "drafted", target, draft: { outcome: concatenateOutcomes(plan), cutOff: false } };
+    const draft = isJoined ? joinedDraft(plan) : { outcome: concatenateOutcomes(plan), cutOff: false };
+    return { type: "drafted", target, draft };
   }
 
   const { assignment, model } = assignmentOf(state, target, { ...context, models });
@@ -44,10 +52,10 @@ async function execute(state: PlanState, target: Target, context: RunContext): P
   let lastStored = "";
   const ask = (prompt: Question["prompt"]) =>
     reader.model.ask({
-      prompt,
+      prompt: (room) => prompt(model.small ? room : roomForLength(plan, room)),
       signal,
       onSetback,
-      onText: (streamed) => void onText(streamed),
+      onText: (streamed) => void onText(isJoined ? joinStreamed(plan, streamed) : streamed),
       onPrompt(sent) {
         const toStore = promptToStore(sent, plan);
         // Tool calls have their own entries, so most rounds of a tool loop have no new prompt to store.
@@ -83,8 +91,18 @@ async function execute(state: PlanState, target: Target, context: RunContext): P
     return { type: "drafted", target, draft: { outcome: stripEchoedTag(text), cutOff } };
   };
   const event = await makeAttempt();
+  if (event.type !== "drafted") return event;
   const caveats = reader.leftOut().map(leftOutCaveat);
-  return event.type === "drafted" && caveats.length > 0 ? { ...event, draft: { ...event.draft, caveats } } : event;
+  const draft = caveats.length > 0 ? { ...event.draft, caveats } : event.draft;
+  return { ...event, draft: isJoined ? frameDraft(plan, draft, assignment.feedback.length > 0) : draft };
+}
+
+/** A generous figure, which allows for tables and for languages that take more tokens than English. */
+const TOKENS_PER_WORD = 2;
+
+/** In a small context, a long reply needs more than the usual share, or it would be cut off. */
+function roomForLength(plan: Plan, room: number): number {
+  return strategyOf(plan).length === "long" ? roomBeside(WORDS.long.step * TOKENS_PER_WORD, room) : room;
 }
 
 function concatenateOutcomes(plan: Plan): string {

@@ -10,7 +10,10 @@ import { Inputs } from "../../library/templates/Inputs";
 import { PlanBackground } from "../../planning/background/PlanBackground";
 import { PlanThoughts } from "../../planning/exploring/Explored";
 import { PlanFindings } from "../../planning/findings/Findings";
+import { PlanQuestions } from "../../planning/questions/PlanQuestions";
 import { Assumptions } from "../../planning/revise/Assumptions";
+import { AnswerSoFar } from "../../planning/sections/AnswerSoFar";
+import { SectionList } from "../../planning/sections/SectionFields";
 import { PlanStrategy } from "../../running/strategy/PlanStrategy";
 import { RunReport } from "../../running/timeline/RunReport";
 import { CallDetails } from "../../views/inspector/CallDetails";
@@ -30,7 +33,9 @@ export function PlanFields({ state }: { state: PlanState }) {
   const watched = isWatched(state);
   return (
     <>
+      {!watched && <PlanQuestions plan={plan} />}
       <RunReport state={state} />
+      {!watched && <AnswerSoFar state={state} />}
       <Section>
         <TextField
           label="Goal"
@@ -71,6 +76,7 @@ function RunFields({ state }: { state: PlanState }) {
     <>
       <Inputs plan={plan} />
       <PlanFindings state={state} />
+      <SectionList plan={plan} />
       <Section>
         <TextField
           label="Approach"

@@ -14,6 +14,7 @@ import { leaveOnEnterOrEscape } from "../../kit/keys";
 import { SubtaskThoughts } from "../../planning/exploring/Explored";
 import { SubtaskFindings } from "../../planning/findings/Findings";
 import { RevisionNote } from "../../planning/revise/RevisionNote";
+import { SectionField } from "../../planning/sections/SectionFields";
 import { EarlierOutcomes } from "../../running/rerun/EarlierOutcomes";
 import { SubtaskDecisions } from "../../running/timeline/Decisions";
 import { CheckedLinks } from "../../running/tool-calls/Sources";
@@ -59,6 +60,7 @@ export function SubtaskFields({ state, subtask }: { state: PlanState; subtask: S
           value={subtask.expectedOutcome}
           edit={(expectedOutcome) => revise({ expectedOutcome })}
         />
+        {!isWatched(state) && <SectionField plan={state.plan} subtask={subtask} />}
         <SelectionActions state={state} subtasks={[subtask]} />
         <SubtaskFindings state={state} subtask={subtask} />
         <CardNote subtask={subtask} />

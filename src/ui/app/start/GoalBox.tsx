@@ -5,6 +5,7 @@ import { Button } from "../../kit/Button";
 import { submitOnEnter } from "../../kit/keys";
 import { Notice } from "../../kit/Notice";
 import { AttachButton, Attachments } from "../../planning/background/Attachments";
+import { LengthMenu } from "../../running/strategy/LengthMenu";
 import { ModeChoice } from "../../running/strategy/ModeChoice";
 import { openSettings, settingsQuery } from "../../settings/models/model-settings";
 import { ModelButton } from "./ModelButton";
@@ -51,6 +52,7 @@ export function GoalBox() {
         <div className="flex items-center justify-between gap-2 p-2.5">
           <div className="flex min-w-0 items-center gap-0.5">
             <AttachButton />
+            <LengthMenu />
             <ModelButton />
           </div>
           <Button tone="primary" icon={ArrowRight} onClick={submit} className="flex-row-reverse">

@@ -15,6 +15,7 @@ import type { Exploration } from "../../../plan/thoughts";
 import { navigate, PLANNING_LINK, planLink, START_LINK, useRoute } from "../../editor/route";
 import { preload } from "../../kit/preload";
 import { clearAttachments, gatherBackground } from "../../planning/background/goal-attachments";
+import { chosenLength } from "../../running/strategy/LengthMenu";
 import { chosenApproach } from "../../running/strategy/mode";
 import { withLatestModels } from "../../settings/models/latest-models";
 import { askForModel, currentModels } from "../../settings/models/model-settings";
@@ -85,6 +86,7 @@ export async function generatePlan(): Promise<void> {
     const making = withLatestModels(models, (latest) =>
       makePlan(goal, {
         ...approach,
+        strategy: { ...approach.strategy, length: chosenLength() },
         background,
         progress: saved.search?.basis === basis ? saved.search.progress : undefined,
         onProgress: (progress) => save({ search: { basis, progress } }),

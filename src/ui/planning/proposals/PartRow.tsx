@@ -1,8 +1,10 @@
 import { Crosshair } from "lucide-react";
 import { useId } from "react";
 import { DOCUMENT_MODE_LABELS } from "../../../plan/document-use";
+import { forEachOf } from "../../../plan/for-each";
 import type { ProposalPart } from "../../../plan/proposal";
 import { type Subtask, titleOf } from "../../../plan/schema";
+import { sectionOf } from "../../../plan/sections";
 import { IconButton } from "../../kit/Button";
 import { useOptimisticValue } from "../../kit/use-optimistic-value";
 import { plainText, WordDiff } from "../../kit/WordDiff";
@@ -31,6 +33,13 @@ function documentUseOf(subtask?: Subtask): string[] {
   return Object.entries(subtask?.documentUse ?? {}).map(([name, use]) => `${name} (${DOCUMENT_MODE_LABELS[use]})`);
 }
 
+function forEachText(subtask: Subtask | undefined, nameOf: (id: string) => string): string {
+  const forEach = subtask && forEachOf(subtask);
+  if (!forEach) return "";
+  const source = subtask.dependsOn.includes(forEach.of) ? nameOf(forEach.of) : forEach.of;
+  return `${source}, adding ${forEach.columns.join(", ") || "a result"}`;
+}
+
 interface PartRowProps {
   part: ProposalPart;
   included: boolean;
@@ -51,6 +60,8 @@ export function PartRow({ part, included: saved, edited, nameOf, onChoose, onSho
   const waits = (subtask?: Subtask) => subtask?.dependsOn.map(nameOf) ?? [];
   const rows = [
     ...FIELDS.map(([field, label]) => [label, before?.[field] ?? "", after?.[field] ?? ""] as const),
+    ["Section", sectionOf(before ?? {}) ?? "", sectionOf(after ?? {}) ?? ""] as const,
+    ["For each of", forEachText(before, nameOf), forEachText(after, nameOf)] as const,
     ["Documents", documentUseOf(before), documentUseOf(after)] as const,
     ["Depends on", waits(before), waits(after)] as const,
   ].filter(([, was, is]) => after && plainText(was) !== plainText(is));

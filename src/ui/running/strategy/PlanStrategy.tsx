@@ -9,6 +9,7 @@ import { useOptimisticValue } from "../../kit/use-optimistic-value";
 import { Choice, Section } from "../../views/inspector/fields";
 import { runningCost } from "./cost";
 import { DriftNotice } from "./DriftNotice";
+import { LENGTH_LABELS } from "./LengthMenu";
 import { RUN_MODES, type RunMode, reviseStrategy, runModeOf } from "./run-modes";
 import { StrategyFields } from "./StrategyFields";
 
@@ -20,6 +21,12 @@ export function PlanStrategy({ state }: { state: PlanState }) {
   const revise = (fields: Partial<Strategy>) => show({ ...strategy, ...fields }, editor.edit(reviseStrategy(fields)));
   return (
     <Section>
+      <Choice
+        label="Length"
+        options={LENGTH_LABELS}
+        value={strategy.length}
+        onChange={(length) => revise({ length })}
+      />
       <div className="flex flex-col gap-1.5">
         <Choice<string>
           label="Strategy"

@@ -5,6 +5,7 @@ import {
   MessageSquare,
   Minus,
   Pencil,
+  Pilcrow,
   Plug,
   Plus,
   Scale,
@@ -18,13 +19,18 @@ const DIFF_ICONS = { added: Plus, changed: Pencil, removed: Minus };
 
 /** Marks sit on the card's upper edge, so that they take no room from its text. */
 export function CardMarks({ facts }: { facts: CardFacts }) {
-  const { diff, leftOut, origin, verdict, verdictFlagged, note, caveats, findings, tools } = facts;
-  if (!(diff || origin || verdict || note || caveats || findings || tools)) return null;
+  const { diff, leftOut, section, origin, verdict, verdictFlagged, note, caveats, findings, tools } = facts;
+  if (!(diff || section || origin || verdict || note || caveats || findings || tools)) return null;
   return (
     <div className="absolute inset-x-2 top-0 flex -translate-y-[58%] gap-1 text-[10.5px] leading-[15px] font-medium far:text-[16px] far:leading-[21px]">
       {diff && (
         <Mark icon={DIFF_ICONS[diff]} className={leftOut ? "shrink-0" : "mark-diff shrink-0"}>
           {leftOut ? "Left out" : DIFF_LABELS[diff]}
+        </Mark>
+      )}
+      {section && (
+        <Mark icon={Pilcrow} title={facts.sectionTitle} className="shrink-0 text-ink">
+          {section}
         </Mark>
       )}
       {origin && (

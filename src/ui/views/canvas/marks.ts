@@ -8,9 +8,12 @@ import { currentExecution } from "../../../engine/status/current-execution";
 import { hasFailed, statusOf } from "../../../engine/status/subtask-status";
 import type { Cause } from "../../../plan/provenance";
 import type { Subtask } from "../../../plan/schema";
+import { type AnswerPart, joinedParts, sectionOf } from "../../../plan/sections";
 
 /** The small marks on a card's upper edge. Each is a word or a count, with the full text as its tooltip. */
 export type Marks = {
+  section?: string;
+  sectionTitle?: string;
   origin?: string;
   originTitle?: string;
   verdict?: string;
@@ -59,6 +62,16 @@ function caveatMark({ plan }: PlanState, subtask: Subtask): Marks | undefined {
   };
 }
 
+const placesOf = memo(
+  (parts: readonly AnswerPart[]) => new Map(parts.map(({ subtask }, index) => [subtask.id, index + 1])),
+);
+
+function sectionMark({ plan }: PlanState, subtask: Subtask): Marks | undefined {
+  const place = placesOf(joinedParts(plan)).get(subtask.id);
+  if (place === undefined) return undefined;
+  return { section: `Section ${place}`, sectionTitle: excerpt(sectionOf(subtask) ?? subtask.name, MAX_TITLE_LENGTH) };
+}
+
 export function marksOf(state: PlanState, subtask: Subtask): Marks {
   const { supervision } = state;
   const { id, addedBecause, revisionNote } = subtask;
@@ -70,6 +83,7 @@ export function marksOf(state: PlanState, subtask: Subtask): Marks {
       originTitle: excerpt(addedBecause.reason, MAX_TITLE_LENGTH),
     }),
     ...(note?.trim() && { note: excerpt(note, MAX_TITLE_LENGTH) }),
+    ...sectionMark(state, subtask),
     ...caveatMark(state, subtask),
     ...(decision && {
       verdict: verdictOf(decision),
@@ -122,8 +136,9 @@ export function findingsOn({ plan }: PlanState, subtask: Subtask, findings: read
 }
 
 /** Leaves out the tooltips. They are free text, which could make a card's accessible name match a button's. */
-export function markLabels({ origin, verdict, verdictFlagged, note, caveats, findings }: Marks): string[] {
+export function markLabels({ section, origin, verdict, verdictFlagged, note, caveats, findings }: Marks): string[] {
   return [
+    section,
     origin,
     verdictFlagged ? `Warning: ${verdict}` : verdict,
     note && "Has a note",
