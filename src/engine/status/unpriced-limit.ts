@@ -3,8 +3,8 @@ import { sum } from "../../base/statistics";
 import { estimateTokens } from "../../llm/prompt";
 import { replyScale } from "../../plan/length";
 import type { Plan } from "../../plan/schema";
-import { itemCountOf } from "./item-list";
 import { strategyOf } from "../../plan/strategy";
+import { itemCountOf } from "./item-list";
 
 const MILLION = 1_000_000;
 /** What the default budget in dollars would buy at a dollar for a million tokens. */

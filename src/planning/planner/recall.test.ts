@@ -89,8 +89,8 @@ describe("the planner", () => {
 
   test("gets no more than it has room for, and the plan records only what it got", async () => {
     const long = RECALLED.map((item) => ({ ...item, text: `${item.title}. `.repeat(200) }));
-    const { prompt, shown } = await planWith(long, { contextTokens: 2048 });
-    expect(estimateTokens(prompt)).toBeLessThan(2048 * 0.71);
+    const { prompt, shown } = await planWith(long, { contextTokens: 4096 });
+    expect(estimateTokens(prompt)).toBeLessThan(4096 * 0.71);
     expect(shown).toEqual(long.filter(({ text }) => prompt.includes(text)));
     expect(shown.length).toBeLessThan(long.length);
   });
