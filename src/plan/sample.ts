@@ -1,11 +1,11 @@
 import type { Subtask } from "./schema";
 
-const LABEL = "> A sample, written for this example. It did not come from a run.";
+export const SAMPLE_LABEL = "> A sample, written for this example. It did not come from a run.";
 
 /**
  * The outcome with a label if it is a sample, for exports that have no `sampleOutcome` field. The label is not stored
  * in the outcome itself, since a model that was given it might repeat it in a real outcome.
  */
 export function labelledOutcome({ outcome, sampleOutcome }: Subtask): string | undefined {
-  return sampleOutcome && outcome ? `${LABEL}\n\n${outcome}` : outcome;
+  return sampleOutcome && outcome ? `${SAMPLE_LABEL}\n\n${outcome}` : outcome;
 }

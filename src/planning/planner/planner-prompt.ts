@@ -56,7 +56,7 @@ const ABOUT: Partial<Record<PromptSection["tag"], string>> = {
 };
 
 const DOCUMENTS_RULE = `
-  - documents: each attached document's name, with its use in this subtask. "whole": it reads all of it, however long, as it must to list, count, total, check or summarise. "search": it looks up one named thing, and gets only the few passages that share words with its name and description. "none": it does not need the document, as when it works from the outcomes of those that read it. Reading is what costs, so have few subtasks read a long document whole, and never split one up by pages or rows. When unsure, say "whole".`;
+  - documents: each attached document's name, with its use in this subtask. "whole": it reads all of it, however long, as it must to list, count, total, check or summarise. "search": it looks up one named thing, and gets only the few passages that share words with its name and description. "none": it does not need the document, as when it works from the outcomes of those that read it. Reading is what costs, so have few subtasks read a long document whole, and never split one up by pages or rows. When unsure, say "whole". A subtask with forEach gets its row anyway, and reads the rest again for every row, so say "none" unless each row needs the document.`;
 
 interface PlannerContext {
   material?: readonly PromptSection[];
@@ -88,7 +88,7 @@ Fit the plan to the goal, with the fewest subtasks that do it well.
 - The same work for each row or item gets one subtask with forEach.
 - Otherwise, end in a subtask that weighs the others only if the answer needs that, as a choice does. A single last subtask writes the answer, and the outcomes of several are merged for you.
 
-${LENGTH_RULES[length]}. A length that the goal states always wins. The answer can show ${DRAWABLE}. Ask for each that is wanted in the description of one subtask only.
+${LENGTH_RULES[length]}. A length that the goal states always wins. The answer can show ${DRAWABLE}. Give each table, formula or diagram to one subtask, in its description.
 
 Reply with one JSON object and nothing else. Write its text in the language of the goal.
 

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Thumbnail } from "../../library/list/Thumbnail";
-import { planOf } from "./example-plans/catalogue";
+import { previewOf } from "./example-plans/catalogue";
 import { EXAMPLES, type Example, openExample } from "./examples";
 
 export function ExampleGallery() {
@@ -23,7 +23,11 @@ export function ExampleGallery() {
 
 function Tile({ example }: { example: Example }) {
   const { id, title, note, lang } = example;
-  const { data: plan } = useQuery({ queryKey: ["example", id], queryFn: () => planOf(example), staleTime: Infinity });
+  const { data: plan } = useQuery({
+    queryKey: ["example", id],
+    queryFn: () => previewOf(example),
+    staleTime: Infinity,
+  });
   return (
     <button
       type="button"

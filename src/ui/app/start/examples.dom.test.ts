@@ -13,7 +13,7 @@ test("every example is drawn, and opens unapproved, leaving the typed goal", asy
     const drawn = tile.locator("rect").elements().length;
     await tile.click();
     await expect(hosted.cards).toHaveCount(drawn);
-    await expect(hosted.button(index === 0 ? "Answer" : "Approve and run")).toBeEnabled();
+    await expect(hosted.button(index < 2 ? "Answer" : "Approve and run")).toBeEnabled();
     await expect(hosted.cards.getByText("Approved")).toHaveCount(0);
     await hosted.goToLibrary();
   }

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { sectionSpans } from "../../../../engine/executors/model/joined-answer";
 import { enterOutcome } from "../../../../engine/executors/person/person-executor";
 import { answerOf, withDerivedState } from "../../../../engine/status/answer";
 import { needsModel, statusOf } from "../../../../engine/status/subtask-status";
@@ -35,6 +36,16 @@ test("the finished example's answer says that it is a sample, also in a file", a
   expect(plan.outcome).toMatch(/^> A sample, written for this example/);
   expect(answerOf(plan)).toBe(plan.outcome);
   expect(samples(plan)).toHaveLength(plan.subtasks.length);
+});
+
+test("the report is its sections' samples, and an edit of one rewrites no other", async () => {
+  const editor = await TestEditor.open(await example("mortgage-report"));
+  expect(answerOf(editor.plan)).toMatch(/^> A sample, written for this example/);
+  expect(sectionSpans(editor.plan)).toHaveLength(6);
+  await editor.edit(reviseSubtask("risk", { description: "Add a case of illness." }));
+  await editor.approveAndRun();
+  expect(editor.model.order).toEqual(["Weigh the risks", "merge"]);
+  expect(answerOf(editor.plan)).toContain(editor.subtask("decide").outcome);
 });
 
 test("an edit reruns only what it reaches, and the real outcomes are not labelled", async () => {

@@ -16,13 +16,23 @@ export interface Example {
 
 export const EXAMPLES: readonly Example[] = [
   { id: "vector-databases", title: "Compare vector databases", note: "Comes finished" },
+  { id: "mortgage-report", title: "Write a long report", note: "4,000 words, finished" },
   { id: "code-review", title: "Review a code change", note: "Paste your own code" },
   { id: "hangzhou-trip", title: "杭州三日游", note: "A trip, in Chinese", lang: "zh" },
-  { id: "competitor-report", title: "Report on competitors", note: "From your own notes" },
   { id: "house-move", title: "Move house", note: "Done by people" },
 ];
 
 /** The same plan every time, so that a copy which nobody has changed can be recognised. */
 export async function planOf(example: Example): Promise<Plan> {
-  return planFrom((await draftsModule).DRAFTS[example.id], example);
+  const draft = (await draftsModule).DRAFTS[example.id];
+  return planFrom(draft, example, await draft.loadAnswer?.());
+}
+
+/** Enough of the plan to draw its tile, without loading a long answer. */
+export async function previewOf(example: Example): Promise<Plan> {
+  const draft = (await draftsModule).DRAFTS[example.id];
+  const plan = planFrom(draft, example);
+  return draft.loadAnswer
+    ? { ...plan, subtasks: plan.subtasks.map((subtask) => ({ ...subtask, state: "DONE" })) }
+    : plan;
 }

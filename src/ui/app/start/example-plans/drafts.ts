@@ -1,13 +1,13 @@
 import { codeReview } from "./code-review";
-import { competitorReport } from "./competitor-report";
 import { hangzhouTrip } from "./hangzhou-trip";
 import { houseMove } from "./house-move";
+import { mortgageReport } from "./mortgage-report";
 import { vectorDatabases } from "./vector-databases";
 
 export const DRAFTS = {
   "vector-databases": vectorDatabases,
   "code-review": codeReview,
   "hangzhou-trip": hangzhouTrip,
-  "competitor-report": competitorReport,
+  "mortgage-report": mortgageReport,
   "house-move": houseMove,
 };

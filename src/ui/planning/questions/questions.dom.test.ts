@@ -1,0 +1,54 @@
+import { expect, test } from "../../../testing/dom/fixtures";
+
+const PLAN = {
+  questions: [
+    { question: "What are you launching?", options: ["An app", "A book"], assumed: "An app" },
+    { question: "When?", options: ["This month", "Next year"], assumed: "This month" },
+  ],
+  subtasks: [
+    { id: "a", name: "Step a", section: "Audience" },
+    { id: "b", name: "Step b", section: "Schedule" },
+  ],
+};
+
+test("answers replace what was assumed, survive a reload, and lead to one revision", async ({ editor, model }) => {
+  model.on("plan", JSON.stringify(PLAN)).on("revision", '{"upsert":[{"id":"c","name":"Find reviewers"}]}');
+  await editor.generate("Help me with my launch");
+  await editor.button("A book").click();
+  await expect(editor.inspector).toContainText("What are you launching? A book");
+  await editor.button("Undo").click();
+  await expect(editor.inspector).toContainText("What are you launching? An app");
+  await expect(editor.button("Revise the plan to match")).toBeHidden();
+
+  await editor.button("A book").click();
+  await editor.field("Another answer").nth(1).fill("In May");
+  await editor.page.keyboard.press("Enter");
+  await expect(editor.button("In May")).toHaveAttribute("aria-pressed", "true");
+  await editor.page.reload();
+  await editor.button("Revise the plan to match").click();
+  await editor.button("Accept").click();
+  expect(model.requestsFor("revision").map(({ prompt }) => prompt)).toEqual([
+    expect.stringMatching(/A book \(You assumed: An app\).*In May \(You assumed: This month\)/s),
+  ]);
+  expect(await editor.export()).not.toHaveProperty("questions");
+});
+
+test("a long plan of sections is skipped past its questions, reordered and run", async ({ editor, model }) => {
+  model.on("plan", JSON.stringify(PLAN));
+  await editor.button("Length: Standard").click();
+  await editor.page.getByRole("menuitemradio", { name: "Long" }).click();
+  await editor.generate("Help me with my launch");
+  await expect(editor.inspector.getByRole("radio", { name: "Long" })).toBeChecked();
+  await editor.button("Skip questions").click();
+  await expect(editor.button("A book")).toBeHidden();
+  await editor.button("Move “Schedule” up").click();
+  await expect(editor.card("b")).toContainText("Section 1");
+
+  const release = model.hold("a");
+  await editor.button("Approve and run").click();
+  await editor.inspector.getByText("Answer so far").click();
+  await expect(editor.inspector).toContainText(/Schedule\s*Outcome of b\s*Audience\s*Outcome of a/);
+  release();
+  await expect(editor.answer).toContainText(/Outcome of merge\s*Schedule\s*Outcome of b\s*Audience/);
+  expect(model.requestsFor("a")[0].prompt).toMatch(/launching\? An app.*about 1000 words/s);
+});
