@@ -252,7 +252,7 @@ test("a browser that denies all storage says so at once, and still plans, runs a
     await editor.import(plan("a>b"));
     // If the editor's code loaded during the check at a phone's width, plans open in the outline.
     await editor.button("Canvas").click();
-    await editor.field("Describe a change").fill("Add a check");
+    await editor.field("Talk to the plan").fill("Add a check");
     await page.keyboard.press("Enter");
     await editor.button("Accept").click();
     await expectArrows(editor, "a>b b>x");

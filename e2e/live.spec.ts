@@ -63,8 +63,7 @@ test("in the page", async ({ blank: editor, workspace }, info) => {
   await editor.generate(GOAL);
   await expectNoAlertUntil(editor.button("Approve and run"));
 
-  if (await editor.button("Edit as text").isVisible()) await editor.button("Edit as text").click();
-  await editor.field("Assumptions").fill(ASSUMPTION);
+  await editor.field("Add an assumption").fill(ASSUMPTION);
   for (const card of (await editor.cards.all()).slice(1)) {
     await card.dispatchEvent("click");
     await editor.inspector.getByRole("radio", { name: "None" }).check();

@@ -16,7 +16,7 @@ test.describe("at 200% zoom", () => {
     await expect(editor.field("Name")).toHaveValue("Step b");
     await expectOnTop(editor.card("b"));
     await expectAccessible(editor);
-    expect((await editor.field("Describe a change").boundingBox()).height).toBeLessThan(40);
+    expect((await editor.field("Talk to the plan").boundingBox()).height).toBeLessThan(40);
     await editor.button("Approve and run").click();
     await expectOnTop(editor.answer.getByText("Outcome of b"));
   });
@@ -24,7 +24,7 @@ test.describe("at 200% zoom", () => {
 
 test.describe("on a phone", () => {
   test.use({ viewport: { width: 390, height: 780 }, hasTouch: true });
-  test("the answer leaves the focused row in sight, and the prompt bar comes when called", async ({ editor }) => {
+  test("the answer leaves the focused row in sight, and the line to talk to the plan", async ({ editor }) => {
     const { keyboard } = editor.page;
     await editor.import(plan("a>b>c>d"));
     await editor.card("d").focus();
@@ -32,10 +32,9 @@ test.describe("on a phone", () => {
     await editor.answer.waitFor();
     await expect(editor.card("d")).toBeFocused();
     await expectOnTop(editor.card("d"));
-    await expect(editor.field("Describe a change")).toBeHidden();
     await keyboard.press("e");
-    await expect(editor.field("Describe a change")).toBeFocused();
-    await expectOnTop(editor.field("Describe a change"));
+    await expect(editor.field("Talk to the plan")).toBeFocused();
+    await expectOnTop(editor.field("Talk to the plan"));
   });
 });
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { plan } from "../src/testing/build-plan";
 import { stdioServer, writeMcpConfig } from "../src/testing/mcp-servers";
-import { evaluation, revision, step, verdict } from "../src/testing/replies";
+import { evaluation, reply, revision, step, verdict } from "../src/testing/replies";
 import { scriptExplorer } from "../src/testing/scripted-explorer";
 import { SearchServer } from "../src/testing/search-server";
 import {
@@ -73,11 +73,9 @@ test("the modes, the checks, the caveats and the forms beside a plan", async ({ 
   await expect(caveats).toHaveCount(5);
   await page.emulateMedia({ media: "screen" });
 
-  model.on("Answer the question.", "Twelve euros.");
-  await editor.field("Your question").fill("What does the train cost?");
-  await editor.button("Ask").click();
-  await expect(region(editor, "Your questions")).toContainText("Twelve euros.");
-  await expect(region(editor, "Your questions")).toBeInViewport();
+  model.on("revision", reply("Twelve euros."));
+  await editor.say("What does the train cost?");
+  await expect(page.getByRole("list", { name: "Messages" }).getByText("Twelve euros.")).toBeInViewport();
   await expect(editor.button("Export")).toBeInViewport();
 
   await page.getByRole("button", { name: /^Budget/ }).click();
@@ -144,17 +142,16 @@ test.describe("on a phone", () => {
       assumptions: ["Four guests", "Nobody minds nuts or shellfish in any of the courses"],
     });
     await editor.button("About this plan").click();
-    await editor.button("Correct it: assumption 1").click();
+    await editor.button("Talk about assumption 1").click();
     await keyboard.type("Ten guests\n");
-    await expect(page.getByRole("alert")).toContainText("not revised");
-    await expect(editor.field("What is true instead")).toHaveValue("Ten guests");
+    await expect(page.getByRole("alert")).toContainText("no reply");
     await expectAccessibleInEveryLook(editor);
 
     const patch = [step("x", "b"), { id: "a", name: "Other" }, { id: "b", description: "By region" }];
     const release = model.hold("revision", revision(patch));
-    await editor.button("Dismiss").click();
+    await editor.button("Hide the conversation").click();
     await editor.select("b");
-    await editor.field("Describe a change").fill("Add a check after this");
+    await editor.field("Talk to the plan").fill("Add a check after this");
     await keyboard.press("Enter");
     await editor.button("Cancel").waitFor();
     await expectAccessibleInEveryLook(editor);
@@ -174,25 +171,25 @@ test.describe("on a phone", () => {
     await editor.goToLibrary();
     model.on("a", "The ferry costs 40 dollars and leaves at noon.", "The ferry costs 37 euros and leaves at noon.");
     model.on("b", "# Day one\n\nSee the old town.\n\n* Take the bus.\n* Fish and chips");
-    model.on("Rewrite the passage.", "Take a train.");
+    model.on(
+      "revision",
+      reply("By rail.", { rewrite: [{ id: "", old: "", new: "Take a train." }] }),
+      reply("Again, in euros.", { redo: [{ id: "a", feedback: "In euros" }] }),
+    );
     await editor.import(plan("a>b"));
     await editor.button("Approve and run").click();
-    await editor.button("Rewrite a passage").press("Enter");
-    await expect(page.getByRole("option")).toHaveCount(4);
-    for (const key of ["ArrowDown", "ArrowDown", "Tab", "Enter"]) await keyboard.press(key);
-    await editor.button("Use this wording").waitFor();
+    await editor.answer.getByText("Take the bus.").selectText();
+    await editor.say("By rail");
+    await editor.button("Accept").waitFor();
     await expectAccessibleInEveryLook(editor);
-    for (const key of ["Tab", "Enter"]) await keyboard.press(key);
+    await editor.button("Accept").press("Enter");
     await expect(editor.answer.getByRole("listitem").first()).toHaveText("Take a train.");
-    await expect(editor.field("Your question")).toBeFocused();
 
+    await editor.say("Find the price in euros");
+    await editor.button("Accept").click();
+    await expect(editor.card("a")).toContainText("37 euros");
+    await editor.button("Hide the conversation").click();
     await editor.select("a");
-    await editor.button("Redo with feedback").click();
-    await expect(editor.field("What should be different?")).toBeFocused();
-    await keyboard.type("In euros");
-    await expectAccessibleInEveryLook(editor);
-    await keyboard.press("Enter");
-    await expect(editor.card("b")).toContainText("Stale");
     await editor.inspector.getByText("Earlier outcomes").first().click();
     await expect(editor.inspector.locator("ins")).toHaveText("37 euros");
     await expectAccessibleInEveryLook(editor);

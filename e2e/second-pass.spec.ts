@@ -46,7 +46,7 @@ test("with the keyboard alone, a plan is revised, run, corrected, rerun and take
   await press("F2");
   await typeIn("Name", "Food");
   await press("Escape", "Escape", "e");
-  await typeIn("Describe a change", "Add two checks\n");
+  await typeIn("Talk to the plan", "Add two checks\n");
   await expect(page.getByRole("complementary", { name: "Proposed change" }).locator(":focus")).toBeVisible();
   await tabTo(editor, page.getByRole("checkbox", { name: "Add: Step y" }));
   await press("Space");

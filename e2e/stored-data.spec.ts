@@ -80,7 +80,7 @@ base.describe("set 1", () => {
       await expect(page.getByRole("list", { name: "Documents" })).toContainText("packing.txt");
       await link(editor, "Being typed").click();
       await expect(editor.card("u")).toContainText("Typed as the tab closed");
-      await expect(editor.field("Describe a change")).toHaveValue("Words not sent yet");
+      await expect(editor.field("Talk to the plan")).toHaveValue("Words not sent yet");
       await editor.goToLibrary();
       await editor.button("Bin (1)").click();
       await editor.button("Restore Thrown away").click();

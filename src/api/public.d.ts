@@ -330,7 +330,7 @@ export interface GenerateResult {
 export function generatePlan(goal: string, options?: GenerateOptions): Promise<GenerateResult>;
 
 export interface RevisionRequest {
-  /** What to change. If omitted, the subtasks' `revisionNote`s are applied and cleared. */
+  /** What to change, or a question. If omitted, the subtasks' `revisionNote`s are applied and cleared. */
   instruction?: string | undefined;
   /** The ids of the subtasks to revise. An instruction then cannot rewrite or remove any others. */
   subtasks?: readonly string[] | undefined;
@@ -344,9 +344,9 @@ export interface ReviseOptions extends ModelOptions {
 
 export interface ReviseResult {
   plan: Plan;
-  /** What the model says that it did, or why it did nothing. */
+  /** The model's reply: its answer to a question, what it did, or why it did nothing. */
   reason: string;
-  /** One for each subtask that changed. Empty if the plan is unchanged. */
+  /** One for each subtask that changed. The assumptions and the answer may also have changed, and are not listed. */
   changes: { id: string; kind: "added" | "changed" | "removed" }[];
   usage: Usage;
 }

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { arrows, plan } from "../testing/build-plan";
 import { ModelServer } from "../testing/model-server";
-import { revision, step } from "../testing/replies";
+import { reply, revision, step } from "../testing/replies";
 import { Refusal, revisePlan } from "./index";
 
 let model = null;
@@ -35,6 +35,19 @@ test("gives the revised plan, what changed and what it cost, and leaves its sour
     usage: { input: 100, output: 20 },
   });
   expect(source).toEqual(plan("a>b"));
+});
+
+test("corrects assumptions and passages, but with named subtasks only theirs", async () => {
+  const source = { ...plan("a", { a: { state: "DONE", outcome: "Go by bus." } }), assumptions: ["By road"] };
+  const rewrite = [{ id: "a", old: "bus", new: "train" }];
+  model.on("revision", reply("By rail.", { rewrite, assumptions: [{ old: "By road", new: "By rail" }] }));
+  expect(await revisePlan(source, "By rail", chosen)).toMatchObject({
+    plan: { assumptions: ["By rail"], subtasks: [{ outcome: "Go by train." }] },
+    changes: [{ id: "a", kind: "changed" }],
+  });
+  await expect(revisePlan(source, { instruction: "By rail", subtasks: ["a"] }, chosen)).rejects.toThrow(
+    /more than the selected/,
+  );
 });
 
 test("a patch that lies wholly outside the named subtasks changes nothing", async () => {

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { systemClock } from "../base/clock";
 import { Refusal } from "../base/refusal";
 import { usableTools } from "../engine/executors/model/tool-use/tool-access";
+import { graphOf } from "../plan/graph";
 import { requestFor } from "../plan/revision";
 import { reviseUnattended } from "../planning/revising/revise";
 import { exportedPlan } from "../sharing/exported-plan";
@@ -32,10 +33,16 @@ export async function revisePlan(
     signal,
     tools: usableTools(models, tools),
   });
+  const rewritten = plan.subtasks.filter(
+    ({ id, outcome }) => outcome !== graphOf(given).get(id)?.outcome && !taken.some((part) => part.id === id),
+  );
   return {
     plan: toPublicPlan(exportedPlan(plan)),
     reason,
-    changes: taken.map(({ id, kind }) => ({ id, kind })),
+    changes: [
+      ...taken.map(({ id, kind }) => ({ id, kind })),
+      ...rewritten.map(({ id }) => ({ id, kind: "changed" as const })),
+    ],
     usage: { ...usage },
   };
 }

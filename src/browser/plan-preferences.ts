@@ -7,10 +7,11 @@ import { deleteImport } from "./stored-files";
  */
 const KINDS = [
   "instruction",
-  "correction",
   "unsaved",
   "import",
   "exploring",
+  // Only earlier releases wrote these. They move into the conversation when the plan is opened.
+  "correction",
   "question",
   "exchanges",
   "rewrite",

@@ -114,7 +114,7 @@ withTools(withModel(program.command("plan")))
 withTools(withModel(program.command("revise")))
   .description("change a plan as you describe, and print it; the diff goes to standard error")
   .argument("<file>", FILE)
-  .argument("[instruction]", "what to change, in quotes (default: the notes on its subtasks)")
+  .argument("[instruction]", "what to change or a question, in quotes (default: the notes on its subtasks)")
   .option("--subtask <id>", "a subtask that the instruction is about; may be repeated", collect)
   .option(...OUTPUT)
   .action(lazyAction(async () => (await import("./revise-command")).reviseCommand));

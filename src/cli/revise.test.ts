@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { arrows, plan } from "../testing/build-plan";
 import { freshForEachTest, model, workspace } from "../testing/each-test";
-import { revision, step } from "../testing/replies";
+import { reply, revision, step } from "../testing/replies";
 
 freshForEachTest();
 
@@ -31,6 +31,12 @@ test("prints the revised plan, and its diff on standard error", async () => {
     "Revised 3 subtasks of “Test plan”.",
     "",
   ]);
+});
+
+test("a question is answered on standard error, and the plan is printed as it was", async () => {
+  model.on("revision", reply("Two steps:\n- a\n- b"));
+  const { code, stderr, plan: printed } = await revise(plan("a>b"), "What is in it?");
+  expect([code, stderr, arrows(printed)]).toEqual([0, "Two steps:\n- a\n- b\nNothing was changed.\n", "a>b"]);
 });
 
 test("--subtask keeps the patch off the others, and says so", async () => {

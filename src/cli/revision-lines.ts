@@ -8,7 +8,8 @@ const SIGNS = { added: "+", changed: "~", removed: "-" };
 const FIELDS = ["name", "description", "expectedOutcome", "complexity", "dependsOn"] as const;
 
 /** A revision as a diff: a line for each subtask, and under it one for each field. */
-export function revisionLines(before: Plan, { plan, reason, taken, left }: RevisionResult): string[] {
+export function revisionLines(before: Plan, revised: RevisionResult): string[] {
+  const { plan, reason, taken, left, corrections, rewrites } = revised;
   // Diff the two plans, since declining a part may have changed the dependencies of another subtask.
   const removed = taken.filter(({ kind }) => kind === "removed").flatMap((part) => part.before ?? []);
   const diff = [
@@ -18,13 +19,21 @@ export function revisionLines(before: Plan, { plan, reason, taken, left }: Revis
       const fields = fieldLines(was, after);
       return was && fields.length === 0 ? [] : [heading(was ? "changed" : "added", after), ...fields];
     }),
+    ...corrections.map(({ was, is }) => `~ assumption: ${JSON.stringify(was)} → ${JSON.stringify(is)}`),
+    ...rewrites.map(({ subtask, text, replacement }) => {
+      const place = subtask === undefined ? "answer" : `outcome of ${excerpt(subtask, 60)}`;
+      return `~ ${place}: ${JSON.stringify(text)} → ${JSON.stringify(replacement)}`;
+    }),
   ];
+  const changed = Object.entries({ subtask: taken, assumption: corrections, passage: rewrites }).flatMap(
+    ([noun, { length }]) => (length > 0 ? count(length, noun) : []),
+  );
   const declined = listOf(left.map(({ id }) => quote(id)));
   return [
     ...(reason ? [reason] : []),
     ...diff,
     ...(declined ? [`Left as it was, since --subtask does not name it: ${declined}.`] : []),
-    taken.length > 0 ? `Revised ${count(taken.length, "subtask")} of ${quote(plan.name)}.` : "Nothing was changed.",
+    changed.length > 0 ? `Revised ${listOf(changed)} of ${quote(plan.name)}.` : "Nothing was changed.",
   ];
 }
 

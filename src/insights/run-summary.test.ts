@@ -4,7 +4,6 @@ import { rejectProposal } from "../engine/scheduler/actions";
 import { toFilePlan } from "../engine/status/answer";
 import { byUser, reviseSubtask, setSubtaskOp } from "../plan/edits";
 import { opsBetween } from "../plan/ops-between";
-import { proposeRevision } from "../planning/revising/revise";
 import { plan } from "../testing/build-plan";
 import { revision, step, verdict } from "../testing/replies";
 import { TestEditor } from "../testing/test-editor";
@@ -71,8 +70,7 @@ test("a revision that was undone is not listed, whatever was done to its subtask
         { id: "c", dependsOn: [...editor.subtask("c").dependsOn, text] },
       ]),
     );
-    const asking = { model: editor.models.planner, signal: new AbortController().signal };
-    await editor.clock.finish(proposeRevision(editor.live, { kind: "instruction", text }, asking));
+    await editor.say(text);
     const before = editor.plan;
     await editor.accept();
     undos.push(opsBetween(editor.plan, before));

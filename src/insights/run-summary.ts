@@ -7,6 +7,7 @@ import { bareReason, isBestEffort, isCoverageCurrent } from "../engine/status/ca
 import { currentExecution } from "../engine/status/current-execution";
 import { graphOf } from "../plan/graph";
 import { addedSubtasks, fieldsEqual, type Op, removedIds } from "../plan/ops";
+import { correctionsOf } from "../plan/proposal";
 import type { Cause } from "../plan/provenance";
 import { type Plan, type Subtask, titleOf } from "../plan/schema";
 import { CAUSE_TITLES, endingText, resolutionText } from "./describe-decisions";
@@ -73,8 +74,8 @@ function undoneAmong(plan: Plan, proposals: readonly ProposalRecord[]): Set<Prop
   const beforeLater = new Map<string, Subtask | undefined>();
   const find = (id: string) => (beforeLater.has(id) ? beforeLater.get(id) : graphOf(plan).get(id));
   for (const proposed of proposals.filter(({ fate }) => fate?.accepted).reverse()) {
-    const { change, seen, request } = proposed;
-    const assumed = request?.kind === "assumption" && plan.assumptions?.includes(request.is);
+    const { change, seen } = proposed;
+    const assumed = correctionsOf(proposed).some(({ is }) => plan.assumptions?.includes(is));
     if (!assumed && change.ops.every((op) => isUndone(op, seen, find))) undone.add(proposed);
     else {
       for (const op of change.ops) if (op.type === "add-subtask") beforeLater.set(op.subtask.id, undefined);

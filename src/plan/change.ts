@@ -12,6 +12,8 @@ export interface Change {
   ops: Op[];
   /** Set if this undoes or redoes an earlier change, whose reason it repeats. */
   via?: "undo" | "redo";
+  /** The id of the proposal whose acceptance this undoes or redoes. */
+  reverses?: string;
   /** An id shared by all the changes of one gesture, such as a burst of typing, so that they are undone together. */
   gesture?: string;
   /** The subtasks whose id changed in a followed file. */

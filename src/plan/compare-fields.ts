@@ -1,3 +1,4 @@
+import type { SubtaskPatch } from "./ops";
 import type { Plan, Subtask } from "./schema";
 
 // A version consists of what people and models wrote. Run results are separate, so restoring a version keeps them.
@@ -36,6 +37,11 @@ export function isProgressField(field: string, of: "subtask" | "plan"): boolean 
 /** Copies the state, outcome and other run results of `other` onto `subtask`. */
 export function withProgressOf(subtask: Subtask, other: Subtask): Subtask {
   return withFieldsOf(subtask, other, SUBTASK_PROGRESS);
+}
+
+/** A subtask's state, outcome and other run results as a patch, in which an absent field is null. */
+export function progressOf(subtask: Subtask): SubtaskPatch {
+  return Object.fromEntries(SUBTASK_PROGRESS.map((field) => [field, subtask[field] ?? null]));
 }
 
 export function withAnswerOf(plan: Plan, other: Plan): Plan {

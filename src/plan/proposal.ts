@@ -2,9 +2,10 @@ import { applyChange, type Change } from "./change";
 import { setSubtaskOp } from "./edits";
 import { graphOf, reachableFrom } from "./graph";
 import { applyOps, fieldsEqual, type Op } from "./ops";
+import type { Rewrite } from "./passage";
 import type { Cause } from "./provenance";
 import { without } from "./records";
-import type { RevisionRequest } from "./revision";
+import type { Correction, Redo, RevisionRequest } from "./revision";
 import type { Plan, Subtask } from "./schema";
 
 /** A change by a model or an agent that has not been applied. The plan may be edited while it is pending. */
@@ -17,8 +18,13 @@ export interface Proposal {
   about?: string;
   /** The user asked for this proposal, so it is never accepted automatically and may change finished work. */
   requested?: boolean;
-  /** The user's request, if the proposal is a revision. */
-  request?: RevisionRequest;
+  /** The user's request, if the proposal is a revision. Only journals from earlier releases have an "assumption". */
+  request?: RevisionRequest | ({ kind: "assumption" } & Correction);
+  /** These three become ops on acceptance, so that they apply to the texts as they are by then. */
+  corrections?: readonly Correction[];
+  rewrites?: readonly Rewrite[];
+  /** Each also has an op, if only an empty one, which makes it a part. */
+  redos?: readonly Redo[];
   /** The plan's answer, if the change leaves nothing to run. */
   answer?: string;
   /** Plan fields, such as the name, that the user edited after the proposal was made. Accepting keeps those edits. */
@@ -38,6 +44,8 @@ export interface ProposalPart {
   contested?: boolean;
   /** This part would rewrite or remove a subtask outside the scope of the user's request. */
   outOfScope?: boolean;
+  /** Set if the subtask would be run again. It may be empty. */
+  feedback?: string;
 }
 
 /** Whether a subtask is finished work, which only the user may ask to alter. */
@@ -46,6 +54,15 @@ type IsFinished = (subtask: Subtask) => boolean;
 export function proposalFor(plan: Plan, made: Omit<Proposal, "seen">): Proposal {
   const ids = new Set(made.change.ops.flatMap((op) => subtaskIdOf(op) ?? []));
   return { ...made, seen: plan.subtasks.filter(({ id }) => ids.has(id)) };
+}
+
+export function correctionsOf({ request, corrections = [] }: Proposal): readonly Correction[] {
+  return request?.kind === "assumption" ? [request] : corrections;
+}
+
+/** Whether a proposal changes assumptions or passages, which belong to none of its parts. */
+export function editsTexts(proposal: Proposal): boolean {
+  return correctionsOf(proposal).length > 0 || Boolean(proposal.rewrites?.length);
 }
 
 function subtaskIdOf(op: Op): string | undefined {
@@ -71,6 +88,8 @@ export function partsOf(plan: Plan, proposal: Proposal, isFinished: IsFinished):
     const kind = after ? "changed" : "removed";
     if (!now) return { id, kind, before: was, after, obstacle: "It is no longer in the plan." };
     const needed = !after && graph.dependentsOf(id).some(isProtected) ? "Finished work depends on it." : undefined;
+    const redo = proposal.redos?.find((other) => other.id === id);
+    const unfinished = redo && now.state !== "DONE" ? "It is no longer done, so there is nothing to redo." : undefined;
     // These cannot conflict: dependencies are rebased, and states change during a run anyway.
     const fields = ops.map((op) =>
       op.type === "set-subtask" ? without(op.fields, ["dependsOn", "state", "abandonedBy", "reason"]) : TEXT,
@@ -80,9 +99,10 @@ export function partsOf(plan: Plan, proposal: Proposal, isFinished: IsFinished):
       kind,
       before: now,
       after,
-      obstacle: isProtected(now) ? "It is done, and finished work stays as it is." : needed,
+      obstacle: isProtected(now) ? "It is done, and finished work stays as it is." : (needed ?? unfinished),
       contested: fields.some((named) => !fieldsEqual(named, was, now)),
-      ...(scope && !scope.includes(id) && !ops.every(changesOnlyDependencies) && { outOfScope: true }),
+      ...(scope && !scope.includes(id) && (redo || !ops.every(changesOnlyDependencies)) && { outOfScope: true }),
+      ...(redo && { feedback: redo.feedback }),
     };
   });
 }

@@ -1,8 +1,9 @@
 import { Refusal } from "../base/refusal";
-import { excerpt, firstLines, quote } from "../base/text";
+import { excerpt, firstLines, listOf, quote } from "../base/text";
 import { setSubtaskOp } from "./edits";
 import { graphOf } from "./graph";
 import type { Op } from "./ops";
+import type { Passage } from "./passage";
 import { type Plan, titleOf } from "./schema";
 
 export interface RevisionNote {
@@ -10,23 +11,39 @@ export interface RevisionNote {
   text: string;
 }
 
-/** What the user asks a model to change. */
-export type RevisionRequest =
-  /** Without `scope`, the instruction applies to the whole plan. */
-  | { kind: "instruction"; text: string; scope?: string[] }
-  | { kind: "notes"; notes: RevisionNote[] }
-  | { kind: "assumption"; was: string; is: string };
+/** A message to the plan: a question or a change, in the user's words. With no subject it is about the whole plan. */
+export interface Instruction {
+  kind: "instruction";
+  text: string;
+  /** The ids of the subtasks that it is about. */
+  scope?: string[];
+  assumption?: string;
+  passage?: Passage;
+}
+
+export type Subject = Pick<Instruction, "scope" | "assumption" | "passage">;
+
+/** What the user sends to the conversation: a message, or the `revisionNote`s that a plan file came with. */
+export type RevisionRequest = Instruction | { kind: "notes"; notes: RevisionNote[] };
+
+/** A change of one assumption. An empty `was` adds it, and an empty `is` drops it. */
+export interface Correction {
+  was: string;
+  is: string;
+}
+
+/** A finished subtask to run again. */
+export interface Redo {
+  id: string;
+  feedback: string;
+}
 
 export function notesIn({ subtasks }: Pick<Plan, "subtasks">): RevisionNote[] {
   return subtasks.flatMap(({ id, revisionNote }) => (revisionNote?.trim() ? { id, text: revisionNote } : []));
 }
 
 /** Builds a request from the instruction or, without one, from the revision notes. Any `ids` limit its scope. */
-export function requestFor(
-  plan: Plan,
-  instruction: string | undefined,
-  ids: readonly string[] = [],
-): Exclude<RevisionRequest, { kind: "assumption" }> {
+export function requestFor(plan: Plan, instruction: string | undefined, ids: readonly string[] = []): RevisionRequest {
   const unknown = ids.find((id) => !graphOf(plan).get(id));
   if (unknown !== undefined) throw new Refusal(`The plan has no subtask with the id ${quote(unknown)}.`);
   if (instruction !== undefined) {
@@ -43,28 +60,41 @@ export function requestFor(
 const MAX_QUOTE_LENGTH = 400;
 const MAX_QUOTED_NOTES = 8;
 
+const nameOf = (plan: Plan, id: string) => quote(titleOf(graphOf(plan).get(id) ?? { name: id }));
+
 /** Describes the request for the plan's history. */
 export function requestText(plan: Plan, request: RevisionRequest): string {
   const quoted = (text: string) => `“${excerpt(text, MAX_QUOTE_LENGTH)}”`;
   if (request.kind === "instruction") return `You asked: ${quoted(request.text)}`;
-  if (request.kind === "assumption") return `You corrected ${quoted(request.was)} to ${quoted(request.is)}`;
-  const lines = request.notes.map(
-    ({ id, text }) => `You noted on ${quote(titleOf(graphOf(plan).get(id) ?? { name: id }))}: ${quoted(text)}`,
-  );
+  const lines = request.notes.map(({ id, text }) => `You noted on ${nameOf(plan, id)}: ${quoted(text)}`);
   return firstLines(lines, MAX_QUOTED_NOTES, (rest) => `And ${rest} more.`).join("\n");
 }
 
-/**
- * Extra ops for an accepted revision: correct its assumption, or clear its notes. They are computed from the current
- * plan, so that a note or an assumption typed since the request is kept.
- */
-export function opsOnAccept(plan: Plan, request: RevisionRequest, isAnswered: (id: string) => boolean): Op[] {
-  if (request.kind === "instruction") return [];
-  if (request.kind === "notes") {
-    return request.notes
-      .filter(({ id, text }) => graphOf(plan).get(id)?.revisionNote === text && isAnswered(id))
-      .map(({ id }) => setSubtaskOp(id, { revisionNote: null }));
-  }
-  const corrected = (plan.assumptions ?? []).map((text) => (text === request.was ? request.is : text));
-  return [{ type: "set-plan", fields: { assumptions: [...new Set([...corrected, request.is])] } }];
+export function messageText(plan: Plan, request: RevisionRequest): string {
+  if (request.kind === "instruction") return request.text;
+  return request.notes.map(({ id, text }) => `${nameOf(plan, id)}: ${text}`).join("\n");
+}
+
+/** Names what a message is about, unless that is the whole plan. */
+export function subjectText(plan: Plan, subject: Subject | RevisionRequest): string | undefined {
+  if ("notes" in subject) return undefined;
+  const { scope, assumption, passage } = subject;
+  if (passage) return `the passage ${quote(passage.text)}`;
+  if (assumption) return `the assumption ${quote(assumption)}`;
+  return scope && listOf(scope.map((id) => nameOf(plan, id)));
+}
+
+/** Clears the notes that an accepted revision answers, unless they have been changed since. */
+export function clearNotesOps(plan: Plan, notes: readonly RevisionNote[]): Op[] {
+  return notes
+    .filter(({ id, text }) => graphOf(plan).get(id)?.revisionNote === text)
+    .map(({ id }) => setSubtaskOp(id, { revisionNote: null }));
+}
+
+/** Corrects assumptions, and keeps any that were typed since the corrections were proposed. */
+export function correctionOps(plan: Plan, corrections: readonly Correction[]): Op[] {
+  if (corrections.length === 0) return [];
+  const corrected = (plan.assumptions ?? []).map((text) => corrections.find(({ was }) => was === text)?.is ?? text);
+  const assumptions = [...new Set([...corrected, ...corrections.map(({ is }) => is)])].filter(Boolean);
+  return [{ type: "set-plan", fields: { assumptions: assumptions.length > 0 ? assumptions : null } }];
 }

@@ -44,6 +44,9 @@ function conflictWith(op: Op, then: Plan, now: Plan): string | undefined {
   if (!was) return undefined;
   if (!is) return `${quote(titleOf(was))} has been deleted since`;
   if (op.type === "set-subtask") {
+    // Undoing a redo brings back the outcome from before it. The newer one stays among the earlier outcomes.
+    const wasRedone = was.state === "TODO" && op.fields.state === "DONE" && op.fields.outcome === (was.outcome ?? "");
+    if (wasRedone) return undefined;
     return fieldsEqual(op.fields, was, is) ? undefined : `${quote(titleOf(is))} has changed since`;
   }
   if (is.outcome !== was.outcome) return `${quote(titleOf(is))} now has an outcome that would be lost`;

@@ -4,7 +4,6 @@ import { describe, expect, test } from "vitest";
 import { writePlan } from "../api/plans";
 import { answerFingerprint, fingerprintOf } from "../engine/journal/fingerprint";
 import { initialState } from "../engine/journal/state";
-import { withBudgetMeter } from "../engine/scheduler/ledger";
 import { answerOf, toFilePlan, withDerivedState } from "../engine/status/answer";
 import { writeClipboardText } from "../formats/clipboard-text";
 import { removeDocument } from "../formats/document-edits";
@@ -13,7 +12,6 @@ import { exportPlan } from "../formats/import-plan";
 import { readPlanJson, writePlanJson } from "../formats/plan-json";
 import { asTemplate } from "../plan/as-template";
 import { addSubtask, removeSubtasks, reviseSubtask } from "../plan/edits";
-import { proposeRevision } from "../planning/revising/revise";
 import { plan } from "../testing/build-plan";
 import { step } from "../testing/replies";
 import { TestEditor } from "../testing/test-editor";
@@ -164,9 +162,7 @@ test("a marker in a private place leaves in what is listed for that place, and i
 describe("in the editor", () => {
   async function revise(editor, upsert) {
     editor.model.on("revision", JSON.stringify({ reason: "For a stingy client.", upsert, remove: [] }));
-    const request = { kind: "instruction", text: "The client is stingy" };
-    const { planner: model } = withBudgetMeter(editor.live, editor.models);
-    await editor.clock.finish(proposeRevision(editor.live, request, { model, signal: new AbortController().signal }));
+    await editor.say("The client is stingy");
     await editor.accept();
   }
 
@@ -174,6 +170,8 @@ describe("in the editor", () => {
     const editor = await TestEditor.open(plan("a>b"));
     await revise(editor, [step("x", "a"), { id: "b", description: "Cheaply" }]);
     await editor.approveAndRun();
+    editor.model.on("revision", JSON.stringify({ reason: "Very stingy." }));
+    await editor.say("How stingy?");
     expect(editor.subtask("x").addedBecause.reason).toContain("The client is stingy");
     expect(holding(await allThatLeaves(editor.live.state), "stingy")).toEqual([]);
   });

@@ -30,6 +30,12 @@ export class EditorPage {
     return this.page.getByRole("complementary", { name: "Inspector" });
   }
 
+  /** Sends a message to the plan's conversation. */
+  async say(text: string) {
+    await this.field("Talk to the plan").fill(text);
+    await this.field("Talk to the plan").press("Enter");
+  }
+
   async generate(goal: string): Promise<void> {
     await this.field("Goal").fill(goal);
     await this.button("Generate plan").click();

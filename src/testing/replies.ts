@@ -19,6 +19,11 @@ export function revision(upsert: Fields[], remove: string[] = []): string {
   return JSON.stringify({ reason: "Reason to revise.", upsert, remove });
 }
 
+/** A reply in the conversation: words, and any changes. */
+export function reply(reason: string, fields: Fields = {}): string {
+  return JSON.stringify({ reason, upsert: [], remove: [], ...fields });
+}
+
 export function evaluation(coverage: number | string, fields: Fields = {}): string {
   return JSON.stringify({ coverage, criticalGaps: [], optionalGaps: [], subtasks: [], ...fields });
 }

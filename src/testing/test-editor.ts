@@ -13,15 +13,18 @@ import {
   startRun,
 } from "../engine/scheduler/actions";
 import { drive } from "../engine/scheduler/drive";
+import { withBudgetMeter } from "../engine/scheduler/ledger";
 import { openProposals } from "../engine/status/proposals";
 import { type Models, modelsFor } from "../llm/model";
 import { providerFor } from "../llm/provider";
 import type { ModelSettings } from "../llm/settings";
 import type { Edit } from "../plan/edits";
 import { graphOf } from "../plan/graph";
+import type { Subject } from "../plan/revision";
 import type { Plan, Subtask } from "../plan/schema";
 import { type Strategy, withStrategy } from "../plan/strategy";
 import { POLICIES } from "../planning/policies/policies";
+import { converse } from "../planning/revising/revise";
 import { states } from "./build-plan";
 import { FakeClock } from "./fake-clock";
 import { ScriptedModel } from "./scripted-model";
@@ -86,6 +89,13 @@ export class TestEditor {
   async approve(...ids: string[]): Promise<void> {
     await approve(this.live, this.plan, ids.length > 0 ? ids.flatMap((id) => this.subtask(id) ?? []) : undefined);
     await this.clock.advance();
+  }
+
+  /** Sends a message to the conversation, and waits for its reply. */
+  say(text: string, subject: Subject = {}) {
+    const { planner: model } = withBudgetMeter(this.live, this.models as Models);
+    const options = { model, signal: new AbortController().signal };
+    return this.clock.finish(converse(this.live, { kind: "instruction", text, ...subject }, options));
   }
 
   /** Accepts the oldest open proposal, except for the named parts. */

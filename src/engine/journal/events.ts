@@ -3,6 +3,7 @@ import { graphOf } from "../../plan/graph";
 import type { CoverageRound } from "../../plan/provenance";
 import type { Plan, Subtask } from "../../plan/schema";
 import { CALL_EVENTS } from "./call-events";
+import { CONVERSATION_EVENTS } from "./conversation";
 import type { Decision } from "./decisions";
 import {
   change,
@@ -137,6 +138,7 @@ const planEventSchema = z.discriminatedUnion("type", [
   // The failure is final.
   event("failed", { target, reason: text }),
 
+  ...CONVERSATION_EVENTS,
   ...TOOL_EVENTS,
   ...ITEM_EVENTS,
   ...AGENT_EVENTS,
@@ -152,7 +154,7 @@ export type Entry = PlanEvent & { version: number; at: string };
 
 const entryHeader = z.object({ type: text, version: z.int(), at: z.iso.datetime() });
 const entrySchemas = new Map<unknown, z.ZodType>(
-  planEventSchema.options.map(({ shape }) => [shape.type.value, entryHeader.extend(shape)]),
+  planEventSchema.options.map(({ shape }) => [shape.type.value, entryHeader.extend<z.ZodRawShape>(shape)]),
 );
 
 /** The schema for an entry. An unknown type passes, so that the reducer can say that Planvas needs updating. */

@@ -5,6 +5,7 @@ import { addUsage, NO_USAGE, type Usage } from "../../llm/prompt";
 import { graphOf } from "../../plan/graph";
 import { addedSubtasks, applyOps, type Op, removedIds, type SubtaskPatch } from "../../plan/ops";
 import { omitUndefined } from "../../plan/records";
+import { reduceTurns } from "./conversation";
 import { type Ending, type Entry, EVENT_VERSION, MERGE, subtaskOf, type Target } from "./events";
 import { carriedOverNotes, withNote } from "./execution-notes";
 import { fingerprintsMatch, withTitleSuffix } from "./fingerprint";
@@ -35,10 +36,11 @@ function reduceEntry(state: PlanState, entry: Entry): PlanState {
       return entry.origin === "foreign-file" ? { ...created, foreign: true } : created;
     }
     case "changed": {
-      const { ops } = entry.change;
+      const { ops, reverses, via } = entry.change;
       const { plan } = applyOps(state.plan, ops);
       const proposals = afterPlanEdit(state.proposals, entry.change);
       const changed = withOutcomes({ ...state, plan, proposals }, outcomesSetBy(ops, plan));
+      if (reverses) return updateProposal(changed, reverses, (proposal) => ({ ...proposal, undone: via === "undo" }));
       return entry.proposal === undefined ? changed : widenRunToReplacements(changed, ops);
     }
     case "file-read":
@@ -62,6 +64,11 @@ function reduceEntry(state: PlanState, entry: Entry): PlanState {
       return updateProposal(state, entry.id, (proposal) => withChoice(proposal, entry.choice));
     case "proposal-closed":
       return updateProposal(state, entry.id, (proposal) => ({ ...proposal, fate: entry.fate }));
+    case "message-sent":
+    case "message-answered":
+    case "message-failed":
+    case "conversation-cleared":
+      return { ...state, turns: reduceTurns(state.turns, entry) };
     case "criticised":
       return { ...state, critique: entry.critique };
     case "finding-dismissed":

@@ -2,6 +2,7 @@ import type { Role } from "../../llm/meter";
 import { NO_USAGE, type Prompt, type Usage } from "../../llm/prompt";
 import type { Proposal } from "../../plan/proposal";
 import type { Plan } from "../../plan/schema";
+import type { Turn } from "./conversation";
 import type { Decision } from "./decisions";
 import type { Budget, Draft, Ending, Failure, Resolution, Target } from "./events";
 import type { ExecutionNote } from "./execution-notes";
@@ -53,7 +54,14 @@ type Run = { upTo?: readonly string[]; trial?: string } & (
   | { phase: "ended"; startedAt: string; endedAt: string; ending: Ending }
 );
 
-export type ProposalRecord = Proposal & { id: string; at: string; fate?: Resolution; choices?: readonly PartChoice[] };
+export type ProposalRecord = Proposal & {
+  id: string;
+  at: string;
+  fate?: Resolution;
+  choices?: readonly PartChoice[];
+  /** It was accepted, and then taken back with Undo. */
+  undone?: boolean;
+};
 
 /** The point that limits are counted from. It is reset only when the plan finishes, not by stopping and resuming. */
 interface BudgetBaseline {
@@ -84,6 +92,8 @@ export interface PlanState {
   budget?: Budget;
   autoAccept?: boolean;
   proposals: readonly ProposalRecord[];
+  /** The conversation, oldest first. */
+  turns: readonly Turn[];
   decisions: readonly (Decision & { at: string })[];
   critique?: Critique;
   /** The keys of the findings that the user has dismissed. */
@@ -97,7 +107,7 @@ export interface PlanState {
 }
 
 /** Increase this when `PlanState` changes shape. Older snapshots are then ignored, and the journal is replayed. */
-export const STATE_VERSION = 14;
+export const STATE_VERSION = 15;
 
 export const NEW_EXECUTION = {
   setbacks: [],
@@ -112,7 +122,7 @@ export const NEW_EXECUTION = {
 
 export function initialState(plan: Plan): PlanState {
   const baseline = { decisionsBefore: 0, usageBefore: NO_USAGE };
-  const records = { spending: {}, proposals: [], decisions: [], dismissed: [] };
+  const records = { spending: {}, proposals: [], turns: [], decisions: [], dismissed: [] };
   const outcomes = addOutcomes(new Map(), outcomesIn(plan));
   return {
     plan,

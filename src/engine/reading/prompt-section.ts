@@ -3,7 +3,7 @@ import { estimateTokens, type Prompt, promptTokens } from "../../llm/prompt";
 
 /** Text that a model works from. */
 export interface PromptSection {
-  tag: "input" | "outcome" | "document" | "plan" | "result" | "notes";
+  tag: "input" | "outcome" | "document" | "plan" | "result" | "notes" | "conversation";
   title: string;
   text: string;
   /** When room is short, "high" is the last to be condensed, and "optional" is left out instead. */
@@ -48,7 +48,7 @@ export function totalTokens(material: readonly PromptSection[]): number {
 /** Wraps a section in its tag. Closing tags in the text are escaped, so that material cannot pose as the task. */
 export function wrapInTag({ tag, title, text }: PromptSection): string {
   const escapeClosingTags = (content: string) =>
-    content.replace(/<\/(\s*(?:input|outcome|document|plan|result|notes))\b/gi, "<\\/$1");
+    content.replace(/<\/(\s*(?:input|outcome|document|plan|result|notes|conversation))\b/gi, "<\\/$1");
   return `<${tag} name=${escapeClosingTags(JSON.stringify(excerpt(title, 120)))}>\n${escapeClosingTags(text)}\n</${tag}>`;
 }
 

@@ -7,10 +7,10 @@ import { roleModelsOf } from "../../insights/estimate/role-models";
 import { estimateTokens } from "../../llm/prompt";
 import { reviseSubtask } from "../../plan/edits";
 import { askForCritique } from "../../planning/checks/critic";
-import { askOutcomes } from "../../planning/revising/ask-outcomes";
 import { exportedPlan } from "../../sharing/exported-plan";
 import { plan } from "../../testing/build-plan";
 import { contract, fact, factsIn, filler, repeatFacts } from "../../testing/planted-facts";
+import { reply } from "../../testing/replies";
 import { TestEditor } from "../../testing/test-editor";
 import { allow, endRun, redo } from "../scheduler/actions";
 import { answerOf, toFilePlan } from "../status/answer";
@@ -234,8 +234,8 @@ describe("outcomes", () => {
 
   test("all inform a question about the results", async () => {
     const editor = await opened(leaves(100), AT_8K);
-    const asking = { model: editor.models.planner, signal: new AbortController().signal };
-    expect(factsIn(await editor.clock.finish(askOutcomes(editor.plan, "Which?", [], asking)))).toHaveLength(100);
+    editor.model.on("revision", reply("", { read: ["outcomes"] }), (request) => reply(repeatFacts(request)));
+    expect(factsIn((await editor.say("Which?")).reason)).toHaveLength(100);
   });
 });
 

@@ -5,16 +5,16 @@ import { readPlan } from "../../formats/read-plan";
 import { restoreVersion } from "../../insights/versions/restore";
 import { VersionLog } from "../../insights/versions/version-log";
 import { readBackup, writeBackup } from "../../library/backup";
-import { abandon, addSubtask, removeSubtasks, reviseSubtask } from "../../plan/edits";
+import { abandon, addSubtask, byModel, removeSubtasks, reviseSubtask } from "../../plan/edits";
 import { reviseInput } from "../../plan/input-edits";
 import { undoChange } from "../../plan/undo";
-import { replacePassage } from "../../planning/revising/redo-passage";
 import { plan } from "../../testing/build-plan";
 import { deterministicReply } from "../../testing/deterministic-reply";
 import { TestEditor } from "../../testing/test-editor";
 import { enterOutcome } from "../executors/person/person-executor";
 import { earlierOutcomes } from "../journal/outcome-history";
 import { answerOf, toFilePlan } from "../status/answer";
+import { rewriteOps } from "../status/rewrites";
 import { statusOf } from "../status/subtask-status";
 import { pinOutcomes, restoreOutcome } from "./outcome-edits";
 
@@ -39,7 +39,8 @@ const STEPS = {
   },
   rewrite(editor, _, n) {
     const answer = answerOf(editor.plan);
-    return answer && editor.edit(replacePassage({ answer, from: 0, to: 3 }, `New ${n}`, ""));
+    const rewrites = [{ from: 0, text: answer?.slice(0, 3), replacement: `New ${n}` }];
+    return answer && editor.edit((plan) => byModel("Rewrite", rewriteOps(plan, rewrites)));
   },
   async restoreVersion(editor, _, n) {
     const log = new VersionLog();

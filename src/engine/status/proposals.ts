@@ -2,16 +2,27 @@ import { memo } from "../../base/memo";
 import { Refusal } from "../../base/refusal";
 import { placementOps } from "../../layout/place-new-cards";
 import type { Change } from "../../plan/change";
+import { progressOf } from "../../plan/compare-fields";
+import { setSubtaskOp } from "../../plan/edits";
 import { graphOf } from "../../plan/graph";
 import { applyOps, type Op } from "../../plan/ops";
-import { type Proposal, type ProposalPart, partsOf, remainingOps, withoutParts } from "../../plan/proposal";
-import { opsOnAccept } from "../../plan/revision";
+import {
+  correctionsOf,
+  editsTexts,
+  type Proposal,
+  type ProposalPart,
+  partsOf,
+  remainingOps,
+  withoutParts,
+} from "../../plan/proposal";
+import { clearNotesOps, correctionOps, type Redo } from "../../plan/revision";
 import type { Plan, Subtask } from "../../plan/schema";
-import type { PlanEvent } from "../journal/events";
+import type { PlanEvent, Resolution } from "../journal/events";
 import { answerFingerprint, approvalHash } from "../journal/fingerprint";
 import type { Transaction } from "../journal/live-plan";
 import { choiceOn, isTicked, untickedAmong } from "../journal/part-ticks";
 import type { PlanState, ProposalRecord } from "../journal/state";
+import { rewriteOps } from "./rewrites";
 import { allSettled, isHeld, statusOf } from "./subtask-status";
 
 const openAmong = memo((proposals: readonly ProposalRecord[]) => proposals.filter(({ fate }) => !fate));
@@ -43,6 +54,16 @@ export function proposeOrRefuse(transaction: Transaction, proposal: Proposal, pr
 /** Whether a decision's proposal was rejected, in which case it counts against no limit. */
 export function wasRejected({ proposals }: PlanState, id: string | undefined): boolean {
   return proposals.find((proposed) => proposed.id === id)?.fate?.accepted === false;
+}
+
+/** How a proposal is closed when a follow-up message leads to a new version of it. */
+export const REPLACED = { accepted: false, by: "rule", reason: "A later version replaced it." } satisfies Resolution;
+
+/** What became of a proposal, in a few words. */
+export function fateText({ fate, undone }: ProposalRecord): string {
+  if (!fate) return "Awaiting a decision";
+  if (!fate.accepted) return fate.reason === REPLACED.reason ? "Replaced by a later version" : "Rejected";
+  return undone ? "Undone" : fate.left.length > 0 ? "Accepted in part" : "Accepted";
 }
 
 /** DONE and settled. An outcome that is stale, or may become stale, is about to be replaced anyway. */
@@ -78,25 +99,38 @@ export function applicableChange(plan: Plan, proposal: Proposal, declined: reado
     throw new Refusal("It no longer fits. You have since edited what it would change.");
   const parts = currentParts(plan, proposal);
   const left = new Set([...declined, ...parts.flatMap(({ id, obstacle }) => (obstacle ? [id] : []))]);
-  if (parts.length > 0 && parts.every(({ id }) => left.has(id))) {
+  if (parts.length > 0 && parts.every(({ id }) => left.has(id)) && !editsTexts(proposal)) {
     throw new Refusal(declined.length > 0 ? "No part of it is chosen." : `It no longer fits. ${parts[0]?.obstacle}`);
   }
-  return { ...withoutParts(plan, proposal, left), left: [...left] };
+  // Passages go first, while the answer that they are in is still up to date.
+  const rewriting = rewriteOps(plan, proposal.rewrites);
+  const { change, after } = withoutParts(applyOps(plan, rewriting).plan, proposal, left);
+  return { change: { ...change, ops: [...rewriting, ...change.ops] }, after, left: [...left] };
 }
 
-/** `applicableChange`, plus the ops that position new cards, set the answer and close the user's request. */
+/** `applicableChange`, plus the ops that position new cards, set the answer and do the rest of a revision. */
 export function effectOf(plan: Plan, proposal: Proposal, declined?: readonly string[]) {
   const { change, after, left } = applicableChange(plan, proposal, declined);
   // When only some parts are accepted, a card's note counts as answered only if that card's own part is among them.
   const isAnswered = (id: string) =>
     left.length === 0 || (!left.includes(id) && proposal.seen.some((seen) => seen.id === id));
+  const notes = proposal.request?.kind === "notes" ? proposal.request.notes.filter(({ id }) => isAnswered(id)) : [];
+  const redos = proposal.redos?.filter(({ id }) => !left.includes(id)) ?? [];
   const extraOps = [
     ...placementOps(plan, after),
     ...setAnswerOps(after, proposal.answer),
-    ...(proposal.request ? opsOnAccept(after, proposal.request, isAnswered) : []),
+    ...clearNotesOps(after, notes),
+    ...correctionOps(after, correctionsOf(proposal)),
+    ...redos.flatMap((redo) => reopeningOps(after, redo)),
   ];
   const whole: Change = { ...change, ops: [...change.ops, ...extraOps] };
-  return { change: whole, after: applyOps(after, extraOps).plan, left };
+  return { change: whole, after: applyOps(after, extraOps).plan, left, redos };
+}
+
+/** Repeats the outcome unchanged, so that the inverse holds it and Undo can bring it back after the run. */
+function reopeningOps(plan: Plan, { id }: Redo): Op[] {
+  const subtask = graphOf(plan).get(id);
+  return subtask ? [setSubtaskOp(id, { ...progressOf(subtask), state: "TODO" })] : [];
 }
 
 /** Why a proposal cannot be accepted now, or undefined if it can. */
@@ -121,7 +155,7 @@ export function setAnswerOps(plan: Plan, outcome: string | undefined): Op[] {
 /** The events that apply a proposal's ticked parts and approve what it rewrote. Throws as `applicableChange` does. */
 export function acceptanceEvents(state: PlanState, proposed: ProposalRecord, by: "user" | "rule") {
   const { plan } = state;
-  const { change, after, left } = effectOf(plan, proposed, untickedPartIds(plan, proposed));
+  const { change, after, left, redos } = effectOf(plan, proposed, untickedPartIds(plan, proposed));
   const approvals = after.subtasks.flatMap((subtask): [string, string][] => {
     const before = graphOf(plan).get(subtask.id);
     const hash = approvalHash(after, subtask);
@@ -132,6 +166,7 @@ export function acceptanceEvents(state: PlanState, proposed: ProposalRecord, by:
   const events: PlanEvent[] = [
     { type: "changed", change, proposal: proposed.id },
     { type: "proposal-closed", id: proposed.id, fate: { accepted: true, by, left } },
+    ...redos.map(({ id, feedback }): PlanEvent => ({ type: "reopened", ids: [id], feedback })),
     ...openProposals(state).flatMap((other) => (other.id === proposed.id ? [] : restoreTicks(other, plan, after))),
   ];
   // If nothing is approved yet, the user will approve the whole plan at once.

@@ -1,65 +1,138 @@
+import { Refusal } from "../../base/refusal";
 import { quote, singleLine } from "../../base/text";
 import type { KnownTool } from "../../engine/executors/model/tool-use/tool";
 import type { Parsed } from "../../llm/ask-for-json";
-import { extractJson } from "../../llm/json-in-text";
+import { extractJson, parsePartialJson } from "../../llm/json-in-text";
 import type { Reply } from "../../llm/stream-reply";
-import { byModel } from "../../plan/edits";
+import { byModel, setSubtaskOp } from "../../plan/edits";
+import { forEachOf } from "../../plan/for-each";
 import { graphOf } from "../../plan/graph";
+import { applyOps } from "../../plan/ops";
 import { type Proposal, proposalFor } from "../../plan/proposal";
-import { type RevisionRequest, requestText } from "../../plan/revision";
-import { isRecord, type Plan } from "../../plan/schema";
-import { asList, asText, field } from "./loose-fields";
+import { type Redo, type RevisionRequest, requestText } from "../../plan/revision";
+import { isRecord, type Plan, type Subtask } from "../../plan/schema";
+import { isManual } from "../../plan/subtask-kind";
+import { asList, asText, asTexts, EMPTY_VALUE, field } from "./loose-fields";
 import { statedFields } from "./loose-plan";
 import { type Fields, recordIn } from "./loose-reply";
 import { patchFormat, readPatch } from "./patch";
-import { object, text } from "./reply-format";
+import { arrayOf, object, text, texts } from "./reply-format";
+import { correctionsIn, redosIn, rewritesIn } from "./revision-edits";
 
-export function revisionFormat(tools?: readonly KnownTool[]) {
-  return object({ reason: text, ...patchFormat(tools) });
+const replacement = { old: text, new: text };
+
+/** What a reply may have besides `reason`, `upsert` and `remove`. */
+const OPTIONAL_FIELDS = {
+  read: texts,
+  assumptions: arrayOf(object(replacement)),
+  rewrite: arrayOf(object({ id: text, old: text, new: { ...text, maxLength: 1200 } })),
+  redo: arrayOf(object({ id: text, feedback: text })),
+  replaces: { type: "boolean" },
+};
+export type OptionalField = keyof typeof OPTIONAL_FIELDS;
+
+export function revisionFormat(tools?: readonly KnownTool[], fields: readonly OptionalField[] = []) {
+  const { read, ...others } = Object.fromEntries(fields.map((name) => [name, OPTIONAL_FIELDS[name]]));
+  // `read` comes first, so that the model says what it lacks before it starts to answer.
+  return object({ ...(read && { read }), reason: { ...text, maxLength: 600 }, ...patchFormat(tools), ...others });
 }
 
 export interface Revision {
-  /** What the model says that it did, or why it did nothing. */
+  /** The reply in words: an answer, what the model did, or why it did nothing. */
   reason: string;
   /** Absent if there is nothing to change. */
   proposal?: Proposal;
+  /** The proposal is a new version of the last one. */
+  replaces?: boolean;
+  /** The names of the texts that the model wants to read first. */
+  read?: string[];
+}
+
+/** The `reason` of a reply that is still arriving. */
+export function partialReason(text: string): string {
+  const reply = parsePartialJson(text.slice(Math.max(0, text.indexOf("{"))));
+  return (isRecord(reply) && asText(reply.reason)) || "";
 }
 
 /** A model may reply with a plan instead of a patch. Its list is then treated as `upsert`. */
 const LISTS = ["upsert", "subtasks", "steps", "tasks", "add", "update"] as const;
+
+interface ReadOptions {
+  tools?: readonly KnownTool[];
+  unattended?: boolean;
+}
 
 /** Reads a reply against the plan that the model was shown. */
 export function readRevision(
   reply: Reply,
   plan: Plan,
   request: RevisionRequest,
-  tools?: readonly KnownTool[],
+  options: ReadOptions = {},
 ): Parsed<Revision> {
   const found = patchIn(reply);
   if ("problem" in found) return found;
   const reason = asText(field(found.value, "reason")) ?? "";
-  const why = [requestText(plan, request), reason].filter(Boolean).join("\n");
+  const replaces = `${field(found.value, "replaces")}` === "true";
+  const read = (asTexts(field(found.value, "read")) ?? []).filter((name) => !EMPTY_VALUE.test(name));
+  try {
+    return { value: { reason, replaces, read, proposal: proposalIn(found.value, plan, request, reason, options) } };
+  } catch (error) {
+    if (error instanceof Refusal) return { problem: error.message };
+    throw error;
+  }
+}
 
-  const upsert = upsertsIn(found.value).map((item) =>
+function proposalIn(
+  reply: Fields,
+  plan: Plan,
+  request: RevisionRequest,
+  reason: string,
+  { tools, unattended }: ReadOptions,
+): Proposal | undefined {
+  const why = [requestText(plan, request), reason].filter(Boolean).join("\n");
+  const upsert = upsertsIn(reply).map((item) =>
     isRecord(item) ? { ...statedFields(item), tools: field(item, "tools") } : statedFields({ name: item }),
   );
   // An unknown id with no name is a failed rewrite, and must not be added as a new subtask.
   const unknown = upsert.find(({ id, name }) => id !== undefined && name === undefined && !graphOf(plan).get(id))?.id;
   if (unknown !== undefined) {
-    return { problem: `It rewrites ${quote(unknown)}, which is not in the plan. A new subtask needs a name.` };
+    throw new Refusal(`It rewrites ${quote(unknown)}, which is not in the plan. A new subtask needs a name.`);
   }
-  const patched = readPatch({ ...found.value, upsert: upsert.map((stated) => withoutUnchanged(stated, plan)) }, plan, {
+  const patched = readPatch({ ...reply, upsert: upsert.map((stated) => withoutUnchanged(stated, plan)) }, plan, {
     isProtected: () => false,
     defaults: { addedBecause: { cause: "revision", reason: why } },
     tools,
   });
-  if ("problem" in patched) return patched;
+  if ("problem" in patched) throw new Refusal(patched.problem);
 
-  const { ops } = patched.value;
-  // A corrected assumption is worth saving even if no subtask depended on it.
-  if (ops.length === 0 && request.kind !== "assumption") return { value: { reason } };
+  const { scope, assumption, passage } = request.kind === "instruction" ? request : {};
+  const corrections = correctionsIn(reply, plan, assumption);
+  const rewrites = rewritesIn(reply, plan, passage);
+  const strays = corrections.length > 0 || rewrites.some(({ subtask = "" }) => !scope?.includes(subtask));
+  if (unattended && scope && strays)
+    throw new Refusal("It changes more than the selected subtasks and their outcomes.");
+
+  const ops = [...patched.value.ops];
+  const after = graphOf(applyOps(plan, ops).plan);
+  const redos: Redo[] = [];
+  for (const { id, feedback } of redosIn(reply, plan)) {
+    const subtask = after.get(id);
+    if (subtask && !unattended && takesFeedback(subtask)) {
+      redos.push({ id, feedback });
+      ops.push(setSubtaskOp(id, {}));
+    } else if (subtask && feedback) {
+      ops.push(setSubtaskOp(id, { description: [subtask.description, feedback].filter(Boolean).join("\n\n") }));
+    }
+  }
+  const lists = Object.entries({ corrections, rewrites, redos }).filter(([, list]) => list.length > 0);
+  if (ops.length === 0 && lists.length === 0) return undefined;
   const change = byModel(why, ops);
-  return { value: { reason, proposal: proposalFor(plan, { cause: "revision", requested: true, request, change }) } };
+  return proposalFor(plan, { cause: "revision", requested: true, request, change, ...Object.fromEntries(lists) });
+}
+
+/** Whether one call wrote its outcome, and so could write it again. Feedback on any other goes into its description. */
+function takesFeedback(subtask: Subtask): boolean {
+  return subtask.state === "DONE" && Boolean(subtask.outcome) && !isManual(subtask) && !forEachOf(subtask);
 }
 
 export function upsertsIn(patch: Fields): unknown[] {
@@ -73,7 +146,9 @@ export function patchIn(reply: Reply): Parsed<Fields> {
   if (reply.cutOff || unfinished) return patch;
   const last = values.at(-1);
   if (Array.isArray(last) && last.some(isRecord)) return { value: { upsert: last } };
-  return isRecord(last) && field(last, "reason", "upsert") !== undefined ? { value: last } : patch;
+  return isRecord(last) && field(last, "reason", "upsert", ...Object.keys(OPTIONAL_FIELDS)) !== undefined
+    ? { value: last }
+    : patch;
 }
 
 /** Ignores fields that only repeat the current text, apart from white space. */

@@ -3,17 +3,17 @@ import { choiceOn } from "../../engine/journal/part-ticks";
 import { allow, choosePart } from "../../engine/scheduler/actions";
 import { withBudgetMeter } from "../../engine/scheduler/ledger";
 import { currentParts, openProposals } from "../../engine/status/proposals";
-import { addDependencies, removeSubtasks, revisePlan, reviseSubtask } from "../../plan/edits";
+import { addDependencies, byModel, removeSubtasks, revisePlan, reviseSubtask } from "../../plan/edits";
 import { notesIn, type RevisionRequest, requestFor } from "../../plan/revision";
 import { arrows, plan } from "../../testing/build-plan";
-import { revision, step } from "../../testing/replies";
+import { reply, revision, step } from "../../testing/replies";
 import { TestEditor } from "../../testing/test-editor";
-import { proposeRevision } from "./revise";
+import { converse } from "./revise";
 
 const BUDGET: RevisionRequest = { kind: "instruction", text: "Also add a budget step" };
 
 function start(editor, request = BUDGET, signal = new AbortController().signal) {
-  return proposeRevision(editor.live, request, { model: withBudgetMeter(editor.live, editor.models).planner, signal });
+  return converse(editor.live, request, { model: withBudgetMeter(editor.live, editor.models).planner, signal });
 }
 
 const revise = (editor, request = BUDGET) => editor.clock.finish(start(editor, request));
@@ -179,6 +179,7 @@ test("a cancelled request proposes nothing", async () => {
   await editor.clock.advance();
   controller.abort();
   await expect(revised).rejects.toThrow(/abort/);
+  expect(editor.live.state.turns).toMatchObject([{ request: BUDGET, failure: "You cancelled it." }]);
   expect(editor.live.state.proposals).toEqual([]);
 });
 
@@ -215,6 +216,14 @@ describe("notes", () => {
     expect(left(editor)).toEqual(["Longer", "Check it"]);
   });
 
+  test("are cleared by a later version of their patch", async () => {
+    const editor = await noted();
+    editor.model.on("revision", reply("Shorter still.", { upsert: [{ id: "a", name: "A" }], replaces: true }));
+    await editor.say("Shorter still");
+    await editor.accept();
+    expect(left(editor)).toEqual([]);
+  });
+
   test("stay when the patch is rejected", async () => {
     const editor = await noted();
     await editor.reject();
@@ -227,10 +236,19 @@ test.each([
   ["even if no subtask rests on it", []],
 ])("an assumption is corrected on acceptance %s, and one typed meanwhile stays", async (_, upsert) => {
   const editor = await TestEditor.open({ ...plan("a"), assumptions: ["Four guests", "No nuts"] });
-  editor.model.on("revision", revision(upsert));
-  await revise(editor, { kind: "assumption", was: "Four guests", is: "Ten guests" });
-  expect(editor.model.requests[0].prompt).toMatch(/It assumed: Four guests\nIn truth: Ten guests/);
+  editor.model.on("revision", reply("For ten.", { upsert, assumptions: [{ old: "four guests", new: "Ten guests" }] }));
+  await editor.say("There are ten", { assumption: "Four guests" });
+  expect(editor.model.requests[0].prompt).toMatch(/this assumption.*\n"Four guests"\n\n# Request\nThere are ten/);
   await editor.edit(revisePlan({ assumptions: [...editor.plan.assumptions, "Indoors"] }));
   await editor.accept();
   expect(editor.plan.assumptions).toEqual(["Ten guests", "No nuts", "Indoors"]);
+});
+
+test("a correction that an earlier release proposed is still applied", async () => {
+  const editor = await TestEditor.open({ ...plan("a"), assumptions: ["Four guests"] });
+  const request = { kind: "assumption", was: "Four guests", is: "Ten guests" };
+  const proposal = { cause: "revision", requested: true, request, seen: [], change: byModel("Corrected", []) };
+  await editor.live.transact(({ record }) => record({ type: "proposed", id: "1", proposal }));
+  await editor.accept();
+  expect(editor.plan.assumptions).toEqual(["Ten guests"]);
 });

@@ -34,6 +34,12 @@ export class DomEditor {
     return this.page.getByRole("complementary", { name: "Inspector" });
   }
 
+  /** Sends a message to the plan's conversation. */
+  async say(text: string): Promise<void> {
+    await this.field("Talk to the plan").fill(text);
+    await this.page.keyboard.press("Enter");
+  }
+
   async generate(goal: string): Promise<void> {
     await this.field("Goal").fill(goal);
     await this.button("Generate plan").click();

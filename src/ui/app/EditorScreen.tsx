@@ -25,7 +25,7 @@ import { ProposalNotice } from "../planning/proposals/ProposalNotice";
 import { ProposalPanel } from "../planning/proposals/ProposalPanel";
 import { useProposalPreview } from "../planning/proposals/proposal-preview";
 import { QuestionsNotice } from "../planning/questions/PlanQuestions";
-import { PromptBar } from "../planning/revise/PromptBar";
+import { ConversationBar } from "../planning/revise/ConversationBar";
 import { AnswerPanel } from "../running/answer/AnswerPanel";
 import { BudgetNotice } from "../running/budget/BudgetNotice";
 import { RehearsalNotice } from "../running/rehearsal/RehearsalNotice";
@@ -116,7 +116,7 @@ function OpenPlan() {
 function Bar() {
   const watched = useView(({ state }) => isWatched(state));
   const supervision = useView(({ state }) => state.supervision);
-  return supervision ? <NoteBar supervision={supervision} /> : !watched && <PromptBar />;
+  return supervision ? <NoteBar supervision={supervision} /> : !watched && <ConversationBar />;
 }
 
 function Panel({ title }: { title: string }) {

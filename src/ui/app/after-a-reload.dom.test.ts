@@ -55,29 +55,6 @@ test("a draft that waited for its review shows as kept, and is not made again", 
   expect(model.requestsFor("a")).toHaveLength(1);
 });
 
-test("the reply to a question and a rewrite that is not yet used are still there", async ({ editor, model }) => {
-  const { page } = editor;
-  model.on("Answer the question.", "Twelve euros.");
-  model.on("Rewrite the passage.", "Take a train.");
-  await editor.import(plan("a", { a: { state: "DONE", outcome: "Take the bus." } }));
-  await editor.field("Your question").fill("What does it cost?");
-  await editor.button("Ask").click();
-  await expect(editor.button("Take this reply to the clipboard")).toBeVisible();
-  await editor.button("Rewrite a passage").click();
-  await editor.button("Rewrite").click();
-  await editor.button("Use this wording").waitFor();
-
-  await page.reload();
-  const questions = page.getByRole("region", { name: "Your questions" });
-  await expect(questions).toContainText("Twelve euros.");
-  await editor.button("Use this wording").click();
-  await expect(editor.answer.locator("article")).toContainText("Take a train.");
-  await editor.button("Clear questions").click();
-  await page.reload();
-  await expect(editor.field("Your question")).toBeVisible();
-  await expect(questions).toBeHidden();
-});
-
 test("a proposal's ticks outlast a reload and agree in another tab, and an edit unticks its part", async ({
   editor,
   model,
@@ -86,8 +63,7 @@ test("a proposal's ticks outlast a reload and agree in another tab, and an edit 
   const upsert = ["a", "b", "c"].map((id) => ({ id, description: "Theirs" }));
   model.on("revision", JSON.stringify({ reason: "Shorter.", upsert, remove: [] }));
   await editor.import(plan("a b c"));
-  await editor.field("Describe a change").fill("Shorten them");
-  await editor.button("Revise").click();
+  await editor.say("Shorten them");
   const part = (tab, id) => tab.page.getByRole("checkbox", { name: `Change: Step ${id}` });
   await part(editor, "a").uncheck();
 

@@ -5,19 +5,14 @@ import { DomEditor } from "../../testing/dom/dom-editor";
 import { expect, expectArrows, expectStates, test } from "../../testing/dom/fixtures";
 import { Profile } from "../../testing/dom/profile";
 import { Tab } from "../../testing/dom/tab";
-import { revision, step } from "../../testing/replies";
+import { reply, revision, step } from "../../testing/replies";
 
 // Stories that cross from one feature into another.
 
-const REWRITE = "Rewrite the passage.";
+const REWRITE = reply("Shortened.", { rewrite: [{ id: "", old: "", new: "In short" }] });
 const link = ({ page }, name) => page.getByRole("link", { name, exact: true });
 const proposal = ({ page }) => page.getByRole("complementary", { name: "Proposed change" });
 const versions = ({ page }) => page.getByRole("list", { name: "Versions" }).getByRole("button", { name: /^Version/ });
-
-async function revise(editor, instruction) {
-  await editor.field("Describe a change").fill(instruction);
-  await editor.page.keyboard.press("Enter");
-}
 
 async function command({ page }, words) {
   await page.keyboard.press("Control+k");
@@ -38,9 +33,8 @@ async function reword(editor, id, description) {
 
 async function askForRewrite(editor) {
   await editor.answer.locator("article p").selectText();
-  await editor.button("Rewrite the selection").click();
-  await editor.page.keyboard.type("Shorter\n");
-  await editor.button("Use this wording").waitFor();
+  await editor.say("Shorter");
+  await editor.button("Accept").waitFor();
 }
 
 async function remove(editor, title) {
@@ -60,7 +54,7 @@ test("a late reply leaves a deleted plan in the bin, and working on it takes it 
   const release = model.hold("revision", revision([step("x")]));
   await editor.import(plan("a"));
   const other = await editor.secondTab();
-  await revise(editor, "Add a check");
+  await editor.say("Add a check");
   await expect.poll(() => model.order).toEqual(["revision"]);
   await editor.goToLibrary();
   await remove(editor, "Test plan");
@@ -73,16 +67,12 @@ test("a late reply leaves a deleted plan in the bin, and working on it takes it 
   await expect(link(editor, "Test plan")).toBeVisible();
 });
 
-test("what was typed towards a revision outlasts a reload, but not its plan", async ({ editor, model }) => {
+test("what was typed towards a revision outlasts a reload, but not its plan", async ({ editor }) => {
   const { page } = editor;
-  model.on("revision", { status: 400 });
-  await editor.import({ ...plan("a"), assumptions: ["Four guests"] });
-  await editor.field("Describe a change").fill("Secret instruction");
-  await editor.button("Correct it: assumption 1").click();
-  await page.keyboard.type("Secret guests\n");
-  await expect(page.getByRole("alert")).toContainText("not revised");
+  await editor.import(plan("a"));
+  await editor.field("Talk to the plan").fill("Secret instruction");
   await page.reload();
-  await expect(editor.field("What is true instead")).toHaveValue("Secret guests");
+  await expect(editor.field("Talk to the plan")).toHaveValue("Secret instruction");
 
   await editor.goToLibrary();
   await remove(editor, "Test plan");
@@ -95,23 +85,24 @@ test("what was typed towards a revision outlasts a reload, but not its plan", as
 });
 
 test("a look at another plan loses neither a revision under way nor a rewritten passage", async ({ editor, model }) => {
-  model.on(REWRITE, "In short");
+  model.on("revision", REWRITE);
   await editor.import(plan("a", { a: { state: "DONE", outcome: "At length" } }));
   await askForRewrite(editor);
   await visitAnotherPlan(editor);
-  await editor.button("Use this wording").click();
+  await editor.button("Accept").click();
   await expect(editor.answer.locator("article")).toHaveText("In short");
 
   const release = model.hold("revision", revision([step("x")]));
-  await revise(editor, "Add a check");
-  await expect.poll(() => model.order).toEqual([REWRITE, "revision"]);
+  await editor.say("Add a check");
+  await expect.poll(() => model.order).toEqual(["revision", "revision"]);
   await visitAnotherPlan(editor);
-  await editor.field("Describe a change").press("Enter");
+  await editor.say("And another");
+  await editor.page.getByText("Wait for the reply to your last message").waitFor();
   release();
   await editor.button("Show the change").click();
   await editor.button("Accept").click();
-  await expect(editor.field("Describe a change")).toHaveValue("");
-  expect(model.order).toEqual([REWRITE, "revision"]);
+  await expect(editor.field("Talk to the plan")).toHaveValue("And another");
+  expect(model.order).toEqual(["revision", "revision"]);
 });
 
 test("a template stays one through a link and a fork, says where it came from, and never runs", async ({
@@ -147,10 +138,10 @@ test("a backup brings back a revised, partly run, reused and rewritten plan with
   model,
 }) => {
   const { page } = editor;
-  model.on("*", deterministicReply).on(REWRITE, "In short");
-  model.on("revision", revision([step("x"), step("b", "a", "x")]), revision([step("y", "a")]));
+  model.on("*", deterministicReply);
+  model.on("revision", revision([step("x"), step("b", "a", "x")]), REWRITE, revision([step("y", "a")]));
   await editor.import(plan("a>b"));
-  await revise(editor, "Add a check");
+  await editor.say("Add a check");
   await editor.button("Accept").click();
   await expectArrows(editor, "a>b x>b");
   await editor.select("a");
@@ -158,13 +149,13 @@ test("a backup brings back a revised, partly run, reused and rewritten plan with
   await page.getByText("The run went as far as").waitFor();
   await run(editor);
   await askForRewrite(editor);
-  await editor.button("Use this wording").click();
+  await editor.button("Accept").click();
   await reword(editor, "a", "Another way");
   await run(editor);
   await editor.button("Undo").click();
   await run(editor);
   await expect(editor.answer.locator("article")).toHaveText("In short");
-  await revise(editor, "Add another");
+  await editor.say("Add another");
   await proposal(editor).waitFor();
   const before = await editor.export();
   const calls = model.order.length;
@@ -181,6 +172,10 @@ test("a backup brings back a revised, partly run, reused and rewritten plan with
   await link(other, "Test plan").click();
   await proposal(other).waitFor();
   expect(await other.export()).toEqual(before);
+  await other.button("Show the conversation").click();
+  await expect(other.page.getByRole("list", { name: "Messages" })).toContainText(
+    /Add a check.*Shortened.*Add another/s,
+  );
 
   await command(other, "first version");
   await other.page.getByText("Version 1 is restored").waitFor();

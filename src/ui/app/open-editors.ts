@@ -3,6 +3,7 @@ import { openPlan } from "../../browser/library";
 import { applyStashedChanges } from "../../browser/unsaved-changes";
 import { Editor } from "../editor/editor";
 import { AgentEditor } from "../external/agent/agent-editor";
+import { migrateFollowUps } from "../planning/revise/migrate-follow-ups";
 import { hasPendingRequest } from "../running/requests/requests";
 
 type Opened = { editor: Editor; error?: undefined } | { editor?: undefined; error: string };
@@ -20,6 +21,7 @@ async function openEditor(key: string): Promise<Editor> {
   if (key.startsWith(AGENT_PREFIX)) return AgentEditor.open(key, key.slice(AGENT_PREFIX.length));
   const live = await openPlan(key);
   await applyStashedChanges(key, live);
+  await migrateFollowUps(key, live);
   return new Editor(key, live);
 }
 

@@ -5,7 +5,7 @@ test("every field can be revised", async ({ editor }) => {
   await editor.import(plan("a b", { a: { produces: ["menu"] } }));
   await editor.field("Plan title").fill("Dinner");
   await editor.field("Goal").fill("Cook dinner");
-  await editor.field("Assumptions").fill("Four guests\nNo nuts");
+  await editor.field("Add an assumption").fill("Four guests\nNo nuts");
   await editor.select("b");
   await editor.inspector.getByText("More").click();
   const typed = {

@@ -39,7 +39,13 @@ export interface View {
 }
 
 /** These entries follow a user's action, so they render immediately. A run's other entries render in batches. */
-const RENDERED_IMMEDIATELY: readonly Entry["type"][] = ["changed", "part-chosen", "run-ended"];
+const RENDERED_IMMEDIATELY: readonly Entry["type"][] = [
+  "changed",
+  "part-chosen",
+  "run-ended",
+  "message-sent",
+  "message-answered",
+];
 
 /** One open plan in this tab: its live state, the selection, and the undo history that edits go through. */
 export class Editor {

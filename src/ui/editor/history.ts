@@ -104,8 +104,9 @@ export class History {
       const step = top();
       if (!step) return;
       try {
-        const back = await change(this.live, (plan) => ({ ...undoChange(plan, step), via: from }));
-        this.move((stacks) => withReversed(stacks, from, step, back));
+        const link = step.reverses !== undefined && { reverses: step.reverses };
+        const back = await change(this.live, (plan) => ({ ...undoChange(plan, step), via: from, ...link }));
+        this.move((stacks) => withReversed(stacks, from, step, back && { ...back, ...link }));
       } catch (error) {
         // Drop a step that no longer applies. It never will, and it would block all earlier steps.
         if (error instanceof Refusal) this.move((stacks) => withReversed(stacks, from, step));

@@ -9,7 +9,7 @@ import type { Plan } from "../../plan/schema";
 import { type UndoRecord, undoChange } from "../../plan/undo";
 import { TimeSlice } from "../kit/time-slice";
 
-export type UndoStep = UndoRecord & Pick<Change, "gesture">;
+export type UndoStep = UndoRecord & Pick<Change, "gesture" | "reverses">;
 export type Direction = "undo" | "redo";
 export type UndoStacks = Record<Direction, readonly UndoStep[]>;
 type Changed = Extract<Entry, { type: "changed" }>;
@@ -53,7 +53,7 @@ export function rebased({ undo, redo }: UndoStacks, before: Plan, change: Change
 export function stepFor(before: Plan, { change, proposal }: Changed): UndoStep {
   const { plan: after, inverse } = applyOps(before, change.ops);
   const reason = proposal === undefined ? change.reason : "Accept a proposal";
-  return { reason, inverse, after, gesture: change.gesture };
+  return { reason, inverse, after, gesture: change.gesture, reverses: proposal ?? change.reverses };
 }
 
 /** Rebuilds the stacks from a journal: the user's changes in any tab, and the accepted proposals. */

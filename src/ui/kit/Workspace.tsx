@@ -24,10 +24,13 @@ export function Workspace({ title, bar, notices, panel, above, below, footer, ch
       </header>
       <main className="flex min-h-0 flex-1 flex-col print:block">
         {notices}
-        <div className="relative flex min-h-0 flex-1 max-md:flex-col print:static print:block">
-          <div className="flex min-h-0 min-w-0 flex-1 flex-col print:hidden">
-            {above}
-            <div className="relative min-h-0 flex-1">{children}</div>
+        {/* A panel that fills the page hides the canvas, and leaves the bar below it in reach. */}
+        <div className="group/work relative flex min-h-0 flex-1 has-data-page:flex-col-reverse! max-md:flex-col print:static print:block!">
+          <div className="flex min-h-0 min-w-0 flex-1 flex-col group-has-data-page/work:flex-none print:hidden">
+            <div className="inset-0 flex min-h-0 flex-1 flex-col group-has-data-page/work:invisible group-has-data-page/work:absolute">
+              {above}
+              <div className="relative min-h-0 flex-1">{children}</div>
+            </div>
             {below}
           </div>
           {panel}
@@ -39,9 +42,9 @@ export function Workspace({ title, bar, notices, panel, above, below, footer, ch
 }
 
 const SIZES = {
-  inspector: "max-md:h-[55%] max-md:border-t md:w-[340px] md:border-l",
-  answer: "max-md:h-[68%] max-md:border-t md:w-[min(520px,42vw)] md:border-l",
-  page: "absolute inset-0 z-10",
+  inspector: "max-md:h-[55%] max-md:group-has-data-thread/work:h-[42%] max-md:border-t md:w-[340px] md:border-l",
+  answer: "max-md:h-[62%] max-md:group-has-data-thread/work:h-[42%] max-md:border-t md:w-[min(520px,42vw)] md:border-l",
+  page: "min-h-0 flex-1",
 };
 
 interface SidePanelProps {
@@ -55,6 +58,7 @@ export function SidePanel({ label, size = "inspector", hiddenWhenNarrow, childre
   return (
     <aside
       aria-label={label}
+      data-page={size === "page" || undefined}
       className={`flex shrink-0 flex-col bg-surface print:static print:h-auto print:w-auto print:border-0 ${SIZES[size]} ${hiddenWhenNarrow ? "max-md:hidden" : ""}`}
     >
       {children}

@@ -13,7 +13,6 @@ export interface Span {
 
 /** Selecting only part of these elements would leave their markup unbalanced. */
 const INDIVISIBLE = "em, strong, del, a, code, table";
-const BLOCKS = "p, li:not(:has(p)), h1, h2, h3, h4, h5, h6, table, pre";
 
 /** A remark transform that gives each line of a text node its own position. Adding line breaks would drop it. */
 export function splitLines(source: string) {
@@ -98,14 +97,4 @@ export function selectedSpan(rendered: Element, range: Range): Span | undefined 
     from: Math.min(first.from, ...partlySelected.map(({ from }) => from)),
     to: Math.max(last.to, ...partlySelected.map(({ to }) => to)),
   };
-}
-
-/** Paragraphs, list items and other blocks, for users who cannot select text by dragging. */
-export function blocksIn(rendered: Element): (Span & { text: string })[] {
-  return [...rendered.querySelectorAll(BLOCKS)].flatMap((block) => {
-    const range = new Range();
-    range.selectNodeContents(block);
-    const span = block.matches("table, pre") ? markedSpanOf(block as HTMLElement) : selectedSpan(block, range);
-    return span ? { ...span, text: block.textContent } : [];
-  });
 }

@@ -1,6 +1,6 @@
 import type { Plan } from "../../../plan/schema";
 import type { Draft } from "../../journal/events";
-import { emptySectionCaveats, joinAnswer } from "./joined-answer";
+import { emptySectionCaveats, joinAnswer } from "../../status/joined-answer";
 import { isRefusal } from "./refusal-check";
 
 /**

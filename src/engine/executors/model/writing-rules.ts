@@ -1,5 +1,5 @@
 import { type Length, WORDS } from "../../../plan/length";
-import { SECTIONS_MARK } from "./joined-answer";
+import { SECTIONS_MARK } from "../../status/joined-answer";
 
 // What a model is told about the length and the form of its result.
 

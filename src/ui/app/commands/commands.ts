@@ -22,7 +22,6 @@ import { EXPORT_COMMANDS } from "../../library/sharing/export-commands";
 import { TEMPLATE_COMMANDS } from "../../library/templates/template-commands";
 import { VERSION_COMMANDS } from "../../library/versions/version-commands";
 import { REVISE_COMMANDS } from "../../planning/revise/revise-commands";
-import { ANSWER_COMMANDS } from "../../running/answer/answer-commands";
 import { ESTIMATE_COMMANDS } from "../../running/estimate/estimate-commands";
 import { NOTIFICATION_COMMANDS } from "../../running/notifications/notifications";
 import { REHEARSAL_COMMANDS } from "../../running/rehearsal/rehearsal-commands";
@@ -156,7 +155,6 @@ export const COMMANDS = {
   ...PALETTE_COMMANDS,
   ...NAVIGATION_COMMANDS,
   ...REVISE_COMMANDS,
-  ...ANSWER_COMMANDS,
   ...RERUN_COMMANDS,
   ...ESTIMATE_COMMANDS,
   ...REHEARSAL_COMMANDS,

@@ -24,7 +24,6 @@ import { Button } from "../../kit/Button";
 import { Notice } from "../../kit/Notice";
 import { CaveatList } from "../../running/answer/CaveatList";
 import { PinButton } from "../../running/rerun/PinButton";
-import { RedoWithFeedback } from "../../running/rerun/RedoWithFeedback";
 import { CheckedMarkdown, SourceList } from "../../running/tool-calls/Sources";
 import { Section, TextField } from "../../views/inspector/fields";
 import { RejectedReply } from "./RejectedReply";
@@ -161,7 +160,9 @@ export function Outcome({ state, subtask }: Props) {
         </Notice>
       )}
       <CaveatList caveats={caveatsToList(state, subtask)} />
-      <CheckedMarkdown by={(latest) => linkCheckForOutcome(latest, subtask)} text={outcome} />
+      <div data-passages={id}>
+        <CheckedMarkdown by={(latest) => linkCheckForOutcome(latest, subtask)} withSourcePositions text={outcome} />
+      </div>
       {sourcesOf(subtask).length > 0 && (
         <div>
           <h3 className="caption mb-1">Sources read</h3>
@@ -170,7 +171,6 @@ export function Outcome({ state, subtask }: Props) {
           </div>
         </div>
       )}
-      <RedoWithFeedback subtask={subtask} />
     </Section>
   );
 }

@@ -13,7 +13,6 @@ import { Disclosure } from "../../kit/Disclosure";
 import { leaveOnEnterOrEscape } from "../../kit/keys";
 import { SubtaskThoughts } from "../../planning/exploring/Explored";
 import { SubtaskFindings } from "../../planning/findings/Findings";
-import { RevisionNote } from "../../planning/revise/RevisionNote";
 import { SectionField } from "../../planning/sections/SectionFields";
 import { EarlierOutcomes } from "../../running/rerun/EarlierOutcomes";
 import { SubtaskDecisions } from "../../running/timeline/Decisions";
@@ -63,7 +62,7 @@ export function SubtaskFields({ state, subtask }: { state: PlanState; subtask: S
         {!isWatched(state) && <SectionField plan={state.plan} subtask={subtask} />}
         <SelectionActions state={state} subtasks={[subtask]} />
         <SubtaskFindings state={state} subtask={subtask} />
-        <CardNote subtask={subtask} />
+        {state.supervision && <SubtaskNotes id={subtask.id} supervision={state.supervision} />}
       </Section>
       <GroupFields plan={state.plan} subtask={subtask} />
       <SubtaskDecisions state={state} subtask={subtask} />
@@ -148,12 +147,4 @@ function NameField({ subtask: { id, name } }: { subtask: Subtask }) {
       className="field field-quiet field-sizing-content -mx-2 -mb-1 w-[calc(100%+1rem)] resize-none text-base leading-snug font-semibold tracking-tight"
     />
   );
-}
-
-function CardNote({ subtask }: { subtask: Subtask }) {
-  const supervision = useView(({ state }) => state.supervision);
-  // No model revises a followed plan, so a note would go unread.
-  const followed = useView(({ state }) => state.followed !== undefined);
-  if (followed) return null;
-  return supervision ? <SubtaskNotes id={subtask.id} supervision={supervision} /> : <RevisionNote subtask={subtask} />;
 }

@@ -1,11 +1,20 @@
-import { Check, CopyPlus, FileText, MessageSquareReply, MessagesSquare, Pause, Play } from "lucide-react";
+import {
+  Check,
+  CopyPlus,
+  FileText,
+  MessageSquare,
+  MessageSquareReply,
+  MessagesSquare,
+  Pause,
+  Play,
+} from "lucide-react";
 import { isWatched } from "../../../engine/status/watched";
 import { pauseAgent, resumeAgent } from "../../../external/supervision/actions";
 import { type Phase, phaseOf } from "../../../external/supervision/phase";
-import type { Command } from "../../editor/command";
+import { type Command, refusedInPast } from "../../editor/command";
 import { focusPanel } from "../../editor/controls";
 import type { Editor } from "../../editor/editor";
-import { revisionDraftsOf } from "../../planning/proposals/revision-drafts";
+import { composerOf } from "../../planning/revise/composer";
 import { REVIEW_COMMANDS } from "../review/review-commands";
 import { copyToMyPlans, giveVerdict } from "../supervision/supervise";
 
@@ -61,7 +70,22 @@ export const AGENT_COMMANDS = {
     aliases: "note message",
     menu: "plan",
     ...during("awaiting-review", "changes-requested", "approved", "paused"),
-    run: (editor) => revisionDraftsOf(editor).setState({ focusRequest: "instruction" }),
+    run: (editor) => composerOf(editor).setState({ focusRequest: "message" }),
+  },
+  leaveNote: {
+    label: "Leave a note",
+    icon: MessageSquare,
+    section: "Revise",
+    keys: ["C"],
+    aliases: "comment",
+    menu: "subtask",
+    whenWatched: true,
+    applies: ({ selected, live: { state } }) =>
+      selected.length === 1 && !!state.supervision && !state.supervision.closed,
+    run: refusedInPast((editor) => {
+      editor.select({ ids: editor.selected.map(({ id }) => id) });
+      composerOf(editor).setState({ focusRequest: "note" });
+    }),
   },
   ...REVIEW_COMMANDS,
   goToOutcome: {

@@ -66,7 +66,7 @@ interface NoteFieldProps {
 function NoteField({ subject, ...props }: NoteFieldProps) {
   const editor = useEditor();
   const draft = useNoteDraft(subject);
-  const field = useFocusRequest(subject === WHOLE_PLAN ? "instruction" : "note");
+  const field = useFocusRequest(subject === WHOLE_PLAN ? "message" : "note");
   const send = () => sendDraft(editor, subject).catch(showError);
   return (
     <div className="flex items-end gap-1.5">

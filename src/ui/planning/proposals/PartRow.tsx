@@ -13,7 +13,14 @@ const KINDS = {
   added: ["Add", "text-done"],
   changed: ["Change", "text-notice"],
   removed: ["Remove", "text-failed"],
+  skipped: ["Skip", "text-muted"],
+  redone: ["Redo", "text-notice"],
 } as const;
+
+function kindOf({ kind, before, after, feedback }: ProposalPart): keyof typeof KINDS {
+  if (feedback !== undefined) return "redone";
+  return kind === "changed" && after?.state === "ABANDONED" && before?.state !== "ABANDONED" ? "skipped" : kind;
+}
 
 /** Every field that approval covers or that affects how a subtask runs, so that nothing is accepted unseen. */
 const FIELDS = [
@@ -54,17 +61,8 @@ export function PartRow({ part, included: saved, edited, nameOf, onChoose, onSho
   const { kind, before, after, obstacle, contested, outOfScope } = part;
   const [taken, show] = useOptimisticValue(saved);
   const details = useId();
-  const skipped = kind === "changed" && after?.state === "ABANDONED" && before?.state !== "ABANDONED";
-  const [verb, colour] = skipped ? ["Skip", "text-muted"] : KINDS[kind];
+  const [verb, colour] = KINDS[kindOf(part)];
   const name = titleOf(after ?? before ?? { name: "" });
-  const waits = (subtask?: Subtask) => subtask?.dependsOn.map(nameOf) ?? [];
-  const rows = [
-    ...FIELDS.map(([field, label]) => [label, before?.[field] ?? "", after?.[field] ?? ""] as const),
-    ["Section", sectionOf(before ?? {}) ?? "", sectionOf(after ?? {}) ?? ""] as const,
-    ["For each of", forEachText(before, nameOf), forEachText(after, nameOf)] as const,
-    ["Documents", documentUseOf(before), documentUseOf(after)] as const,
-    ["Depends on", waits(before), waits(after)] as const,
-  ].filter(([, was, is]) => after && plainText(was) !== plainText(is));
 
   return (
     <li className="flex gap-1 border-b py-2.5 pr-2 pl-4 last:border-0">
@@ -96,15 +94,45 @@ export function PartRow({ part, included: saved, edited, nameOf, onChoose, onSho
           {kind === "removed" && before?.outcome && !obstacle && (
             <p className="text-notice">Its outcome goes with it.</p>
           )}
-          {rows.map(([label, was, is]) => (
-            <p key={label} dir="auto" className="whitespace-pre-wrap wrap-anywhere">
-              {label !== "Description" && <span className="text-muted">{label}: </span>}
-              {before ? <WordDiff before={was} after={is} /> : plainText(is)}
-            </p>
-          ))}
+          <FieldDiffs part={part} nameOf={nameOf} />
         </div>
       </div>
       <IconButton icon={Crosshair} label="Show in the plan" className="-my-1 size-7!" onClick={onShow} />
     </li>
+  );
+}
+
+function FieldDiffs({ part: { before, after, feedback }, nameOf }: Pick<PartRowProps, "part" | "nameOf">) {
+  const waits = (subtask?: Subtask) => subtask?.dependsOn.map(nameOf) ?? [];
+  const rows = [
+    ...FIELDS.map(([field, label]) => [label, before?.[field] ?? "", after?.[field] ?? ""] as const),
+    ["Section", sectionOf(before ?? {}) ?? "", sectionOf(after ?? {}) ?? ""] as const,
+    ["For each of", forEachText(before, nameOf), forEachText(after, nameOf)] as const,
+    ["Documents", documentUseOf(before), documentUseOf(after)] as const,
+    ["Depends on", waits(before), waits(after)] as const,
+    ["Feedback", "", feedback ?? ""] as const,
+  ].filter(([, was, is]) => after && plainText(was) !== plainText(is));
+  return rows.map(([label, was, is]) => (
+    <p key={label} dir="auto" className="whitespace-pre-wrap wrap-anywhere">
+      {label !== "Description" && <span className="text-muted">{label}: </span>}
+      {before ? <WordDiff before={was} after={is} /> : plainText(is)}
+    </p>
+  ));
+}
+
+/** A part of a proposal that has been decided. */
+export function DecidedPart({ part, nameOf, included }: Pick<PartRowProps, "part" | "nameOf" | "included">) {
+  const [verb, colour] = KINDS[kindOf(part)];
+  const [was, is] = [part.before, part.after].map((subtask) => subtask && titleOf(subtask));
+  return (
+    <div className="flex flex-col gap-1 text-xs">
+      <p dir="auto" className="font-medium wrap-anywhere">
+        <span className={`mr-1.5 font-semibold ${included ? colour : "text-muted"}`}>
+          {included ? verb : "Left out"}
+        </span>
+        {was && is ? <WordDiff before={was} after={is} /> : (is ?? was)}
+      </p>
+      <FieldDiffs part={part} nameOf={nameOf} />
+    </div>
   );
 }

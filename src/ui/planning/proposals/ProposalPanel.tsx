@@ -11,7 +11,6 @@ import { titleOf } from "../../../plan/schema";
 import { type Editor, useEditor, useView } from "../../editor/editor";
 import { Button } from "../../kit/Button";
 import { Notice } from "../../kit/Notice";
-import { WordDiff } from "../../kit/WordDiff";
 import { PanelHeader, SidePanel } from "../../kit/Workspace";
 import { Coverage } from "../../running/timeline/Coverage";
 import { CheckedMarkdown } from "../../running/tool-calls/Sources";
@@ -21,6 +20,7 @@ import { accept, proposalFocusStoreOf, reject, useProposalFocus } from "./decide
 import { PartRow } from "./PartRow";
 import type { ProposalPreview } from "./proposal-preview";
 import { headlineOf, partialAcceptWarning } from "./proposal-text";
+import { TextEdits } from "./TextEdits";
 
 /** Shows a proposal's reason and parts, and lets the user accept all, some or none of them. */
 export function ProposalPanel({ shown }: { shown: ProposalPreview }) {
@@ -67,12 +67,7 @@ export function ProposalPanel({ shown }: { shown: ProposalPreview }) {
               {proposed.change.reason || "No reason was given."}
             </p>
           </div>
-          {proposed.request?.kind === "assumption" && (
-            <p dir="auto" className="text-xs wrap-anywhere">
-              <span className="text-muted">Assumption: </span>
-              <WordDiff before={proposed.request.was} after={proposed.request.is} />
-            </p>
-          )}
+          <TextEdits proposed={proposed} />
           {proposed.cause === "coverage" && <Coverage plan={state.plan} />}
         </Section>
         <ul aria-label="Parts" className="border-b last:border-0 empty:hidden">

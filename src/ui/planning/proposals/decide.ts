@@ -1,4 +1,6 @@
 import { acceptProposal, rejectProposal } from "../../../engine/scheduler/actions";
+import { openProposals } from "../../../engine/status/proposals";
+import type { Proposal } from "../../../plan/proposal";
 import { isParallelProposal } from "../../../planning/checks/find-parallel";
 import { tidyUp } from "../../editor/edit-commands";
 import type { Editor } from "../../editor/editor";
@@ -6,12 +8,15 @@ import { editorStore } from "../../editor/editor-store";
 import { showsOutline } from "../../editor/stage-layout";
 import { showToast } from "../../kit/toast";
 import { playerOf } from "../../running/rehearsal/use-player-state";
+import { runUpTo } from "../../running/run/run-commands";
 import { type ProposalPreview, shownProposal } from "./proposal-preview";
-import { restoreDraft } from "./revision-drafts";
 
 export async function accept(editor: Editor, shown: ProposalPreview): Promise<void> {
   await acceptProposal(editor.live, shown.proposed.id);
+  returnToPassage(editor, shown.proposed);
   editor.camera?.focus();
+  const redone = shown.proposed.redos?.flatMap(({ id }) => (shown.left.has(id) ? [] : id)) ?? [];
+  if (redone.length > 0) editor.perform(() => runUpTo(editor, redone));
   // Edits never move cards, so subtasks that are now parallel are still laid out in sequence.
   if (isParallelProposal(shown.proposed) && !showsOutline()) {
     const actions = [{ label: "Rearrange the cards", run: () => editor.perform(tidyUp) }];
@@ -21,8 +26,15 @@ export async function accept(editor: Editor, shown: ProposalPreview): Promise<vo
 
 export async function reject(editor: Editor, { proposed }: ProposalPreview): Promise<void> {
   await rejectProposal(editor.live, proposed.id);
-  if (proposed.request) restoreDraft(editor, proposed.request);
+  returnToPassage(editor, proposed);
   editor.camera?.focus();
+}
+
+/** Shows the text that a decided proposal was about, which the proposal had taken the place of. */
+function returnToPassage(editor: Editor, { rewrites: [first] = [] }: Proposal): void {
+  if (!first || openProposals(editor.live.state).length > 0) return;
+  if (first.subtask === undefined) editor.showPanel("answer");
+  else editor.show(first.subtask);
 }
 
 /** The proposal that should take the focus once it is rendered. */
@@ -32,5 +44,6 @@ export const [proposalFocusStoreOf, useProposalFocus] = editorStore<{ id?: strin
 export function focusProposal(editor: Editor, id = shownProposal(editor.view.getState())?.id): void {
   playerOf(editor).end();
   editor.showPanel("default");
+  editor.view.setState({ shownProposalId: id });
   proposalFocusStoreOf(editor).setState({ id });
 }

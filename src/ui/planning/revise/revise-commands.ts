@@ -1,13 +1,10 @@
-import { Ban, Check, FileDiff, MessageSquare, MessagesSquare, Sparkles, X } from "lucide-react";
-import { notesIn } from "../../../plan/revision";
+import { Check, FileDiff, MessageSquare, X } from "lucide-react";
 import { type Command, refusedInPast } from "../../editor/command";
 import type { Editor } from "../../editor/editor";
-import { pendingRequest } from "../../running/requests/requests";
 import { accept, focusProposal, reject } from "../proposals/decide";
 import { type ProposalPreview, proposalPreviewOf, shownProposal } from "../proposals/proposal-preview";
-import { revisionDraftsOf } from "../proposals/revision-drafts";
+import { composerOf } from "./composer";
 import { PARALLEL_COMMANDS } from "./parallel-commands";
-import { REVISION_REQUEST, sendNotes } from "./send-message";
 
 const hasProposal = ({ view }: Editor) => shownProposal(view.getState()) !== undefined;
 
@@ -22,45 +19,16 @@ function onProposal(decide: (editor: Editor, shown: ProposalPreview) => Promise<
 }
 
 export const REVISE_COMMANDS = {
-  describeChange: {
-    label: "Describe a change",
-    icon: Sparkles,
-    section: "Revise",
-    keys: ["E"],
-    aliases: "prompt edit plan",
-    menu: "subtask",
-    run: (editor) => revisionDraftsOf(editor).setState({ focusRequest: "instruction" }),
-  },
-  leaveNote: {
-    label: "Leave a note",
+  talk: {
+    label: "Talk to the plan",
     icon: MessageSquare,
     section: "Revise",
-    keys: ["C"],
-    aliases: "comment",
+    keys: ["E"],
+    aliases: "ask question describe a change prompt edit revise rewrite passage redo feedback conversation chat",
     menu: "subtask",
-    whenWatched: true,
-    applies: ({ selected, live }) => selected.length === 1 && !live.state.supervision?.closed && !live.state.followed,
-    run: refusedInPast((editor) => {
-      editor.select({ ids: editor.selected.map(({ id }) => id) });
-      revisionDraftsOf(editor).setState({ focusRequest: "note" });
-    }),
-  },
-  sendNotes: {
-    label: "Send the notes",
-    icon: MessagesSquare,
-    section: "Revise",
-    menu: "plan",
-    applies: (editor) => notesIn(editor.plan).length > 0 && !pendingRequest(editor, REVISION_REQUEST),
-    run: sendNotes,
+    run: (editor) => composerOf(editor).setState({ focusRequest: "message", threadOpen: true }),
   },
   ...PARALLEL_COMMANDS,
-  cancelRevision: {
-    label: "Cancel the revision",
-    icon: Ban,
-    section: "Revise",
-    applies: (editor) => pendingRequest(editor, REVISION_REQUEST) !== undefined,
-    run: (editor) => pendingRequest(editor, REVISION_REQUEST)?.abort(),
-  },
   reviewProposal: {
     label: "Show the proposed change",
     icon: FileDiff,

@@ -1,62 +1,97 @@
-import { messageOf } from "../../../base/text";
+import { Refusal } from "../../../base/refusal";
+import { withLock } from "../../../browser/locks";
+import { isAwaited } from "../../../engine/journal/conversation";
+import { isWatched } from "../../../engine/status/watched";
 import { withWaitReporting } from "../../../llm/waiting";
-import { type RevisionRequest, requestFor } from "../../../plan/revision";
-import { proposeRevision } from "../../../planning/revising/revise";
+import type { RevisionRequest } from "../../../plan/revision";
+import { converse } from "../../../planning/revising/revise";
 import { refusedInPast } from "../../editor/command";
 import type { Editor } from "../../editor/editor";
-import { request } from "../../running/requests/requests";
+import { pendingRequest, request } from "../../running/requests/requests";
 import { askForModel } from "../../settings/models/model-settings";
 import { loadPlanningTools } from "../../settings/tools/tool-registry";
 import { focusProposal } from "../proposals/decide";
-import { clearDraft, revisionDraftsOf } from "../proposals/revision-drafts";
+import { composerOf, subjectOf } from "./composer";
 
-/** The request key for revisions. Only one runs at a time, since each may change the plan that the next needs. */
-export const REVISION_REQUEST = "revision";
+/** The request key for messages. Only one is sent at a time, since each may refer to the reply before it. */
+export const MESSAGE_REQUEST = "message";
 
-export const sendInstruction = refusedInPast((editor) => {
-  const { instruction } = revisionDraftsOf(editor).getState();
-  if (instruction.trim() === "") return revisionDraftsOf(editor).setState({ focusRequest: "instruction" });
-  const selected = editor.selected.map(({ id }) => id);
-  return sendMessage(editor, requestFor(editor.plan, instruction, selected));
-});
+/** The tab that awaits a reply holds this lock, which the browser frees however that tab ends. */
+export function withConversationLock(key: string, work: () => Promise<unknown>, signal?: AbortSignal) {
+  return withLock(`planvas-conversation:${key}`, work, signal);
+}
 
-export const sendNotes = refusedInPast((editor) => sendMessage(editor, requestFor(editor.plan, undefined)));
+export function sendDraft(editor: Editor): unknown {
+  const composer = composerOf(editor);
+  const { draft, chosen } = composer.getState();
+  if (draft.trim() === "") return composer.setState({ focusRequest: "message" });
+  return sendMessage(editor, { kind: "instruction", text: draft.trim(), ...subjectOf(editor.view.getState(), chosen) });
+}
 
-export const sendCorrection = refusedInPast((editor) => {
-  const { correction } = revisionDraftsOf(editor).getState();
-  return correction && sendMessage(editor, { kind: "assumption", was: correction.was, is: correction.is.trim() });
-});
+/** Sends a message to the plan's conversation. `retries` is the id of the failed turn that it repeats. */
+export async function sendMessage(editor: Editor, message: RevisionRequest, retries?: string): Promise<void> {
+  if (isWatched(editor.live.state)) throw new Refusal("Another program owns this plan, so no model here revises it.");
+  if (pendingRequest(editor, MESSAGE_REQUEST))
+    throw new Refusal("Wait for the reply to your last message, or cancel it.");
+  await refusedInPast(async () => {
+    const resume = () => editor.perform(() => sendMessage(editor, message, retries));
+    if (!(await takeTurn(editor, message, retries))) askForModel({ verb: "reply", resume });
+  })(editor);
+}
 
-export async function sendMessage(editor: Editor, asked: RevisionRequest): Promise<void> {
-  const drafts = revisionDraftsOf(editor);
+/** Resolves to false if no model is set. */
+function takeTurn(editor: Editor, message: RevisionRequest, retries?: string): Promise<boolean> {
+  const { getState, setState } = composerOf(editor);
   const isUserBusy = watchUserActivity();
-  try {
-    const hasModel = await request(editor, REVISION_REQUEST, async (models, signal) => {
-      drafts.setState({ report: undefined });
-      const onSetback = (retryReason: string) => drafts.setState({ retryReason });
-      const { id, proposal, reason } = await proposeRevision(editor.live, asked, {
-        model: withWaitReporting(models, (waiting) => drafts.setState({ waiting })).planner,
-        tools: await loadPlanningTools(models),
-        signal,
-        onSetback,
-      }).finally(() => drafts.setState({ retryReason: undefined }));
-      if (id === undefined || !proposal) {
-        return drafts.setState({ report: { tone: "info", text: `The model changed nothing. ${reason}` } });
+  const report = (news: ReturnType<typeof getState>["arriving"]) =>
+    setState(({ arriving }) => ({ arriving: { ...arriving, ...news } }));
+  const onSent = () => {
+    const { draft } = getState();
+    const wasTyped = message.kind === "instruction" && draft.trim() === message.text;
+    setState({ threadOpen: true, arriving: {}, draft: wasTyped ? "" : draft });
+  };
+  return request(editor, MESSAGE_REQUEST, async (models, signal) => {
+    const tools = await loadPlanningTools(models);
+    const send = async () => {
+      try {
+        const { proposal } = await converse(editor.live, message, {
+          model: withWaitReporting(models, (waiting) => report({ waiting })).planner,
+          tools,
+          signal,
+          retries,
+          onSent,
+          onReply: (reply) => report({ reply }),
+          onProgress: (status) => report({ status }),
+          onSetback: (status) => report({ status, reply: "" }),
+        });
+        if (proposal) presentProposal(editor, proposal.id, isUserBusy());
+      } catch (error) {
+        // Once a message is in the thread, its failure is shown there.
+        if (!getState().arriving) throw error;
+      } finally {
+        setState({ arriving: undefined });
       }
-      editor.view.setState({ shownProposalId: id });
-      presentProposal(editor, id, isUserBusy());
-      clearDraft(editor, asked);
+    };
+    await withConversationLock(editor.key, send, signal);
+  });
+}
+
+/** Marks the turns that no tab awaits any more as failed. Waits for as long as a tab does. */
+export function failAbandonedTurns({ key, live }: Editor, signal: AbortSignal): Promise<unknown> {
+  const reason = "Its tab was closed or reloaded.";
+  const mark = async () => {
+    await live.refresh();
+    await live.transact(({ state, record }) => {
+      for (const { id } of state.turns.filter(isAwaited)) record({ type: "message-failed", id, reason });
     });
-    if (!hasModel) askForModel({ verb: "revise", resume: () => editor.perform(() => sendMessage(editor, asked)) });
-  } catch (error) {
-    drafts.setState({ report: { tone: "error", text: `The plan was not revised. ${messageOf(error)}` } });
-  }
+  };
+  return withConversationLock(key, mark, signal);
 }
 
 /** Focuses a new proposal. A busy user gets a notice instead, so that the fields they are editing stay on screen. */
 export function presentProposal(editor: Editor, id: string, userIsBusy: boolean): void {
   if (!userIsBusy) focusProposal(editor, id);
-  else if (editor.view.getState().panel === "default") editor.view.setState({ panel: "inspector" });
+  else editor.view.setState(({ panel }) => ({ shownProposalId: id, panel: panel === "default" ? "inspector" : panel }));
 }
 
 /** Returns a check for whether the user has since started typing or opened a dialog or a menu. */
@@ -66,7 +101,7 @@ export function watchUserActivity(): () => boolean {
   const text = textOf(origin);
   return () => {
     const { activeElement } = document;
-    if (activeElement === origin) return textOf(origin) !== text;
+    if (activeElement === origin) return Boolean(textOf(origin)) && textOf(origin) !== text;
     return Boolean(activeElement?.closest("input, textarea, [role=dialog], [role=menu]"));
   };
 }

@@ -14,11 +14,9 @@ import { Button, IconButton } from "../../kit/Button";
 import { Menu } from "../../kit/Menu";
 import { showError, showToast } from "../../kit/toast";
 import { PanelHeader, SidePanel } from "../../kit/Workspace";
-import { CheckedLinks, CheckedMarkdown, SourceList } from "../tool-calls/Sources";
+import { CheckedMarkdown, SourceList } from "../tool-calls/Sources";
 import { answerPage } from "./answer-page";
 import { CaveatList } from "./CaveatList";
-import { FollowUpForm } from "./FollowUpForm";
-import { Questions } from "./Questions";
 import { RunSummaryDisclosure } from "./RunSummaryDisclosure";
 
 export function AnswerPanel({ title, shown }: { title: string; shown: ShownAnswer }) {
@@ -60,6 +58,7 @@ export function AnswerPanel({ title, shown }: { title: string; shown: ShownAnswe
       <div tabIndex={0} className="min-h-0 flex-1 overflow-y-auto -outline-offset-2 print:overflow-visible">
         {!outOfDate && <RunSummaryDisclosure />}
         <div
+          data-passages=""
           className={`mx-auto max-w-3xl animate-fade px-6 print:p-0 ${wide ? "py-12 text-base" : "py-5 text-[14px]"}`}
         >
           <article ref={article}>
@@ -77,11 +76,7 @@ export function AnswerPanel({ title, shown }: { title: string; shown: ShownAnswe
             )}
           </article>
         </div>
-        <CheckedLinks>
-          <Questions />
-        </CheckedLinks>
       </div>
-      {!outOfDate && <FollowUpForm answer={answer} article={article} />}
     </SidePanel>
   );
 }

@@ -32,7 +32,7 @@ function expandAndFocus(section: HTMLElement): void {
 }
 
 export function EarlierOutcomes({ state, subtask }: { state: PlanState; subtask: Subtask }) {
-  const section = useFocusTarget<HTMLDivElement>(subtask.id, "earlier", expandAndFocus);
+  const section = useFocusTarget<HTMLDivElement>(subtask.id, expandAndFocus);
   const earlier = earlierOutcomes(state.outcomes, subtask);
   if (earlier.length === 0 || isActive(state.executions.get(subtask.id))) return null;
   return (

@@ -17,10 +17,6 @@ export function mayRunCard({ plan, executions }: PlanState, subtask: Subtask): b
   return !isTemplate(plan) && !isManual(subtask) && !isDropped(subtask) && !isActive(executions.get(subtask.id));
 }
 
-export function mayRedo(plan: Plan, subtask: Subtask): boolean {
-  return !isTemplate(plan) && mayPin(subtask) && Boolean(subtask.outcome);
-}
-
 export function mayRunUpTo(plan: Plan, ids: readonly string[]): boolean {
   return !isTemplate(plan) && neededFor(plan, ids).length > 0;
 }

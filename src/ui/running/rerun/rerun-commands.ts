@@ -1,14 +1,4 @@
-import {
-  ArrowRightToLine,
-  GitCompareArrows,
-  MessageSquareReply,
-  Pause,
-  PencilLine,
-  Pin,
-  Play,
-  Square,
-  StepForward,
-} from "lucide-react";
+import { ArrowRightToLine, GitCompareArrows, Pause, PencilLine, Pin, Play, Square, StepForward } from "lucide-react";
 import { earlierOutcomes } from "../../../engine/journal/outcome-history";
 import { isRunning, type PlanState } from "../../../engine/journal/state";
 import { endRun, pauseRun } from "../../../engine/scheduler/actions";
@@ -18,8 +8,8 @@ import { type Command, onSingleSubtask, refusedInPast } from "../../editor/comma
 import { clickControl } from "../../editor/controls";
 import type { Editor } from "../../editor/editor";
 import { approveAndRun, runApproved, runUpTo } from "../run/run-commands";
-import { mayRedo, mayRunCard, mayRunUpTo, runCard, togglePins } from "./card-runs";
-import { askForFeedback, showEarlierOutcomes } from "./rerun-view";
+import { mayRunCard, mayRunUpTo, runCard, togglePins } from "./card-runs";
+import { showEarlierOutcomes } from "./rerun-view";
 import { runOptionsOf } from "./run-options";
 
 const when =
@@ -83,12 +73,6 @@ export const RERUN_COMMANDS = {
     menu: "subtask",
     applies: (editor) => mayRunUpTo(editor.plan, selectedIds(editor)),
     run: refusedInPast((editor) => runUpTo(editor, selectedIds(editor))),
-  },
-  redoWithFeedback: {
-    label: "Redo with feedback",
-    icon: MessageSquareReply,
-    section: "Run",
-    ...onSingleSubtask(askForFeedback, ({ plan }, subtask) => mayRedo(plan, subtask)),
   },
   correctOutcome: {
     label: "Correct the outcome",

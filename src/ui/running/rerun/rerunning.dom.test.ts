@@ -1,6 +1,7 @@
 import { plan } from "../../../testing/build-plan";
 import { deterministicReply } from "../../../testing/deterministic-reply";
 import { expect, expectStates, test } from "../../../testing/dom/fixtures";
+import { reply } from "../../../testing/replies";
 
 async function runThrough(editor) {
   await editor.button("Approve and run").click();
@@ -96,26 +97,17 @@ test("a pinned outcome stays through a run, and says that it is out of date", as
   await expect(editor.button("Approve and run")).toContainText("1–2");
 });
 
-test("with no model set, a redo changes nothing and keeps its feedback", async ({ hosted }) => {
-  await hosted.import(plan("a>b", { a: { state: "DONE", outcome: "Given" } }));
-  await hosted.select("a");
-  await hosted.button("Redo with feedback").click();
-  await hosted.page.keyboard.type("Shorter\n");
-  await hosted.page.getByRole("dialog").waitFor();
-  await hosted.page.keyboard.press("Escape");
-  await expect(hosted.field("What should be different?")).toHaveValue("Shorter");
-  await expectStates(hosted, { a: "DONE", b: "TODO" });
-});
-
 test("a card is redone with feedback, compared with what it was, and restored", async ({ editor, model }) => {
   model.on("a", "The ferry costs 40 dollars and leaves at noon.", "The ferry costs 37 euros and leaves at noon.");
   await editor.import(plan("a>b"));
   await runThrough(editor);
   await editor.select("a");
-  await editor.button("Redo with feedback").click();
-  await expect(editor.field("What should be different?")).toBeFocused();
-  await editor.page.keyboard.type("In euros");
-  await editor.page.keyboard.press("Enter");
+  model.on("revision", reply("I will have it redone.", { redo: [{ id: "a", feedback: "In euros" }] }));
+  await editor.say("Use euros");
+  await expect(editor.page.getByRole("checkbox", { name: "Redo: Step a" })).toHaveAccessibleDescription(/In euros/);
+  await editor.button("Accept").click();
+  await expect(editor.card("a")).toContainText("37 euros");
+  await editor.select("a");
   await expect(editor.card("b")).toContainText("Stale");
   expect(model.requests.at(-1).prompt).toMatch(/40 dollars.*In euros/s);
 
@@ -123,5 +115,5 @@ test("a card is redone with feedback, compared with what it was, and restored", 
   await expect(editor.inspector.locator("ins")).toHaveText("37 euros");
   await editor.button("Restore this outcome").click();
   await expect(editor.button("Answer")).toBeVisible();
-  expect(model.order).toEqual(["a", "b", "a"]);
+  expect(model.order).toEqual(["a", "b", "revision", "a"]);
 });

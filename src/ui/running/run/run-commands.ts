@@ -72,15 +72,14 @@ export async function runUpTo(editor: Editor, ids: readonly string[]): Promise<v
 }
 
 /** Reruns finished subtasks. Their dependents go stale, and wait for the next run. */
-export function runAgain(editor: Editor, ids: readonly string[], feedback?: string, onStart?: () => void) {
+export function runAgain(editor: Editor, ids: readonly string[]) {
   const { live, plan } = editor;
   return run(editor, {
     upTo: ids,
     alwaysCallsModel: true,
     async prepare() {
-      await redo(live, ids, feedback);
+      await redo(live, ids);
       await Promise.all([approve(live, plan, neededFor(editor.plan, ids)), reopenFailures(editor, ids)]);
-      onStart?.();
     },
   });
 }

@@ -71,7 +71,7 @@ export async function currentModels(): Promise<Models | undefined> {
 /** The action that needed a model and opened the dialog. It resumes once a model is set. */
 export interface PendingAction {
   /** A verb, as in the button "Save and revise". */
-  verb: "plan" | "run" | "check" | "split" | "revise" | "answer" | "rewrite";
+  verb: "plan" | "run" | "check" | "split" | "revise" | "reply";
   resume(): void;
 }
 

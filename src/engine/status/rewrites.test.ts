@@ -1,17 +1,21 @@
 import { expect, test } from "vitest";
-import { answerOf, withDerivedState, withTrustedAnswer } from "../../engine/status/answer";
 import { applyChange } from "../../plan/change";
+import { byModel } from "../../plan/edits";
+import { passageOf } from "../../plan/passage";
 import { plan } from "../../testing/build-plan";
-import { passageOf, replacePassage } from "./redo-passage";
+import { answerOf, withDerivedState, withTrustedAnswer } from "./answer";
+import { rewriteOps } from "./rewrites";
 
 const TEXT = "Go by bus.  Then  *rest*.\n\nGo by bus.";
 const done = (outcome, more) => ({ state: "DONE", outcome, ...more });
 const single = plan("a>b", { a: done("Notes"), b: done(TEXT) });
 
+const rewritten = (before, ...rewrites) => applyChange(before, byModel("", rewriteOps(before, rewrites))).plan;
+
 function replaced(before) {
   const answer = answerOf(before);
   const passage = passageOf(answer, { from: answer.lastIndexOf(" bus"), to: answer.length - 1 });
-  return applyChange(before, replacePassage(passage, "train $&", "")(before)).plan;
+  return rewritten(before, { ...passage, replacement: "train $&" });
 }
 
 test.each([
@@ -26,7 +30,11 @@ test.each([
   expect(after.subtasks.map(({ outcome }) => outcome)).not.toContain(TEXT);
 });
 
-test("refuses a passage of an answer that has since changed", () => {
-  const edit = replacePassage(passageOf(TEXT, { from: 0, to: 2 }), "Travel", "");
-  expect(() => edit(replaced(single))).toThrow("The answer has changed");
+test("follows a passage that has moved, and refuses one that has changed", () => {
+  const rest = { from: TEXT.indexOf("rest"), text: "rest", replacement: "eat" };
+  const go = { from: 0, text: "Go", replacement: "Travel" };
+  const expected = TEXT.replace("Go", "Travel").replace("rest", "eat");
+  expect(answerOf(rewritten(single, go, rest))).toBe(expected);
+  expect(answerOf(rewritten(rewritten(single, go), rest))).toBe(expected);
+  expect(() => rewritten(rewritten(single, rest), rest)).toThrow("The passage “rest” has changed");
 });

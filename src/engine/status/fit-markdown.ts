@@ -1,8 +1,8 @@
 import type { Heading, Nodes, Root, RootContent } from "mdast";
 import { toString as textIn } from "mdast-util-to-string";
-import { singleLine } from "../../../base/text";
-import { descendantsOf, parseAsWritten } from "../../../formats/answer-markdown";
-import { wordsIn } from "../../../plan/words";
+import { singleLine } from "../../base/text";
+import { descendantsOf, parseAsWritten } from "../../formats/answer-markdown";
+import { wordsIn } from "../../plan/words";
 
 // Fits Markdown that was written on its own into a larger document. Only markup is edited, in place, so that the words
 // and the author's formatting stay as they are.

@@ -1,10 +1,10 @@
-import { memo } from "../../../base/memo";
-import { quote, singleLine } from "../../../base/text";
-import { setSubtaskOp } from "../../../plan/edits";
-import type { Op } from "../../../plan/ops";
-import { type Plan, type Subtask, titleOf } from "../../../plan/schema";
-import { type AnswerPart, joinedParts, sectionOf } from "../../../plan/sections";
-import { answerOf } from "../../status/answer";
+import { memo } from "../../base/memo";
+import { quote, singleLine } from "../../base/text";
+import { setSubtaskOp } from "../../plan/edits";
+import type { Op } from "../../plan/ops";
+import { type Plan, type Subtask, titleOf } from "../../plan/schema";
+import { type AnswerPart, joinedParts, sectionOf } from "../../plan/sections";
+import { answerOf } from "./answer";
 import { fitMarkdown, headingKey } from "./fit-markdown";
 
 // An answer that code joins from outcomes. A model writes only its frame: the opening and the conclusion.

@@ -1,0 +1,119 @@
+import { count, listOf } from "../../base/text";
+import type { Turn } from "../../engine/journal/conversation";
+import type { PlanState, ProposalRecord } from "../../engine/journal/state";
+import { wholeDocument } from "../../engine/reading/documents";
+import { type PromptSection, tokensOf } from "../../engine/reading/prompt-section";
+import { sectionSpans } from "../../engine/status/joined-answer";
+import { fateText } from "../../engine/status/proposals";
+import { shownAnswerOf } from "../../engine/status/shown-answer";
+import { graphOf } from "../../plan/graph";
+import { addedSubtasks, removedIds } from "../../plan/ops";
+import { without } from "../../plan/records";
+import { messageText, type RevisionRequest, subjectText } from "../../plan/revision";
+import { type Plan, titleOf } from "../../plan/schema";
+
+// What the model may read for a message. A short message should not pay for every document, so texts are shown up to an
+// allowance, and the model asks for any others that it needs.
+
+/** The names of the texts that the model has asked for. "*" is all of them. */
+export type Wanted = ReadonlySet<string>;
+
+/** A text with the names that it can be asked for by. */
+export type Material = PromptSection & { names: readonly string[] };
+
+export const EVERYTHING = "*";
+const ALLOWANCE_TOKENS = 20_000;
+const SMALL_ALLOWANCE_TOKENS = 1_000;
+/** These are always shown, so that "do that" makes sense. */
+const RECENT_TURNS = 3;
+
+/** Every text, with those that the message is about first. */
+export function materialFor(state: PlanState, request: RevisionRequest): Material[] {
+  const { plan } = state;
+  const { scope = [], passage } = request.kind === "instruction" ? request : {};
+  const selected = passage ? [passage.subtask ?? "answer"] : scope;
+  const turns = state.turns.filter(({ reply }) => reply !== undefined).map((turn) => turnText(state, turn));
+  const conversation = (title: string, texts: string[], more?: Partial<Material>): Material[] =>
+    texts.length > 0
+      ? [{ tag: "conversation", title, text: texts.join("\n\n"), names: ["conversation"], ...more }]
+      : [];
+  const all: Material[] = [
+    ...outcomesOf(plan),
+    ...Object.entries(plan.inputs ?? {}).map(([title, text]) => ({
+      tag: "input" as const,
+      title,
+      text,
+      names: [title],
+    })),
+    ...(plan.attachedDocuments ?? []).map((document) => ({ ...wholeDocument(document), names: [document.name] })),
+    ...conversation("The first turns of this conversation", turns.slice(0, -RECENT_TURNS)),
+    ...conversation("The latest turns of this conversation", turns.slice(-RECENT_TURNS), { priority: "high" }),
+  ];
+  const isSelected = ({ names }: Material) => Number(names.some((name) => selected.includes(name)));
+  return all.sort((a, b) => isSelected(b) - isSelected(a));
+}
+
+function outcomesOf(plan: Plan): Material[] {
+  const answer = shownAnswerOf(plan);
+  const outcomes = graphOf(plan).order.flatMap((subtask): Material[] => {
+    const { id, outcome: text } = subtask;
+    return text ? [{ tag: "outcome", title: `${id}: ${titleOf(subtask)}`, text, names: [id, "outcomes"] }] : [];
+  });
+  if (!answer?.text) return outcomes;
+  // The answer usually repeats one outcome, or several as its sections.
+  const sections = new Set(sectionSpans(plan).map(({ subtask }) => subtask.id));
+  const included = outcomes.filter(({ text, names: [id = ""] }) => text === answer.text || sections.has(id));
+  const ids = included.map(({ names: [id = ""] }) => id);
+  const title = `The answer${answer.outOfDate ? ", out of date" : ""}${ids.length > 0 ? `, which holds the outcome of ${ids.join(", ")}` : ""}`;
+  const others = outcomes.filter((outcome) => !included.includes(outcome));
+  return [{ tag: "outcome", title, text: answer.text, names: ["answer", "outcomes", ...ids] }, ...others];
+}
+
+function turnText({ plan, proposals }: PlanState, { request, reply, proposal }: Turn): string {
+  const subject = subjectText(plan, request);
+  const proposed = proposals.find(({ id }) => id === proposal);
+  return [
+    `Owner${subject ? `, about ${subject}` : ""}: ${messageText(plan, request)}`,
+    `You: ${reply}`,
+    ...(proposed ? [`Your change (${fateText(proposed).toLowerCase()}): ${JSON.stringify(replyFor(proposed))}`] : []),
+  ].join("\n");
+}
+
+/** A proposal in the shape of the reply that made it. */
+function replyFor({ change: { ops }, corrections, rewrites, redos }: ProposalRecord) {
+  const changed = ops.flatMap((op) => (op.type === "set-subtask" ? { id: op.id, ...op.fields } : []));
+  const upsert = [...addedSubtasks(ops), ...changed].map((fields) => without(fields, ["addedBecause", "state"]));
+  const lists = {
+    upsert: upsert.filter((fields) => Object.keys(fields).length > 1),
+    remove: removedIds(ops),
+    assumptions: corrections?.map(({ was, is }) => ({ old: was, new: is })),
+    rewrite: rewrites?.map(({ subtask = "", text, replacement }) => ({ id: subtask, old: text, new: replacement })),
+    redo: redos,
+  };
+  return Object.fromEntries(Object.entries(lists).filter(([, list]) => list?.length));
+}
+
+export function isWanted({ names, priority }: Material, wanted: Wanted): boolean {
+  return priority === "high" || wanted.has(EVERYTHING) || names.some((name) => wanted.has(name));
+}
+
+/** The texts to put in the prompt: all that are wanted, and as optional ones those that the allowance covers. */
+export function withinAllowance(material: readonly Material[], wanted: Wanted, small = false): Material[] {
+  let left = small ? SMALL_ALLOWANCE_TOKENS : ALLOWANCE_TOKENS;
+  return material.flatMap((item) => {
+    if (isWanted(item, wanted)) return item;
+    const size = tokensOf(item);
+    if (size > left) return [];
+    left -= size;
+    return { ...item, priority: "optional" };
+  });
+}
+
+export function unreadSection(unread: readonly Material[]): string {
+  if (unread.length === 0) return "";
+  const names = listOf(
+    unread.map(({ tag, names: [name] }) => `${JSON.stringify(name)} (${tag})`),
+    20,
+  );
+  return `# Not shown\n${count(unread.length, "more text")}: ${names}.`;
+}

@@ -1,0 +1,167 @@
+import { Copy, FileDiff, LoaderCircle } from "lucide-react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
+import { count } from "../../../base/text";
+import { copyText } from "../../../browser/clipboard";
+import { isAwaited, type Turn } from "../../../engine/journal/conversation";
+import { fateText } from "../../../engine/status/proposals";
+import { WAITING_TEXT } from "../../../llm/waiting";
+import { byUser } from "../../../plan/edits";
+import { clearNotesOps, messageText, notesIn, type RevisionRequest, subjectText } from "../../../plan/revision";
+import { type Editor, useEditor, useView } from "../../editor/editor";
+import { Button, IconButton } from "../../kit/Button";
+import { Disclosure } from "../../kit/Disclosure";
+import { Notice } from "../../kit/Notice";
+import { showError, showToast } from "../../kit/toast";
+import { CheckedMarkdown } from "../../running/tool-calls/Sources";
+import { focusProposal } from "../proposals/decide";
+import { PastChange } from "../proposals/PastChange";
+import { composerOf, useComposer } from "./composer";
+import { sendMessage } from "./send-message";
+
+/** Older turns are drawn on request, since each is parsed as Markdown. */
+const TURNS_AT_FIRST = 20;
+
+/** Wraps the action of a button that then disappears, so that the focus moves to the bar and is not lost. */
+function useThenFocusBar(): (action: (editor: Editor) => unknown) => () => void {
+  const editor = useEditor();
+  return (action) => () => {
+    composerOf(editor).setState({ focusRequest: "message" });
+    editor.perform(action);
+  };
+}
+
+export function Thread() {
+  const turns = useView(({ state }) => state.turns);
+  const [hidden, setHidden] = useState(Math.max(0, turns.length - TURNS_AT_FIRST));
+  const thenFocusBar = useThenFocusBar();
+  const list = useRef<HTMLOListElement>(null);
+  const last = turns.at(-1);
+  // A long reply is read from its start.
+  useEffect(() => {
+    if (last) list.current?.lastElementChild?.scrollIntoView({ block: "start" });
+  }, [last]);
+  const clear = ({ live }: Editor) => {
+    setHidden(0);
+    return live.transact(({ record }) => record({ type: "conversation-cleared" }));
+  };
+  const showAll = () => {
+    setHidden(0);
+    list.current?.focus({ preventScroll: true });
+  };
+
+  return (
+    // Reversed, so that the browser keeps the end in view while a reply streams in.
+    <div data-thread className="flex max-h-[30dvh] flex-col-reverse overflow-y-auto border-b max-md:max-h-[24dvh]">
+      <div className="mx-auto flex w-full max-w-3xl shrink-0 flex-col gap-3 px-4 py-3">
+        {turns.some((turn) => !isAwaited(turn)) && (
+          <div className="-mx-2 -my-1.5 flex justify-end">
+            {hidden > 0 && (
+              <Button small tone="quiet" className="mr-auto" onClick={showAll}>
+                Show {count(hidden, "earlier message")}
+              </Button>
+            )}
+            <Button small tone="quiet" onClick={thenFocusBar(clear)}>
+              Start afresh
+            </Button>
+          </div>
+        )}
+        {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard can scroll only what it can focus. */}
+        <ol ref={list} tabIndex={0} aria-label="Messages" className="flex flex-col gap-4 empty:hidden">
+          {turns.slice(hidden < turns.length ? hidden : 0).map((turn) => (
+            <li key={turn.id} className="flex scroll-mt-3 flex-col gap-1.5">
+              <Message request={turn.request} />
+              {isAwaited(turn) ? <Arriving /> : <Ending turn={turn} isLast={turn === last} />}
+            </li>
+          ))}
+        </ol>
+        <UnsentNotes />
+      </div>
+    </div>
+  );
+}
+
+function Message({ request, children }: { request: RevisionRequest; children?: ReactNode }) {
+  const about = useView(({ state }) => subjectText(state.plan, request));
+  const text = useView(({ state }) => messageText(state.plan, request));
+  return (
+    <div className="max-w-[85%] self-end rounded-lg bg-wash px-2.5 py-1.5 wrap-anywhere">
+      <span className="sr-only">You: </span>
+      <p className="text-xs text-muted empty:hidden">{children ?? (about && `About ${about}`)}</p>
+      <p dir="auto" className="whitespace-pre-wrap">
+        {text}
+      </p>
+    </div>
+  );
+}
+
+function Arriving() {
+  const { reply, status, waiting } = useComposer(({ arriving }) => arriving) ?? {};
+  if (reply) return <CheckedMarkdown text={reply} />;
+  return (
+    <p className="flex gap-2 text-xs text-muted wrap-anywhere">
+      <LoaderCircle className="animate-spin" />
+      {status ?? "Working on it. You can go on editing."} {waiting && WAITING_TEXT[waiting]}
+    </p>
+  );
+}
+
+function Ending({ turn: { id, request, reply, proposal, failure }, isLast }: { turn: Turn; isLast: boolean }) {
+  const editor = useEditor();
+  const thenFocusBar = useThenFocusBar();
+  const proposed = useView(({ state }) => state.proposals.find((other) => other.id === proposal));
+  if (failure !== undefined) {
+    const retry = { label: "Retry", onClick: thenFocusBar(() => sendMessage(editor, request, id)) };
+    return (
+      <Notice tone={isLast ? "error" : "info"} actions={[retry]}>
+        There is no reply. {failure}
+      </Notice>
+    );
+  }
+  const text = reply || (proposed ? "Here is the change." : "The model changed nothing, and gave no reason.");
+  const copy = () => copyText(text).then(() => showToast({ text: "Copied as Markdown." }), showError);
+  return (
+    <>
+      <div className="flex items-start gap-2">
+        <CheckedMarkdown text={text} className="min-w-0 flex-1" />
+        {!proposed && <IconButton icon={Copy} label="Copy this reply" className="-my-1 -mr-1 size-7!" onClick={copy} />}
+      </div>
+      {proposed?.fate && (
+        <Disclosure title={fateText(proposed)}>
+          <PastChange proposed={proposed} />
+        </Disclosure>
+      )}
+      {proposed && !proposed.fate && (
+        <Button small icon={FileDiff} className="self-start" onClick={() => focusProposal(editor, proposed.id)}>
+          {fateText(proposed)}
+        </Button>
+      )}
+    </>
+  );
+}
+
+/** The `revisionNote`s that the plan came with, as a message that is ready to send. */
+function UnsentNotes() {
+  const plan = useView(({ state }) => state.plan);
+  const notes = notesIn(plan);
+  const thenFocusBar = useThenFocusBar();
+  const areSent = useView(({ state: { turns, proposals } }) => {
+    const turn = turns.findLast(({ request }) => request.kind === "notes");
+    const isOpen = proposals.some(({ request, fate }) => request?.kind === "notes" && !fate);
+    return isOpen || (turn !== undefined && turn.reply === undefined);
+  });
+  if (notes.length === 0 || areSent) return null;
+  const discard = (editor: Editor) => editor.edit((latest) => byUser("Discard notes", clearNotesOps(latest, notes)));
+  return (
+    <div className="flex flex-col items-end gap-1.5">
+      <Message request={{ kind: "notes", notes }}>Left on the cards</Message>
+      <div className="flex gap-1.5">
+        <Button small tone="quiet" onClick={thenFocusBar(discard)}>
+          Discard
+        </Button>
+        <Button small onClick={thenFocusBar((editor) => sendMessage(editor, { kind: "notes", notes }))}>
+          Send {count(notes.length, "note")}
+        </Button>
+      </div>
+    </div>
+  );
+}
