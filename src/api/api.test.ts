@@ -311,3 +311,16 @@ describe("choosing models", () => {
     expect([keysSentTo(model), keysSentTo(other)]).toEqual([["Bearer sk-saved"], [null]]);
   });
 });
+
+test("fresh runs a finished plan again, and returns what changed", async () => {
+  model.on("b", "Price: 2", "Price: 3");
+  const first = await runPlan(plan("a>b"), chosen);
+  const served = await runPlan(first.plan, chosen);
+  const again = await runPlan(first.plan, { ...chosen, fresh: true });
+  expect([first.changes, served.changes, model.order]).toEqual([undefined, undefined, ["a", "b", "a", "b"]]);
+  expect(again.changes).toMatchObject({
+    previous: { text: "Price: 2", finishedAt: first.plan.finishedAt },
+    summary: "1 passage changed",
+    sections: [{ passages: [{ before: "Price: 2", after: "Price: 3" }] }],
+  });
+});

@@ -15,7 +15,8 @@ type EqualFields<One, Other> = Equal<Required<One>, Required<Other>>;
 type OpaqueFields = "recalledForPlanning" | "thoughtTrees" | "coverageRounds";
 
 /** Fields that only one side gives a type. */
-type OneSidedFields = "toolCallsSoFar" | "itemResults" | "caveats" | "questions" | "section" | "forEach";
+type OneSidedFields =
+  "toolCallsSoFar" | "itemResults" | "previousAnswer" | "caveats" | "questions" | "section" | "forEach";
 
 /** These classes have private members, which are not part of the public API. */
 type Classes = "ModelFault" | "PlanNotebook";

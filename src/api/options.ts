@@ -33,6 +33,7 @@ const optionsSchema = z
       maxReplans: z.int({ error: "must be a whole number from 0" }).min(0),
       coverage: flag,
       split: flag,
+      fresh: flag,
       budgetTokens: z.int({ error: "must be a whole number from 1" }).min(1),
       budgetDollars: z.number({ error: "must be a number above 0" }).positive(),
       concurrency: subtaskCount,

@@ -56,6 +56,8 @@ export interface Plan {
   rejectedReply?: { text: string; reason: string; fingerprint: string; caveats?: string[] };
   /** Notes taken on long input, stored until there is an outcome so that the next run can resume from them. */
   notesSoFar?: { fingerprint: string; notes: { key: string; title: string; text: string }[] };
+  /** The last answer, kept while a `fresh` run has no new one. */
+  previousAnswer?: { text: string; finishedAt?: string; caveats?: string[] };
   subtasks: Subtask[];
 }
 
@@ -368,6 +370,8 @@ export interface RunOptions extends ModelOptions {
   tools?: readonly SubtaskTool[] | undefined;
   /** Text for the plan's {{variables}} and named inputs, by name. */
   inputs?: Readonly<Record<string, string>> | undefined;
+  /** Runs everything again. Only pinned and people's outcomes stay. To resume such a run, leave this out. */
+  fresh?: boolean | undefined;
   /** How many subtasks may run at once. The default depends on the provider. */
   concurrency?: number | undefined;
   /** When the reviewer is asked. This and the next three default to the plan's `settings`, and are stored there. */
@@ -410,6 +414,29 @@ export type Progress = {
   | { type: "failed"; message: string }
 );
 
+/** How an answer differs from the one that it replaced. */
+export interface AnswerChanges {
+  previous: { text: string; finishedAt?: string };
+  /** Such as "2 sections changed, 14 rows added", or "Nothing changed". */
+  summary: string;
+  /** Only the sections that differ. Text before the first heading has the heading "". */
+  sections: {
+    heading: string;
+    kind: "added" | "removed" | "changed";
+    /** Paragraphs, list items and renamed headings. One that was added has no `before`, and one that was removed no `after`. */
+    passages: { before?: string; after?: string }[];
+    tables: {
+      /** The columns that `rows` has cells for. */
+      columns: string[];
+      addedColumns: string[];
+      removedColumns: string[];
+      rows: { before?: string[]; after?: string[] }[];
+    }[];
+    /** The section has moved, or its passages or rows are in another order. */
+    reordered: boolean;
+  }[];
+}
+
 export type RunResult = {
   /** The plan with its outcomes. Running it again resumes the work. */
   plan: Plan;
@@ -424,6 +451,8 @@ export type RunResult = {
       unverifiedLinks: string[];
       /** What the answer lacks, each naming its subtask. Empty after a clean run. */
       caveats: string[];
+      /** Set if this run replaced an earlier answer. */
+      changes?: AnswerChanges;
       message?: undefined;
     }
   | {

@@ -2,8 +2,10 @@ import { systemClock } from "../base/clock";
 import { runToEnd, whyNotFinished } from "../engine/scheduler/run-to-end";
 import { validateBudget } from "../engine/status/budget";
 import { answerCaveats } from "../engine/status/caveats";
+import { redoneInFreshRun } from "../engine/status/fresh-run";
 import { unverifiedLinksOf } from "../engine/status/link-check";
 import { needsModel } from "../engine/status/subtask-status";
+import { changesOfRun } from "../insights/answer-changes/answer-changes";
 import { blankPageWarnings, documentsAndInputsOf } from "../plan/documents";
 import { sourcesOfAnswer } from "../plan/sources";
 import { withStrategy } from "../plan/strategy";
@@ -20,7 +22,7 @@ import { toolRegistryOf } from "./tools";
 export async function runPlan(source: PlanSource, options: RunOptions = {}): Promise<RunResult> {
   checkOptions(options);
   const registry = toolRegistryOf(options.tools);
-  const { concurrency, length, review, maxReplans, coverage, split, onProgress, onCheckpoint } = options;
+  const { concurrency, length, review, maxReplans, coverage, split, fresh, onProgress, onCheckpoint } = options;
   const values = new Map(Object.entries(options.inputs ?? {}));
   const plan = withStrategy(readyToRun(toEnginePlan(source, "run"), values), {
     length,
@@ -50,13 +52,15 @@ export async function runPlan(source: PlanSource, options: RunOptions = {}): Pro
     if (signal.aborted) return undefined;
     throw error;
   });
-  if (!models && !signal.aborted && (needsModel(plan) || coverage)) throw noModel();
+  const redoes = fresh && redoneInFreshRun(plan).length > 0;
+  if (!models && !signal.aborted && (needsModel(plan) || redoes || coverage)) throw noModel();
 
   const ended = await runToEnd(plan, {
     models,
     policies: POLICIES,
     registry,
     trial: options.tryRows,
+    fresh,
     budget: validateBudget({ tokens: options.budgetTokens, dollars: options.budgetDollars }, models),
     clock: systemClock,
     signal,
@@ -73,7 +77,8 @@ export async function runPlan(source: PlanSource, options: RunOptions = {}): Pro
       unverifiedLinks: unverifiedLinksOf(ended.state),
       caveats: [...answerCaveats(ended.state.plan)],
     };
-    return { ...result, ending: why, answer: ended.plan.outcome ?? "", ...read };
+    const changes = changesOfRun(ended);
+    return { ...result, ending: why, answer: ended.plan.outcome ?? "", ...read, ...(changes && { changes }) };
   }
   const ending =
     why === "fault" || why === "over-budget"

@@ -46,6 +46,14 @@ export function formatDuration(ms: number): string {
   return seconds < 60 ? `${seconds} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
 }
 
+/** An ISO 8601 time in the reader's own time zone, or undefined if a file had something else in its place. */
+export function formatTime(time = "", locale?: string): string | undefined {
+  const date = new Date(time);
+  return Number.isNaN(date.getTime())
+    ? undefined
+    : date.toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" });
+}
+
 /** A call can cost a fraction of a cent, which must not be shown as $0.00. */
 export function formatDollars(amount: number): string {
   const digits = amount > 0 && amount < 0.01 ? { maximumSignificantDigits: 2 } : {};

@@ -136,6 +136,12 @@ withTools(withModel(program.command("run")))
   .option("--input <name=text>", "the text of a variable or an input, or NAME=@FILE; may be repeated", collect)
   .option("--up-to <id>", "run only this subtask and what it depends on; may be repeated", collect)
   .option("--try-rows <id>", "run only the first three rows of this forEach subtask, and what it depends on")
+  .addOption(
+    new Option("--fresh", "run everything again; only pinned and people's outcomes stay").conflicts([
+      "keep",
+      "keepAnswer",
+    ]),
+  )
   .option("--redo <id>", "do a finished subtask again; may be repeated", collect)
   .option("--feedback <text>", "what --redo should do better")
   .option("--keep <id>", "make a subtask's rejected reply its outcome; may be repeated", collect)

@@ -10,6 +10,7 @@ export interface RerunFlags {
   upTo?: string[];
   redo?: string[];
   feedback?: string;
+  fresh?: boolean;
 }
 
 /** Parses `--up-to`, `--redo` and `--feedback`. Throws a `Refusal` if they do not fit the plan or each other. */

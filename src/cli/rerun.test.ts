@@ -22,6 +22,27 @@ test("runs up to a subtask, then the rest, then redoes one with feedback, saying
   expect(model.requests[4].prompt).toMatch(/Long.*Be brief/s);
 });
 
+test("a finished file says how old its answer is, and --fresh says what stays and what changed", async () => {
+  model.on("z", "# Sales\nUp 3%.", { status: 400 }, "# Sales\nUp 5%.");
+  const first = await run(
+    plan("a>z p>z", { p: { state: "DONE", outcome: "Mine", pinned: true } }),
+    "--review",
+    "never",
+  );
+  const served = await run(first.plan);
+  expect(served.stderr).toMatch(/This answer was made on \w+ \d+, \d{4}.* To run everything again, add --fresh\./);
+
+  const failed = await run(first.plan, "--fresh");
+  expect([failed.code, failed.plan.previousAnswer.text]).toEqual([1, "# Sales\nUp 3%."]);
+  expect(failed.stderr).toMatch(/^Running everything again\. 1 pinned outcome stays\.\n.*leave out --fresh/s);
+
+  const resumed = await run(failed.plan);
+  expect(model.order).toEqual(["a", "z", "a", "z", "z"]);
+  expect(resumed.stderr).toMatch(
+    /Since the previous answer \(.+\): 1 section changed\.\n {2}“Sales”: 1 passage changed/,
+  );
+});
+
 test("a run that fails before it gets that far is not done", async () => {
   model.on("a", { status: 400 });
   const { code, stderr } = await run(plan("a>b>c"), "--up-to", "b", "--review", "never");

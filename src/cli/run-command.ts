@@ -8,6 +8,7 @@ import type { ToolRegistry } from "../engine/executors/model/tool-use/tool";
 import { traceOf } from "../engine/journal/trace";
 import { type EndedRun, runToEnd, whyNotFinished } from "../engine/scheduler/run-to-end";
 import { validateBudget } from "../engine/status/budget";
+import { redoneInFreshRun } from "../engine/status/fresh-run";
 import { checkItemSources } from "../engine/status/item-list";
 import { finishedTrial, formatProgress, whyRunIsStuck } from "../engine/status/progress";
 import { previewRun, previewText } from "../engine/status/run-preview";
@@ -23,6 +24,7 @@ import type { Plan } from "../plan/schema";
 import { type Strategy, withStrategy } from "../plan/strategy";
 import { POLICIES } from "../planning/policies/policies";
 import { planFile } from "../sharing/plan-file";
+import { answerLines, freshRunLine } from "./fresh-messages";
 import { withInputs } from "./inputs";
 import { applyKeepFlags, type KeepFlags } from "./keep-flags";
 import { modelsFromFlags, noModel } from "./models";
@@ -52,20 +54,20 @@ interface RunFlags
 export async function runCommand(file: string, flags: RunFlags) {
   const output = await Output.open(flags, { exclusive: true });
   const read = await readValidPlan(file, "run");
-  const { length, review, maxReplans, coverage, split, trace } = flags;
+  const { length, review, maxReplans, coverage, split, trace, fresh } = flags;
   const given = applyKeepFlags(await withInputs(read, file, flags.input), flags);
   const plan = withStrategy(given, { length, review, maxReplans, coverage, split });
   const { upTo, again } = parseRerunFlags(plan, flags);
   checkItemSources(plan, upTo && neededFor(plan, upTo));
   const models = await modelsFromFlags(flags, flags.concurrency);
-  if (!models && (needsModel(plan, upTo && neededFor(plan, upTo)) || again || coverage)) throw noModel();
+  const redoes = again || (fresh && redoneInFreshRun(plan).length > 0);
+  if (!models && (needsModel(plan, upTo && neededFor(plan, upTo)) || redoes || coverage)) throw noModel();
   const budget = validateBudget({ tokens: flags.budgetTokens, dollars: flags.budgetDollars }, models);
   if (isFile(flags.output)) await refuseToLoseToolCalls(flags.output, plan);
   if (trace !== undefined) await startTrace(trace, [file, flags.output]);
 
   const saving = output.isFile ? await createSaver(output, plan) : undefined;
   const registry = await openToolRegistry(flags, "running");
-  for (const warning of toolWarnings(plan, registry, models)) printStatus(warning);
   const signal = interruptSignal();
   const ended = await runToEnd(plan, {
     models,
@@ -74,11 +76,14 @@ export async function runCommand(file: string, flags: RunFlags) {
     upTo,
     again,
     trial: flags.tryRows,
+    fresh,
     clock: systemClock,
     signal,
     registry: saving ? blockWhileUnsaved(registry, saving.isSaved) : registry,
     save: saving?.save,
     watch(live) {
+      for (const warning of toolWarnings(live.state.plan, registry, models)) printStatus(warning);
+      if (fresh) printStatus(freshRunLine(live.state.plan));
       printStatus(previewText(previewRun(live.state, upTo)));
       return showRun(live);
     },
@@ -89,6 +94,7 @@ export async function runCommand(file: string, flags: RunFlags) {
   for (const diagnostic of diagnosticsOf(ended.state)) printStatus(diagnostic);
   for (const line of [...sourceLines(ended.state), ...unknownEffectWarnings(ended.plan), ...caveatLines(ended.plan)])
     printStatus(line);
+  for (const line of answerLines(ended, fresh)) printStatus(line);
   printStatus(summary(ended));
   if (!signal.aborted) output.refuseIfDiverted();
   else if (output.divertedTo) printStatus(`The result is in ${output.divertedTo}.`);

@@ -2,6 +2,7 @@ import { count, excerpt, firstLines, listOf, quote, singleLine } from "../base/t
 import { isWebTool, type ToolRegistry } from "../engine/executors/model/tool-use/tool";
 import { accessibleTools, whyNoTools } from "../engine/executors/model/tool-use/tool-access";
 import type { PlanState } from "../engine/journal/state";
+import { CALCULATOR } from "../engine/journal/tool-calls/calls";
 import { answerOf } from "../engine/status/answer";
 import { answerCaveats } from "../engine/status/caveats";
 import { unverifiedLinksOf } from "../engine/status/link-check";
@@ -22,7 +23,9 @@ export function toolWarnings(plan: Plan, registry: ToolRegistry, models: Models 
   const [existing, allowed] = [names(true), names(false)];
   const open = plan.subtasks.filter((subtask) => hasWorkLeft(subtask) && callsModel(subtask));
   const lacking = [...new Set(open.flatMap(({ tools = [] }) => tools))].filter((name) => !allowed.includes(name));
-  const unable = allowed.length > 0 && whyNoTools(models);
+  const unable =
+    allowed.some((name) => name !== CALCULATOR || open.some(({ tools }) => tools?.includes(name))) &&
+    whyNoTools(models);
   return [
     ...(unable ? [unable] : []),
     ...lacking

@@ -26,6 +26,7 @@ const PLAN_PROGRESS = [
   "finishedAt",
   "fingerprint",
   "coverageRounds",
+  "previousAnswer",
   "notesSoFar",
   ...CAVEAT_FIELDS,
 ] as const;

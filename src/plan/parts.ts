@@ -57,6 +57,7 @@ export const PLAN_PARTS = {
   settings: "settings",
   attachedDocuments: "documents",
   coverageRounds: "outcomes",
+  previousAnswer: "unfinished",
   recalledForPlanning: "history",
   thoughtTrees: "history",
   notes: "history",

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { documentSchema, recalledPassageSchema } from "./background";
 import { documentUseSchema, savedNotesSchema } from "./document-use";
 import { itemResultSchema } from "./item-results";
+import { previousAnswerSchema } from "./previous-answer";
 import { addedBecauseSchema, coverageRoundSchema } from "./provenance";
 import { savedToolCallsSchema } from "./saved-tool-calls";
 import { thoughtTreeSchema } from "./thoughts";
@@ -52,6 +53,7 @@ const EXACT_SPELLING = [
   "rejectedReply",
   "partOfAnswer",
   "groupDetails",
+  "previousAnswer",
 ];
 
 /** Accepts any spelling of the known fields, treats null as absent, and keeps unknown fields. */
@@ -189,6 +191,7 @@ const planFields = z.object({
     .describe("What the planner was shown beside the goal."),
   thoughtTrees: z.array(thoughtTreeSchema).optional(),
   coverageRounds: z.array(coverageRoundSchema).optional().describe("The evaluations of the last coverage loop."),
+  previousAnswer: previousAnswerSchema.optional().describe("The last answer, while a fresh run has no new one."),
   ...progress,
   subtasks: z.array(lenientObject(subtaskFields), { error: "must be a list" }),
 });

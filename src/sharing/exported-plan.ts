@@ -1,7 +1,7 @@
 import { count } from "../base/text";
 import { answerFingerprint, isFingerprintCurrent } from "../engine/journal/fingerprint";
 import { hasUnknownEffect } from "../engine/journal/tool-calls/calls";
-import { answerLacksAssumptions, withDerivedState } from "../engine/status/answer";
+import { answerLacksAssumptions, answerOf, withDerivedState } from "../engine/status/answer";
 import { isCoverageCurrent, withCaveats } from "../engine/status/caveats";
 import { itemListOf } from "../engine/status/item-list";
 import { statusOf } from "../engine/status/subtask-status";
@@ -44,6 +44,7 @@ type Unfinished<Table> = { [Field in keyof Table]: Table[Field] extends "unfinis
 const PLAN_FILTERS: Filters<Plan, Unfinished<typeof PLAN_PARTS>> = {
   rejectedReply: (reply, plan) => (reply.fingerprint === answerFingerprint(plan) ? reply : undefined),
   notesSoFar: (notes, plan) => (notes.fingerprint === answerFingerprint(plan) ? notes : undefined),
+  previousAnswer: (answer, plan) => (answer.withheld || answerOf(plan) !== undefined ? undefined : answer),
   coverageRounds: (rounds, plan) => (isCoverageCurrent(plan) || rounds.at(-1)?.goesOn ? rounds : undefined),
   groupDetails: (_, plan) => nonEmpty(visibleDetails(plan)),
   recalledForPlanning: (recalled, plan) => nonEmpty(recalled.filter((one) => isAttached(one, plan))),

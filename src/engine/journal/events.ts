@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { graphOf } from "../../plan/graph";
+import { previousAnswerSchema } from "../../plan/previous-answer";
 import type { CoverageRound } from "../../plan/provenance";
 import type { Plan, Subtask } from "../../plan/schema";
 import { CALL_EVENTS } from "./call-events";
@@ -102,7 +103,12 @@ const planEventSchema = z.discriminatedUnion("type", [
     by: oneOf<"rule">().optional(),
   }),
   // A subtask that was DONE, or that comes with feedback, is redone from scratch and reuses no earlier outcome.
-  event("reopened", { ids: texts, feedback: optionalText }),
+  // With `fresh`, no earlier work of any subtask or of the merge is reused, and the answer is set aside.
+  event("reopened", {
+    ids: texts,
+    feedback: optionalText,
+    fresh: z.object({ previousAnswer: previousAnswerSchema.optional() }).optional(),
+  }),
   // Permissions that only the user can give. They are outside the plan, so that no file can carry one.
   event("allowed", { budget: budget.optional(), autoAccept: flag }),
 

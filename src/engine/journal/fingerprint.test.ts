@@ -99,7 +99,7 @@ const SUBTASK_EDITS = {
 
 test("every field that a user writes is among those that are edited here", () => {
   const others =
-    /^(format|version|id|subtasks|dependsOn|position|forEach|assignee|state|outcome|.*At|fingerprint|pinned|sampleOutcome|abandonedBy|reason|addedBecause|draftOutcome|.*SoFar|itemResults|sources|thoughtTrees|coverageRounds|.*Caveats|rejectedReply|partOfAnswer)$/;
+    /^(format|version|id|subtasks|dependsOn|position|forEach|assignee|state|outcome|.*At|fingerprint|pinned|sampleOutcome|abandonedBy|reason|addedBecause|draftOutcome|.*SoFar|itemResults|sources|thoughtTrees|coverageRounds|previousAnswer|.*Caveats|rejectedReply|partOfAnswer)$/;
   expect(PLAN_FIELDS.filter((field) => !others.test(field) && !(field in PLAN_EDITS))).toEqual([]);
   expect(SUBTASK_FIELDS.filter((field) => !others.test(field) && !(field in SUBTASK_EDITS))).toEqual([]);
 });

@@ -26,6 +26,8 @@ export interface OutcomeRecord {
   sources?: Source[];
   /** It last became the outcome by reuse, without a model call. */
   reused?: true;
+  /** A fresh run has started since, so no run reuses it. */
+  expired?: true;
 }
 
 /** Each target's outcomes, ordered by when each was last current. */
@@ -65,13 +67,13 @@ function rejectedIn(target: Target, { rejectedReply }: Pick<Plan, "rejectedReply
 /** The latest reply for an unfinished subtask, if that reply was rejected. */
 export function rejectedReplyOf(outcomes: OutcomeHistory, { id, state }: Subtask): OutcomeRecord | undefined {
   const latest = state === "DONE" ? undefined : outcomes.get(id)?.at(-1);
-  return latest?.rejected ? latest : undefined;
+  return latest?.rejected && !latest.expired ? latest : undefined;
 }
 
 /** The merge's latest reply, if it was rejected and the plan has not changed since. */
 export function rejectedAnswerOf(outcomes: OutcomeHistory, plan: Plan): OutcomeRecord | undefined {
   const latest = outcomes.get(MERGE)?.at(-1);
-  const isOpen = latest?.rejected && latest.fingerprint !== plan.fingerprint;
+  const isOpen = latest?.rejected && !latest.expired && latest.fingerprint !== plan.fingerprint;
   return isOpen && latest.fingerprint === answerFingerprint(plan) ? latest : undefined;
 }
 

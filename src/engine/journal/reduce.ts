@@ -10,12 +10,21 @@ import { type Ending, type Entry, EVENT_VERSION, MERGE, subtaskOf, type Target }
 import { carriedOverNotes, withNote } from "./execution-notes";
 import { fingerprintsMatch, withTitleSuffix } from "./fingerprint";
 import { reduceFollowing } from "./followed-file";
+import { withholdPreviousAnswer, withoutReusableWork } from "./fresh-run";
 import { interrupted } from "./interrupted";
 import { forgetItems, reduceItem, releaseItems, restartItems } from "./items/reduce";
 import { addOutcomes, type OutcomeEntry, type OutcomeRecord, outcomesSetBy } from "./outcome-history";
 import { afterPlanEdit, withChoice } from "./part-ticks";
 import { storeRejectedReply } from "./rejected-replies";
-import { type Execution, initialState, isActive, NEW_EXECUTION, type PlanState, type ProposalRecord } from "./state";
+import {
+  type Execution,
+  initialState,
+  isActive,
+  isRunning,
+  NEW_EXECUTION,
+  type PlanState,
+  type ProposalRecord,
+} from "./state";
 import { isAgentEntry, reduceAgent } from "./supervision/reduce";
 import { carriedOverToolCalls, reduceToolUse } from "./tool-calls/reduce";
 import { reduceConsent } from "./tool-calls/reduce-consent";
@@ -37,7 +46,9 @@ function reduceEntry(state: PlanState, entry: Entry): PlanState {
     }
     case "changed": {
       const { ops, reverses, via } = entry.change;
-      const { plan } = applyOps(state.plan, ops);
+      const { plan: edited } = applyOps(state.plan, ops);
+      const isReplan = entry.proposal !== undefined && isRunning(state);
+      const plan = isReplan ? edited : withholdPreviousAnswer(edited, ops);
       const proposals = afterPlanEdit(state.proposals, entry.change);
       const changed = withOutcomes({ ...state, plan, proposals }, outcomesSetBy(ops, plan));
       if (reverses) return updateProposal(changed, reverses, (proposal) => ({ ...proposal, undone: via === "undo" }));
@@ -54,8 +65,10 @@ function reduceEntry(state: PlanState, entry: Entry): PlanState {
       }
       return { ...state, approvals };
     }
-    case "reopened":
-      return entry.ids.reduce((next, id) => reopen(next, id, entry.feedback), state);
+    case "reopened": {
+      const reopened = entry.ids.reduce((next, id) => reopen(next, id, entry.feedback), state);
+      return entry.fresh ? withoutReusableWork(reopened, entry.fresh.previousAnswer) : reopened;
+    }
     case "allowed":
       return { ...state, budget: entry.budget ?? state.budget, autoAccept: entry.autoAccept ?? state.autoAccept };
     case "proposed":

@@ -63,7 +63,7 @@ export type ProposalRecord = Proposal & {
   undone?: boolean;
 };
 
-/** The point that limits are counted from. It is reset only when the plan finishes, not by stopping and resuming. */
+/** The point that limits are counted from. Finishing or a fresh run resets it, and stopping and resuming do not. */
 interface BudgetBaseline {
   /** How many subtasks the plan had when it was first run. */
   planned?: number;

@@ -11,6 +11,8 @@ import { hasEnded, itemsIn } from "../journal/items/items";
 import type { LivePlan } from "../journal/live-plan";
 import type { PartChoice } from "../journal/part-ticks";
 import { isRunning } from "../journal/state";
+import { redoneInFreshRun } from "../status/fresh-run";
+import { answerToSetAside } from "../status/previous-answer";
 import { acceptanceEvents, openProposals } from "../status/proposals";
 import type { UpTo } from "../status/scope";
 import { hasFailed } from "../status/subtask-status";
@@ -75,6 +77,15 @@ export function redo(live: LivePlan, ids: readonly string[], feedback = ""): Pro
 export function reopenItem(live: LivePlan, target: string, key: string): Promise<void> {
   return live.transact(({ state, record }) => {
     if (hasEnded(itemsIn(state, target).records.get(key))) record({ type: "item-reopened", target, key });
+  });
+}
+
+/** Makes the next run redo everything but pinned and people's outcomes. Does nothing during a run. */
+export function redoAll(live: LivePlan): Promise<void> {
+  return live.transact(({ state, record }) => {
+    if (isRunning(state)) return;
+    const ids = redoneInFreshRun(state.plan).map(({ id }) => id);
+    record({ type: "reopened", ids, feedback: "", fresh: { previousAnswer: answerToSetAside(state.plan) } });
   });
 }
 

@@ -17,7 +17,7 @@ import { whyRunIsStuck } from "../status/progress";
 import { withoutSavedCalls } from "../status/saved-calls";
 import { inRunScope, type UpTo } from "../status/scope";
 import { hasFailed } from "../status/subtask-status";
-import { allow, approve, endRun, redo, reopen, startRun } from "./actions";
+import { allow, approve, endRun, redo, redoAll, reopen, startRun } from "./actions";
 import { drive } from "./drive";
 import type { Policy } from "./policy";
 
@@ -32,6 +32,8 @@ export interface UnattendedRun {
   trial?: string;
   /** Subtasks to redo, and the feedback for them. */
   again?: { ids: readonly string[]; feedback?: string };
+  /** Redo everything but pinned and people's outcomes. */
+  fresh?: boolean;
   clock: Clock;
   signal: AbortSignal;
   /**
@@ -59,7 +61,7 @@ export interface EndedRun {
 
 /** Runs the rest of a plan unattended. Calling this approves every subtask and retries the failed ones. */
 export async function runToEnd(plan: Plan, run: UnattendedRun): Promise<EndedRun> {
-  const { models, policies, registry, budget, trial, again, clock, signal, save, watch } = run;
+  const { models, policies, registry, budget, trial, again, fresh, clock, signal, save, watch } = run;
   const upTo = trial === undefined ? run.upTo : [requireItems(plan, trial), ...(run.upTo ?? [])];
   const journal = save ? journalThatSaves(save) : memoryJournal();
   const live = await LivePlan.create(
@@ -67,6 +69,7 @@ export async function runToEnd(plan: Plan, run: UnattendedRun): Promise<EndedRun
     clock,
     withTrustedAnswer(again ? withoutSavedCalls(plan, again.ids) : plan),
   );
+  if (fresh) await redoAll(live);
   if (again) await redo(live, again.ids, again.feedback);
   const inScope = inRunScope(live.state.plan, upTo);
   checkItemSources(live.state.plan, live.state.plan.subtasks.filter(inScope));
@@ -128,6 +131,8 @@ const WORTH_SAVING: readonly Entry["type"][] = [
 ];
 
 function isWorthSaving(event: PlanEvent): boolean {
+  // Without this, a kill during the first call of a fresh run would leave a file that looks finished.
+  if (event.type === "reopened") return event.fresh !== undefined;
   return WORTH_SAVING.includes(event.type === "item-step" ? event.step.type : event.type);
 }
 

@@ -14,9 +14,10 @@ export function reusableOutcome(
   const { plan, outcomes, redos } = state;
   if (redos.has(subtask.id)) return undefined;
   return outcomes.get(subtask.id)?.findLast(
-    ({ fingerprint, rejected }) =>
+    ({ fingerprint, rejected, expired }) =>
       fingerprint !== undefined &&
       !rejected &&
+      !expired &&
       // An outcome that was written as an intermediate step cannot serve as the answer.
       (wroteAnswer(fingerprint) || !writesAnswer(plan, subtask)) &&
       isFingerprintCurrent(plan, subtask, fingerprint, substitute),
@@ -26,5 +27,7 @@ export function reusableOutcome(
 export function reusableAnswer({ outcomes }: PlanState, plan: Plan): OutcomeRecord | undefined {
   return outcomes
     .get(MERGE)
-    ?.findLast(({ fingerprint, rejected }) => !rejected && fingerprint === answerFingerprint(plan));
+    ?.findLast(
+      ({ fingerprint, rejected, expired }) => !rejected && !expired && fingerprint === answerFingerprint(plan),
+    );
 }

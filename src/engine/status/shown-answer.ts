@@ -1,5 +1,6 @@
 import { memo } from "../../base/memo";
 import { forEachOf } from "../../plan/for-each";
+import type { PreviousAnswer } from "../../plan/previous-answer";
 import { labelledOutcome } from "../../plan/sample";
 import type { Plan } from "../../plan/schema";
 import { wroteAnswer } from "../journal/fingerprint";
@@ -13,6 +14,7 @@ export interface ShownAnswer {
 }
 
 const OUT_OF_DATE = "This answer is out of date: the plan has changed since it was written.";
+const SET_ASIDE = "This is the previous answer: the plan was run again, and has no new answer yet.";
 
 /** The plan's answer with its caveats. After an edit, this is the previous answer until there is a new one. */
 export const shownAnswerOf = memo((plan: Plan): ShownAnswer | undefined => {
@@ -20,19 +22,23 @@ export const shownAnswerOf = memo((plan: Plan): ShownAnswer | undefined => {
   if (text !== undefined) return { text, caveats: answerCaveats(plan), outOfDate: false };
   const earlier = lastWrittenAnswer(plan);
   if (earlier === undefined) return undefined;
-  return { text: earlier, caveats: [OUT_OF_DATE, ...answerCaveats(plan)], outOfDate: true };
+  const why = earlier === plan.previousAnswer ? SET_ASIDE : OUT_OF_DATE;
+  const caveats = new Set([why, ...(earlier.caveats ?? answerCaveats(plan))]);
+  return { text: earlier.text, caveats: [...caveats], outOfDate: true };
 });
 
-function lastWrittenAnswer(plan: Plan): string | undefined {
+/** The newest answer that a plan still holds, whether or not it is up to date. */
+export function lastWrittenAnswer(plan: Plan): PreviousAnswer | undefined {
   const writers = plan.subtasks.filter(
     (subtask) => wroteAnswer(subtask.fingerprint ?? "") || (forEachOf(subtask) && subtask === answerWriter(plan)),
   );
-  const written = [
-    ...writers.map((writer) => ({ text: labelledOutcome(writer), at: writer.finishedAt })),
-    { text: plan.outcome, at: plan.finishedAt },
+  const written: PreviousAnswer[] = [
+    ...writers.map((writer) => ({ text: labelledOutcome(writer) ?? "", finishedAt: writer.finishedAt })),
+    { text: plan.outcome ?? "", finishedAt: plan.finishedAt },
+    plan.previousAnswer ?? { text: "" },
   ];
   return written
     .filter(({ text }) => text)
-    .sort((one, other) => (one.at ?? "").localeCompare(other.at ?? ""))
-    .at(-1)?.text;
+    .sort((one, other) => (one.finishedAt ?? "").localeCompare(other.finishedAt ?? ""))
+    .at(-1);
 }

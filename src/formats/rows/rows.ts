@@ -78,7 +78,7 @@ function markdownRows(lines: readonly string[]): Rows | undefined {
   return items.length > 0 ? listRows(items) : undefined;
 }
 
-function isDelimiterRow(line = ""): boolean {
+export function isDelimiterRow(line = ""): boolean {
   return line.includes("|") && line.includes("-") && !/[^\s|:-]/.test(line);
 }
 

@@ -3,6 +3,7 @@ import type { KnownTool } from "../../engine/executors/model/tool-use/tool";
 import { answerFingerprint } from "../../engine/journal/fingerprint";
 import type { Transaction } from "../../engine/journal/live-plan";
 import type { PlanState } from "../../engine/journal/state";
+import { CALCULATOR } from "../../engine/journal/tool-calls/calls";
 import { goalOf } from "../../engine/reading/goal";
 import type { Policy } from "../../engine/scheduler/policy";
 import { answerOf, lastSubtasks } from "../../engine/status/answer";
@@ -120,8 +121,9 @@ function subtasksFor(
   tools: readonly KnownTool[],
 ) {
   const phrases = phrasesFor(plan);
-  // Nobody chose tools for a generated subtask, so it gets the approved read-only ones.
-  const reading = tools.filter(({ harmless }) => harmless).map(({ name }) => name);
+  // Nobody chose tools for a generated subtask, so it gets the approved read-only ones. Naming the calculator alone
+  // would cost it the tools that an unattended run gives to a subtask that names none.
+  const reading = tools.filter(({ name, harmless }) => harmless && name !== CALCULATOR).map(({ name }) => name);
   const forGaps = (gaps: readonly string[], lead: string): Evaluation["suggestions"] =>
     gaps.map((gap, index) => ({
       gap,

@@ -1,24 +1,26 @@
-import { BookOpenText, Check, Pause, Play, Square } from "lucide-react";
-import { type MouseEvent, useId } from "react";
+import { BookOpenText, Check, Pause, Play, RefreshCw, Square } from "lucide-react";
+import { type MouseEvent, useId, useRef } from "react";
 import { count } from "../../base/text";
 import { isRunning } from "../../engine/journal/state";
 import { endRun, pauseRun } from "../../engine/scheduler/actions";
+import { keptOutcomesText } from "../../engine/status/fresh-run";
 import { maxSubtasksToRun, previewRun, previewText } from "../../engine/status/run-preview";
 import { resumesUpTo } from "../../engine/status/scope";
 import { type Editor, useEditor, useView } from "../editor/editor";
 import { Button } from "../kit/Button";
 import { runOptionsOf } from "../running/rerun/run-options";
-import { approveAndRun, approveHeld, runApproved } from "../running/run/run-commands";
+import { approveAndRun, approveHeld, runApproved, runFresh } from "../running/run/run-commands";
 
 /** One primary button, whose action depends on the run's phase, and at most two secondary buttons. */
 export function RunControls() {
   const editor = useEditor();
   const state = useView((view) => view.state);
   const description = useId();
+  const answerButton = useRef<HTMLButtonElement>(null);
   // These buttons change their meaning under the pointer, so the second half of a double click must not count.
   const on = (command: (editor: Editor) => unknown) => (click: MouseEvent) =>
     click.detail < 2 && editor.perform(command);
-  const { held, answered, unjudged, approvedWork, mayApproveAndRun, mayResume } = runOptionsOf(state);
+  const { held, answered, unjudged, approvedWork, mayApproveAndRun, mayResume, mayRunFresh } = runOptionsOf(state);
 
   // The primary button has the same React key in every phase, so that it keeps the focus.
   if (isRunning(state)) {
@@ -44,7 +46,28 @@ export function RunControls() {
           {mayResume ? "Resume" : "Judge coverage"}
         </Button>
       ),
-      <Button key="primary" tone="primary" icon={BookOpenText} onClick={() => editor.showPanel("answer")}>
+      mayRunFresh && (
+        <Button
+          key="again"
+          icon={RefreshCw}
+          iconOnlyWhenNarrow
+          title={`Run everything again, and see what changed. ${keptOutcomesText(state.plan) ?? ""}`.trim()}
+          onClick={(click) => {
+            // This button goes when the run starts, so hand the focus to the primary one, which becomes Stop.
+            answerButton.current?.focus();
+            on(runFresh)(click);
+          }}
+        >
+          Run again
+        </Button>
+      ),
+      <Button
+        key="primary"
+        ref={answerButton}
+        tone="primary"
+        icon={BookOpenText}
+        onClick={() => editor.showPanel("answer")}
+      >
         Answer
       </Button>,
     ];

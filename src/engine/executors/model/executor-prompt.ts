@@ -31,6 +31,8 @@ export interface Assignment extends PromptRecipient {
   toolUse?: "open" | "closed";
   /** The tools that the subtask names but cannot use. Defaults to all that it names. */
   lacking?: readonly string[];
+  /** Set if it has the calculator: what to tell the model, and whether that is its only tool. */
+  calculator?: { remark: string; isOnlyTool: boolean };
 }
 
 const WRITE_A_LIST =
@@ -103,6 +105,7 @@ function composeInFull(
     subtask && documentsSection(plan.attachedDocuments),
     material.length > 0 && `# Material\n${material.map(wrapInTag).join("\n\n")}`,
     remarks.join("\n"),
+    ...calculatorRemarks(assignment),
     `# Your task\n${task(assignment)}`,
     ...feedback,
   ]);
@@ -123,6 +126,7 @@ function composeShort(assignment: Assignment, material: readonly PromptSection[]
   const request = [
     ...documentsRead(assignment, "whole").flatMap(missingPages),
     ...documentsRead(assignment, "search").flatMap(missingPages),
+    ...calculatorRemarks(assignment),
     `My goal: ${goalWithAssumptions(plan)}`,
     [subtask && `The step to do now: ${titleOf(subtask)}`, ...details(assignment)].filter(Boolean).join("\n"),
     subtask?.persona && `Write as ${subtask.persona}.`,
@@ -178,9 +182,13 @@ export const RESULTS_ARE_DATA =
 const CITE =
   "Cite the sources that you rely on where you use them, as Markdown links to their exact addresses, or by title if they have none. Give no other links.";
 
+function calculatorRemarks({ toolUse, calculator }: Assignment): string[] {
+  return toolUse === "open" && calculator ? [calculator.remark] : [];
+}
+
 function hasSources(assignment: Assignment): boolean {
-  const { plan, subtask, writesAnswer, toolUse } = assignment;
-  if (toolUse) return true;
+  const { plan, subtask, writesAnswer, toolUse, calculator } = assignment;
+  if (toolUse && !calculator?.isOnlyTool) return true;
   if (!isReadByUser(assignment) || writesFrame(assignment)) return false;
   const graph = graphOf(plan);
   const received = subtask && (writesAnswer ? graph.upstreamOf(subtask.id) : graph.dependenciesOf(subtask.id));

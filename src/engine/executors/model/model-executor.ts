@@ -8,16 +8,18 @@ import { joinedParts } from "../../../plan/sections";
 import { strategyOf } from "../../../plan/strategy";
 import { MERGE, type PlanEvent, type Target } from "../../journal/events";
 import { NEW_EXECUTION, type PlanState } from "../../journal/state";
+import { CALCULATOR } from "../../journal/tool-calls/calls";
 import { stripEchoedTag } from "../../reading/prompt-section";
 import { lastSubtasks } from "../../status/answer";
 import { joinStreamed } from "../../status/joined-answer";
 import type { AutomaticExecutor, RunContext } from "../executor";
 import { executorMaterial, executorPrompt, taskOf } from "./executor-prompt";
 import { frameDraft, joinedDraft } from "./frame-draft";
-import { leftOutCaveat, withRecordedCaveats } from "./recorded-caveats";
+import { leftOutCaveat, unavailableToolText, withRecordedCaveats } from "./recorded-caveats";
 import { promptToStore } from "./stored-prompt";
 import { assignmentOf, readerForTarget } from "./target-reader";
 import { toolLoop } from "./tool-use/loop";
+import { mayDoWithoutTools, offeredTools } from "./tool-use/offered-tools";
 import { cannotCallToolsText, toolsFor } from "./tool-use/tool-access";
 
 export const modelExecutor: AutomaticExecutor = {
@@ -65,34 +67,41 @@ async function execute(state: PlanState, target: Target, context: RunContext): P
       },
     });
 
-  const makeAttempt = async (): Promise<PlanEvent> => {
-    const { subtask, feedback } = assignment;
-    if (subtask) {
-      const callsTools = model.callsTools !== false;
-      const tools = () => (callsTools ? toolsFor(plan, subtask, context) : []);
-      if (
-        !callsTools &&
-        subtask.tools?.length &&
-        feedback.length === 0 &&
-        toolsFor(plan, subtask, context).length > 0
-      ) {
-        note({ type: "set-back", target, message: cannotCallToolsText(model) });
-      }
-      const available = tools().map(({ name }) => name);
-      if (available.length > 0 || (state.executions.get(target) ?? NEW_EXECUTION).toolCalls.length > 0) {
-        const lacking = subtask.tools?.filter((name) => !available.includes(name)) ?? [];
-        const loop = { target: subtask.id, task: taskOf({ ...assignment, lacking }), tools, ask, fit: reader.fit };
-        return toolLoop(state, { ...context, ...loop });
-      }
-    }
+  const askPlainly = async (caveats: string[] = []): Promise<PlanEvent> => {
     const { text, cutOff } = await ask((room) =>
       reader.fit(executorMaterial(assignment), room, (shown, omitted) => executorPrompt(assignment, shown, omitted)),
     );
-    return { type: "drafted", target, draft: { outcome: stripEchoedTag(text), cutOff } };
+    const draft = { outcome: stripEchoedTag(text), cutOff, ...(caveats.length > 0 && { caveats }) };
+    return { type: "drafted", target, draft };
+  };
+  const makeAttempt = async (): Promise<PlanEvent> => {
+    const { subtask, feedback } = assignment;
+    if (!subtask) return askPlainly();
+    if (
+      model.callsTools === false &&
+      subtask.tools?.length &&
+      feedback.length === 0 &&
+      toolsFor(plan, subtask, context).length > 0
+    ) {
+      note({ type: "set-back", target, message: cannotCallToolsText(model) });
+    }
+    const { tools, calculator } = offeredTools(plan, subtask, model, context);
+    const available = tools().map(({ name }) => name);
+    const callsIn = ({ executions }: PlanState) => (executions.get(target) ?? NEW_EXECUTION).toolCalls;
+    if (available.length === 0 && callsIn(state).length === 0) return askPlainly();
+
+    const lacking = subtask.tools?.filter((name) => !available.includes(name)) ?? [];
+    const task = taskOf({ ...assignment, lacking, calculator });
+    try {
+      return await toolLoop(state, { ...context, target: subtask.id, task, tools, ask, fit: reader.fit });
+    } catch (error) {
+      if (!mayDoWithoutTools(error, tools(), callsIn(context.currentState()))) throw error;
+      return askPlainly(subtask.tools?.includes(CALCULATOR) ? [unavailableToolText(CALCULATOR)] : []);
+    }
   };
   const event = await makeAttempt();
   if (event.type !== "drafted") return event;
-  const caveats = reader.leftOut().map(leftOutCaveat);
+  const caveats = [...(event.draft.caveats ?? []), ...reader.leftOut().map(leftOutCaveat)];
   const draft = caveats.length > 0 ? { ...event.draft, caveats } : event.draft;
   return { ...event, draft: isJoined ? frameDraft(plan, draft, assignment.feedback.length > 0) : draft };
 }

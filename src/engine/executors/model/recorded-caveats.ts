@@ -32,7 +32,7 @@ export function attemptCaveats({ plan, executions }: PlanState, subtask: Subtask
   const unavailable = (subtask.tools ?? []).filter((name) => !tools.some((tool) => tool.name === name));
   return [
     ...unreadPages(plan, subtask),
-    ...unavailable.map((name) => `The tool ${quote(name)} was not available.`),
+    ...unavailable.map(unavailableToolText),
     ...deniedCalls(execution),
     ...[...failedTools(execution).keys()].map((name) => `Every call to ${quote(name)} failed.`),
   ];
@@ -40,6 +40,10 @@ export function attemptCaveats({ plan, executions }: PlanState, subtask: Subtask
 
 export function leftOutCaveat(what: string): string {
   return `The notes on material that was too long left this out: ${what}`;
+}
+
+export function unavailableToolText(name: string): string {
+  return `The tool ${quote(name)} was not available.`;
 }
 
 const emptyPagesOf = memo(namePagesWithoutText);

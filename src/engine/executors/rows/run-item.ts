@@ -4,15 +4,17 @@ import type { Draft, PlanEvent } from "../../journal/events";
 import type { ItemStep } from "../../journal/items/events";
 import { viewOfItem } from "../../journal/items/items";
 import { NEW_EXECUTION, type PlanState } from "../../journal/state";
+import { CALCULATOR } from "../../journal/tool-calls/calls";
 import { whyToolsFailed } from "../../journal/tool-calls/failures";
 import { sourcesRead } from "../../journal/tool-calls/sources-read";
 import { readerFor } from "../../reading/reader";
 import { itemListOf } from "../../status/item-list";
 import type { RunContext } from "../executor";
 import { noModelFault } from "../model/model-executor";
-import { attemptCaveats, leftOutCaveat } from "../model/recorded-caveats";
+import { attemptCaveats, leftOutCaveat, unavailableToolText } from "../model/recorded-caveats";
 import { promptToAnswer } from "../model/tool-use/conversation";
 import { toolLoop } from "../model/tool-use/loop";
+import { mayDoWithoutTools } from "../model/tool-use/offered-tools";
 import { toolsFor } from "../model/tool-use/tool-access";
 import { itemPurpose, itemTask } from "./item-prompt";
 import { itemFormat, readCells } from "./item-reply";
@@ -80,6 +82,7 @@ async function fillIn(state: PlanState, job: ItemJob, context: RunContext): Prom
   };
 
   let draft: Draft;
+  const unavailable: string[] = [];
   if (tools().length > 0 || execution().toolCalls.length > 0) {
     const event = await toolLoop(state, {
       ...context,
@@ -88,6 +91,10 @@ async function fillIn(state: PlanState, job: ItemJob, context: RunContext): Prom
       tools,
       fit,
       ask: (prompt) => reader.model.ask({ prompt, purpose: "item", signal, onSetback }),
+    }).catch(async (error: unknown) => {
+      if (!mayDoWithoutTools(error, tools(), execution().toolCalls)) throw error;
+      unavailable.push(unavailableToolText(CALCULATOR));
+      return { type: "drafted", target, draft: await askWithSchema("") } as const;
     });
     if (event.type !== "drafted") return stepOfItem(job, event);
     const reason = whyToolsFailed(execution());
@@ -108,7 +115,11 @@ async function fillIn(state: PlanState, job: ItemJob, context: RunContext): Prom
 
   const sources = sourcesRead(execution().toolCalls, cells.value.join(" "));
   const caveats = [
-    ...new Set([...leftOut().map(leftOutCaveat), ...attemptCaveats(context.currentState(), subtask, context)]),
+    ...new Set([
+      ...unavailable,
+      ...leftOut().map(leftOutCaveat),
+      ...attemptCaveats(context.currentState(), subtask, context),
+    ]),
   ];
   return omitUndefined({
     type: "item-ended",

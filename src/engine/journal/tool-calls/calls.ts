@@ -5,6 +5,8 @@ import type { Source } from "../../../plan/sources";
 /** The most model calls in one attempt's tool loop. The last one must answer. */
 export const MAX_TOOL_ROUNDS = 8;
 
+export const CALCULATOR = "calculator";
+
 /** A call as the model asked for it. */
 export interface RequestedCall {
   /** Unique among the subtask's calls. */
@@ -66,6 +68,11 @@ export interface ToolCall extends RequestedCall {
 }
 
 type Invocation = Pick<ToolCall, "tool" | "input">;
+
+/** A calculation only restates what the model already had, so it is no source, and vouches for no link. */
+export function isCalculation({ tool }: Pick<ToolCall, "tool">): boolean {
+  return tool === CALCULATOR;
+}
 
 export function isSameCall(one: Invocation, other: Invocation): boolean {
   return one.tool === other.tool && canonicalJson(one.input) === canonicalJson(other.input);

@@ -1,6 +1,6 @@
 import { countOccurrences } from "../../../base/statistics";
 import { count, excerpt, formatDuration, listOf } from "../../../base/text";
-import type { CallStatus, RequestedCall, ToolCall } from "./calls";
+import { type CallStatus, isCalculation, type RequestedCall, type ToolCall } from "./calls";
 
 // How cards, the inspector, the timeline and the report describe a tool call.
 
@@ -60,6 +60,13 @@ export function argumentsExcerpt(call: RequestedCall, length = 120): string {
     amount > 1 ? `${name}: ${value.slice(0, 2 * length)}` : value.slice(0, 2 * length),
   );
   return excerpt(revealHiddenCharacters(all.join(", ")), length);
+}
+
+/** One line on a call: a calculation's equations and rows, or else the start of its arguments. */
+export function callSummary(call: ToolCall): string {
+  if (!isCalculation(call) || call.status !== "returned" || !call.result) return argumentsExcerpt(call);
+  const [equations = ""] = call.result.split(/\n[-\n]/, 1);
+  return excerpt(revealHiddenCharacters(equations.replaceAll("\n", " · ")), 240);
 }
 
 export function formatCallDuration({

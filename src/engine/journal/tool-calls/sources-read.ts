@@ -1,9 +1,9 @@
 import { canonicalUrl, distinctSources, linksIn, type Source } from "../../../plan/sources";
-import type { ToolCall } from "./calls";
+import { isCalculation, type ToolCall } from "./calls";
 
 /** The sources that the calls report, plus any link that the outcome took from one of their results. */
 export function sourcesRead(
-  calls: readonly Pick<ToolCall, "status" | "input" | "result" | "sources">[],
+  calls: readonly Pick<ToolCall, "tool" | "status" | "input" | "result" | "sources">[],
   outcome: string,
 ): Source[] {
   const returned = calls.filter(({ status }) => status === "returned");
@@ -16,7 +16,9 @@ export function sourcesRead(
 }
 
 /** The pages that a result links to, except any echoed from the arguments, which the model may have made up. */
-export function pagesFoundBy({ input, result = "" }: Pick<ToolCall, "input" | "result">): string[] {
+export function pagesFoundBy(call: Pick<ToolCall, "tool" | "input" | "result">): string[] {
+  const { input, result = "" } = call;
+  if (isCalculation(call)) return [];
   const sent = new Set(linksIn(JSON.stringify(input)).map(canonicalUrl));
   return linksIn(result)
     .map(canonicalUrl)

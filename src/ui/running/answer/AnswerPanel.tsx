@@ -15,6 +15,7 @@ import { Menu } from "../../kit/Menu";
 import { showError, showToast } from "../../kit/toast";
 import { PanelHeader, SidePanel } from "../../kit/Workspace";
 import { CheckedMarkdown, SourceList } from "../tool-calls/Sources";
+import { AnswerChanges } from "./AnswerChanges";
 import { answerPage } from "./answer-page";
 import { CaveatList } from "./CaveatList";
 import { RunSummaryDisclosure } from "./RunSummaryDisclosure";
@@ -57,6 +58,7 @@ export function AnswerPanel({ title, shown }: { title: string; shown: ShownAnswe
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard can scroll only what it can focus. */}
       <div tabIndex={0} className="min-h-0 flex-1 overflow-y-auto -outline-offset-2 print:overflow-visible">
         {!outOfDate && <RunSummaryDisclosure />}
+        <AnswerChanges answer={answer} />
         <div
           data-passages=""
           className={`mx-auto max-w-3xl animate-fade px-6 print:p-0 ${wide ? "py-12 text-base" : "py-5 text-[14px]"}`}

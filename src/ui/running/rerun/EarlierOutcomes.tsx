@@ -1,6 +1,6 @@
 import { ChevronLeft, ChevronRight, History } from "lucide-react";
 import { useState } from "react";
-import { quote } from "../../../base/text";
+import { formatTime, quote } from "../../../base/text";
 import { earlierOutcomes, type OutcomeRecord } from "../../../engine/journal/outcome-history";
 import { isActive, type PlanState } from "../../../engine/journal/state";
 import { keepReply, restoreOutcome } from "../../../engine/scheduler/outcome-edits";
@@ -21,8 +21,6 @@ const SOURCES: Record<OutcomeRecord["source"], string> = {
   sample: "A sample, written for this example",
   given: "Came with the subtask",
 };
-
-const TIME = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 function expandAndFocus(section: HTMLElement): void {
   const summary = section.querySelector("summary");
@@ -54,7 +52,7 @@ function Comparison({ subtask, earlier }: { subtask: Subtask; earlier: readonly 
   const index = Math.min(chosenIndex, earlier.length - 1);
   const shown = earlier[index];
   if (!shown) return null;
-  const { text, source, at = "", feedback, rejected } = shown;
+  const { text, source, at, feedback, rejected } = shown;
   const current = subtask.outcome && subtask.outcome !== text ? subtask.outcome : undefined;
   // Wraps around, so that a button is never disabled while it has the focus.
   const step = (by: number) => setChosenIndex((index + by + earlier.length) % earlier.length);
@@ -75,7 +73,7 @@ function Comparison({ subtask, earlier }: { subtask: Subtask; earlier: readonly 
             {earlier.length > 1 && `${index + 1} of ${earlier.length}: `}
             {rejected ? "A rejected reply" : SOURCES[source]}
           </span>
-          {!Number.isNaN(Date.parse(at)) && <span className="block">{TIME.format(Date.parse(at))}</span>}
+          <span className="block">{formatTime(at)}</span>
           {rejected && <span className="block">{rejected}</span>}
           {feedback && <span className="block">After the feedback {quote(feedback)}</span>}
         </p>

@@ -1,4 +1,14 @@
-import { ArrowRightToLine, GitCompareArrows, Pause, PencilLine, Pin, Play, Square, StepForward } from "lucide-react";
+import {
+  ArrowRightToLine,
+  GitCompareArrows,
+  Pause,
+  PencilLine,
+  Pin,
+  Play,
+  RefreshCw,
+  Square,
+  StepForward,
+} from "lucide-react";
 import { earlierOutcomes } from "../../../engine/journal/outcome-history";
 import { isRunning, type PlanState } from "../../../engine/journal/state";
 import { endRun, pauseRun } from "../../../engine/scheduler/actions";
@@ -7,7 +17,7 @@ import { isTemplate } from "../../../plan/template";
 import { type Command, onSingleSubtask, refusedInPast } from "../../editor/command";
 import { clickControl } from "../../editor/controls";
 import type { Editor } from "../../editor/editor";
-import { approveAndRun, runApproved, runUpTo } from "../run/run-commands";
+import { approveAndRun, runApproved, runFresh, runUpTo } from "../run/run-commands";
 import { mayRunCard, mayRunUpTo, runCard, togglePins } from "./card-runs";
 import { showEarlierOutcomes } from "./rerun-view";
 import { runOptionsOf } from "./run-options";
@@ -55,6 +65,15 @@ export const RERUN_COMMANDS = {
     menu: "plan",
     applies: when((state) => runOptionsOf(state).mayResume),
     run: refusedInPast(runApproved),
+  },
+  runFresh: {
+    label: "Run again",
+    aliases: "fresh rerun refresh everything",
+    icon: RefreshCw,
+    section: "Run",
+    menu: "plan",
+    applies: when((state) => runOptionsOf(state).mayRunFresh),
+    run: refusedInPast(runFresh),
   },
   runCard: {
     label: "Run this subtask",

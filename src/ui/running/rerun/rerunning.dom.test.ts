@@ -117,3 +117,33 @@ test("a card is redone with feedback, compared with what it was, and restored", 
   await expect(editor.button("Answer")).toBeVisible();
   expect(model.order).toEqual(["a", "b", "revision", "a"]);
 });
+
+test("Run again survives Stop and a reload, and the answer then shows what changed", async ({ editor, model }) => {
+  const { page } = editor;
+  const report = (price) => `# Prices\n\n| Item | Price |\n|---|---|\n| Tea | ${price} |\n| Jam | 3 |`;
+  const sum = { calls: [{ name: "calculator", input: { expression: "sum(Price)" } }] };
+  model.on("a", report(2), report(5)).on("z", report(2));
+  await editor.import(plan("a>z pin>z", { pin: { state: "DONE", outcome: "Mine", pinned: true } }));
+  await editor.button("Approve and run").click();
+  await expect(editor.answer).toContainText("Tea");
+
+  model.hold("z");
+  await editor.button("Run again").click();
+  await expect(page.getByText("1 pinned outcome stays.")).toBeVisible();
+  await expect.poll(() => model.order).toEqual(["a", "z", "a", "z"]);
+  await expect(editor.button("Stop")).toBeFocused();
+  await editor.button("Stop").click();
+  await editor.button("Resume").waitFor();
+  await page.reload();
+  await editor.button("Earlier answer").click();
+  await expect(editor.answer).toContainText("This is the previous answer");
+
+  model.on("z", sum, report(5));
+  await editor.button("Resume").click();
+  await page.getByText("What changed since").click();
+  const changes = page.getByRole("region", { name: "What changed" });
+  await expect(changes.locator("tbody tr")).toHaveText("ChangedTea2 5");
+  expect(model.requestsFor("a")).toHaveLength(2);
+  await editor.select("z");
+  await expect(page.getByRole("list", { name: "Tool calls" })).toContainText("sum(Price) = 8");
+});

@@ -2,6 +2,7 @@ import { memo } from "../../../base/memo";
 import { isRunning, type PlanState } from "../../../engine/journal/state";
 import { closingJob } from "../../../engine/scheduler/decide";
 import { answerOf, needsMerge } from "../../../engine/status/answer";
+import { canRunFresh } from "../../../engine/status/fresh-run";
 import { hasReachedTargets, inRunScope } from "../../../engine/status/scope";
 import { hasFailed, isApproved, isHeld, mayRun, waitsForPerson } from "../../../engine/status/subtask-status";
 import { POLICIES } from "../../../planning/policies/policies";
@@ -28,6 +29,7 @@ export const runOptionsOf = memo((state: PlanState) => {
     answered,
     unjudged,
     approvedWork,
+    mayRunFresh: answered && canRunFresh(plan),
     mayApproveAndRun: idle && (anyWork || held.length > 0),
     mayResume: cutShort && (unjudged || (held.length === 0 ? anyWork : approvedWork && ending !== "unfinished")),
   };

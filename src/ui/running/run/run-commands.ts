@@ -1,9 +1,11 @@
 import { Refusal } from "../../../base/refusal";
 import { withRunLock } from "../../../browser/run-lock";
+import { isEngineTool } from "../../../engine/executors/model/tool-use/engine-tools";
 import { isRunning } from "../../../engine/journal/state";
-import { approve, redo, reopen, startRun, widenRun } from "../../../engine/scheduler/actions";
+import { approve, redo, redoAll, reopen, startRun, widenRun } from "../../../engine/scheduler/actions";
 import { closingJob } from "../../../engine/scheduler/decide";
 import { drive } from "../../../engine/scheduler/drive";
+import { keptOutcomesText, redoneInFreshRun } from "../../../engine/status/fresh-run";
 import { maxSubtasksToRun, previewRun } from "../../../engine/status/run-preview";
 import { inRunScope, neededFor, resumesUpTo, type UpTo } from "../../../engine/status/scope";
 import { hasFailed, needsModel } from "../../../engine/status/subtask-status";
@@ -12,6 +14,7 @@ import type { Subtask } from "../../../plan/schema";
 import { variablesOf } from "../../../plan/template";
 import { POLICIES } from "../../../planning/policies/policies";
 import type { Editor } from "../../editor/editor";
+import { showToast } from "../../kit/toast";
 import { subscribeToModels } from "../../settings/models/latest-models";
 import { askForModel, currentModels } from "../../settings/models/model-settings";
 import { toolRegistryFor } from "../../settings/tools/tool-registry";
@@ -80,6 +83,22 @@ export function runAgain(editor: Editor, ids: readonly string[]) {
     async prepare() {
       await redo(live, ids);
       await Promise.all([approve(live, plan, neededFor(editor.plan, ids)), reopenFailures(editor, ids)]);
+    },
+  });
+}
+
+/** Runs a finished plan from the start. Pinned and people's outcomes stay. */
+export function runFresh(editor: Editor): Promise<void> {
+  const { live, plan } = editor;
+  const redone = redoneInFreshRun(plan);
+  // An imported plan has no approvals. Its cards with outside tools stay held, so that the user sees those tools first.
+  const withoutOutsideTools = redone.filter(({ tools = [] }) => tools.every(isEngineTool));
+  return run(editor, {
+    alwaysCallsModel: redone.length > 0,
+    async prepare() {
+      await Promise.all([redoAll(live), approve(live, plan, withoutOutsideTools)]);
+      const kept = keptOutcomesText(plan);
+      if (kept) showToast({ text: kept });
     },
   });
 }

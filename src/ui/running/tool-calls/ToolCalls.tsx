@@ -14,8 +14,8 @@ import { count } from "../../../base/text";
 import type { PlanState } from "../../../engine/journal/state";
 import type { CallStatus, ToolCall } from "../../../engine/journal/tool-calls/calls";
 import {
-  argumentsExcerpt,
   CALL_STATUS_LABELS,
+  callSummary,
   formatCallDuration,
   revealHiddenCharacters,
 } from "../../../engine/journal/tool-calls/describe-call";
@@ -90,7 +90,7 @@ const Call = memo(function Call({ call }: { call: ToolCall }) {
           {reused ? "Reused" : CALL_STATUS_LABELS[status]}
           {time && <span className="font-normal text-muted">{time}</span>}
         </span>
-        <span className="col-span-2 col-start-2 truncate text-muted">{argumentsExcerpt(call)}</span>
+        <span className="col-span-2 col-start-2 line-clamp-2 wrap-anywhere text-muted">{callSummary(call)}</span>
       </button>
       {open && (
         <div className="flex flex-col gap-1.5 pt-1 pr-2 pb-3 pl-6.5">

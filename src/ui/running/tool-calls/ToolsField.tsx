@@ -40,13 +40,9 @@ export function ToolsField({ subtask: { id, tools: named = [] } }: { subtask: Su
         <Button small tone="quiet" icon={Settings2} onClick={openTools}>
           Set up tools
         </Button>
-        {tools.length > 0 && (
-          <AddToolMenu tools={others} onChoose={({ name }) => change((names) => [...names, name])} />
-        )}
+        <AddToolMenu tools={others} onChoose={({ name }) => change((names) => [...names, name])} />
       </div>
-      {named.length === 0 && (
-        <p className="text-muted">{tools.length > 0 ? "None." : "None. No search or MCP server is connected."}</p>
-      )}
+      {named.length === 0 && <p className="text-muted">None, but the calculator if it is given a table.</p>}
       <ul className="-mr-2">
         {[...new Set(named)].map((name) => {
           const tool = tools.find((other) => other.name === name);

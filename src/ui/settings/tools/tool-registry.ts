@@ -5,7 +5,7 @@ import { memo } from "../../../base/memo";
 import { listOf } from "../../../base/text";
 import { webAccess } from "../../../browser/web-access";
 import { BUILT_IN_TOOL_NAMES } from "../../../engine/executors/model/tool-use/engine-tools";
-import type { Tool, ToolRegistry } from "../../../engine/executors/model/tool-use/tool";
+import type { KnownTool, Tool, ToolRegistry } from "../../../engine/executors/model/tool-use/tool";
 import { usableTools } from "../../../engine/executors/model/tool-use/tool-access";
 import type { Models } from "../../../llm/model";
 import type { Plan } from "../../../plan/schema";
@@ -86,6 +86,6 @@ export function closeTools(): void {
 }
 
 /** The tools that a model may assume are available when it plans or checks subtasks. */
-export async function loadPlanningTools(models: Models): Promise<readonly Tool[]> {
+export async function loadPlanningTools(models: Models): Promise<readonly KnownTool[]> {
   return usableTools(models, (await loadToolRegistry()).tools());
 }

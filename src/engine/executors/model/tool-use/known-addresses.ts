@@ -5,7 +5,7 @@ import { isManual } from "../../../../plan/subtask-kind";
 import type { OutcomeRecord } from "../../../journal/outcome-history";
 import type { PlanState } from "../../../journal/state";
 import { addressesOf, addressesWrittenIn } from "../../../journal/tool-calls/addresses";
-import type { ToolCall } from "../../../journal/tool-calls/calls";
+import { isCalculation, type ToolCall } from "../../../journal/tool-calls/calls";
 import { isWebTool, WEB_FETCH } from "./tool";
 
 /**
@@ -48,7 +48,7 @@ function enteredAddresses(subtask: Subtask, history: readonly OutcomeRecord[]): 
 
 const returnedAddresses = memo((call: ToolCall): string[] => {
   const { status, tool, input, result = "", sources = [] } = call;
-  if (status !== "returned") return [];
+  if (status !== "returned" || isCalculation(call)) return [];
   const listed = sources.flatMap(({ url }) => url ?? []);
   const found = [...listed, ...linksIn(result)].filter((link) => !isEchoOf(call, link));
   // A page that was fetched may be fetched again, and a search service lists only pages that it knows.

@@ -9,7 +9,7 @@ export const searchDocumentsTool: EngineTool = {
   parameters: { type: "object", properties: { query: { type: "string" } }, required: ["query"] },
   provider: "Attached documents",
   existsFor: ({ attachedDocuments = [] }) => attachedDocuments.length > 0,
-  async call({ query }, { attachedDocuments = [] }) {
+  async call({ query }, { plan: { attachedDocuments = [] } }) {
     const [{ searchDocuments }, { titleOfPassage }] = await Promise.all([
       import("../../../reading/search-documents"),
       import("../../../reading/passages"),

@@ -2,8 +2,9 @@ import type { Model, Models } from "../../../../llm/model";
 import type { Plan, Subtask } from "../../../../plan/schema";
 import type { PlanState } from "../../../journal/state";
 import { isApproved } from "../../../status/subtask-status";
+import { calculatorTool, isBuiltInCalculator } from "./calculator/calculator-tool";
 import { withEngineTools } from "./engine-tools";
-import type { Tool, ToolRegistry } from "./tool";
+import type { KnownTool, Tool, ToolRegistry } from "./tool";
 
 // Which tools a subtask gets.
 
@@ -14,15 +15,17 @@ export interface ToolAccess {
 }
 
 /** Every tool that a subtask of this plan could be given. */
-export function accessibleTools(plan: Plan, { registry, attended }: ToolAccess): Tool[] {
-  const tools = withEngineTools(plan, registry?.tools());
-  return attended ? tools : tools.filter((tool) => registry?.allows(tool));
+export function accessibleTools(plan: Plan, { registry, attended }: ToolAccess, subtask?: Subtask): Tool[] {
+  const tools = withEngineTools(plan, registry?.tools(), subtask);
+  return attended ? tools : tools.filter((tool) => isBuiltInCalculator(tool) || registry?.allows(tool));
 }
 
 /** The tools named on the subtask's card. In an unattended run, a card that names none gets every allowed tool. */
-export function toolsFor(plan: Plan, { tools: named = [] }: Subtask, access: ToolAccess): Tool[] {
-  if (named.length > 0) return accessibleTools(plan, access).filter(({ name }) => named.includes(name));
-  return access.attended ? [] : accessibleTools(plan, access);
+export function toolsFor(plan: Plan, subtask: Subtask, access: ToolAccess): Tool[] {
+  const { tools: named = [] } = subtask;
+  const tools = accessibleTools(plan, access, subtask);
+  if (named.length > 0) return tools.filter(({ name }) => named.includes(name));
+  return access.attended ? [] : tools.filter((tool) => access.registry?.allows(tool));
 }
 
 /**
@@ -35,9 +38,14 @@ export function assignableTools(state: PlanState, access: ToolAccess): Tool[] {
   return accessibleTools(state.plan, access).filter((tool) => !access.attended || isOnApprovedCard(tool));
 }
 
-/** `tools`, or none if the executor model cannot call tools. */
-export function usableTools<Known>(models: Models | undefined, tools: readonly Known[] = []): readonly Known[] {
-  return whyNoTools(models) ? [] : tools;
+/**
+ * The tools that a planning model is told of: `tools` and the calculator, or none if the executor model cannot call
+ * tools. A small model is given the calculator only by the user, since it calls tools badly.
+ */
+export function usableTools(models: Models | undefined, tools: readonly KnownTool[] = []): readonly KnownTool[] {
+  if (whyNoTools(models)) return [];
+  if (models?.executor.small || tools.some(({ name }) => name === calculatorTool.name)) return tools;
+  return [...tools, { name: calculatorTool.name, description: calculatorTool.description, harmless: true }];
 }
 
 /** A message for the user if the executor model cannot call tools. */

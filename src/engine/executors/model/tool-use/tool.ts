@@ -1,4 +1,4 @@
-import type { Plan } from "../../../../plan/schema";
+import type { Plan, Subtask } from "../../../../plan/schema";
 import type { Source } from "../../../../plan/sources";
 
 export interface ToolResult {
@@ -25,12 +25,18 @@ export interface Tool {
   call(input: Record<string, unknown>, signal: AbortSignal): Promise<ToolResult>;
 }
 
+/** What a built-in tool is called for. */
+export interface ToolScope {
+  plan: Plan;
+  subtask?: Subtask;
+}
+
 /** A tool that is built into the engine. It needs no setup and only reads, so it never asks for consent. */
 export interface EngineTool extends Omit<Tool, "harmless" | "call"> {
   /** Whether a plan gets this tool. By default every plan does. */
   existsFor?(plan: Plan): boolean;
   /** The start page loads the list of built-in tools, so load any library here, with `import()`. */
-  call(input: Record<string, unknown>, plan: Plan, signal: AbortSignal): Promise<ToolResult>;
+  call(input: Record<string, unknown>, scope: ToolScope, signal: AbortSignal): Promise<ToolResult>;
 }
 
 /** The tools that are available to a run. They can change while it runs. */

@@ -1,0 +1,104 @@
+import type { Decimal } from "decimal.js";
+import { count, excerpt, listOf } from "../../../../../base/text";
+import { type DecimalMark, type Figure, marksOf, readFigure } from "./read-figure";
+
+const MAX_EXAMPLES = 8;
+
+/** One column of a table. It remembers how its cells were read, so that a result can say what it left out or assumed. */
+export class Column {
+  private readonly figures = new Map<number, Figure | undefined>();
+  private readonly used = new Map<number, Figure>();
+  private readonly skipped = { blank: new Set<number>(), number: new Set<number>(), date: new Set<number>() };
+  private marks?: Record<DecimalMark, number>;
+
+  constructor(
+    readonly name: string,
+    readonly textAt: (row: number) => string,
+    private readonly rowCount: number,
+  ) {}
+
+  /** Reads a cell without reporting on it. */
+  figureAt(row: number): Figure | undefined {
+    if (!this.figures.has(row)) this.figures.set(row, readFigure(this.textAt(row), this.decimalMark));
+    return this.figures.get(row);
+  }
+
+  numberAt(row: number): Decimal | undefined {
+    const figure = this.figureAt(row);
+    if (figure) this.used.set(row, figure);
+    else this.skip(row, "number");
+    return figure?.value;
+  }
+
+  dateAt(row: number): string | undefined {
+    const text = this.textAt(row);
+    if (/^\d{4}-\d\d(?!\d)/.test(text)) return text;
+    this.skip(row, "date");
+    return undefined;
+  }
+
+  skip(row: number, wanted: "number" | "date" = "number"): void {
+    this.skipped[this.textAt(row) === "" ? "blank" : wanted].add(row);
+  }
+
+  /** What a reader of the result must know about the cells that were used. */
+  notes(): string[] {
+    const { blank, number, date } = this.skipped;
+    const scaled = [...this.used].flatMap(([row, figure]) => (figure.scaled ? row : []));
+    return [
+      blank.size > 0 && `left out ${count(blank.size, "blank cell")} (${this.examples([...blank])}).`,
+      number.size > 0 && `left out ${count(number.size, "cell")} with no number (${this.examples([...number])}).`,
+      date.size > 0 &&
+        `left out ${count(date.size, "cell")} with no date as YYYY-MM-DD (${this.examples([...date])}). Use contains() for other forms.`,
+      scaled.length > 0 && `multiplied out ${count(scaled.length, "abbreviated figure")} (${this.examples(scaled)}).`,
+      this.unitsNote(),
+      this.ambiguityNote(),
+    ].flatMap((note) => (note ? `[${excerpt(this.name, 80)}]: ${note}` : []));
+  }
+
+  /** How many cells make sense with only one decimal mark, for each mark. */
+  private get evidence(): Record<DecimalMark, number> {
+    if (this.marks) return this.marks;
+    this.marks = { ".": 0, ",": 0 };
+    for (let row = 0; row < this.rowCount; row++) {
+      const [mark, other] = marksOf(this.textAt(row));
+      if (mark && !other) this.marks[mark]++;
+    }
+    return this.marks;
+  }
+
+  private get decimalMark(): DecimalMark {
+    return this.evidence[","] > this.evidence["."] ? "," : ".";
+  }
+
+  private ambiguityNote(): string | undefined {
+    const isSettled = this.evidence["."] > 0 !== this.evidence[","] > 0;
+    const ambiguous = isSettled ? [] : [...this.used.keys()].filter((row) => marksOf(this.textAt(row)).length > 1);
+    if (ambiguous.length === 0) return undefined;
+    return `assumed that "${this.decimalMark}" is the decimal mark in ${count(ambiguous.length, "cell")} (${this.examples(ambiguous)}).`;
+  }
+
+  private unitsNote(): string | undefined {
+    const units = new Map<string, number>();
+    for (const { unit } of this.used.values()) units.set(unit, (units.get(unit) ?? 0) + 1);
+    const named = [...units.keys()].filter(Boolean);
+    if (named.length === 0) return undefined;
+    const percent = units.has("%") ? " Percentages are read as fractions: 12% is 0.12." : "";
+    if (units.size === 1) return `in ${named[0]}.${percent}`;
+    const amounts = Array.from(
+      units,
+      ([unit, cells]) => `${count(cells, "cell")} ${unit ? `in ${unit}` : "with no unit"}`,
+    );
+    const listed = listOf(amounts, MAX_EXAMPLES);
+    if (named.length === 1 && !percent) return `${listed}.`;
+    return `MIXED UNITS, not converted: ${listed}.${percent} To keep them apart, group by unit([${excerpt(this.name, 80)}]).`;
+  }
+
+  private examples(rows: readonly number[]): string {
+    const shown = rows.slice(0, MAX_EXAMPLES).map((row) => {
+      const text = this.textAt(row);
+      return `row ${row + 1}${text && ` ${JSON.stringify(excerpt(text, 30))}`}`;
+    });
+    return [...shown, ...(rows.length > MAX_EXAMPLES ? ["…"] : [])].join(", ");
+  }
+}
