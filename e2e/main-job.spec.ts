@@ -1,14 +1,19 @@
 import { arrows, plan } from "../src/testing/build-plan";
+import { expectAccessibleInBothThemes } from "./accessibility";
 import { expect, expectStates, test } from "./fixtures";
 
 test("a goal becomes a graph, is edited, approved, run in parallel, read and exported", async ({ editor, model }) => {
-  const finishPlanning = model.hold("plan", JSON.stringify({ ...plan("a>c b>c"), name: "Picnic" }));
+  const questions = [{ question: "For how many?", options: ["Two", "Ten"], assumed: "Two" }];
+  const finishPlanning = model.hold("plan", JSON.stringify({ questions, ...plan("a>c b>c"), name: "Picnic" }));
   await editor.generate("Plan a picnic");
   await expect(editor.cards).toHaveCount(3);
   await expect(editor.button("Approve and run")).toBeHidden();
   finishPlanning();
 
   await editor.button("Approve and run").waitFor();
+  await editor.button("Ten").press("Enter");
+  await expect(editor.button("Revise the plan to match")).toBeVisible();
+  await expectAccessibleInBothThemes(editor);
   await editor.select("b");
   await editor.field("Description").fill("Bring lemonade");
   expect(model.order).toEqual(["plan"]);

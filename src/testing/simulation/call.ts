@@ -24,14 +24,14 @@ export function parseCall(body: string): Call {
   const { messages, tools = [] }: Body = JSON.parse(body);
   const prompt = messages[1]?.content ?? "";
   const [, heading, name = "", next = ""] = /^# (Your task|Under review|To split)\n(.*)\n(.*)/m.exec(prompt) ?? [];
-  const task = name.startsWith("Merge the outcomes") ? "merge" : "outcome";
+  const task = /^(Merge the outcomes|Write the opening)/.test(name) ? "merge" : "outcome";
   const outcomes = prompt.matchAll(/^<outcome name="(.*)">\n(.*)/gm);
   return {
     kind: heading === "Your task" ? task : heading === "Under review" ? "verdict" : heading ? "split" : "coverage",
     name: task === "merge" ? "" : name,
     goal: /^# Goal\n(.*)/.exec(prompt)?.[1] ?? "",
     description: next.startsWith("Wording") ? next : "",
-    writesAnswer: /^You write the final answer/m.test(prompt),
+    writesAnswer: task === "merge" || /^You write the final answer/m.test(prompt),
     received: new Map(Array.from(outcomes, ([, title = "", text = ""]) => [title, text])),
     tools: tools.map((tool) => tool.function.name),
     results: messages.filter(({ role }) => role === "tool").length,

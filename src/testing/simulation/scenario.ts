@@ -43,6 +43,7 @@ export function scenarioFrom(random: Random) {
     split: random.chance(0.3),
     splitLevels: random.between(1, 2),
   };
+  if (random.chance(0.2)) for (const subtask of random.subset(subtasks, 0.7)) subtask.section = `Step ${subtask.id}`;
   const plan: Plan = { id: "plan", name: "Plan", description: "Goal 0", state: "TODO", settings, subtasks };
   const tokens = random.between(100, 900);
   return {
