@@ -1,6 +1,6 @@
 import { slug } from "../plan/ids";
 
-export function download(title: string, extension: string, type: string, content: string | Blob): void {
+export function download(title: string, extension: string, type: string, content: BlobPart): void {
   const link = document.createElement("a");
   link.href = URL.createObjectURL(new Blob([content], { type }));
   link.download = `${slug(title, "plan")}.${extension}`;

@@ -82,9 +82,10 @@ export function rowsUnder(header: Header, text: string): Row[] {
   return rows;
 }
 
-export function writeRows(rows: readonly (readonly string[])[]): string {
+/** `isHarmless` exempts a cell that only starts like a formula. */
+export function writeRows(rows: readonly (readonly string[])[], isHarmless?: (cell: string) => boolean): string {
   const cells = rows.map((row) =>
-    row.map((cell) => cell.trim()).map((cell) => (FORMULA.test(cell) ? `'${cell}` : cell)),
+    row.map((cell) => cell.trim()).map((cell) => (FORMULA.test(cell) && !isHarmless?.(cell) ? `'${cell}` : cell)),
   );
   const text = `${Papa.unparse(cells, { quotes: (cell: string) => /[;\t]/.test(cell) })}\r\n`;
   // Excel recognises UTF-8 only by the byte order mark.

@@ -96,6 +96,18 @@ describe("a workbook", () => {
       "Id,Name,Name (2)\n1,Ada,King\n2,Bo,Li",
     ],
     [
+      "a heading over each column",
+      {
+        rows: [
+          ["Who", null, "Pay"],
+          ["First", "Last", "Net"],
+          ["Ada", "King", 3],
+        ],
+        merges: ["A1:B1"],
+      },
+      "Who First,Who Last,Pay Net\nAda,King,3",
+    ],
+    [
       "a header in two rows, and a cell merged down",
       {
         rows: [

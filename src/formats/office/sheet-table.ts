@@ -87,8 +87,11 @@ function headerIndex(rows: readonly SheetRow[]): number {
 function continuesHeader(first: SheetRow, [next, data]: readonly SheetRow[], isGrouped: (column: number) => boolean) {
   if (!data || next?.number !== first.number + 1) return false;
   const columns = [...next.cells.keys()];
+  if (columns.filter(isGrouped).length < 2) return false;
+  // Beside an ordinary heading, a row of data has a value too. It is then a header only if it has words over numbers.
+  const hasNumber = ({ cells }: SheetRow) => [...cells.values()].some((text) => /^\P{L}*\d\P{L}*$/u.test(text));
   return (
-    columns.filter(isGrouped).length > 1 && columns.every((column) => isGrouped(column) || !first.cells.has(column))
+    columns.every((column) => isGrouped(column) || !first.cells.has(column)) || (!hasNumber(next) && hasNumber(data))
   );
 }
 
