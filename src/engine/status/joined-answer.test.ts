@@ -81,6 +81,14 @@ describe("a run", () => {
     expect([editor.states.b, answerOf(editor.plan)]).toEqual(["ABANDONED", undefined]);
   });
 
+  test("says that a section was shortened after a cut-off, and keeps a pinned one", async () => {
+    const editor = await opened(undefined, { a: { ...SECTIONS.a, state: "DONE", outcome: "Mine", pinned: true } });
+    editor.model.on("b", { text: "Half of", finish: "length" }, "Short");
+    await editor.approveAndRun();
+    expect(answerOf(editor.plan)).toBe(framed("## Costs", "Mine", "## Risks", "Short"));
+    expect(answerCaveats(editor.plan)).toEqual([expect.stringContaining("“Step b”: The section is shorter")]);
+  });
+
   test("joins people's sections with no model, and names an empty one", async () => {
     const byPerson = (section) => ({ section, assignee: "human" });
     const editor = await opened("a b", { a: byPerson("Costs"), b: byPerson("Risks") });

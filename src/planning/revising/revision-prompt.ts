@@ -48,7 +48,9 @@ interface PromptOptions {
 
 export function revisionMessages(plan: Plan, request: RevisionRequest, options: PromptOptions) {
   const { now, small, material, describeUnread, fit } = options;
-  const lines = graphOf(plan).order.map((subtask) => lineOf(plan, subtask));
+  // Sections are listed as they stand in the answer, so that a new one can be placed among them.
+  const subtasks = plan.subtasks.some(sectionOf) ? plan.subtasks : graphOf(plan).order;
+  const lines = subtasks.map((subtask) => lineOf(plan, subtask));
   return buildMessages({
     instructions: instructionsFor(options),
     plan,

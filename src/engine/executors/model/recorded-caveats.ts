@@ -4,8 +4,10 @@ import { namePagesWithoutText } from "../../../plan/background";
 import { documentModeOf } from "../../../plan/document-use";
 import { graphOf } from "../../../plan/graph";
 import type { Plan, Subtask } from "../../../plan/schema";
+import { sectionOf } from "../../../plan/sections";
 import { MERGE, type PlanEvent } from "../../journal/events";
 import { wroteAnswer } from "../../journal/fingerprint";
+import { CUT_OFF_REPLY } from "../../journal/rejected-replies";
 import type { Execution, PlanState } from "../../journal/state";
 import { failedTools, isSameCall } from "../../journal/tool-calls/calls";
 import type { RunContext } from "../executor";
@@ -19,8 +21,16 @@ export function withRecordedCaveats(event: PlanEvent, state: PlanState, context:
   const caveats = new Set([
     ...(event.draft.caveats ?? []),
     ...(subtask ? attemptCaveats(state, subtask, context) : []),
+    ...(subtask && wasShortened(state, subtask) ? [SHORTENED] : []),
   ]);
   return caveats.size > 0 ? { ...event, draft: { ...event.draft, caveats: [...caveats] } } : event;
+}
+
+const SHORTENED = "The section is shorter than planned, because the first reply was cut off.";
+
+/** A reply that is cut off is asked for again at half the length, and a reader would miss that half of a section. */
+function wasShortened({ executions }: PlanState, subtask: Subtask): boolean {
+  return sectionOf(subtask) !== undefined && executions.get(subtask.id)?.setbacks.includes(CUT_OFF_REPLY) === true;
 }
 
 /** The pages and tools that a subtask's current execution had to do without. */

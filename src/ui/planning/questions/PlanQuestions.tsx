@@ -56,8 +56,11 @@ async function close(editor: Editor): Promise<void> {
 async function revise(editor: Editor): Promise<void> {
   const text = revisionForAnswers(editor.plan);
   if (!text) return;
+  const earlier = editor.live.state.turns.length;
   await sendMessage(editor, { kind: "instruction", text });
-  if (revisionForAnswers(editor.plan) === text) await editor.edit(closeQuestions);
+  // The offer stays if there was no model to send it to, or if an answer has changed since.
+  const wasSent = editor.live.state.turns.length > earlier;
+  if (wasSent && revisionForAnswers(editor.plan) === text) await editor.edit(closeQuestions);
 }
 
 function QuestionField({ question, options, assumed, answer = assumed }: Question) {

@@ -7,6 +7,7 @@ import { evidenceText, timeText } from "../../../insights/estimate/describe-esti
 import { isLearned, modelChoiceOf } from "../../../insights/estimate/forecast";
 import type { Rehearsal } from "../../../insights/rehearsal";
 import type { Plan } from "../../../plan/schema";
+import { joinedParts } from "../../../plan/sections";
 import { callsModel, isManual } from "../../../plan/subtask-kind";
 import type { Frame } from "./player";
 
@@ -51,7 +52,10 @@ export function assumptionsOf(plan: Plan, { rehearsal: { intervals, slots }, for
     byModel &&
       `It has ${count(slots, "slot")} for calls, ${forecast.executor.name ? "as in Settings" : "the default, as no model is set"}.`,
     byPeople && `A person takes ${estimates("human")}. Someone is always free, and needs no slot.`,
-    intervals.has(MERGE) && "Several subtasks come last, so one more call merges them.",
+    intervals.has(MERGE) &&
+      (joinedParts(plan).length > 0
+        ? "One more call writes the opening and the conclusion."
+        : "Several subtasks come last, so one more call merges them."),
     allSettled(plan)
       ? "The plan is done, so it is played from its beginning."
       : played.some(({ state }) => state === "DONE") && "Every outcome that is stale or may change is made again.",

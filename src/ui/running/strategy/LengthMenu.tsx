@@ -33,6 +33,7 @@ export function LengthMenu() {
         aria-label={`Length: ${LENGTH_LABELS[length]}`}
         title="The answer's length, unless the goal states one"
       >
+        <span className="max-sm:hidden">Length: </span>
         {LENGTH_LABELS[length]}
       </Button>
     </Menu>
