@@ -1,7 +1,7 @@
 import { plan } from "../src/testing/build-plan";
 import { deterministicReply } from "../src/testing/deterministic-reply";
 import { parts, revision, step } from "../src/testing/replies";
-import { expect, expectArrows, expectStates, test } from "./fixtures";
+import { expect, expectAccessible, expectArrows, expectStates, test } from "./fixtures";
 
 async function tabTo({ page }, target) {
   for (let presses = 0; presses < 12 && !(await target.evaluate((it) => it.matches(":focus"))); presses++)
@@ -76,6 +76,12 @@ test("with the keyboard alone, a plan is revised, run, corrected, rerun and take
   await expect(editor.button("Answer")).toBeVisible();
   expect((await editor.export()).outcome).toBe(latest.outcome);
   expect(model.order).toHaveLength(calls);
+
+  model.on("end", "| Item | Price |\n|---|---|\n| Tea | 2 |");
+  await find("Run again");
+  await page.getByText("What changed since").press("Enter");
+  await expect(page.getByRole("region", { name: "What changed" }).getByRole("table")).toContainText("Tea");
+  await expectAccessible(editor);
 });
 
 test("with the keyboard alone, the history is walked and a version restored, and the focus comes back", async ({

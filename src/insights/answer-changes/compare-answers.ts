@@ -25,8 +25,14 @@ const SENTENCE = /.{1,1000}?(?:[.!?] +|[。！？]|$)|.{1,1000}/gsu;
 
 /** The sections in which two Markdown texts differ. */
 export function compareAnswers(before: string, after: string): SectionChanges[] {
-  const keys = [({ heading }: Section) => heading || " ", ({ heading }: Section) => withoutFigures(heading)];
-  return align(sectionsIn(before), sectionsIn(after), { keys, byPlace: true })
+  const keys: ((section: Section) => string)[] = [
+    ({ heading }) => heading || " ",
+    ({ heading }) => withoutFigures(heading),
+    // A section that was renamed is recognised by what it holds.
+    ({ tables }) => tables[0]?.columns.join("|") ?? "",
+    ({ passages }) => openingOf(passages[0] ?? ""),
+  ];
+  return align(sectionsIn(before), sectionsIn(after), { keys, byPlace: false })
     .map(compareSections)
     .filter(
       ({ passages, tables, reordered, kind }) => passages.length + tables.length > 0 || reordered || kind !== "changed",
@@ -51,7 +57,7 @@ function compareSections(pair: Pair<Section> & { moved?: boolean }): SectionChan
   const { before, after, moved } = pair;
   const renamed = before && after && before.heading !== after.heading;
   const passages = align(before?.passages ?? [], after?.passages ?? [], {
-    keys: [(text) => text, withoutFigures, (text) => withoutFigures(text).slice(0, 20)],
+    keys: [(text) => text, withoutFigures, openingOf],
     byPlace: true,
   });
   const tables = align(before?.tables ?? [], after?.tables ?? [], {
@@ -70,6 +76,10 @@ function compareSections(pair: Pair<Section> & { moved?: boolean }): SectionChan
       .map(({ reordered: _, ...table }) => table),
     reordered: moved || passages.some((passage) => passage.moved) || tables.some((table) => table.reordered),
   };
+}
+
+function openingOf(text: string): string {
+  return withoutFigures(text).slice(0, 20);
 }
 
 /** Figures are what changes most from one run to the next, so a text is recognised by its letters. */

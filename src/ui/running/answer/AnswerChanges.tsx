@@ -2,6 +2,7 @@ import { useMemo, useState } from "react";
 import { useShallow } from "zustand/react/shallow";
 import { capitalised, formatTime, listOf, quote } from "../../../base/text";
 import { previousAnswerOf } from "../../../engine/status/previous-answer";
+import { plainText } from "../../../formats/rows/markdown-cells";
 import { kindOfPair, type Pair } from "../../../insights/answer-changes/align";
 import { compareAnswers, type SectionChanges } from "../../../insights/answer-changes/compare-answers";
 import type { TableChanges } from "../../../insights/answer-changes/compare-tables";
@@ -26,7 +27,7 @@ function Comparison({ previous: { text, finishedAt }, answer }: { previous: Prev
   const summary = useMemo(() => describeChanges(sections), [sections]);
   const since = `since ${formatTime(finishedAt) ?? "the previous answer"}`;
   return (
-    <section aria-label="What changed" className="border-b bg-canvas print:hidden">
+    <section aria-label="What changed" className="border-b print:hidden">
       <div className="mx-auto max-w-3xl px-6 py-1.5 text-xs">
         {sections.length === 0 ? (
           <p className="caption py-1.5">Nothing changed {since}</p>
@@ -76,10 +77,10 @@ function Section({ section, limit }: { section: SectionChanges; limit: number })
           {heading} <span className="text-xs font-normal text-muted">{describeSection(section)}</span>
         </h3>
       )}
-      {passages.slice(0, limit).map((passage, index) => (
+      {passages.slice(0, limit).map(({ before = "", after = "" }, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: passages have no ids, and are never reordered.
         <p key={index} dir="auto" className="whitespace-pre-wrap wrap-anywhere">
-          <Change {...passage} />
+          <Change before={plainText(before)} after={plainText(after)} />
         </p>
       ))}
       {tables.map((table, index) => {

@@ -10,7 +10,7 @@ import { chooseTable, type OpenTable, openTable } from "./open-table";
 import { type Expression, parseExpression, splitExpressions } from "./parse-expression";
 import { fold, toText, toTruth, type Value } from "./values";
 
-/** The most work in one call, which is about a second's. It bounds how long a call can hold up the page. */
+/** The most work in one call, which bounds how long a call can hold up the page. */
 const MAX_STEPS = 3_000_000;
 const MAX_EXPRESSIONS = 30;
 /** Leaves room for the notes within the limit on a tool's result. */
@@ -43,6 +43,8 @@ export function calculate(input: Record<string, unknown>, tables: readonly Given
     return { text: answer(input, tables) };
   } catch (error) {
     if (error instanceof Refusal) return { text: error.message, failed: true };
+    if (error instanceof RangeError)
+      return { text: "It is nested too deeply. For a long list, use sum().", failed: true };
     throw error;
   }
 }

@@ -163,7 +163,7 @@ export function inRow(node: Expression, scope: Scope, row: number): Value {
 }
 
 function aggregate(name: string, values: readonly Value[], scope: Scope): Decimal | undefined {
-  scope.spend(values.length * (name === "median" ? 10 : 2));
+  scope.spend(values.length * (name === "median" ? 10 : 1));
   const combine = AGGREGATES.get(name);
   if (!combine) return new Exact(values.filter(isCounted).length);
   const numbers = values.flatMap((value) => toNumber(value) ?? []);

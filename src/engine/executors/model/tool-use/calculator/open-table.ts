@@ -36,9 +36,9 @@ export function openTable(table: GivenTable): OpenTable {
     (title, index) => new Column(title, (row) => rows[row]?.[index]?.trim() ?? "", rows.length),
   );
   const { totals, doubtful } = findTotalRows(rows, columns);
-  const header = fold(table.columns.join("|"));
+  const header = table.columns.map(fold);
   const all = [...rows.keys()];
-  const headers = new Set(all.filter((row) => fold(rows[row]?.join("|") ?? "") === header));
+  const headers = new Set(all.filter((row) => rows[row]?.every((cell, index) => fold(cell) === header[index])));
   // An unquoted comma, as in 1,200, shifts every later cell, and the last lands in a column that the header lacks.
   const named = table.columns.findLastIndex((title, index) => title !== `Column ${index + 1}`) + 1;
   const shifted = all.filter((row) => named > 0 && rows[row]?.slice(named).some((cell) => cell.trim()));

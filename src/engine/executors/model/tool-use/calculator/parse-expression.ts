@@ -72,8 +72,8 @@ export function parseExpression(source: string): Expression {
   try {
     return jsep(source.replace(/^\s*=/, "").replace(/\bcount\(\*\)/gi, "count()")) as Expression;
   } catch (error) {
-    const cause = error instanceof RangeError ? "It is nested too deeply" : excerpt(messageOf(error), 200);
-    throw new Refusal(`Cannot read ${JSON.stringify(excerpt(source, 80))}. ${cause}.`);
+    if (error instanceof RangeError) throw error;
+    throw new Refusal(`Cannot read ${JSON.stringify(excerpt(source, 80))}. ${excerpt(messageOf(error), 200)}.`);
   }
 }
 

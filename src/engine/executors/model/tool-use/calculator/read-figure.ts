@@ -48,8 +48,8 @@ function partsOf(cell: string) {
 
 /** The decimal marks with which a cell's digits make sense. "1,200" has both, and text has neither. */
 export function marksOf(cell: string): DecimalMark[] {
-  const digits = partsOf(cell)?.digits;
-  return digits && /[.,]/.test(digits) ? ([".", ","] as const).filter((mark) => DIGITS[mark].test(digits)) : [];
+  const digits = /[.,]\d/.test(cell) && partsOf(cell)?.digits;
+  return digits ? ([".", ","] as const).filter((mark) => DIGITS[mark].test(digits)) : [];
 }
 
 /** `usualMark` decides only where the digits make sense either way. */

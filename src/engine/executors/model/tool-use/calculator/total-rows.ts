@@ -1,6 +1,7 @@
 import type { Decimal } from "decimal.js";
 import type { Column } from "./column";
 import { Exact } from "./numbers";
+import { readFigure } from "./read-figure";
 
 const WORD =
   "(?:grand |sub[- ]?)?totals?|sum|summe|gesamt(?:summe)?|zwischensumme|totale|totaal|итого|合计|合計|总计|總計|小计|小計";
@@ -28,7 +29,7 @@ export function findTotalRows(rows: readonly string[][], columns: readonly Colum
   const labelled = (pattern: RegExp, row: number) =>
     (labels[row] ?? "").length <= MAX_LABEL && pattern.test(labels[row] ?? "");
   const lastEntry = rows.findLastIndex(
-    (_, row) => !labelled(IS_LABEL, row) && columns.some((column) => column.figureAt(row)),
+    (cells, row) => !labelled(IS_LABEL, row) && cells.some((cell) => readFigure(cell)),
   );
   const isFirstCell = (row: number) => rows[row]?.find((cell) => cell.trim())?.trim() === labels[row];
   const sums = columns.map((column) => new RunningSum(column, found.totals));
