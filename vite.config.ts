@@ -65,6 +65,8 @@ export default defineConfig({
     // Most files take longer to import the product than to test it, so a worker keeps its modules between files.
     // A test must therefore undo what it changes, and use `vi.spyOn`: `vi.mock` misses a module that is already loaded.
     isolate: false,
+    // Vitest empties style sheets, but a saved page holds these as text.
+    css: { include: /\?raw$/ },
     // No test uses TLS, and parsing extra certificates can triple the start-up time of each Node that a test spawns.
     env: { NODE_EXTRA_CA_CERTS: "" },
     projects: [

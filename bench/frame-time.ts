@@ -1,5 +1,6 @@
 import type { Page } from "@playwright/test";
 import { layered } from "../src/testing/build-plan";
+import { type TraceEvent, traceMainThread } from "./main-thread";
 import { percentile } from "./percentile";
 import { type Figure, type Rig, ratio } from "./rig";
 import { openStockFlow } from "./stock-flow/open";
@@ -64,11 +65,8 @@ function viewportOf(page: Page): Promise<Point & { zoom: number }> {
 
 /** Sends one wheel event a frame, and returns the main thread's CPU time for each frame. */
 async function play(page: Page, gestures: WheelEventInit[], { x, y }: Point): Promise<number[]> {
-  const browser = page.context().browser();
-  if (!browser) throw new Error("The browser has gone.");
   const notches = gestures.flatMap((gesture) => Array<WheelEventInit>(FRAMES_PER_GESTURE).fill(gesture));
-  await browser.startTracing(page, { categories: ["blink.console", "toplevel"] });
-  const closest = await page.evaluate<number>(`(async () => {
+  const script = `(async () => {
     const [pane, { style }] = ["pane", "viewport"].map((part) => document.querySelector(".react-flow__" + part));
     let closest = 0;
     await new Promise(requestAnimationFrame);
@@ -80,21 +78,18 @@ async function play(page: Page, gestures: WheelEventInit[], { x, y }: Point): Pr
       closest = Math.max(closest, new DOMMatrix(style.transform).a);
     }
     return closest;
-  })()`);
-  const times = timesBetweenFrames(JSON.parse(`${await browser.stopTracing()}`).traceEvents);
+  })()`;
+  let closest = 0;
+  const { marks, tasks } = await traceMainThread(page, "frame", async () => {
+    closest = await page.evaluate<number>(script);
+  });
+  const times = timesBetweenFrames(marks, tasks);
   if (Math.abs(closest - 1) > 0.01) throw new Error(`The view came to a zoom of ${closest}, and not to full size.`);
   if (times.length !== notches.length - 1) throw new Error(`Only ${times.length} frames were traced.`);
   return times;
 }
 
-/** Times are in microseconds: `ts` is wall time, and `tdur` is the thread's CPU time. */
-type TraceEvent = { name: string; ph: string; pid: number; tid: number; ts: number; tdur?: number };
-
-function timesBetweenFrames(events: TraceEvent[]): number[] {
-  const starts = events.filter(({ name, ph }) => name === "frame" && ph === "b").sort((a, b) => a.ts - b.ts);
-  const tasks = events.filter(
-    ({ name, pid, tid }) => name === "ThreadControllerImpl::RunTask" && pid === starts[0]?.pid && tid === starts[0].tid,
-  );
+function timesBetweenFrames(starts: TraceEvent[], tasks: TraceEvent[]): number[] {
   return starts.slice(1).map((end, index) => {
     const between = tasks.filter(({ ts }) => ts > (starts[index]?.ts ?? 0) && ts <= end.ts);
     return between.reduce((sum, { tdur = 0 }) => sum + tdur, 0) / 1000;

@@ -5,6 +5,7 @@ import { bigPlan } from "./big-plan";
 import { callsByStrategy } from "./calls";
 import { firstCard } from "./first-card";
 import { frameTime } from "./frame-time";
+import { openingAnswers, streamingAnswer } from "./long-answer";
 import { longHistory } from "./long-history";
 import { notebookHistory } from "./notebook";
 import { opening } from "./opening";
@@ -27,6 +28,8 @@ const BENCHMARKS: Record<string, ((rig: Rig) => Promise<Figure | Figure[]>)[]> =
   "big-plan": [bigPlan],
   "frame-time": [frameTime],
   opening: [opening],
+  streaming: [streamingAnswer],
+  "long-answer": openingAnswers,
   "page-growth": [growthInPage],
   heap: [heapAfterPlans],
   "long-history": [longHistory],

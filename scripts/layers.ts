@@ -8,7 +8,7 @@ const CORE = [
   ...under("engine", ["journal", "status", "reading", "executors", "scheduler"]),
   "tools",
   ...under("planning", ["replies", "prompts", "planner", "checks", "revising", "policies", "exploring"]),
-  ...["planning", "insights", "library", "sharing"],
+  ...["planning", "insights", "library", "figures", "sharing"],
   ...under("external", ["supervision", "following", "notebook", "review"]),
   "protocol",
 ];

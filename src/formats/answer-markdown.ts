@@ -17,9 +17,10 @@ const RUNAWAY = /^(?:[ \t]*(?:>|[-+*][ \t]|\d+[.)][ \t])){64}|[*_[]{200}/m;
  * A model's Markdown as a tree, with `math` and `inlineMath` nodes, and a `break` for each new line, `<br>` and `&#10;`.
  * Links and raw HTML are left as they are. Text that is nested too deeply to read is one code block.
  */
-export function parseAnswer(source: string): Root {
+export function parseAnswer(source: string, beforeBreaks?: (root: Root) => void): Root {
   const root = parseAsWritten(source);
   if (!root) return { type: "root", children: [{ type: "code", value: source }] };
+  beforeBreaks?.(root);
   markdown.runSync(root);
   return root;
 }

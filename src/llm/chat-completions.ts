@@ -5,6 +5,7 @@ import { EchoCollector, echoedFields } from "./echo";
 import { classifyFinish } from "./finish-reason";
 import type { ModelRequest, ReplyReader } from "./reply-reader";
 import { type ReportedUsage, readUsage } from "./reported-usage";
+import { ArrivingText } from "./thinking";
 import { CallCollector, type FunctionCall, type ToolContext, textOf } from "./tool-calls";
 
 export function chatRequest({
@@ -49,7 +50,7 @@ function messagesOf({ rounds }: ToolContext): OpenAI.ChatCompletionMessageParam[
 
 /** Parses `/chat/completions` chunks, allowing for the differences between compatible providers. */
 export class ChatReader implements ReplyReader {
-  text = "";
+  readonly text = new ArrivingText();
   reasoning = "";
   refusal = "";
   finishReason?: string;
@@ -73,7 +74,7 @@ export class ChatReader implements ReplyReader {
     const { text, thinking } = readContent(delta.content);
     const reasoning = textOf(delta.reasoning_content) || textOf(delta.reasoning) || thinking;
     const before = { calls: this.collector.size, echo: this.echo.size };
-    this.text += text;
+    this.text.add(text);
     this.reasoning += reasoning;
     this.refusal += textOf(delta.refusal);
     this.collector.add(delta.tool_calls);

@@ -1,10 +1,11 @@
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { scriptedModels } from "../testing/test-editor";
 import { listModels, testModel } from "./endpoint-check";
 import { modelAt } from "./model";
 import { withKey } from "./provider";
 import { readBaseUrl } from "./settings";
-import { withoutThinking } from "./thinking";
+import { ArrivingText, withoutThinking } from "./thinking";
 
 const { signal } = new AbortController();
 const JSON_SHAPE = { name: "thing", schema: {} };
@@ -222,4 +223,30 @@ test.each([
 
 test.each(["", "not a url", "file:///etc", "https://user:secret@example.com"])("%j is no base URL", (typed) => {
   expect(() => readBaseUrl(typed)).toThrow(/base URL/);
+});
+
+test("the visible part of a text that arrives in pieces is always that of the whole so far", () => {
+  const words = [
+    "<think>",
+    "</think>",
+    "</thinking>",
+    "</thi",
+    "nk>",
+    "<",
+    "\n",
+    " ",
+    "{",
+    "a",
+    "a longer run of words",
+  ];
+  fc.assert(
+    fc.property(fc.array(fc.constantFrom(...words), { maxLength: 12 }), (pieces) => {
+      const text = new ArrivingText();
+      for (const piece of pieces) {
+        text.add(piece);
+        expect(text.answer).toBe(withoutThinking(text.whole));
+      }
+    }),
+    { numRuns: 2000 },
+  );
 });

@@ -1,6 +1,7 @@
 import type { Dialect } from "./dialect";
 import type { Prompt } from "./prompt";
 import type { ReportedUsage } from "./reported-usage";
+import type { ArrivingText } from "./thinking";
 import type { FunctionCall } from "./tool-calls";
 
 export interface ModelRequest {
@@ -15,7 +16,7 @@ export interface ModelRequest {
 export interface ReplyReader {
   /** Returns the part of the reply that the event added to, if any. Throws an `APIError` for an error event. */
   add(event: unknown): "answer" | "reasoning" | undefined;
-  readonly text: string;
+  readonly text: ArrivingText;
   readonly reasoning: string;
   readonly refusal: string;
   readonly calls: FunctionCall[];

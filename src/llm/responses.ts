@@ -4,6 +4,7 @@ import { isRecord } from "../plan/schema";
 import type { ModelRequest, ReplyReader } from "./reply-reader";
 import { type ReportedUsage, readUsage } from "./reported-usage";
 import { isShallow } from "./shallow";
+import { ArrivingText } from "./thinking";
 import { type FunctionCall, type ToolContext, textOf } from "./tool-calls";
 
 type Item = Record<string, unknown>;
@@ -43,7 +44,7 @@ function canBeSentBack({ type, role, encrypted_content: content }: Item): boolea
 
 /** Reads the events of `/responses`. */
 export class ResponsesReader implements ReplyReader {
-  text = "";
+  text = new ArrivingText();
   /** This API never sends reasoning as plain text. */
   readonly reasoning = "";
   refusal = "";
@@ -57,7 +58,7 @@ export class ResponsesReader implements ReplyReader {
     const { delta, item, response } = event;
     switch (event.type) {
       case "response.output_text.delta":
-        this.text += textOf(delta);
+        this.text.add(textOf(delta));
         return "answer";
       case "response.refusal.delta":
       case "response.function_call_arguments.delta":
@@ -94,7 +95,10 @@ export class ResponsesReader implements ReplyReader {
     const messages = this.items.filter((item) => item.type === "message");
     // Interim remarks are marked as commentary, and are not part of the answer that follows them.
     const answers = messages.filter(({ phase }) => phase !== "commentary");
-    if (messages.length > 0) this.text = contentOf(answers.length > 0 ? answers : messages, "text");
+    if (messages.length > 0) {
+      this.text = new ArrivingText();
+      this.text.add(contentOf(answers.length > 0 ? answers : messages, "text"));
+    }
     this.refusal = contentOf(messages, "refusal").trim();
   }
 

@@ -11,7 +11,6 @@ import type { Provider } from "./provider";
 import type { ModelRequest, ReplyReader } from "./reply-reader";
 import { leftNoRoom, wasTruncated } from "./reported-usage";
 import { ResponsesReader, responsesRequest } from "./responses";
-import { withoutThinking } from "./thinking";
 import type { FunctionCall } from "./tool-calls";
 import { watchdog } from "./watchdog";
 
@@ -46,7 +45,7 @@ export async function streamReply(provider: Provider, clock: Clock, call: Call):
   const { finishReason, failure, begun } = await readStream(provider, clock, call, reader);
   const fault = faultIn(finishReason, reader, failure) ?? truncationFault(call, reader);
   const { text, reasoning, refusal, calls, usage: reported } = reader;
-  const written = text + reasoning + refusal + calls.map((made) => made.name + made.arguments).join("");
+  const written = text.whole + reasoning + refusal + calls.map((made) => made.name + made.arguments).join("");
   const usage: Usage = reported?.usage ?? {
     input: promptTokens(prompt),
     output: estimateTokens(written),
@@ -100,11 +99,11 @@ async function readStream(provider: Provider, clock: Clock, call: Call, reader: 
       if (!added) continue;
       const answer = answerIn(reader, call);
       // Text inside think tags is not part of the answer, but JSON that arrives as reasoning is.
-      const answering = reader.text ? added === "answer" && answer !== "" : added === "answer" || answer !== "";
+      const answering = reader.text.whole ? added === "answer" && answer !== "" : added === "answer" || answer !== "";
       watch.onProgress(answering);
       wait(answering ? undefined : "thinking");
       const isEnough = answering && answer !== "" && call.onText?.(answer) === "enough";
-      const size = Math.max((answer || reader.text).length, reader.nonTextLength);
+      const size = Math.max((answer || reader.text.whole).length, reader.nonTextLength);
       if (isEnough || size > maxLength) return { finishReason: "length", begun };
     }
   } catch (error) {
@@ -122,8 +121,8 @@ const NO_TIMEOUT = 2 ** 31 - 1;
 
 function answerIn({ text, reasoning }: ReplyReader, { json, dialect }: ModelRequest): string {
   // LM Studio applies the schema to a reasoning model's thoughts, so the JSON arrives as reasoning with no text.
-  const cameAsReasoning = json && dialect.jsonFormat !== "none" && !/\S/.test(text) && /^\s*\{/.test(reasoning);
-  return cameAsReasoning ? reasoning : withoutThinking(text);
+  const cameAsReasoning = json && dialect.jsonFormat !== "none" && /^\s*\{/.test(reasoning) && !/\S/.test(text.whole);
+  return cameAsReasoning ? reasoning : text.answer;
 }
 
 /**

@@ -30,7 +30,10 @@ test.each([
   ["a<br>b<BR />c</br>d", "<p>a<br>b<br>c<br>d</p>"],
   ["a<br>\nb<br>", "<p>a<br>b</p>"],
   ["a\n\n<br>\n\nb", "<p>a</p><p>b</p>"],
-  ["| **a<br>b**<br/>c |\n|-|", "<table><thead><tr><th><strong>a<br>b</strong><br>c</th></tr></thead></table>"],
+  [
+    "| **a<br>b**<br/>c |\n|-|",
+    '<div class="scrolls"><table><thead><tr><th><strong>a<br>b</strong><br>c</th></tr></thead></table></div>',
+  ],
   ["`<br>` <b>a</b> <br onclick=x>", "<p><code>&lt;br&gt;</code> &lt;b&gt;a&lt;/b&gt; &lt;br onclick=x&gt;</p>"],
 ])("%j is drawn as %s, and so is its export", (text, html) => {
   expect(markup(text)).toBe(html);

@@ -1,53 +1,71 @@
-import { createContext, memo, use } from "react";
-import ReactMarkdown, { type Components } from "react-markdown";
-import { LINE_BREAKS, MARKDOWN_SYNTAX } from "../../formats/markdown-dialect";
-import { markPositions, splitLines } from "./source-positions";
+import { memo, useMemo } from "react";
+import remend from "remend";
+import { definitionsFor, LONG, piecesOf } from "../../formats/answer-pieces";
+import { contentsOf } from "../../sharing/contents";
+import { LongTable, LongText } from "./markdown/LongPieces";
+import { Parsed } from "./markdown/Parsed";
+import { TableOfContents } from "./markdown/TableOfContents";
+import { usePaced } from "./markdown/use-paced";
 
-/** Says which links to mark as unverified. */
-export const UnverifiedLinks = createContext<(url: string) => boolean>(() => false);
-
-const Link: Components["a"] = ({ href, children, node: _, ...attributes }) => {
-  const isUnverified = use(UnverifiedLinks);
-  // A relative link would lead into this page's own routes.
-  if (!href || !/^(https?|mailto):/i.test(href)) return children;
-  return (
-    <>
-      <a {...attributes} href={href} target="_blank" rel="noreferrer">
-        {children}
-      </a>
-      {isUnverified(href) && (
-        <small className="unverified" title="No tool returned this link, so the model may have made it up.">
-          {" (unverified)"}
-        </small>
-      )}
-    </>
-  );
-};
-
-const COMPONENTS: Components = {
-  a: Link,
-  // Loading an image would send whatever a model put in its address to a stranger's server.
-  img: ({ src, alt }) => <Link href={src}>Image: {alt || src}</Link>,
-};
+export { UnverifiedLinks } from "./markdown/Parsed";
 
 interface MarkdownProps {
   text: string;
   className?: string;
   /** Marks each element with its offsets in `text`, so that a selection can be mapped back to the source. */
   withSourcePositions?: boolean;
+  /** More of the text is to come, so markup that is still open at its end is drawn as if it were closed. */
+  streaming?: boolean;
 }
 
-/** Markdown from a model or a file. Raw HTML in it is shown as text. */
-export const Markdown = memo(function Markdown({ text, className = "", withSourcePositions }: MarkdownProps) {
+/** Markdown from a model or a file, with its code, formulas and diagrams drawn. Raw HTML in it is shown as text. */
+export const Markdown = memo(function Markdown({
+  text,
+  className = "",
+  withSourcePositions,
+  streaming,
+}: MarkdownProps) {
+  const found = useMemo(() => piecesOf(text), [text]);
+  // A list that grew at the top would keep moving the text that is being read.
+  const contents = useMemo(() => (streaming ? undefined : contentsOf(text, found)), [text, found, streaming]);
+  const { pieces, definitions } = found;
+
+  const drawn = [...usePaced(pieces).entries()].map(([index, piece]) => {
+    const { kind, from, source, firstNumber } = piece;
+    if (kind === "table") {
+      return <LongTable key={index} {...piece} definitions={definitions} withSourcePositions={withSourcePositions} />;
+    }
+    if (kind !== "markdown") return <LongText key={index} {...piece} />;
+    const isGrowing = Boolean(streaming) && index === pieces.length - 1;
+    return (
+      <Parsed
+        key={index}
+        from={from}
+        source={isGrowing ? withMarkupClosed(source) : source}
+        before={definitionsFor(source, definitions)}
+        firstNumber={firstNumber}
+        withSourcePositions={withSourcePositions}
+        isGrowing={isGrowing}
+      />
+    );
+  });
+  if (contents) drawn.splice(contents.after, 0, <TableOfContents key="contents" contents={contents} />);
   return (
     <div dir="auto" className={`prose ${className}`}>
-      <ReactMarkdown
-        remarkPlugins={[...MARKDOWN_SYNTAX, ...(withSourcePositions ? [() => splitLines(text)] : []), ...LINE_BREAKS]}
-        rehypePlugins={withSourcePositions ? [[markPositions, text]] : []}
-        components={COMPONENTS}
-      >
-        {text}
-      </ReactMarkdown>
+      {drawn}
     </div>
   );
 });
+
+/** These repairs would turn a price into a formula, or hide text after a `<`. */
+const REPAIRS = {
+  linkMode: "text-only",
+  katex: false,
+  htmlTags: false,
+  comparisonOperators: false,
+  singleTilde: false,
+} as const;
+
+function withMarkupClosed(source: string): string {
+  return source.length > 2 * LONG ? source : remend(source, REPAIRS);
+}

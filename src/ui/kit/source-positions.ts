@@ -1,10 +1,8 @@
+import type { Root, Element as Tree } from "hast";
 import type { Nodes, RootContent, Text } from "mdast";
-import type { ExtraProps } from "react-markdown";
 
 // Maps a selection in rendered Markdown back to its source text, whose markup and URLs the DOM no longer has. Each
 // element carries its source offsets, and each text node is wrapped in a span that does too.
-
-type Tree = NonNullable<ExtraProps["node"]>;
 
 export interface Span {
   from: number;
@@ -39,11 +37,14 @@ export function splitLines(source: string) {
   };
 }
 
-/** A rehype plugin that writes source offsets into `data-from` and `data-to`. */
-export function markPositions(source: string) {
+/** Writes source offsets into `data-from` and `data-to`. `shift` is where `source` starts in the whole text. */
+export function markPositions(root: Root, source: string, shift: number): void {
+  const marks = (from: number, to: number) => ({ dataFrom: from + shift, dataTo: to + shift });
   const mark = (element: Tree) => {
     const parentSpan = spanOf(element);
-    if (parentSpan) Object.assign(element.properties, { dataFrom: parentSpan.from, dataTo: parentSpan.to });
+    if (parentSpan) Object.assign(element.properties, marks(parentSpan.from, parentSpan.to));
+    // What is drawn for code, a formula or a diagram does not follow its source, so it can only be selected whole.
+    if (element.data?.figure) return void Object.assign(element.properties, { dataText: "figure" });
     element.children = element.children.map((child) => {
       if (child.type === "element") mark(child);
       const span = spanOf(child) ?? parentSpan;
@@ -52,12 +53,12 @@ export function markPositions(source: string) {
       const at = source.slice(span.from, span.to).indexOf(child.value);
       const properties =
         at < 0
-          ? { dataFrom: span.from, dataTo: span.to, dataText: "whole" }
-          : { dataFrom: span.from + at, dataTo: span.from + at + child.value.length, dataText: "exact" };
+          ? { ...marks(span.from, span.to), dataText: "whole" }
+          : { ...marks(span.from + at, span.from + at + child.value.length), dataText: "exact" };
       return { type: "element", tagName: "span", properties, children: [child] };
     });
   };
-  return (root: Tree) => root.children.forEach((child) => void (child.type === "element" && mark(child)));
+  for (const child of root.children) if (child.type === "element") mark(child);
 }
 
 function spanOf({ position }: Pick<Tree, "position">): Span | undefined {
@@ -65,21 +66,23 @@ function spanOf({ position }: Pick<Tree, "position">): Span | undefined {
   return from === undefined || to === undefined ? undefined : { from, to };
 }
 
-export function unmarkPositions(rendered: Element): void {
-  for (const wrapper of rendered.querySelectorAll("[data-text]")) wrapper.replaceWith(...wrapper.childNodes);
-  for (const element of rendered.querySelectorAll("[data-from]")) {
-    element.removeAttribute("data-from");
-    element.removeAttribute("data-to");
-  }
-}
-
 function markedSpanOf({ dataset }: HTMLElement): Span {
   return { from: Number(dataset.from), to: Number(dataset.to) };
+}
+
+/** A triple click ends its selection at the start of the next block, which it touches but does not cover. */
+function covers(range: Range, element: Element): boolean {
+  if (!range.intersectsNode(element)) return false;
+  if (!element.contains(range.endContainer)) return true;
+  const inside = range.cloneRange();
+  inside.setStart(element, 0);
+  return inside.toString() !== "";
 }
 
 /** The part of the source that a selection covers, if it covers any text. */
 export function selectedSpan(rendered: Element, range: Range): Span | undefined {
   const pieces = [...rendered.querySelectorAll<HTMLElement>("[data-text]")].flatMap((element) => {
+    if (element.dataset.text === "figure") return covers(range, element) ? { element, ...markedSpanOf(element) } : [];
     const text = element.firstChild;
     if (!(text instanceof Text) || !range.intersectsNode(text)) return [];
     const start = range.startContainer === text ? range.startOffset : 0;

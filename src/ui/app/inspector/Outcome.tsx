@@ -189,9 +189,6 @@ function captionOf({ outcomes }: PlanState, subtask: Subtask): string {
   return source === "person" ? "Outcome, written by a person" : reused ? "Outcome, reused" : "Outcome";
 }
 
-/** Markdown is parsed again for each batch of tokens, which is too slow for a longer text. */
-const MAX_STREAMED_MARKDOWN = 6000;
-
 function awaitedBy({ toolCalls, suspended }: Execution): string {
   const some = (status: string) => toolCalls.some((call) => call.status === status);
   return some("asking") ? "you" : some("running") ? "a tool" : suspended ? "a slot" : "the model";
@@ -203,11 +200,7 @@ function Streaming({ id, waitsFor }: { id: string; waitsFor: string }) {
   return (
     <Section title="Outcome so far">
       {text === "" && <p className="animate-pulse text-muted">{status ?? `Waiting for ${waitsFor}…`}</p>}
-      {text.length > MAX_STREAMED_MARKDOWN ? (
-        <p className="whitespace-pre-wrap wrap-anywhere">{text}</p>
-      ) : (
-        <CheckedMarkdown text={text} />
-      )}
+      <CheckedMarkdown streaming text={text} />
     </Section>
   );
 }

@@ -132,7 +132,10 @@ function PassageText({ passage: { node, quote } }: { passage: Passage }) {
     node.type === "thematicBreak"
   ) {
     return (
-      <Markdown text={dedent(quote, node.position?.start.column)} className="[&_table]:table [&_table]:wrap-anywhere" />
+      <Markdown
+        text={dedent(quote, node.position?.start.column)}
+        className="[&_:is(td,th)]:min-w-0 [&_:is(td,th)]:whitespace-normal [&_table]:wrap-anywhere"
+      />
     );
   }
   // Show the source, since an HTML comment or a link definition would render as nothing.

@@ -16,9 +16,9 @@ import { showError, showToast } from "../../kit/toast";
 import { PanelHeader, SidePanel } from "../../kit/Workspace";
 import { CheckedMarkdown, SourceList } from "../tool-calls/Sources";
 import { AnswerChanges } from "./AnswerChanges";
-import { answerPage } from "./answer-page";
 import { CaveatList } from "./CaveatList";
 import { RunSummaryDisclosure } from "./RunSummaryDisclosure";
+import { savePage } from "./save-page";
 
 export function AnswerPanel({ title, shown }: { title: string; shown: ShownAnswer }) {
   const commands = useCommands();
@@ -29,7 +29,7 @@ export function AnswerPanel({ title, shown }: { title: string; shown: ShownAnswe
   const sources = useView(({ state }) => sourcesOfAnswer(state.plan));
   const markdown = () => citedAnswer(view.getState().state);
   const copy = () => copyText(markdown()).then(() => showToast({ text: "Copied as Markdown." }), showError);
-  const saveHtml = () => article.current && download(title, "html", "text/html", answerPage(title, article.current));
+  const saveHtml = () => savePage(title, view.getState().state).catch(showError);
 
   return (
     <SidePanel label="Answer" size={wide ? "page" : "answer"}>

@@ -3,7 +3,7 @@ import { useState } from "react";
 
 const COLLAPSED_COUNT = 3;
 
-/** Lists a result's caveats. A long list is collapsed on screen, but complete in print and in a saved page. */
+/** Lists a result's caveats. A long list is collapsed on screen, but complete in print. */
 export function CaveatList({ caveats, className = "" }: { caveats: readonly string[]; className?: string }) {
   const [expanded, setExpanded] = useState(false);
   if (caveats.length === 0) return null;
@@ -15,7 +15,7 @@ export function CaveatList({ caveats, className = "" }: { caveats: readonly stri
       className={`rounded-lg border border-notice/25 bg-notice-wash/50 px-3 py-2 text-xs ${className}`}
     >
       <h3 className="flex items-center gap-1.5 font-medium text-notice">
-        <Info data-screen-only className="size-3.5" />
+        <Info className="size-3.5" />
         Caveats
       </h3>
       <ul className="mt-1 flex list-disc flex-col gap-0.5 pl-5 marker:text-muted">
@@ -32,7 +32,6 @@ export function CaveatList({ caveats, className = "" }: { caveats: readonly stri
       {collapsible && (
         <button
           type="button"
-          data-screen-only
           aria-expanded={expanded}
           className="ml-5 min-h-6 font-medium text-muted hover:text-ink print:hidden"
           onClick={() => setExpanded(!expanded)}

@@ -6,7 +6,7 @@ import { shownSource } from "../../../sharing/cited-answer";
 import { useView } from "../../editor/editor";
 import { Markdown, UnverifiedLinks } from "../../kit/Markdown";
 
-/** Needs a `.prose` parent, whose styles are also included in a downloaded answer. */
+/** Needs a `.prose` parent. */
 export function SourceList({ sources, label }: { sources: readonly Source[]; label: string }) {
   return (
     <ol aria-label={label} className="sources">

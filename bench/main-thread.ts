@@ -1,0 +1,18 @@
+import type { Page } from "@playwright/test";
+
+/** Times are in microseconds: `ts` is wall time, and `tdur` is the thread's CPU time. */
+export type TraceEvent = { name: string; ph: string; pid: number; tid: number; ts: number; tdur?: number };
+
+/** Traces `action`, which must call `console.time(mark)` in the page. Gives those calls, and the tasks of their thread. */
+export async function traceMainThread(page: Page, mark: string, action: () => Promise<unknown>) {
+  const browser = page.context().browser();
+  if (!browser) throw new Error("The browser has gone.");
+  await browser.startTracing(page, { categories: ["blink.console", "toplevel"] });
+  await action();
+  const events: TraceEvent[] = JSON.parse(`${await browser.stopTracing()}`).traceEvents;
+  const marks = events.filter(({ name, ph }) => name === mark && ph === "b").sort((a, b) => a.ts - b.ts);
+  const tasks = events.filter(
+    ({ name, pid, tid }) => name === "ThreadControllerImpl::RunTask" && pid === marks[0]?.pid && tid === marks[0].tid,
+  );
+  return { marks, tasks };
+}

@@ -1,0 +1,13 @@
+import { type Endpoint, expose } from "comlink";
+import type { DiagramTheme } from "../figures/diagram-svg";
+import { drawFigure } from "../figures/draw-figure";
+
+const drawing = {
+  figure: drawFigure,
+  diagram: async (source: string, theme: DiagramTheme) =>
+    (await import("../figures/diagram-svg")).diagramSvg(source, theme),
+};
+
+export type Drawing = typeof drawing;
+
+expose(drawing, self as Endpoint);
