@@ -3,7 +3,7 @@ import { h } from "hastscript";
 import { diagramSvg } from "./diagram-svg";
 
 /** A wide diagram shrinks to fit, but only so far. Then it scrolls, so that its labels can still be read. */
-const MIN_SCALE = 0.7;
+const MIN_SCALE = 0.6;
 
 /** A diagram as an image for each theme. In an image, SVG can run no script, load nothing and style nothing else. */
 export async function diagramHtml(source: string): Promise<string | undefined> {

@@ -28,6 +28,9 @@ const THEMES = {
   dark: { theme: "dark", themeVariables: { critBkgColor: "#6b1f1f", critBorderColor: "#ff8a85" } },
 } as const;
 
+/** A column of text, on screen or on paper. Mermaid turns a flowchart that is much wider to run downwards. */
+const PAGE_WIDTH = 720;
+
 /** More than anyone can read in one picture, and few enough to lay out in a second or two. */
 const LIMITS = { maxSourceLength: 20_000, maxNodes: 200, maxEdges: 300, maxDepth: 10, maxOutputLength: 500_000 };
 
@@ -45,6 +48,7 @@ export async function diagramSvg(source: string, theme: DiagramTheme): Promise<D
   await registered;
   try {
     const { svg, width, height } = await mermaid.render("diagram", withLabelsQuoted(withoutSettings(source)), {
+      availableWidth: PAGE_WIDTH,
       config: {
         ...THEMES[theme],
         securityLevel: "strict",
@@ -52,7 +56,7 @@ export async function diagramSvg(source: string, theme: DiagramTheme): Promise<D
         linkSchemes: [],
         output: { cssVariables: false },
         limits: LIMITS,
-        gantt: { useWidth: 720 },
+        gantt: { useWidth: PAGE_WIDTH },
       },
     });
     const sized = withFewerDates(svg).replace('width="100%"', `width="${width}" height="${height}"`);
