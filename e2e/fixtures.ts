@@ -43,7 +43,7 @@ export const test = base.extend({
   async workspace({}, use, { project }) {
     // Only a real model needs TLS, and reading extra certificates slows the start of each command.
     if (project.name !== "live") delete process.env.NODE_EXTRA_CA_CERTS;
-    const workspace = new Workspace();
+    const workspace = new Workspace(project.name !== "live");
     await use(workspace);
     await workspace.close();
   },

@@ -10,11 +10,11 @@ const FLAWED = JSON.stringify(
 );
 const PLANNED = JSON.stringify({ name: "Picnic", subtasks: [{ id: "a", name: "Pack" }] });
 const CRITIQUE = JSON.stringify({ findings: [{ check: "verifiable", ids: ["a"], message: "Too\n\u001b[2Jvague." }] });
-const check = (...flags) => workspace.start(["check", "-", ...flags], model.env, FLAWED);
+const check = (...flags) => workspace.run(["check", "-", ...flags], model.env, FLAWED);
 
 test("the rules' findings are warnings, which fail no plan and call no model", async () => {
   const message = "It consumes “prices”, which no subtask produces and no input supplies.";
-  expect(await check().ended).toEqual({
+  expect(await check()).toEqual({
     code: 0,
     stdout: `warning: "b": ${message} [never-produced]\nstandard input: no problems in 2 subtasks in sequence. 1 warning.\n`,
     stderr: "",
@@ -25,7 +25,7 @@ test("the rules' findings are warnings, which fail no plan and call no model", a
 
 test("check --critic adds what the critic finds, as plain text", async () => {
   model.on("critique", CRITIQUE);
-  const { code, stdout } = await check("--critic").ended;
+  const { code, stdout } = await check("--critic");
   expect(code).toBe(0);
   expect(stdout).toMatch(/^warning: "a": Too {2}\[2Jvague\. \[verifiable\]\n.*2 warnings/m);
   expect(model.order).toEqual(["critique"]);
@@ -33,12 +33,12 @@ test("check --critic adds what the critic finds, as plain text", async () => {
 
 test("if the critic fails or is interrupted, check still lists the rest and does not pass", async () => {
   model.on("critique", "Fine!");
-  const failed = await check("--critic").ended;
+  const failed = await check("--critic");
   expect(failed).toMatchObject({ code: 1, stdout: expect.stringContaining("never-produced") });
   expect(failed.stderr).toMatch(/The critic failed. The model gave no usable critique/);
 
   model.hold("critique");
-  const { child, ended } = check("--critic");
+  const { child, ended } = workspace.start(["check", "-", "--critic"], model.env, FLAWED);
   await vi.waitFor(() => expect(model.requests).toHaveLength(4), 20_000);
   child.kill("SIGINT");
   expect(await ended).toMatchObject({ code: 130, stdout: failed.stdout });

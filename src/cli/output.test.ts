@@ -92,7 +92,7 @@ describe("a file that changes meanwhile", () => {
   ])("is left alone by a %s", async (about, args, reply, name) => {
     write(plan("a"));
     const release = model.hold(about, reply);
-    const { ended } = workspace.start(args, model.env);
+    const ended = workspace.run(args, model.env);
     await asked(about);
     writeFileSync(path(`${name}.json`), "Mine");
     release();

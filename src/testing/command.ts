@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pipeline, Readable } from "node:stream";
 import { fileURLToPath } from "node:url";
+import { type Ended, startWarm, type WarmCommand } from "./warm/start-warm";
 
 const COMMAND = fileURLToPath(new URL("../../dist-cli/planvas.js", import.meta.url));
 
@@ -19,10 +20,18 @@ function nodeFlagsFor([command = ""]: string[]): string[] {
   return process.env.VITEST && ["plan", "revise", "run"].includes(command) ? ["--liftoff-only"] : [];
 }
 
+/** These store their process id, by which others tell that they have ended. */
+const KNOWN_BY_PID = ["mcp", "review", "hook"];
+/** Node reads these variables only as it starts. */
+const READ_AT_START = /^(NODE_|UV_|LC_|LANG$|TZ$)/;
+
 export interface Started {
   child: ChildProcess;
-  ended: Promise<{ code: number | null; stdout: string; stderr: string }>;
+  ended: Promise<Ended>;
 }
+
+type Env = Record<string, string>;
+type Running = Omit<WarmCommand, "stop">;
 
 /** Runs the built command in a folder and a PLANVAS_HOME of its own, with none of the user's settings. */
 export class Workspace {
@@ -30,7 +39,10 @@ export class Workspace {
   readonly home = join(this.dir, "home");
   /** A shell command to run before each later command, such as `FULL_DISK`. */
   shell?: string;
-  private readonly started: Started[] = [];
+  private readonly started: Pick<WarmCommand, "ended" | "stop">[] = [];
+
+  /** With `warm`, `run` and `serve` reuse a process where they can. Benchmarks must not, since users do not. */
+  constructor(private readonly warm = Boolean(process.env.VITEST)) {}
 
   commandLine(args: string[]): { command: string; args: string[] } {
     const nodeArgs = [...nodeFlagsFor(args), COMMAND, ...args];
@@ -39,13 +51,10 @@ export class Workspace {
       : { command: process.execPath, args: nodeArgs };
   }
 
-  start(args: string[], env: Record<string, string> = {}, input?: string | Readable): Started {
-    const inherited = Object.entries(process.env).filter(([name]) => !/^(CLAUDE|OPENAI|PLANVAS)_/.test(name));
+  /** Starts the command in a new process. Where a test needs only the result, `run` is several times cheaper. */
+  start(args: string[], env: Env = {}, input?: string | Readable): Started {
     const line = this.commandLine(args);
-    const child = spawn(line.command, line.args, {
-      cwd: this.dir,
-      env: { ...Object.fromEntries(inherited), PLANVAS_HOME: this.home, ...env },
-    });
+    const child = spawn(line.command, line.args, { cwd: this.dir, env: this.environment(env) });
     const output = { stdout: "", stderr: "" };
     for (const stream of ["stdout", "stderr"] as const) {
       child[stream].setEncoding("utf8").on("data", (text) => (output[stream] += text));
@@ -53,18 +62,18 @@ export class Workspace {
     // The command may stop reading a stream before its end.
     if (input instanceof Readable) pipeline(input, child.stdin, () => {});
     else child.stdin.end(input);
-    const started = { child, ended: once(child, "close").then(([code]) => ({ code, ...output })) };
-    this.started.push(started);
-    return started;
+    const ended = once(child, "close").then(([code]) => ({ code, ...output }));
+    this.started.push({ ended, stop: () => child.kill("SIGKILL") });
+    return { child, ended };
   }
 
-  run(args: string[], env?: Record<string, string>, input?: string): Started["ended"] {
-    return this.start(args, env, input).ended;
+  run(args: string[], env?: Env, input?: string): Promise<Ended> {
+    return this.startCheaply(args, env, input).ended;
   }
 
   /** Serves the editor on a free port, and returns the link that the command prints. */
-  async serve(env?: Record<string, string>, args: string[] = []): Promise<Started & { url: string }> {
-    const started = this.start(["--port", "0", "--no-open", ...args], env);
+  async serve(env?: Env, args: string[] = []): Promise<Running & { url: string }> {
+    const started = this.startCheaply(["--port", "0", "--no-open", ...args], env);
     const url = await new Promise<string>((resolve, reject) => {
       started.child.stderr?.on("data", (text: string) => {
         const [link] = /http:\S+#token\S+/.exec(text) ?? [];
@@ -76,8 +85,22 @@ export class Workspace {
   }
 
   async close(): Promise<void> {
-    for (const { child } of this.started) child.kill("SIGKILL");
+    for (const { stop } of this.started) stop();
     await Promise.all(this.started.map(({ ended }) => ended));
     rmSync(this.dir, { recursive: true, force: true });
+  }
+
+  private environment(env: Env): NodeJS.ProcessEnv {
+    const inherited = Object.entries(process.env).filter(([name]) => !/^(CLAUDE|OPENAI|PLANVAS)_/.test(name));
+    return { ...Object.fromEntries(inherited), PLANVAS_HOME: this.home, ...env };
+  }
+
+  private startCheaply(args: string[], env: Env = {}, input = ""): Running {
+    const needsItsOwnProcess =
+      this.shell || KNOWN_BY_PID.includes(args[0] ?? "") || Object.keys(env).some((name) => READ_AT_START.test(name));
+    if (!this.warm || needsItsOwnProcess) return this.start(args, env, input);
+    const started = startWarm({ command: COMMAND, args, cwd: this.dir, env: this.environment(env), input });
+    this.started.push(started);
+    return started;
   }
 }

@@ -29,7 +29,7 @@ afterEach(async () => {
 });
 
 const start = (args, env, input) => workspace.start(args, { ...downloads.env, ...env }, input);
-const planvas = (...given) => start(...given).ended;
+const planvas = (args, env, input) => workspace.run(args, { ...downloads.env, ...env }, input);
 const download = (env) => planvas(["builtin", "download"], env);
 const part = () => join(folder, `${DEFAULT_MODEL.file}.${downloads.sha256.slice(0, 12)}.part`);
 const halfArrived = () =>
