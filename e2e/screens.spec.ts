@@ -188,7 +188,6 @@ test.describe("on a phone", () => {
     await editor.say("Find the price in euros");
     await editor.button("Accept").click();
     await expect(editor.card("a")).toContainText("37 euros");
-    await editor.button("Hide the conversation").click();
     await editor.select("a");
     await editor.inspector.getByText("Earlier outcomes").first().click();
     await expect(editor.inspector.locator("ins")).toHaveText("37 euros");

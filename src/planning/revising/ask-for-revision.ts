@@ -1,3 +1,4 @@
+import { listOf, quote } from "../../base/text";
 import type { KnownTool } from "../../engine/executors/model/tool-use/tool";
 import type { LivePlan } from "../../engine/journal/live-plan";
 import type { PlanState, ProposalRecord } from "../../engine/journal/state";
@@ -88,11 +89,19 @@ export async function askForRevision(
     const names = model.small && !value.proposal ? ["outcomes"] : (value.read ?? []);
     const isUnknown = (name: string) => !model.small && !all.some((item) => item.names.includes(name));
     const more = names.map((name) => (isUnknown(name) ? EVERYTHING : name));
-    if (!unread.some((item) => isWanted(item, new Set(more)))) return value;
+    if (!unread.some((item) => isWanted(item, new Set(more)))) {
+      const skipped = model.small && !value.proposal ? unread.map(({ title }) => quote(title)) : [];
+      return withCaveat(value, [...skipped, ...reader.leftOut()]);
+    }
     // A second request gets everything, so that a model cannot run up a call for each text.
     for (const name of wanted.size > 0 ? [EVERYTHING] : more) wanted.add(name);
     onReply?.("");
   }
+}
+
+function withCaveat(revision: Revision, leftOut: readonly string[]): Revision {
+  if (leftOut.length === 0) return revision;
+  return { ...revision, reason: `${revision.reason}\n\nThis reply had to do without: ${listOf(leftOut)}` };
 }
 
 /** The fields that can be of use now. A small model fills in whatever it is offered, so it gets only its subject's. */

@@ -8,6 +8,7 @@ import { plan } from "../../testing/build-plan";
 import { fact, factsIn, filler, repeatFacts } from "../../testing/planted-facts";
 import { reply, revision, step } from "../../testing/replies";
 import { TestEditor } from "../../testing/test-editor";
+import { converse } from "./revise";
 
 const done = (outcome, more) => ({ state: "DONE", outcome, ...more });
 const FINISHED = plan("a>b", { a: done("The train costs 12 euros."), b: done("Go by bus. Rest. Go by bus.") });
@@ -101,6 +102,24 @@ describe("a redo", () => {
     expect(earlierOutcomes(editor.live.state.outcomes, editor.subtask("a"))).toMatchObject([{ text: "Outcome of a" }]);
   });
 
+  test("joins a run that is under way", async () => {
+    const editor = await opened(plan("a b"), redoing("a"));
+    const release = editor.model.hold("b");
+    await editor.approve();
+    const { ended } = await editor.start();
+    const said = converse(
+      editor.live,
+      { kind: "instruction", text: "Use pounds" },
+      { model: editor.models.planner, signal: new AbortController().signal },
+    );
+    await editor.clock.advance();
+    await said;
+    await editor.accept();
+    release();
+    expect(await editor.clock.finish(ended)).toEqual({ why: "finished" });
+    expect(editor.model.order).toEqual(["a", "b", "revision", "a", "merge"]);
+  });
+
   test.each([
     ["has not run", {}],
     ["runs for each row", done("| A |", { forEach: { of: "list", columns: ["A"] } })],
@@ -123,6 +142,12 @@ describe("material", () => {
     expect(first).toMatch(/12 euros.*# Not shown\n2 more texts: "one.txt" \(document\) and "two.txt"/s);
     expect([factsIn(first), factsIn(second)]).toEqual([[], factsIn(fact(2))]);
     expect(editor.live.state.turns).toMatchObject([{ reply: "It says so." }]);
+  });
+
+  test("that a small model did not read is named under its answer", async () => {
+    const editor = await opened(withBooks, reply("Twelve euros."));
+    editor.models = { ...editor.models, planner: { ...editor.models.planner, small: true } };
+    expect((await editor.say("How much?")).reason).toMatch(/^Twelve euros.*without: “one.txt” and “two.txt”$/s);
   });
 
   test("is never asked for more than twice", async () => {

@@ -20,16 +20,16 @@ import { toolsField } from "../replies/tools-field";
 
 const RULES: Record<OptionalField, string> = {
   read: `leave it empty unless you need texts that are listed under "Not shown". Then give their names, or "outcomes" for every outcome, and leave all else empty: you will be asked again with them.`,
-  assumptions: `assumptions to correct, each with its old and its new text. An old of "" adds one, and a new of "" drops one. Every subtask is told the assumptions, so also change only those that no longer fit.`,
-  rewrite: `passages to reword in a finished text, when you can write the new words yourself. id is the subtask whose outcome it is, or "" for the answer. old is the passage, copied exactly and long enough to occur once; "" is the selected passage or, if there is none, the whole text. new is Markdown that fits between its neighbours, which stay word for word.`,
+  assumptions: `assumptions to correct, each with its old and its new text. An old of "" adds one, and a new of "" drops one. Every subtask is told the assumptions, so upsert one only if its own text no longer fits.`,
+  rewrite: `passages to reword in a finished text, when you can write the new words yourself. id is the subtask whose outcome it is, or "" for the answer. old is the passage, copied exactly and long enough to occur once; "" is the selected passage or, if there is none, the whole text. new is Markdown that fits between its neighbours, which stay word for word. To delete a passage, copy it into old and leave new as "".`,
   redo: `DONE subtasks to have done again, when that takes their tools, their sources or a new approach. Each is shown its outcome and your feedback, but not this conversation. Feedback applies once, so put a lasting wish, or any wish for a subtask with forEach, in its description instead. A subtask whose text changes is done again anyway.`,
   replaces: `true if this reply is a new version of your latest change that still awaits a decision. That change is then withdrawn, and it is not in the plan or the texts shown, so repeat all of it that should stay.`,
 };
 
 function instructionsFor({ tools = [], fields, small }: PromptOptions): string {
-  return `You revise a plan as its owner asks, and answer their questions about it. For a question, change nothing. Otherwise change as little as does it, and name only what changes: the rest stays as it is. ${describeAbilities(tools)}
+  return `You revise a plan as its owner asks, and answer their questions about it. For a question, change nothing. Otherwise change as little as does it, and name only what changes: the rest stays as it is. The owner then accepts or rejects the change. ${describeAbilities(tools)}
 
-- reason: your reply to the owner, in the language of their request. For a change, say what it does in a sentence. For a question, answer briefly in Markdown from the plan and the material alone, name the subtask or document that each fact comes from, and say so if they do not tell. If nothing needs to change, or you cannot do it, say why.
+- reason: your reply to the owner, in the language of their request even if the goal has another. For a change, say what it does in a sentence. For a question, answer briefly in Markdown from the plan and the material alone, name the subtask or document that each fact comes from, and say so if they do not tell. If nothing needs to change, or you cannot do it, say why.
 ${[...fields.map((field) => `- ${field}: ${RULES[field]}`), small ? REPLAN_RULES : PATCH_RULES].join("\n")}
 
 Leave each list empty unless you need it. A new subtask has an id that the plan lacks, a name that starts with a verb, a description and an expectedOutcome. If another subtask needs its outcome, upsert that one too, with the new id in its dependsOn.${toolsField(tools).rule}`;

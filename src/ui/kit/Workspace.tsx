@@ -27,7 +27,7 @@ export function Workspace({ title, bar, notices, panel, above, below, footer, ch
         {/* A panel that fills the page hides the canvas, and leaves the bar below it in reach. */}
         <div className="group/work relative flex min-h-0 flex-1 has-data-page:flex-col-reverse! max-md:flex-col print:static print:block!">
           <div className="flex min-h-0 min-w-0 flex-1 flex-col group-has-data-page/work:flex-none print:hidden">
-            <div className="inset-0 flex min-h-0 flex-1 flex-col group-has-data-page/work:invisible group-has-data-page/work:absolute">
+            <div className="inset-0 flex min-h-0 flex-1 flex-col group-has-data-page/work:invisible group-has-data-page/work:absolute group-has-data-page/work:-z-10 group-has-data-page/work:opacity-0">
               {above}
               <div className="relative min-h-0 flex-1">{children}</div>
             </div>

@@ -93,7 +93,7 @@ function MessageField({ onEscape }: { onEscape(): void }) {
         aria-describedby={description}
         aria-keyshortcuts="E"
         dir="auto"
-        placeholder="Ask, or describe a change…"
+        placeholder={about ? "Ask or change…" : "Ask, or describe a change…"}
         value={draft}
         onChange={({ target }) => setState({ draft: target.value })}
         onKeyDown={submitOnEnter(() => editor.perform(sendDraft), onEscape)}

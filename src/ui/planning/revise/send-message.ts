@@ -64,7 +64,10 @@ function takeTurn(editor: Editor, message: RevisionRequest, retries?: string): P
           onProgress: (status) => report({ status }),
           onSetback: (status) => report({ status, reply: "" }),
         });
-        if (proposal) presentProposal(editor, proposal.id, isUserBusy());
+        if (!proposal) return;
+        presentProposal(editor, proposal.id, isUserBusy());
+        // The proposal repeats the turn, and a narrow screen has no room for both beside the cards.
+        if (matchMedia("(width < 48rem)").matches) setState({ threadOpen: false });
       } catch (error) {
         // Once a message is in the thread, its failure is shown there.
         if (!getState().arriving) throw error;
