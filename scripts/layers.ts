@@ -18,7 +18,7 @@ const UI = [
   ...under("settings", ["models", "mcp", "tools"]),
   ...under("views", ["canvas", "outline", "palette", "clipboard", "inspector"]),
   ...under("running", ["requests", "run", "strategy", "estimate", "rehearsal", "budget", "rerun"]),
-  ...under("running", ["tool-calls", "timeline", "answer", "notifications"]),
+  ...under("running", ["tool-calls", "rows", "timeline", "answer", "notifications"]),
   ...under("planning", [
     "background",
     "findings",

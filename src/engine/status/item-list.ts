@@ -1,7 +1,7 @@
 import { memo } from "../../base/memo";
 import { Refusal } from "../../base/refusal";
 import { sum } from "../../base/statistics";
-import { count, excerpt, listOf, quote } from "../../base/text";
+import { capitalised, count, excerpt, listOf, quote } from "../../base/text";
 import { listRows, type Rows, rowsIn } from "../../formats/rows/rows";
 import { columnsToFill, type ForEach, forEachOf, type ItemSource, itemSourceOf, MAX_ITEMS } from "../../plan/for-each";
 import { graphOf } from "../../plan/graph";
@@ -27,13 +27,18 @@ export interface ItemList {
   byKey: ReadonlyMap<string, Item>;
 }
 
-/** For example "Row 3 (Acme)". */
-export function itemLabel({ noun }: ItemList, { index, cells }: Item): string {
-  const name = cells.find((cell) => /\p{L}/u.test(cell)) ?? cells.find(Boolean) ?? "";
-  return `${noun === "row" ? "Row" : "Item"} ${index + 1} (${excerpt(name, 40)})`;
+/** The column that best tells the items apart: the first with words in it, as opposed to numbers or dates. */
+export function labelColumnOf({ items: [first] }: ItemList): number {
+  return Math.max(0, first?.cells.findIndex((cell) => /\p{L}/u.test(cell)) ?? 0);
 }
 
-const rowsOfDocument = memo(({ name, text }: { name: string; text: string }) => rowsIn(name, text));
+/** For example "Row 3 (Acme)". */
+export function itemLabel(list: ItemList, { index, cells }: Item): string {
+  const name = excerpt(cells[labelColumnOf(list)] ?? "", 40);
+  return `${capitalised(list.noun)} ${index + 1}${name && ` (${name})`}`;
+}
+
+export const rowsOfDocument = memo(({ name, text }: { name: string; text: string }) => rowsIn(name, text));
 const rowsOfOutcome = memo(({ outcome = "" }: Subtask) => rowsIn("", outcome));
 const rowsOfInputs = memo((_: object) => new Map<string, Rows | undefined>());
 

@@ -8,7 +8,7 @@ import { closingJob } from "../../engine/scheduler/decide";
 import { keepMergedReply } from "../../engine/scheduler/outcome-edits";
 import { answerOf } from "../../engine/status/answer";
 import { TOO_LARGE_MESSAGE } from "../../engine/status/file-size";
-import { whyRunIsStuck } from "../../engine/status/progress";
+import { finishedTrial, whyRunIsStuck } from "../../engine/status/progress";
 import { hasFailed, waitsForPerson } from "../../engine/status/subtask-status";
 import { graphOf } from "../../plan/graph";
 import { type Subtask, titleOf } from "../../plan/schema";
@@ -69,6 +69,8 @@ function runMessageOf(state: PlanState): RunMessage | undefined {
     case "stopped":
       return { tone: "info", text: `The run is ${ending.why}. Finished work is kept.` };
     case "unfinished": {
+      const trial = finishedTrial(state);
+      if (trial) return { tone: "info", text: whyRunIsStuck(state), about: trial.subtask };
       const about = plan.subtasks.find(hasFailed);
       const left = whyRunIsStuck(state);
       return left ? { tone: about ? "error" : "info", text: `The plan is not finished. ${left}`, about } : undefined;

@@ -1,5 +1,7 @@
 import { decisionText } from "../../engine/journal/decisions";
 import { type Entry, targetOf } from "../../engine/journal/events";
+import { viewOfItem } from "../../engine/journal/items/items";
+import { itemNews } from "../../insights/item-news";
 import type { PlanState } from "../../engine/journal/state";
 import { CALL_STATUS_LABELS, revealHiddenCharacters } from "../../engine/journal/tool-calls/describe-call";
 import { finishedText } from "../../engine/status/progress";
@@ -15,7 +17,12 @@ const CHANGE_TEXT: Partial<Record<Entry["type"], string>> = {
   failed: "failed",
 };
 
-function sentenceFor({ plan, executions }: PlanState, entry: Entry): string | undefined {
+function sentenceFor(state: PlanState, entry: Entry): string | undefined {
+  const { plan, executions } = state;
+  if (entry.type === "item-ended") return itemNews(state, entry, 4)?.text;
+  if (entry.type === "item-step" && entry.step.type === "tool-asked") {
+    return sentenceFor(viewOfItem(state, entry.target, entry.key), { ...entry, ...entry.step });
+  }
   if (entry.type === "run-ended" && entry.ending.why === "finished") return finishedText(plan);
   if (entry.type === "evaluated") return entry.round.reason;
   const target = targetOf(entry);

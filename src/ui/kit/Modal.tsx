@@ -9,12 +9,13 @@ interface ModalProps {
   description: string;
   /** For a dialog with typed input, which a stray click must not discard. */
   ignoresOutsideClicks?: boolean;
+  wide?: boolean;
   onClose(): void;
   children: ReactNode;
 }
 
 /** A dialog that is open while it is rendered. It takes the focus, unless a child has, and restores it on close. */
-export function Modal({ title, description, ignoresOutsideClicks, onClose, children }: ModalProps) {
+export function Modal({ title, description, ignoresOutsideClicks, wide, onClose, children }: ModalProps) {
   const [opener] = useState(document.activeElement);
   const content = useRef<HTMLDivElement>(null);
   const [confirming, setConfirming] = useState(false);
@@ -39,7 +40,7 @@ export function Modal({ title, description, ignoresOutsideClicks, onClose, child
               (event.target as HTMLElement).focus();
             }}
             onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
-            className="floating relative w-full max-w-xl min-w-0 animate-rise bg-surface p-5 outline-none"
+            className={`floating relative w-full min-w-0 animate-rise bg-surface p-5 outline-none ${wide ? "max-w-6xl" : "max-w-xl"}`}
           >
             <Dialog.Title className="pr-8 text-base font-semibold tracking-tight wrap-anywhere">{title}</Dialog.Title>
             <Dialog.Description className="mt-0.5 mb-5 pr-8 text-muted">{description}</Dialog.Description>

@@ -7,20 +7,19 @@ import type { Draft } from "../../journal/events";
 import type { ItemRecord, Items } from "../../journal/items/items";
 import { type ItemList, itemLabel } from "../../status/item-list";
 
-/** The header, and then each item's own cells followed by those that were filled in for it. */
-export function tableOf({ sourceColumns, addedColumns, items }: ItemList, { records }: Items): string[][] {
-  const blank = addedColumns.map(() => "");
-  const header = [...sourceColumns, ...addedColumns.map(uniqueNamer(new Set(sourceColumns)))];
-  return [header, ...items.map(({ key, cells }) => [...cells, ...(records.get(key)?.cells ?? blank)])];
+export function tableHeaderOf({ sourceColumns, addedColumns }: ItemList): string[] {
+  return [...sourceColumns, ...addedColumns.map(uniqueNamer(new Set(sourceColumns)))];
 }
 
 /** A subtask's outcome once all its items have ended. Code builds it, so no row is lost or retyped. */
 export function draftOf(list: ItemList, items: Items): Draft {
   const records = list.items.map(({ key }) => items.records.get(key) ?? {});
+  const blank = list.addedColumns.map(() => "");
+  const rows = list.items.map(({ cells }, index) => [...cells, ...(records[index]?.cells ?? blank)]);
   const sources = distinctSources(records.flatMap(citedSources));
   const caveats = caveatsOf(list, records);
   return {
-    outcome: markdownTable(tableOf(list, items)),
+    outcome: markdownTable([tableHeaderOf(list), ...rows]),
     cutOff: false,
     ...(sources.length > 0 && { sources }),
     ...(caveats.length > 0 && { caveats }),

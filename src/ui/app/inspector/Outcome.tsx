@@ -23,6 +23,7 @@ import { useStreamedText, useStreamStatus } from "../../editor/stream-store";
 import { Button } from "../../kit/Button";
 import { Notice } from "../../kit/Notice";
 import { CaveatList } from "../../running/answer/CaveatList";
+import { gridOf } from "../../running/rows/grid-rows";
 import { PinButton } from "../../running/rerun/PinButton";
 import { CheckedMarkdown, SourceList } from "../../running/tool-calls/Sources";
 import { Section, TextField } from "../../views/inspector/fields";
@@ -96,7 +97,9 @@ export function Outcome({ state, subtask }: Props) {
       </Section>
     );
   }
-  if (isActive(execution)) return <Streaming id={id} waitsFor={awaitedBy(execution)} />;
+  // The grid of items already shows a table that is built from them.
+  const hasGrid = gridOf(state, subtask) !== undefined;
+  if (isActive(execution)) return hasGrid ? null : <Streaming id={id} waitsFor={awaitedBy(execution)} />;
   const executor = EXECUTORS[kindOf(subtask).name];
   if ("complete" in executor && !done) {
     const markDone = () =>
@@ -134,8 +137,8 @@ export function Outcome({ state, subtask }: Props) {
     );
   }
   const rejected = rejectedReplyOf(state.outcomes, subtask);
-  if (rejected) return <RejectedReply subtask={subtask} reply={rejected} />;
-  if (!outcome) return null;
+  if (rejected) return <RejectedReply subtask={subtask} reply={rejected} isTable={hasGrid} />;
+  if (!outcome || (hasGrid && !done)) return null;
   return (
     <Section>
       <div className="-my-1 flex min-h-7 items-center">
@@ -160,9 +163,9 @@ export function Outcome({ state, subtask }: Props) {
         </Notice>
       )}
       <CaveatList caveats={caveatsToList(state, subtask)} />
-      <div data-passages={id}>
+      {!hasGrid && (<div data-passages={id}>
         <CheckedMarkdown by={(latest) => linkCheckForOutcome(latest, subtask)} withSourcePositions text={outcome} />
-      </div>
+      </div>)}
       {sourcesOf(subtask).length > 0 && (
         <div>
           <h3 className="caption mb-1">Sources read</h3>

@@ -7,8 +7,15 @@ import { Button } from "../../kit/Button";
 import { CheckedMarkdown } from "../../running/tool-calls/Sources";
 import { Section } from "../../views/inspector/fields";
 
+interface RejectedReplyProps {
+  subtask: Subtask;
+  reply: OutcomeRecord;
+  /** It is the table of a subtask's items, which their grid shows. */
+  isTable?: boolean;
+}
+
 /** A check can be wrong, and the reply was paid for, so the user may keep it anyway. */
-export function RejectedReply({ subtask: { id }, reply }: { subtask: Subtask; reply: OutcomeRecord }) {
+export function RejectedReply({ subtask: { id }, reply, isTable }: RejectedReplyProps) {
   const editor = useEditor();
   const keep = async () => {
     if (await editor.edit(keepReply(id, reply))) editor.camera?.focus(id);
@@ -16,12 +23,12 @@ export function RejectedReply({ subtask: { id }, reply }: { subtask: Subtask; re
   return (
     <Section>
       <div className="-my-1 flex min-h-7 items-center">
-        <h3 className="caption mr-auto">Rejected reply</h3>
+        <h3 className="caption mr-auto">{isTable ? "Incomplete table" : "Rejected reply"}</h3>
         <Button small icon={Check} onClick={() => editor.perform(keep)}>
-          Keep this reply
+          {isTable ? "Keep it as it is" : "Keep this reply"}
         </Button>
       </div>
-      <CheckedMarkdown text={reply.text} />
+      {!isTable && <CheckedMarkdown text={reply.text} />}
     </Section>
   );
 }

@@ -5,7 +5,10 @@ import { reviseSubtask } from "../../../plan/edits";
 import type { SubtaskPatch } from "../../../plan/ops";
 import { preservingGroupDetails } from "../../../plan/regroup";
 import type { Subtask } from "../../../plan/schema";
-import { kindOf, SUBTASK_KINDS } from "../../../plan/subtask-kind";
+import { forEachOf } from "../../../plan/for-each";
+import { ItemSourceField } from "../../running/rows/ItemSourceField";
+import { ItemsSection } from "../../running/rows/ItemsSection";
+import { callsModel, kindOf, SUBTASK_KINDS } from "../../../plan/subtask-kind";
 import { useEditor, useView } from "../../editor/editor";
 import { useFieldDraft } from "../../editor/use-field-draft";
 import { SubtaskNotes } from "../../external/supervision/Notes";
@@ -40,6 +43,7 @@ const LISTS = [
 export function SubtaskFields({ state, subtask }: { state: PlanState; subtask: Subtask }) {
   const editor = useEditor();
   const revise = (fields: SubtaskPatch) => reviseSubtask(subtask.id, fields);
+  const forEach = forEachOf(subtask);
   const execution = state.executions.get(subtask.id);
   const producedOutcome = subtask.state !== "DONE" || execution?.fingerprint === subtask.fingerprint;
   return (
@@ -64,6 +68,7 @@ export function SubtaskFields({ state, subtask }: { state: PlanState; subtask: S
         <SubtaskFindings state={state} subtask={subtask} />
         {state.supervision && <SubtaskNotes id={subtask.id} supervision={state.supervision} />}
       </Section>
+      {forEach && <ItemsSection state={state} subtask={subtask} forEach={forEach} />}
       <GroupFields plan={state.plan} subtask={subtask} />
       <SubtaskDecisions state={state} subtask={subtask} />
       <SubtaskThoughts state={state} subtask={subtask} />
@@ -83,6 +88,7 @@ export function SubtaskFields({ state, subtask }: { state: PlanState; subtask: S
               value={kindOf(subtask).name}
               onChange={(assignee) => editor.edit(revise({ assignee }))}
             />
+            {!forEach && callsModel(subtask) && <ItemSourceField plan={state.plan} subtask={subtask} />}
             <ToolsField subtask={subtask} />
           </>
         )}

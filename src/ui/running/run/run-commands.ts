@@ -6,6 +6,7 @@ import { approve, redo, redoAll, reopen, startRun, widenRun } from "../../../eng
 import { closingJob } from "../../../engine/scheduler/decide";
 import { drive } from "../../../engine/scheduler/drive";
 import { keptOutcomesText, redoneInFreshRun } from "../../../engine/status/fresh-run";
+import { checkItemSources } from "../../../engine/status/item-list";
 import { maxSubtasksToRun, previewRun } from "../../../engine/status/run-preview";
 import { inRunScope, neededFor, resumesUpTo, type UpTo } from "../../../engine/status/scope";
 import { hasFailed, needsModel } from "../../../engine/status/subtask-status";
@@ -22,6 +23,8 @@ import { templateFormStoreOf } from "./template-form";
 
 interface RunRequest {
   upTo?: UpTo;
+  /** The id of a `forEach` subtask of which only the first items run. */
+  trial?: string;
   /** The run will call a model, even if the plan has nothing left to do. */
   alwaysCallsModel?: boolean;
   /** Called only once the run is sure to start, so that cancelling the model setup changes no outcome. */
@@ -103,19 +106,20 @@ export function runFresh(editor: Editor): Promise<void> {
   });
 }
 
-function reopenFailures({ live, plan }: Editor, upTo: UpTo, retries = hasFailed): Promise<void> {
+export function reopenFailures({ live, plan }: Editor, upTo: UpTo, retries = hasFailed): Promise<void> {
   const isInScope = inRunScope(plan, upTo);
   return reopen(live, (subtask) => retries(subtask) && isInScope(subtask));
 }
 
 /** Starts a run and resolves when it ends. If a run is already active, it is extended to cover the request instead. */
-async function run(editor: Editor, request: RunRequest): Promise<void> {
+export async function run(editor: Editor, request: RunRequest): Promise<void> {
   const { key, live, streams } = editor;
-  const { upTo, prepare } = request;
+  const { upTo, trial, prepare } = request;
   if (isWatched(live.state)) throw new Refusal(ONLY_WATCHED);
   if (promptForVariables(editor)) return;
   if (isRunning(live.state)) return void (await Promise.all([upTo && widenRun(live, upTo), prepare()]));
   if (editor.runsInThisTab) return;
+  checkItemSources(editor.plan, upTo && neededFor(editor.plan, upTo));
   editor.runsInThisTab = true;
   try {
     const [models, registry] = await Promise.all([currentModels(), toolRegistryFor(editor.plan)]);
@@ -124,7 +128,7 @@ async function run(editor: Editor, request: RunRequest): Promise<void> {
     }
     await withRunLock(key, live, async () => {
       await prepare();
-      await startRun(live, upTo);
+      await startRun(live, upTo, trial);
       await drive(live, {
         models,
         subscribeToModels,

@@ -12,7 +12,8 @@ import {
 import { memo, useState } from "react";
 import { count } from "../../../base/text";
 import type { PlanState } from "../../../engine/journal/state";
-import type { CallStatus, ToolCall } from "../../../engine/journal/tool-calls/calls";
+import { forEachOf } from "../../../plan/for-each";
+import { type CallStatus, hasUnknownEffect, type ToolCall } from "../../../engine/journal/tool-calls/calls";
 import {
   CALL_STATUS_LABELS,
   callSummary,
@@ -41,7 +42,8 @@ const LOOKS: Record<CallStatus, { icon: LucideIcon; ink: string }> = {
 /** A subtask's tool calls as they happen. */
 export function ToolCalls({ state, subtask }: { state: PlanState; subtask: Subtask }) {
   const editor = useEditor();
-  const calls = callsOf(state, subtask);
+  // Each item lists its own calls, so only those that need the user's attention are repeated here.
+  const calls = callsOf(state, subtask).filter((call) => !forEachOf(subtask) || hasUnknownEffect(call));
   if (calls.length === 0) return null;
   const question = awaitingCallsOf(state).find(({ target }) => target === subtask.id);
   return (
@@ -60,12 +62,18 @@ export function ToolCalls({ state, subtask }: { state: PlanState; subtask: Subta
           </Button>
         )}
       </div>
-      <ol aria-label="Tool calls" className="-mx-2 -mt-1">
-        {calls.map((call) => (
-          <Call key={`${call.round} ${call.id}`} call={call} />
-        ))}
-      </ol>
+      <CallList calls={calls} />
     </Section>
+  );
+}
+
+export function CallList({ calls }: { calls: readonly ToolCall[] }) {
+  return (
+    <ol aria-label="Tool calls" className="-mx-2 -mt-1">
+      {calls.map((call) => (
+        <Call key={`${call.round} ${call.id} ${call.requestedAt}`} call={call} />
+      ))}
+    </ol>
   );
 }
 

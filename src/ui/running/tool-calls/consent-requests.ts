@@ -18,8 +18,8 @@ export const [shownRequestStoreOf, useShownRequest] = editorStore<{ key?: string
 
 export const awaitingCallsOf = memo((state: PlanState) => callsAwaitingUser(state));
 
-export function consentKeyOf({ target, call }: AwaitingCall): string {
-  return JSON.stringify([target, call.id, call.requestedAt]);
+export function consentKeyOf({ target, item, call }: AwaitingCall): string {
+  return JSON.stringify([target, item, call.id, call.requestedAt]);
 }
 
 export function showConsentRequest(editor: Editor, question: AwaitingCall): void {

@@ -56,6 +56,11 @@ function CardContent({ id, facts, isConnectable }: { id: string; facts: CardFact
           facts.text
         )}
       </p>
+      {facts.itemsDone !== undefined && (
+        <span aria-hidden className="mt-1 h-1 shrink-0 overflow-hidden rounded-full bg-line-strong/70">
+          <span className="block h-full origin-left bg-done" style={{ transform: `scaleX(${facts.itemsDone})` }} />
+        </span>
+      )}
       <div className="mt-auto flex h-5 shrink-0 items-center justify-between gap-2 text-[11px] far:mb-1 far:text-[17px]">
         {facts.diff === "added" && !facts.compared ? (
           <span className="font-medium text-muted">Proposed</span>

@@ -8,6 +8,7 @@ import {
   Pilcrow,
   Plug,
   Plus,
+  Rows3,
   Scale,
   TriangleAlert,
 } from "lucide-react";
@@ -19,8 +20,8 @@ const DIFF_ICONS = { added: Plus, changed: Pencil, removed: Minus };
 
 /** Marks sit on the card's upper edge, so that they take no room from its text. */
 export function CardMarks({ facts }: { facts: CardFacts }) {
-  const { diff, leftOut, section, origin, verdict, verdictFlagged, note, caveats, findings, tools } = facts;
-  if (!(diff || section || origin || verdict || note || caveats || findings || tools)) return null;
+  const { diff, leftOut, section, origin, verdict, verdictFlagged, note, caveats, findings, tools, items } = facts;
+  if (!(diff || section || origin || verdict || note || caveats || findings || tools || items)) return null;
   return (
     <div className="absolute inset-x-2 top-0 flex -translate-y-[58%] gap-1 text-[10.5px] leading-[15px] font-medium far:text-[16px] far:leading-[21px]">
       {diff && (
@@ -36,6 +37,11 @@ export function CardMarks({ facts }: { facts: CardFacts }) {
       {origin && (
         <Mark title={facts.originTitle} className="text-accent-ink">
           {origin}
+        </Mark>
+      )}
+      {items && (
+        <Mark icon={Rows3} className="shrink-0 text-ink">
+          {items}
         </Mark>
       )}
       {tools && (

@@ -13,6 +13,7 @@ import { graphOf } from "../../../plan/graph";
 import type { ProposalPart } from "../../../plan/proposal";
 import { type State, type Subtask, titleOf } from "../../../plan/schema";
 import { isManual, kindOf } from "../../../plan/subtask-kind";
+import { type ItemFacts, itemFactsOf } from "./item-facts";
 import { type Marks, markLabels, marksOf } from "./marks";
 
 export type Look = "todo" | "running" | "done" | "dropped" | "failed";
@@ -38,7 +39,7 @@ export type Badge =
   | "Not needed";
 
 /** Everything that a card shows. Primitives only, so that a shallow comparison can skip rendering an unchanged card. */
-export type CardFacts = Marks & {
+export type CardFacts = Marks & ItemFacts & {
   name: string;
   state: State;
   look: Look;
@@ -106,6 +107,7 @@ export function cardFactsOf(state: PlanState, subtask: Subtask, framed = false):
     consumes: subtask.consumes?.join(", ") || undefined,
     produces: subtask.produces?.join(", ") || undefined,
     ...marksOf(state, subtask),
+    ...itemFactsOf(state, subtask),
   };
 }
 
@@ -150,6 +152,7 @@ export function labelOf({ plan }: Pick<PlanState, "plan">, subtask: Subtask, fac
     badge,
     dependencies.length > 0 && `Depends on ${listOf(dependencies, 8)}`,
     subtask.group?.length && `In ${subtask.group.at(-1)}`,
+    facts.items && `Runs for ${facts.items.toLowerCase()}`,
     facts.tools && `Uses ${facts.tools}`,
     consumes && `Consumes ${consumes}`,
     produces && `Produces ${produces}`,

@@ -43,21 +43,26 @@ export function CallDetails({ execution, title }: { execution: Execution; title:
             ))}
           </Disclosure>
         )}
-        {setbacks.length > 0 && (
-          <Disclosure title="Earlier tries" hint={`${setbacks.length}`}>
-            <ol className="flex list-decimal flex-col gap-1.5 pl-5 text-xs wrap-anywhere">
-              {[...setbacks.entries()].map(([index, setback]) => (
-                <li key={index}>{setback}</li>
-              ))}
-            </ol>
-          </Disclosure>
-        )}
+        <EarlierTries setbacks={setbacks} />
       </div>
     </Section>
   );
 }
 
-function Passage({ heading, text }: { heading: string; text: string }) {
+export function EarlierTries({ setbacks }: { setbacks: readonly string[] }) {
+  if (setbacks.length === 0) return null;
+  return (
+    <Disclosure title="Earlier tries" hint={`${setbacks.length}`}>
+      <ol className="flex list-decimal flex-col gap-1.5 pl-5 text-xs wrap-anywhere">
+        {[...setbacks.entries()].map(([index, setback]) => (
+          <li key={index}>{setback}</li>
+        ))}
+      </ol>
+    </Disclosure>
+  );
+}
+
+export function Passage({ heading, text }: { heading: string; text: string }) {
   return (
     <div>
       <h4 className="caption mb-1 wrap-anywhere first-letter:uppercase">{heading}</h4>

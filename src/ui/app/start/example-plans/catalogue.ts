@@ -17,6 +17,7 @@ export interface Example {
 export const EXAMPLES: readonly Example[] = [
   { id: "vector-databases", title: "Compare vector databases", note: "Comes finished" },
   { id: "mortgage-report", title: "Write a long report", note: "4,000 words, finished" },
+  { id: "feedback-sheet", title: "Add columns to a sheet", note: "200 rows, finished" },
   { id: "code-review", title: "Review a code change", note: "Paste your own code" },
   { id: "hangzhou-trip", title: "杭州三日游", note: "A trip, in Chinese", lang: "zh" },
   { id: "house-move", title: "Move house", note: "Done by people" },

@@ -1,4 +1,5 @@
 import { codeReview } from "./code-review";
+import { feedbackSheet } from "./feedback-sheet";
 import { hangzhouTrip } from "./hangzhou-trip";
 import { houseMove } from "./house-move";
 import { mortgageReport } from "./mortgage-report";
@@ -6,6 +7,7 @@ import { vectorDatabases } from "./vector-databases";
 
 export const DRAFTS = {
   "vector-databases": vectorDatabases,
+  "feedback-sheet": feedbackSheet,
   "code-review": codeReview,
   "hangzhou-trip": hangzhouTrip,
   "mortgage-report": mortgageReport,

@@ -1,0 +1,89 @@
+import { RotateCcw } from "lucide-react";
+import { itemTask } from "../../../engine/executors/rows/item-prompt";
+import { callsOfItem } from "../../../engine/journal/items/items";
+import { NEW_EXECUTION, type PlanState } from "../../../engine/journal/state";
+import { itemLabel } from "../../../engine/status/item-list";
+import type { Subtask } from "../../../plan/schema";
+import { useEditor } from "../../editor/editor";
+import { Button } from "../../kit/Button";
+import { Disclosure } from "../../kit/Disclosure";
+import { Notice } from "../../kit/Notice";
+import { EarlierTries, Passage } from "../../views/inspector/CallDetails";
+import { SourceList } from "../tool-calls/Sources";
+import { CallList } from "../tool-calls/ToolCalls";
+import type { Grid, GridRow } from "./grid-rows";
+import { mayRetryItem, retryItem } from "./item-commands";
+
+interface ItemDetailsProps {
+  state: PlanState;
+  subtask: Subtask;
+  grid: Grid;
+  row: GridRow;
+}
+
+/** One item in full: its cells, why it failed, what it read and what it was asked. */
+export function ItemDetails(props: ItemDetailsProps) {
+  const editor = useEditor();
+  const { state, subtask, grid, row } = props;
+  const { record = {}, item, cells } = row;
+  const { reason, caveats = [], sources = [] } = record;
+  const { setbacks } = record.execution ?? NEW_EXECUTION;
+  const calls = callsOfItem(record);
+  const label = itemLabel(grid.list, item);
+  return (
+    <section aria-label={label} className="flex min-w-0 flex-col gap-2">
+      <div className="flex min-h-7 items-center gap-2">
+        <h4 dir="auto" className="mr-auto truncate font-medium">
+          {label}
+        </h4>
+        {mayRetryItem(state, subtask, item) && (
+          <Button small icon={RotateCcw} onClick={() => editor.perform(() => retryItem(editor, subtask.id, item))}>
+            Retry this {grid.list.noun}
+          </Button>
+        )}
+      </div>
+      {reason && <Notice tone="error">{reason}</Notice>}
+      {caveats.length > 0 && <Notice tone="warning">{caveats.join(" ")}</Notice>}
+      <dl className="grid grid-cols-[fit-content(40%)_minmax(0,1fr)] gap-x-3 gap-y-1 text-xs">
+        {[...grid.header.entries()].map(([column, name]) => (
+          <div key={column} dir="auto" className="contents wrap-anywhere">
+            <dt className="text-muted">{name}</dt>
+            <dd className="whitespace-pre-wrap">{cells[column]}</dd>
+          </div>
+        ))}
+      </dl>
+      {calls.length > 0 && <CallList calls={calls} />}
+      <div>
+        {sources.length > 0 && (
+          <Disclosure title="Sources read" hint={`${sources.length}`}>
+            <div className="prose text-xs">
+              <SourceList label="Sources read" sources={sources} />
+            </div>
+          </Disclosure>
+        )}
+        <Disclosure title="Prompt">
+          <Prompt {...props} />
+        </Disclosure>
+        <EarlierTries setbacks={setbacks} />
+      </div>
+    </section>
+  );
+}
+
+/** Made again instead of stored, since 10,000 prompts would repeat the same material. The item's key covers all of it. */
+function Prompt({ state: { plan, redos }, subtask, grid: { list }, row: { item, record } }: ItemDetailsProps) {
+  const { startedAt, notes = [] } = record?.execution ?? {};
+  const now = startedAt ? Date.parse(startedAt) : Date.now();
+  const task = itemTask({ plan, subtask, list, item, now, redo: redos.get(subtask.id) });
+  const { messages } = task.prompt(task.material, [], subtask.tools?.length ? "open" : undefined);
+  return (
+    <>
+      {messages.map(({ role, content }) => (
+        <Passage key={role} heading={role} text={content} />
+      ))}
+      {notes.map(({ key, title, text }) => (
+        <Passage key={key} heading={`Notes on ${title}`} text={text} />
+      ))}
+    </>
+  );
+}

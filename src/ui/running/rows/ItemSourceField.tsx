@@ -1,0 +1,66 @@
+import { useId } from "react";
+import { count, excerpt } from "../../../base/text";
+import { rowsOfDocument } from "../../../engine/status/item-list";
+import { reviseSubtask } from "../../../plan/edits";
+import { forEachOf, itemSourceOf } from "../../../plan/for-each";
+import { graphOf } from "../../../plan/graph";
+import { type Plan, type Subtask, titleOf } from "../../../plan/schema";
+import { focusField } from "../../editor/controls";
+import { useEditor } from "../../editor/editor";
+
+interface Choice {
+  /** Undefined runs the subtask once. */
+  of?: string;
+  label: string;
+}
+
+function sourcesFor(plan: Plan, { id }: Subtask): Choice[] {
+  const tables = (plan.attachedDocuments ?? []).flatMap((document) => {
+    const { rows, isList } = rowsOfDocument(document) ?? {};
+    const noun = isList ? "item" : "row";
+    return rows ? { of: document.name, label: `For each ${noun} of ${document.name} (${count(rows.length, noun)})` } : [];
+  });
+  const inputs = Object.keys(plan.inputs ?? {}).map((of) => ({ of, label: `For each item of the input ${of}` }));
+  const outcomes = graphOf(plan)
+    .dependenciesOf(id)
+    .map((other) => ({ of: other.id, label: `For each item of “${excerpt(titleOf(other), 60)}”` }));
+  return [...tables, ...inputs, ...outcomes];
+}
+
+/** Chooses between running a subtask once and running it for each item of some source. */
+export function ItemSourceField({ plan, subtask }: { plan: Plan; subtask: Subtask }) {
+  const editor = useEditor();
+  const id = useId();
+  const forEach = forEachOf(subtask);
+  const source = itemSourceOf(plan, subtask);
+  const current = source?.kind === "dependency" ? source.subtask.id : forEach?.of;
+  const missing = forEach && !source ? [{ of: forEach.of, label: "For each item of a missing source" }] : [];
+  const choices: Choice[] = [{ label: "Once" }, ...missing, ...sourcesFor(plan, subtask)];
+  if (choices.length === 1) return null;
+
+  const choose = async ({ of }: Choice = { label: "" }) => {
+    await editor.edit(reviseSubtask(subtask.id, { forEach: of === undefined ? null : { columns: [], ...forEach, of } }));
+    // The field is further up for a subtask that has items, so the focus has to follow it.
+    await focusField("[data-control=item-source]");
+  };
+  return (
+    <div className="flex items-center justify-between gap-3">
+      <label htmlFor={id} className="caption">
+        Runs
+      </label>
+      <select
+        id={id}
+        data-control="item-source"
+        className={`field min-h-7 min-w-0 truncate py-0 ${forEach ? "" : "w-28"}`}
+        value={choices.findIndex(({ of }) => of === current)}
+        onChange={({ target }) => editor.perform(() => choose(choices[target.selectedIndex]))}
+      >
+        {[...choices.entries()].map(([index, { label }]) => (
+          <option key={index} value={index}>
+            {label}
+          </option>
+        ))}
+      </select>
+    </div>
+  );
+}
