@@ -14,6 +14,7 @@ import { planQuality } from "./plan-quality";
 import { readers } from "./readers";
 import { rerunCalls } from "./rerun-calls";
 import { type Figure, type Rig, withRig } from "./rig";
+import { rowsBesideALoop, rowsGrowthInCommand, rowsGrowthInPage } from "./rows";
 import { fewSlots, runTime } from "./run-time";
 import { scale } from "./scale";
 import { smallPlans } from "./small-plans";
@@ -24,6 +25,8 @@ const BENCHMARKS: Record<string, ((rig: Rig) => Promise<Figure | Figure[]>)[]> =
   "run-time": runTime,
   "few-slots": fewSlots,
   scale,
+  rows: [rowsBesideALoop],
+  "rows-growth": [rowsGrowthInCommand, rowsGrowthInPage],
   "first-card": [firstCard],
   "big-plan": [bigPlan],
   "frame-time": [frameTime],

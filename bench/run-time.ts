@@ -1,11 +1,11 @@
-import { type ChildProcess, spawn } from "node:child_process";
-import { once } from "node:events";
+import { spawn } from "node:child_process";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { lastSubtasks } from "../src/engine/status/answer";
 import { graphOf } from "../src/plan/graph";
 import type { Plan } from "../src/plan/schema";
 import type { Figure, Rig } from "./rig";
+import { timeToExit } from "./time-to-exit";
 import { NO_WORKFLOWS, realWorkflows, syntheticWorkflows, type Workflow } from "./workflows";
 
 const PEER = fileURLToPath(new URL("peers/langgraph.js", import.meta.url));
@@ -129,15 +129,3 @@ async function inPeer({ rig: { model }, plan, slots }: Race, api: "state-graph" 
   return ms;
 }
 
-/** Timed from the first line on standard error, so that start-up is excluded, as it is for the page. */
-async function timeToExit(child: ChildProcess): Promise<number> {
-  let begun: number | undefined;
-  let said = "";
-  child.stderr?.on("data", (lines) => {
-    begun ??= performance.now();
-    said += lines;
-  });
-  const [code] = await once(child, "close");
-  if (code !== 0 || begun === undefined) throw new Error(said);
-  return performance.now() - begun;
-}

@@ -4,7 +4,7 @@ import { callsAwaitingUser } from "../engine/scheduler/consent";
 import { answerOf } from "../engine/status/answer";
 import { budgetLimitMessage } from "../engine/status/budget";
 import { TOO_LARGE_MESSAGE } from "../engine/status/file-size";
-import { finishedText, progressOf, whyRunIsStuck } from "../engine/status/progress";
+import { finishedText, finishedTrial, progressOf, whyRunIsStuck } from "../engine/status/progress";
 import { openProposals } from "../engine/status/proposals";
 import { hasReachedTargets, inRunScope } from "../engine/status/scope";
 import { readySubtasks } from "../engine/status/subtask-status";
@@ -39,10 +39,10 @@ export function newsOf(state: PlanState): News[] {
       headline: NEEDS_YOU,
       detail: `${quote(titleOf(subtask))} is waiting for you to enter its outcome.`,
     }));
-  const questions = callsAwaitingUser(state).flatMap(({ target, call }) => {
+  const questions = callsAwaitingUser(state).flatMap(({ target, item = "", call }) => {
     const subtask = graphOf(state.plan).get(target);
     return subtask
-      ? { key: `call ${target} ${call.id}`, headline: NEEDS_YOU, detail: consentQuestionText(subtask, call) }
+      ? { key: `call ${target} ${item}${call.id}`, headline: NEEDS_YOU, detail: consentQuestionText(subtask, call) }
       : [];
   });
   return [...questions, ...decisions, ...manualSubtasks];
@@ -60,7 +60,7 @@ function endOf(state: PlanState): News[] {
   if (answerOf(plan) !== undefined)
     return announce(progressOf(plan).caveats ? "Done, with caveats" : "Done", finishedText(plan));
   if (ending.why === "finished") return [];
-  if (hasReachedTargets(state)) return announce("Done", "The run got as far as you asked.");
+  if (hasReachedTargets(state) || finishedTrial(state)) return announce("Done", "The run got as far as you asked.");
   if (ending.why === "unfinished") return announce("Not finished", whyRunIsStuck(state) || "There is more to run.");
   return announce(ending.why === "paused" ? "Paused" : "Stopped", "Finished work is kept.");
 }
