@@ -8,7 +8,8 @@ const client = new OpenAI({ baseURL: url, apiKey: "none" });
 console.error("Starting");
 const replies = await pLimit(slots).map(requests, async (request) => {
   let text = "";
-  for await (const chunk of await client.chat.completions.create(request)) text += chunk.choices[0]?.delta.content ?? "";
+  for await (const chunk of await client.chat.completions.create(request))
+    text += chunk.choices[0]?.delta.content ?? "";
   return JSON.parse(text);
 });
 if (replies.some(({ Size }) => !Size)) throw new Error("A reply is incomplete.");

@@ -128,4 +128,3 @@ async function inPeer({ rig: { model }, plan, slots }: Race, api: "state-graph" 
   if (whole.length !== subtasks.length) throw new Error(`The peer got ${whole.length} of ${subtasks.length} outcomes.`);
   return ms;
 }
-

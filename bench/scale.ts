@@ -1,6 +1,6 @@
-import { type Cost, costsOf, growth } from "./command-cost";
 import type { Plan } from "../src/plan/schema";
 import { layered } from "../src/testing/build-plan";
+import { type Cost, costsOf, growth } from "./command-cost";
 import type { Figure, Rig } from "./rig";
 import { chain, fan } from "./workflows";
 

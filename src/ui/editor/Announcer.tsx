@@ -1,10 +1,10 @@
 import { decisionText } from "../../engine/journal/decisions";
 import { type Entry, targetOf } from "../../engine/journal/events";
 import { viewOfItem } from "../../engine/journal/items/items";
-import { itemNews } from "../../insights/item-news";
 import type { PlanState } from "../../engine/journal/state";
 import { CALL_STATUS_LABELS, revealHiddenCharacters } from "../../engine/journal/tool-calls/describe-call";
 import { finishedText } from "../../engine/status/progress";
+import { itemNews } from "../../insights/item-news";
 import { consentQuestionText } from "../../insights/tool-use-summary";
 import { graphOf } from "../../plan/graph";
 import { titleOf } from "../../plan/schema";

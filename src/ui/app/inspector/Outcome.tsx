@@ -23,7 +23,6 @@ import { useStreamedText, useStreamStatus } from "../../editor/stream-store";
 import { Button } from "../../kit/Button";
 import { Notice } from "../../kit/Notice";
 import { CaveatList } from "../../running/answer/CaveatList";
-import { gridOf } from "../../running/rows/grid-rows";
 import { PinButton } from "../../running/rerun/PinButton";
 import { CheckedMarkdown, SourceList } from "../../running/tool-calls/Sources";
 import { Section, TextField } from "../../views/inspector/fields";

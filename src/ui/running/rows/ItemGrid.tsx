@@ -95,7 +95,12 @@ export function ItemGrid({ grid, columns, className, selected, onSelect }: ItemG
             onClick={() => setPage((page + pages - 1) % pages)}
           />
           {(page * PAGE_SIZE + 1).toLocaleString("en")} to {(page * PAGE_SIZE + shown.length).toLocaleString("en")}
-          <IconButton icon={ChevronRight} label="Next page" className="size-7!" onClick={() => setPage((page + 1) % pages)} />
+          <IconButton
+            icon={ChevronRight}
+            label="Next page"
+            className="size-7!"
+            onClick={() => setPage((page + 1) % pages)}
+          />
         </div>
       )}
     </div>

@@ -18,7 +18,9 @@ function sourcesFor(plan: Plan, { id }: Subtask): Choice[] {
   const tables = (plan.attachedDocuments ?? []).flatMap((document) => {
     const { rows, isList } = rowsOfDocument(document) ?? {};
     const noun = isList ? "item" : "row";
-    return rows ? { of: document.name, label: `For each ${noun} of ${document.name} (${count(rows.length, noun)})` } : [];
+    return rows
+      ? { of: document.name, label: `For each ${noun} of ${document.name} (${count(rows.length, noun)})` }
+      : [];
   });
   const inputs = Object.keys(plan.inputs ?? {}).map((of) => ({ of, label: `For each item of the input ${of}` }));
   const outcomes = graphOf(plan)
@@ -39,7 +41,9 @@ export function ItemSourceField({ plan, subtask }: { plan: Plan; subtask: Subtas
   if (choices.length === 1) return null;
 
   const choose = async ({ of }: Choice = { label: "" }) => {
-    await editor.edit(reviseSubtask(subtask.id, { forEach: of === undefined ? null : { columns: [], ...forEach, of } }));
+    await editor.edit(
+      reviseSubtask(subtask.id, { forEach: of === undefined ? null : { columns: [], ...forEach, of } }),
+    );
     // The field is further up for a subtask that has items, so the focus has to follow it.
     await focusField("[data-control=item-source]");
   };

@@ -14,7 +14,6 @@ import { useEditor } from "../../editor/editor";
 import { Button, IconButton } from "../../kit/Button";
 import { Modal } from "../../kit/Modal";
 import { Notice } from "../../kit/Notice";
-import { SaveTable } from "../../kit/SaveTable";
 import { ListField, Section } from "../../views/inspector/fields";
 import { type Grid, gridOf } from "./grid-rows";
 import { ItemDetails } from "./ItemDetails";
@@ -46,7 +45,12 @@ export function ItemsSection({ state, subtask, forEach }: Props & { forEach: For
         edit={(columns) => reviseSubtask(subtask.id, { forEach: { ...forEach, columns: columns ?? [] } })}
       />
       {!problem && mayTryItems(state, subtask) && (
-        <Button small icon={FlaskConical} className="self-start" onClick={() => editor.perform(() => tryItems(editor, subtask.id))}>
+        <Button
+          small
+          icon={FlaskConical}
+          className="self-start"
+          onClick={() => editor.perform(() => tryItems(editor, subtask.id))}
+        >
           Try the first {TRIAL_ITEMS}
         </Button>
       )}
@@ -83,8 +87,12 @@ function Items({ state, subtask, grid }: Props & { grid: Grid }) {
     <>
       <div className="-my-1 flex items-center">
         <h3 className="caption mr-auto tabular-nums">{summary}</h3>
-        <SaveTable title={titleOf(subtask)} rows={() => [[...header], ...rows.map(({ cells }) => [...cells])]} />
-        <IconButton icon={Maximize2} label="Show all columns" className="-mr-1.5 size-7!" onClick={() => setExpanded(true)} />
+        <IconButton
+          icon={Maximize2}
+          label="Show all columns"
+          className="-mr-1.5 size-7!"
+          onClick={() => setExpanded(true)}
+        />
       </div>
       <ItemGrid
         {...shared}

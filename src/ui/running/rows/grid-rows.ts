@@ -1,11 +1,11 @@
 import { memo } from "../../../base/memo";
 import { tableHeaderOf } from "../../../engine/executors/rows/item-table";
 import { type ItemRecord, type Items, itemsIn } from "../../../engine/journal/items/items";
-import { markdownTable } from "../../../formats/rows/markdown-cells";
 import type { PlanState } from "../../../engine/journal/state";
 import { type Item, type ItemList, itemListOf } from "../../../engine/status/item-list";
 import { type ItemState, itemStateOf } from "../../../engine/status/item-progress";
 import { statusOf } from "../../../engine/status/subtask-status";
+import { markdownTable } from "../../../formats/rows/markdown-cells";
 import { rowsIn } from "../../../formats/rows/rows";
 import type { Subtask } from "../../../plan/schema";
 

@@ -22,7 +22,9 @@ export function mayTryItems(state: PlanState, subtask: Subtask): boolean {
   if (isRunning(state) || isWatched(state) || !statusOf(state.plan, subtask).open) return false;
   const items = itemListOf(state.plan, subtask)?.items;
   const { records } = itemsIn(state, subtask.id);
-  return !items || (items.length > TRIAL_ITEMS && items.slice(0, TRIAL_ITEMS).some(({ key }) => !records.get(key)?.cells));
+  return (
+    !items || (items.length > TRIAL_ITEMS && items.slice(0, TRIAL_ITEMS).some(({ key }) => !records.get(key)?.cells))
+  );
 }
 
 /** Approves a subtask and its dependencies, and runs only its first items. */

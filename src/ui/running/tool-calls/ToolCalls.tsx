@@ -12,7 +12,6 @@ import {
 import { memo, useState } from "react";
 import { count } from "../../../base/text";
 import type { PlanState } from "../../../engine/journal/state";
-import { forEachOf } from "../../../plan/for-each";
 import { type CallStatus, hasUnknownEffect, type ToolCall } from "../../../engine/journal/tool-calls/calls";
 import {
   CALL_STATUS_LABELS,
@@ -21,6 +20,7 @@ import {
   revealHiddenCharacters,
 } from "../../../engine/journal/tool-calls/describe-call";
 import { callsOf } from "../../../insights/tool-use-summary";
+import { forEachOf } from "../../../plan/for-each";
 import type { Subtask } from "../../../plan/schema";
 import { useEditor } from "../../editor/editor";
 import { Button } from "../../kit/Button";

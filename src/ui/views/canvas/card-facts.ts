@@ -39,33 +39,34 @@ export type Badge =
   | "Not needed";
 
 /** Everything that a card shows. Primitives only, so that a shallow comparison can skip rendering an unchanged card. */
-export type CardFacts = Marks & ItemFacts & {
-  name: string;
-  state: State;
-  look: Look;
-  /** A model or an agent is working on it now, as opposed to a file saying that it is in progress. */
-  atWork: boolean;
-  badge?: Badge;
-  /** Done, but stale and not pinned, so not counted as done. */
-  runsAgain?: boolean;
-  text: string;
-  /** `text` describes a tool call, and takes priority over the model's streamed text. */
-  calling?: boolean;
-  tools?: string;
-  details: string;
-  /** Comma-separated names. */
-  consumes?: string;
-  produces?: string;
-  /** The diff compares two versions, and is not a proposal. */
-  compared?: boolean;
-  /** What the shown proposal would do to this card, and whether the user has left that part out. */
-  diff?: ProposalPart["kind"];
-  leftOut?: boolean;
-  /** `state` comes from a rehearsal, and is not the subtask's real state. */
-  rehearsed?: boolean;
-  /** The card's position on the critical path, from 1, while the path is marked. */
-  criticalStep?: number;
-};
+export type CardFacts = Marks &
+  ItemFacts & {
+    name: string;
+    state: State;
+    look: Look;
+    /** A model or an agent is working on it now, as opposed to a file saying that it is in progress. */
+    atWork: boolean;
+    badge?: Badge;
+    /** Done, but stale and not pinned, so not counted as done. */
+    runsAgain?: boolean;
+    text: string;
+    /** `text` describes a tool call, and takes priority over the model's streamed text. */
+    calling?: boolean;
+    tools?: string;
+    details: string;
+    /** Comma-separated names. */
+    consumes?: string;
+    produces?: string;
+    /** The diff compares two versions, and is not a proposal. */
+    compared?: boolean;
+    /** What the shown proposal would do to this card, and whether the user has left that part out. */
+    diff?: ProposalPart["kind"];
+    leftOut?: boolean;
+    /** `state` comes from a rehearsal, and is not the subtask's real state. */
+    rehearsed?: boolean;
+    /** The card's position on the critical path, from 1, while the path is marked. */
+    criticalStep?: number;
+  };
 
 /** Overrides a card's facts for a temporary view, such as a rehearsal or the critical path. */
 export type CardOverlay = (subtask: Subtask) => Partial<CardFacts> | undefined;

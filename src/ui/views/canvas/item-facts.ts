@@ -14,7 +14,10 @@ export interface ItemFacts {
 }
 
 /** What the card of a `forEach` subtask shows in addition, or instead. */
-export function itemFactsOf(state: PlanState, subtask: Subtask): (ItemFacts & { text?: string; badge?: "Needs you" }) | undefined {
+export function itemFactsOf(
+  state: PlanState,
+  subtask: Subtask,
+): (ItemFacts & { text?: string; badge?: "Needs you" }) | undefined {
   const forEach = forEachOf(subtask);
   if (!forEach) return undefined;
   const progress = itemProgressOf(state, subtask);

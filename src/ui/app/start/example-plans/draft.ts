@@ -6,7 +6,10 @@ import type { Plan, Subtask } from "../../../../plan/schema";
 export type DraftSubtask = Pick<Subtask, "id" | "name"> & Partial<Subtask>;
 
 /** The source form of an example. A subtask with an outcome opens as done, with that outcome marked as a sample. */
-export type Draft = Pick<Plan, "description" | "expectedOutcome" | "summary" | "assumptions" | "inputs" | "attachedDocuments"> & {
+export type Draft = Pick<
+  Plan,
+  "description" | "expectedOutcome" | "summary" | "assumptions" | "inputs" | "attachedDocuments"
+> & {
   subtasks: DraftSubtask[];
   /** For a plan of sections: the joined answer, which also gives each section its outcome. */
   loadAnswer?(): Promise<string>;
