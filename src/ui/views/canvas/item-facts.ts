@@ -6,12 +6,12 @@ import { formatItemProgress, itemProgressOf } from "../../../engine/status/item-
 import { columnsToFill, forEachOf } from "../../../plan/for-each";
 import type { Subtask } from "../../../plan/schema";
 
-export interface ItemFacts {
+export type ItemFacts = {
   /** How many items it runs for, in words. */
   items?: string;
   /** The fraction of them that is done, while the subtask is not. */
   itemsDone?: number;
-}
+};
 
 /** What the card of a `forEach` subtask shows in addition, or instead. */
 export function itemFactsOf(
