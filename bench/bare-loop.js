@@ -1,9 +1,10 @@
 // The least that a program could do for a step on each row: the same requests, a fixed number at a time.
-import { json } from "node:stream/consumers";
+import { text as textOf } from "node:stream/consumers";
 import OpenAI from "openai";
 import pLimit from "p-limit";
 
-const { url, slots, requests } = await json(process.stdin);
+/** @type {{ url: string, slots: number, requests: OpenAI.ChatCompletionCreateParamsStreaming[] }} */
+const { url, slots, requests } = JSON.parse(await textOf(process.stdin));
 const client = new OpenAI({ baseURL: url, apiKey: "none" });
 console.error("Starting");
 const replies = await pLimit(slots).map(requests, async (request) => {

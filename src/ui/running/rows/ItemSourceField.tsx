@@ -40,13 +40,13 @@ export function ItemSourceField({ plan, subtask }: { plan: Plan; subtask: Subtas
   const choices: Choice[] = [{ label: "Once" }, ...missing, ...sourcesFor(plan, subtask)];
   if (choices.length === 1) return null;
 
-  const choose = async ({ of }: Choice = { label: "" }) => {
-    await editor.edit(
-      reviseSubtask(subtask.id, { forEach: of === undefined ? null : { columns: [], ...forEach, of } }),
-    );
-    // The field is further up for a subtask that has items, so the focus has to follow it.
-    await focusField("[data-control=item-source]");
-  };
+  const choose = (of: string | undefined) =>
+    editor.perform(async () => {
+      const chosen = of === undefined ? null : { of, columns: forEach?.columns ?? [] };
+      await editor.edit(reviseSubtask(subtask.id, { forEach: chosen }));
+      // The field is further up for a subtask that has items, so the focus has to follow it.
+      await focusField("[data-control=item-source]");
+    });
   return (
     <div className="flex items-center justify-between gap-3">
       <label htmlFor={id} className="caption">
@@ -57,7 +57,7 @@ export function ItemSourceField({ plan, subtask }: { plan: Plan; subtask: Subtas
         data-control="item-source"
         className={`field min-h-7 min-w-0 truncate py-0 ${forEach ? "" : "w-28"}`}
         value={choices.findIndex(({ of }) => of === current)}
-        onChange={({ target }) => editor.perform(() => choose(choices[target.selectedIndex]))}
+        onChange={({ target }) => choose(choices[target.selectedIndex]?.of)}
       >
         {[...choices.entries()].map(([index, { label }]) => (
           <option key={index} value={index}>
