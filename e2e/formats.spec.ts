@@ -45,7 +45,7 @@ test("the examples fit the first screen and open offline, and 80 steps open clos
 }) => {
   const { page } = hosted;
   const tiles = page.getByRole("region", { name: "Example plans" }).getByRole("button");
-  await expect(tiles).toHaveCount(5);
+  await expect(tiles).toHaveCount(6);
   for (const tile of await tiles.all()) await expect(tile).toBeInViewport({ ratio: 1 });
   await tiles.first().click();
   await hosted.button("Answer").waitFor();

@@ -12,7 +12,7 @@ export function ExampleGallery() {
         </h2>
         <p className="text-xs text-muted">They open with no model</p>
       </div>
-      <div className="-mx-4 grid snap-x scroll-px-4 auto-cols-[minmax(8.75rem,1fr)] grid-flow-col gap-2 overflow-x-auto px-4 py-2">
+      <div className="-mx-4 grid snap-x scroll-px-4 auto-cols-[minmax(7.25rem,1fr)] grid-flow-col gap-2 overflow-x-auto px-4 py-2">
         {EXAMPLES.map((example) => (
           <Tile key={example.id} example={example} />
         ))}

@@ -7,7 +7,7 @@ const library = ({ page }) => page.getByRole("region", { name: "Your plans" }).g
 test("every example is drawn, and opens unapproved, leaving the typed goal", async ({ hosted }) => {
   await hosted.field("Goal").fill("Half a thought");
   const tiles = gallery(hosted).getByRole("button");
-  await expect(tiles.locator("svg")).toHaveCount(5);
+  await expect(tiles.locator("svg")).toHaveCount(6);
   for (let index = 0; index < 5; index++) {
     const tile = tiles.nth(index);
     const drawn = tile.locator("rect").elements().length;
