@@ -14,6 +14,7 @@ import { useEditor } from "../../editor/editor";
 import { Button, IconButton } from "../../kit/Button";
 import { Modal } from "../../kit/Modal";
 import { Notice } from "../../kit/Notice";
+import { SaveTable } from "../../kit/SaveTable";
 import { ListField, Section } from "../../views/inspector/fields";
 import { type Grid, gridOf } from "./grid-rows";
 import { ItemDetails } from "./ItemDetails";
@@ -87,6 +88,7 @@ function Items({ state, subtask, grid }: Props & { grid: Grid }) {
     <>
       <div className="-my-1 flex items-center">
         <h3 className="caption mr-auto tabular-nums">{summary}</h3>
+        <SaveTable title={titleOf(subtask)} rows={() => [[...header], ...rows.map(({ cells }) => [...cells])]} />
         <IconButton
           icon={Maximize2}
           label="Show all columns"
