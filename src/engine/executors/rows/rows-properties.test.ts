@@ -16,7 +16,10 @@ const SLOTS = 3;
 const small = fc.nat(5);
 const move = fc.oneof(
   { weight: 5, arbitrary: fc.record({ act: fc.constant("wait"), value: small }) },
-  fc.record({ act: fc.constantFrom("stop", "pause", "kill", "reword", "change a row", "retry", "break"), value: small }),
+  fc.record({
+    act: fc.constantFrom("stop", "pause", "kill", "reword", "change a row", "retry", "break"),
+    value: small,
+  }),
 );
 
 test("whatever happens in mid-run, each row ends with its own current result, and none is paid for twice", async () => {
@@ -24,9 +27,9 @@ test("whatever happens in mid-run, each row ends with its own current result, an
     const sheet = ["c0", "c1", "c2", "c3", "c4", "c5"];
     const withSheet = () => ({ attachedDocuments: [{ name: "companies.csv", text: `Company\n${sheet.join("\n")}` }] });
     let wording = 0;
-    let broken;
+    let broken = "";
     const paidTwice = [];
-    let editor;
+    let editor: TestEditor;
     const reply = (request) => {
       const company = companyIn(request);
       const size = `${company} ${/Wording \d/.exec(request.prompt)[0]}`;
@@ -59,7 +62,8 @@ test("whatever happens in mid-run, each row ends with its own current result, an
         sheet[value] = `c${(value * 7 + moves.length) % 9}`;
         return editor.edit(revisePlan(withSheet()));
       },
-      retry: (value) => reopenItem(editor.live, "each", itemListOf(editor.plan, editor.subtask("each")).items[value].key),
+      retry: (value) =>
+        reopenItem(editor.live, "each", itemListOf(editor.plan, editor.subtask("each")).items[value].key),
       break(value) {
         broken = `c${value}`;
       },
@@ -73,10 +77,12 @@ test("whatever happens in mid-run, each row ends with its own current result, an
       await editor.clock.advance();
       expect(editor.model.mostAtOnce).toBeLessThanOrEqual(SLOTS);
     }
-    broken = undefined;
+    broken = "";
     await endRun(editor.live, "stopped");
     expect(await editor.approveAndRun()).toEqual({ why: "finished" });
-    expect(rowsIn("", editor.subtask("each").outcome).rows).toEqual(sheet.map((one) => [one, `${one} Wording ${wording}`]));
+    expect(rowsIn("", editor.subtask("each").outcome).rows).toEqual(
+      sheet.map((one) => [one, `${one} Wording ${wording}`]),
+    );
     expect(paidTwice).toEqual([]);
     expect(toFilePlan(replay(await editor.live.entries()))).toEqual(toFilePlan(editor.live.state));
   };

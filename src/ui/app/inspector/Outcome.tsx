@@ -162,9 +162,11 @@ export function Outcome({ state, subtask }: Props) {
         </Notice>
       )}
       <CaveatList caveats={caveatsToList(state, subtask)} />
-      {!hasGrid && (<div data-passages={id}>
-        <CheckedMarkdown by={(latest) => linkCheckForOutcome(latest, subtask)} withSourcePositions text={outcome} />
-      </div>)}
+      {!hasGrid && (
+        <div data-passages={id}>
+          <CheckedMarkdown by={(latest) => linkCheckForOutcome(latest, subtask)} withSourcePositions text={outcome} />
+        </div>
+      )}
       {sourcesOf(subtask).length > 0 && (
         <div>
           <h3 className="caption mb-1">Sources read</h3>
