@@ -24,6 +24,7 @@ import { Button } from "../../kit/Button";
 import { Notice } from "../../kit/Notice";
 import { CaveatList } from "../../running/answer/CaveatList";
 import { PinButton } from "../../running/rerun/PinButton";
+import { gridOf } from "../../running/rows/grid-rows";
 import { CheckedMarkdown, SourceList } from "../../running/tool-calls/Sources";
 import { Section, TextField } from "../../views/inspector/fields";
 import { RejectedReply } from "./RejectedReply";

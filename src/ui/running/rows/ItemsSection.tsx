@@ -2,6 +2,7 @@ import { FlaskConical, Maximize2 } from "lucide-react";
 import { useState } from "react";
 import { count, formatDollars } from "../../../base/text";
 import type { PlanState } from "../../../engine/journal/state";
+import { caveatsOf } from "../../../engine/status/caveats";
 import { itemSourceProblem, labelColumnOf } from "../../../engine/status/item-list";
 import { formatItemProgress, itemProgressOf } from "../../../engine/status/item-progress";
 import { finishedTrial } from "../../../engine/status/progress";
@@ -81,6 +82,8 @@ function Items({ state, subtask, grid }: Props & { grid: Grid }) {
   const all = [...header.keys()];
   const progress = rows.some(({ record }) => record) && itemProgressOf(state, subtask);
   const summary = progress ? formatItemProgress(progress) : count(rows.length, list.noun);
+  const isComplete = rows.every((one) => one.state === "done");
+  const caveats = [...(isComplete ? [] : [`Incomplete: ${summary}.`]), ...caveatsOf(state.plan, subtask).texts];
   const row = rows[selected ?? -1];
   const details = row && <ItemDetails state={state} subtask={subtask} grid={grid} row={row} />;
   const shared = { grid, selected, onSelect: setSelected };
@@ -88,7 +91,11 @@ function Items({ state, subtask, grid }: Props & { grid: Grid }) {
     <>
       <div className="-my-1 flex items-center">
         <h3 className="caption mr-auto tabular-nums">{summary}</h3>
-        <SaveTable title={titleOf(subtask)} rows={() => [[...header], ...rows.map(({ cells }) => [...cells])]} />
+        <SaveTable
+          title={titleOf(subtask)}
+          rows={() => [[...header], ...rows.map(({ cells }) => [...cells])]}
+          caveats={caveats}
+        />
         <IconButton
           icon={Maximize2}
           label="Show all columns"
