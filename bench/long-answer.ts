@@ -31,7 +31,7 @@ async function untilDrawn(page: Page, text: string): Promise<void> {
   const diagrams = text.split("```mermaid").length - 1;
   const isDrawn = `(() => {
     const prose = document.querySelector('[aria-label="Answer"] .prose');
-    return prose?.lastElementChild?.textContent === "${END}" && prose.getElementsByTagName("img").length === ${diagrams};
+    return prose?.lastElementChild?.textContent.endsWith("${END}") && prose.getElementsByTagName("img").length === ${diagrams};
   })()`;
   while (!(await page.evaluate(isDrawn))) await new Promise((resolve) => setTimeout(resolve, 250));
   await page.evaluate("new Promise((resolve) => setTimeout(() => requestAnimationFrame(resolve), 500))");
@@ -50,7 +50,7 @@ async function streamed({ model, openEditor }: Rig, body: string): Promise<Work>
   const work = await workOf(editor.page, async () => {
     await editor.button("Approve and run").click();
     await new Promise((resolve) => setTimeout(resolve, ms));
-    await editor.inspector.locator(".prose > p:last-child", { hasText: END }).waitFor({ timeout: 120_000 });
+    await editor.inspector.locator(".prose > :last-child", { hasText: END }).waitFor({ timeout: 120_000 });
     finish();
     await untilDrawn(editor.page, text);
   });

@@ -1,7 +1,7 @@
 import { pathToFileURL } from "node:url";
 import { plan } from "../src/testing/build-plan";
 import { EditorPage } from "../src/testing/editor-page";
-import { expect, expectStates, secondTab, storeModel, test } from "./fixtures";
+import { expect, expectAccessibleInBothThemes, expectStates, secondTab, storeModel, test } from "./fixtures";
 
 /** Browsers trust loopback names as they do HTTPS. Under any other name, the same server is plain HTTP. */
 const PLAIN_HTTP = "planvas.test";
@@ -34,7 +34,20 @@ test("the main job asks nothing of any host but the page's folder and the chosen
   context.on("request", (request) => asked.push(request.url()));
   page.on("websocket", (socket) => asked.push(socket.url()));
   const image = `http://127.0.0.1:${host.port}/elsewhere/pixel.png`;
-  model.on("plan", JSON.stringify(plan("x>y"))).on("b", `Привет ![A chart](${image}) <img src="${image}">`);
+  const answer = [
+    `Привет ![A chart](${image}) <img src="${image}"> $x^2$ and \\(\\includegraphics{${image}}\\)`,
+    `~~~mermaid\n%%{init: {"themeCSS": "@import url(${image});"}}%%\nflowchart LR\nA["<img src='${image}'>"] --> B\n~~~`,
+    "~~~python\nimport math # A comment\n~~~",
+    `${"| A wide column ".repeat(12)}|\n${"|-".repeat(12)}|`,
+  ];
+  const expectDrawn = async () => {
+    await expect(page.locator("math")).toHaveText(/^x2/);
+    await expect(page.locator("pre span").first()).toHaveText("import");
+    await expect(page.getByRole("img", { name: "Diagram" })).not.toHaveJSProperty("naturalWidth", 0);
+    await expect(page.getByRole("group", { name: "Table" })).toHaveAttribute("tabindex", "0");
+    await expect.poll(() => page.evaluate("document.fonts.check('italic 1em KaTeX_Math')")).toBe(true);
+  };
+  model.on("plan", JSON.stringify(plan("x>y"))).on("b", answer.join("\n\n"));
   host.fallsBack = true;
   const folder = host.publish("/deep/in a/földer/v1.2/");
 
@@ -46,6 +59,8 @@ test("the main job asks nothing of any host but the page's folder and the chosen
   await editor.import(plan("a>b"));
   await editor.button("Approve and run").click();
   await expect(editor.answer).toContainText("Image: A chart");
+  await expectDrawn();
+  await expectAccessibleInBothThemes(editor);
   await editor.export();
   await editor.button("Download").click();
   await editor.download("Markdown");
@@ -55,6 +70,7 @@ test("the main job asks nothing of any host but the page's folder and the chosen
   await expect(editor.answer).toBeVisible();
   await page.setContent(saved);
   await expect(page.getByText("Image: A chart")).toBeVisible();
+  await expectDrawn();
 
   expect(asked.filter((url) => !url.startsWith(folder) && !url.startsWith(`${model.url}/`))).toEqual([]);
   // The record does reach as far as fonts, the worker and the model.

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { initialState } from "../engine/journal/state";
-import { rejectProposal } from "../engine/scheduler/actions";
+import { rejectProposal } from "../engine/scheduler/proposal-actions";
 import { toFilePlan } from "../engine/status/answer";
 import { byUser, reviseSubtask, setSubtaskOp } from "../plan/edits";
 import { opsBetween } from "../plan/ops-between";

@@ -83,3 +83,10 @@ test("formulas and prices are exported as they were written", async () => {
   expect(citedAnswer(live.state)).toContain(text);
   expect(runReport(live.state)).toContain(text);
 });
+
+test("each unverified link of a long table is marked once, where it is", async () => {
+  const text = (mark: string) =>
+    `| [Name](https://no.test/h)${mark} |\n|-|\n${`| [a][r]${mark}, [b](${FOUND}) |\n`.repeat(150)}\n[r]: https://no.test/r`;
+  const { live } = await answered(text(""));
+  expect(citedAnswer(live.state)).toBe(`${text(" (unverified)")}\n\n${LIST}`);
+});

@@ -3,6 +3,7 @@ import remarkStringify from "remark-stringify";
 import { unified } from "unified";
 import { type LinkCheck, NO_CHECK } from "../engine/status/link-check";
 import { ANSWER_SYNTAX, descendantsOf, parseAnswer, parseAsWritten } from "../formats/answer-markdown";
+import { batchesOf, definitionsFor, piecesOf, tableOf } from "../formats/answer-pieces";
 import { BREAK_TAG, HOLDS_BLOCKS } from "../formats/markdown-dialect";
 
 // Makes untrusted Markdown safe to embed in a document. The text is parsed and serialized again, so that an unclosed
@@ -10,6 +11,7 @@ import { BREAK_TAG, HOLDS_BLOCKS } from "../formats/markdown-dialect";
 
 const markdown = unified().use(ANSWER_SYNTAX).use(remarkStringify, { bullet: "-", rule: "-" });
 
+const MAY_LINK = /https?:|www\.|\]/i;
 const UNVERIFIED = " (unverified)";
 
 export function writeMarkdown(children: RootContent[]): string {
@@ -90,24 +92,42 @@ export function blocksOf(source: string, under: 0 | Heading["depth"], scope: str
  * untouched, so that it keeps its author's formatting.
  */
 export function withUnverifiedMarked(source: string, check: LinkCheck): string {
-  const root = parseAsWritten(source);
-  if (!root) return source;
-  const all = descendantsOf(root);
+  const { pieces, definitions } = piecesOf(source);
+  // Parsing a long text takes seconds, so only the parts of it that may hold a link are parsed.
+  const parts = pieces.flatMap((piece) => {
+    if (piece.kind !== "table") return piece.kind === "code" ? [] : { ...piece, head: "" };
+    const { head, rows, columns } = tableOf(piece);
+    const batches = batchesOf(rows, columns).map((batch) => ({ ...batch, head }));
+    return [{ from: piece.from, source: head, head: "" }, ...batches];
+  });
+  const ends: number[] = [];
+  for (const part of parts.filter(({ source }) => MAY_LINK.test(source))) {
+    const before = definitionsFor(part.source, definitions) + part.head;
+    for (const { position } of unverifiedIn(parseAsWritten(before + part.source), check)) {
+      const end = position?.end.offset;
+      // The parser gives no position for some bare URLs, so such a text has to be serialized again.
+      if (end === undefined) return writeMarkdown(blocksOf(source, 0, "answer", check)).trimEnd();
+      if (end > before.length) ends.push(part.from + end - before.length);
+    }
+  }
+  ends.sort((a, b) => a - b);
+  const marked = [0, ...ends].map((from, place) => source.slice(from, ends[place])).join(UNVERIFIED);
+  const last = pieces.at(-1);
+  return last && /```|~~~/.test(last.source) ? marked + closingFence(last.source) : marked;
+}
+
+function unverifiedIn(root: Root | undefined, check: LinkCheck): Nodes[] {
+  const all = root ? descendantsOf(root) : [];
   const urls = definitionsIn(all);
-  const unverified = all.filter((node) => {
+  return all.filter((node) => {
     const isReference = node.type === "linkReference" || node.type === "imageReference";
     const url = node.type === "link" || node.type === "image" ? node.url : isReference && urls.get(node.identifier);
     return url && check(url);
   });
-  const ends = unverified.flatMap(({ position }) => position?.end.offset ?? []).sort((a, b) => a - b);
-  // The parser gives no position for some bare URLs, so such a text has to be serialized again.
-  if (ends.length < unverified.length) return writeMarkdown(blocksOf(source, 0, "answer", check)).trimEnd();
-  const marked = [0, ...ends].map((from, place) => source.slice(from, ends[place])).join(UNVERIFIED);
-  return marked + closingFence(source, root);
 }
 
-function closingFence(source: string, { children }: Root): string {
-  const last = children.at(-1);
+function closingFence(source: string): string {
+  const last = parseAsWritten(source)?.children.at(-1);
   const [first = "", ...rest] =
     last?.type === "code" ? source.slice(last.position?.start.offset).trimEnd().split("\n") : [];
   const fence = /^(`{3,}|~{3,})/.exec(first)?.[0];

@@ -2,18 +2,10 @@ import type { ToolRegistry } from "../engine/executors/model/tool-use/tool";
 import type { Ending } from "../engine/journal/events";
 import { type Journal, memoryJournal } from "../engine/journal/journal";
 import { LivePlan } from "../engine/journal/live-plan";
-import {
-  acceptProposal,
-  allow,
-  approve,
-  change,
-  choosePart,
-  rejectProposal,
-  reopen,
-  startRun,
-} from "../engine/scheduler/actions";
+import { allow, approve, change, reopen, startRun } from "../engine/scheduler/actions";
 import { drive } from "../engine/scheduler/drive";
 import { withBudgetMeter } from "../engine/scheduler/ledger";
+import { acceptProposal, choosePart, rejectProposal } from "../engine/scheduler/proposal-actions";
 import { openProposals } from "../engine/status/proposals";
 import { type Models, modelsFor } from "../llm/model";
 import { providerFor } from "../llm/provider";

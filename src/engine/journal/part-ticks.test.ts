@@ -4,7 +4,8 @@ import { proposalFor } from "../../plan/proposal";
 import { plan } from "../../testing/build-plan";
 import { TestEditor } from "../../testing/test-editor";
 import { enterOutcome } from "../executors/person/person-executor";
-import { allow, choosePart } from "../scheduler/actions";
+import { allow } from "../scheduler/actions";
+import { choosePart } from "../scheduler/proposal-actions";
 import { autoResolveProposal, currentParts, propose } from "../status/proposals";
 import { choiceOn, untickedAmong } from "./part-ticks";
 

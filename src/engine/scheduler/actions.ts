@@ -1,4 +1,3 @@
-import { Refusal } from "../../base/refusal";
 import { applyChange } from "../../plan/change";
 import type { Edit } from "../../plan/edits";
 import { graphOf } from "../../plan/graph";
@@ -9,11 +8,9 @@ import type { Budget } from "../journal/events";
 import { approvalHash } from "../journal/fingerprint";
 import { hasEnded, itemsIn } from "../journal/items/items";
 import type { LivePlan } from "../journal/live-plan";
-import type { PartChoice } from "../journal/part-ticks";
 import { isRunning } from "../journal/state";
 import { redoneInFreshRun } from "../status/fresh-run";
 import { answerToSetAside } from "../status/previous-answer";
-import { acceptanceEvents, openProposals } from "../status/proposals";
 import type { UpTo } from "../status/scope";
 import { hasFailed } from "../status/subtask-status";
 
@@ -86,29 +83,6 @@ export function redoAll(live: LivePlan): Promise<void> {
     if (isRunning(state)) return;
     const ids = redoneInFreshRun(state.plan).map(({ id }) => id);
     record({ type: "reopened", ids, feedback: "", fresh: { previousAnswer: answerToSetAside(state.plan) } });
-  });
-}
-
-/** Ticks or unticks one part of a proposal that is still open. */
-export function choosePart(live: LivePlan, id: string, choice: PartChoice): Promise<void> {
-  return live.transact(({ state, record }) => {
-    if (openProposals(state).some((other) => other.id === id)) record({ type: "part-chosen", id, choice });
-  });
-}
-
-/** Accepts a proposal's ticked parts. Throws a `Refusal` if it is already decided, or no longer applies. */
-export function acceptProposal(live: LivePlan, id: string): Promise<void> {
-  return live.transact(({ state, record }) => {
-    const proposed = openProposals(state).find((other) => other.id === id);
-    if (!proposed) throw new Refusal("That proposal has already been decided.");
-    for (const event of acceptanceEvents(state, proposed, "user")) record(event);
-  });
-}
-
-export function rejectProposal(live: LivePlan, id: string): Promise<void> {
-  return live.transact(({ state, record }) => {
-    if (!openProposals(state).some((other) => other.id === id)) return;
-    record({ type: "proposal-closed", id, fate: { accepted: false, by: "user" } });
   });
 }
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { acceptProposal, rejectProposal } from "../../engine/scheduler/actions";
+import { acceptProposal, rejectProposal } from "../../engine/scheduler/proposal-actions";
 import { currentParts } from "../../engine/status/proposals";
 import { addDependencies, moveSubtasks, removeSubtasks, revisePlan, reviseSubtask } from "../../plan/edits";
 import { undoChange } from "../../plan/undo";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { acceptProposal } from "../../engine/scheduler/actions";
+import { acceptProposal } from "../../engine/scheduler/proposal-actions";
 import { reviseSubtask } from "../../plan/edits";
 import { arrows, plan } from "../../testing/build-plan";
 import { revision, step } from "../../testing/replies";

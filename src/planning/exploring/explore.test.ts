@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { acceptProposal, allow, rejectProposal } from "../../engine/scheduler/actions";
+import { allow } from "../../engine/scheduler/actions";
+import { acceptProposal, rejectProposal } from "../../engine/scheduler/proposal-actions";
 import { answerOf, lastSubtasks } from "../../engine/status/answer";
 import { readPlanJson, writePlanJson } from "../../formats/plan-json";
 import { removeSubtasks } from "../../plan/edits";

@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { choiceOn } from "../../engine/journal/part-ticks";
-import { allow, choosePart } from "../../engine/scheduler/actions";
+import { allow } from "../../engine/scheduler/actions";
 import { withBudgetMeter } from "../../engine/scheduler/ledger";
+import { choosePart } from "../../engine/scheduler/proposal-actions";
 import { currentParts, openProposals } from "../../engine/status/proposals";
 import { addDependencies, byModel, removeSubtasks, revisePlan, reviseSubtask } from "../../plan/edits";
 import { notesIn, type RevisionRequest, requestFor } from "../../plan/revision";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { acceptProposal } from "../../engine/scheduler/actions";
+import { acceptProposal } from "../../engine/scheduler/proposal-actions";
 import { currentParts } from "../../engine/status/proposals";
 import { removeSubtasks, reviseSubtask } from "../../plan/edits";
 import { undoChange } from "../../plan/undo";

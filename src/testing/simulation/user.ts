@@ -4,6 +4,7 @@ import type { Budget } from "../../engine/journal/events";
 import type { LivePlan } from "../../engine/journal/live-plan";
 import * as actions from "../../engine/scheduler/actions";
 import { answerCall, callsAwaitingUser } from "../../engine/scheduler/consent";
+import { acceptProposal, choosePart, rejectProposal } from "../../engine/scheduler/proposal-actions";
 import { openProposals } from "../../engine/status/proposals";
 import { waitsForPerson } from "../../engine/status/subtask-status";
 import {
@@ -94,9 +95,9 @@ export class User {
     } else if (proposal) {
       world.log(yes ? "user: accept" : "user: reject", `proposal ${proposal.id}`);
       const declined = random.subset(proposal.seen, 0.15).map(({ id }) => id);
-      for (const part of declined) await actions.choosePart(live, proposal.id, { part, ticked: false });
+      for (const part of declined) await choosePart(live, proposal.id, { part, ticked: false });
       if (yes) checker.approvals.accept(proposal.id);
-      await unlessRefused(yes ? actions.acceptProposal(live, proposal.id) : actions.rejectProposal(live, proposal.id));
+      await unlessRefused(yes ? acceptProposal(live, proposal.id) : rejectProposal(live, proposal.id));
     } else if (own) await this.edit("enter an outcome", own.id, this.outcomeFor(own));
     return Boolean(call ?? proposal ?? own);
   }

@@ -51,3 +51,9 @@ test("each line of a paragraph maps to its own source position, even if it repea
   expect(pieces.map(({ from, to }) => source.slice(from, to))).toEqual(["la la", "la", "R &amp; D", "b", "la"]);
   expect(new Set(pieces.map(({ from }) => from)).size).toBe(5);
 });
+
+test("markup that is still open at the end of a stream is drawn as if it were closed", () => {
+  const arriving = (text: string) => renderToStaticMarkup(createElement(Markdown, { text, streaming: true }));
+  expect(arriving("At $5 or <3 days, **the best")).toContain("<p>At $5 or &lt;3 days, <strong>the best</strong></p>");
+  expect(arriving("See [the terms](https://a.te")).toContain("<p>See the terms</p>");
+});

@@ -9,6 +9,10 @@ import { usePaced } from "./markdown/use-paced";
 
 export { UnverifiedLinks } from "./markdown/Parsed";
 
+/** Past this many characters, a piece is laid out and painted only while it is near the screen. */
+const FIRST_SCREENS = 8000;
+const CHARACTERS_AN_EM = 30;
+
 interface MarkdownProps {
   text: string;
   className?: string;
@@ -37,7 +41,7 @@ export const Markdown = memo(function Markdown({
     }
     if (kind !== "markdown") return <LongText key={index} {...piece} />;
     const isGrowing = Boolean(streaming) && index === pieces.length - 1;
-    return (
+    const parsed = (
       <Parsed
         key={index}
         from={from}
@@ -47,6 +51,13 @@ export const Markdown = memo(function Markdown({
         withSourcePositions={withSourcePositions}
         isGrowing={isGrowing}
       />
+    );
+    if (from < FIRST_SCREENS) return parsed;
+    const estimatedHeight = `auto ${Math.ceil(source.length / CHARACTERS_AN_EM)}em`;
+    return (
+      <div key={index} className="later-piece" style={{ containIntrinsicBlockSize: estimatedHeight }}>
+        {parsed}
+      </div>
     );
   });
   if (contents) drawn.splice(contents.after, 0, <TableOfContents key="contents" contents={contents} />);

@@ -9,7 +9,7 @@ import { titleOf } from "../../../plan/schema";
 import { useView } from "../../editor/editor";
 import { useAnnouncement } from "../../editor/use-announcement";
 import { Notice, type NoticeProps } from "../../kit/Notice";
-import { STATE_LABELS } from "../../views/canvas/card-facts";
+import { STATE_LABELS } from "../../views/canvas/state-labels";
 import { ConnectionNotice } from "./ConnectionNotice";
 import { OtherPlansNotice } from "./OtherPlansNotice";
 

@@ -1,6 +1,6 @@
 import { Search } from "lucide-react";
 import type { State } from "../../../plan/schema";
-import { STATE_LABELS } from "../../views/canvas/card-facts";
+import { STATE_LABELS } from "../../views/canvas/state-labels";
 
 interface Filter {
   query: string;

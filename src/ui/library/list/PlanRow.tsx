@@ -9,7 +9,7 @@ import { isPlainEnter, isPlainEscape } from "../../kit/keys";
 import { Menu } from "../../kit/Menu";
 import { ProgressBar } from "../../kit/ProgressBar";
 import { showError } from "../../kit/toast";
-import { STATE_LABELS } from "../../views/canvas/card-facts";
+import { STATE_LABELS } from "../../views/canvas/state-labels";
 import { formatShortTime } from "./short-time";
 
 const STATE_ICONS = {

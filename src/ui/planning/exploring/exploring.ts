@@ -2,7 +2,7 @@ import { createStore, type StoreApi, useStore } from "zustand";
 import { messageOf, quote } from "../../../base/text";
 import { fingerprintOf } from "../../../engine/journal/fingerprint";
 import type { PlanState, ProposalRecord } from "../../../engine/journal/state";
-import { rejectProposal } from "../../../engine/scheduler/actions";
+import { rejectProposal } from "../../../engine/scheduler/proposal-actions";
 import { openProposals } from "../../../engine/status/proposals";
 import { graphOf } from "../../../plan/graph";
 import { type Subtask, titleOf } from "../../../plan/schema";

@@ -1,7 +1,8 @@
 import { Check, ChevronRight, X } from "lucide-react";
 import { type MouseEvent, useEffect, useRef } from "react";
 import { choiceOn, wasEdited } from "../../../engine/journal/part-ticks";
-import { allow, choosePart } from "../../../engine/scheduler/actions";
+import { allow } from "../../../engine/scheduler/actions";
+import { choosePart } from "../../../engine/scheduler/proposal-actions";
 import { openProposals } from "../../../engine/status/proposals";
 import { isWatched } from "../../../engine/status/watched";
 import { differencesBetween } from "../../../insights/versions/differences";

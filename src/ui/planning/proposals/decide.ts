@@ -1,4 +1,4 @@
-import { acceptProposal, rejectProposal } from "../../../engine/scheduler/actions";
+import { acceptProposal, rejectProposal } from "../../../engine/scheduler/proposal-actions";
 import { openProposals } from "../../../engine/status/proposals";
 import type { Proposal } from "../../../plan/proposal";
 import { isParallelProposal } from "../../../planning/checks/find-parallel";

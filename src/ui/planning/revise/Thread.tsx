@@ -96,7 +96,7 @@ function Message({ request, children }: { request: RevisionRequest; children?: R
 
 function Arriving() {
   const { reply, status, waiting } = useComposer(({ arriving }) => arriving) ?? {};
-  if (reply) return <CheckedMarkdown text={reply} />;
+  if (reply) return <CheckedMarkdown streaming text={reply} />;
   return (
     <p className="flex gap-2 text-xs text-muted wrap-anywhere">
       <LoaderCircle className="animate-spin" />

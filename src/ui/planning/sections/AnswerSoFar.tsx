@@ -38,7 +38,11 @@ function PartSoFar({ subtask, heading }: AnswerPart) {
       <h4 dir="auto" className="mb-1 text-base font-semibold wrap-anywhere">
         {heading}
       </h4>
-      {text && !isTable ? <CheckedMarkdown text={text} /> : <p className="text-muted">{instead}</p>}
+      {text && !isTable ? (
+        <CheckedMarkdown streaming={state !== "DONE"} text={text} />
+      ) : (
+        <p className="text-muted">{instead}</p>
+      )}
     </div>
   );
 }

@@ -1,5 +1,5 @@
 import { Copy, Download, FileClock, FileCode, FileText, Maximize2, Minimize2, Printer } from "lucide-react";
-import { useRef, useState } from "react";
+import { useState } from "react";
 import { copyText } from "../../../browser/clipboard";
 import { download } from "../../../browser/download";
 import { linkCheckForAnswer } from "../../../engine/status/link-check";
@@ -24,7 +24,6 @@ export function AnswerPanel({ title, shown }: { title: string; shown: ShownAnswe
   const commands = useCommands();
   const { text: answer, caveats, outOfDate } = shown;
   const [wide, setWide] = useState(false);
-  const article = useRef<HTMLElement>(null);
   const { view } = useEditor();
   const sources = useView(({ state }) => sourcesOfAnswer(state.plan));
   const markdown = () => citedAnswer(view.getState().state);
@@ -63,7 +62,7 @@ export function AnswerPanel({ title, shown }: { title: string; shown: ShownAnswe
           data-passages=""
           className={`mx-auto max-w-3xl animate-fade px-6 print:p-0 ${wide ? "py-12 text-base" : "py-5 text-[14px]"}`}
         >
-          <article ref={article}>
+          <article>
             <CaveatList caveats={caveats} className="mb-5" />
             {answer ? (
               <CheckedMarkdown by={linkCheckForAnswer} withSourcePositions text={answer} />

@@ -1,5 +1,6 @@
 import { Circle, CircleCheck, CircleSlash, CircleX, LoaderCircle, type LucideIcon } from "lucide-react";
-import { type Badge, type CardFacts, type Look, STATE_LABELS } from "./card-facts";
+import type { Badge, CardFacts, Look } from "./card-facts";
+import { STATE_LABELS } from "./state-labels";
 
 const ICONS: Record<Look, LucideIcon> = {
   todo: Circle,

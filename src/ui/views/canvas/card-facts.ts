@@ -15,6 +15,7 @@ import { type State, type Subtask, titleOf } from "../../../plan/schema";
 import { isManual, kindOf } from "../../../plan/subtask-kind";
 import { type ItemFacts, itemFactsOf } from "./item-facts";
 import { type Marks, markLabels, marksOf } from "./marks";
+import { STATE_LABELS } from "./state-labels";
 
 export type Look = "todo" | "running" | "done" | "dropped" | "failed";
 export type Badge =
@@ -75,13 +76,6 @@ export const DIFF_LABELS: Record<ProposalPart["kind"], string> = {
   added: "Added",
   changed: "Changed",
   removed: "Removed",
-};
-
-export const STATE_LABELS: Record<State, string> = {
-  TODO: "To do",
-  IN_PROGRESS: "In progress",
-  DONE: "Done",
-  ABANDONED: "Abandoned",
 };
 
 const LOOKS: Record<State, Look> = { TODO: "todo", IN_PROGRESS: "running", DONE: "done", ABANDONED: "dropped" };
