@@ -65,7 +65,9 @@ test("an open plan's strategy is edited and undone, and keeps the settings that 
 }) => {
   const { page } = editor;
   await editor.import({ ...plan("a>b"), settings: { review: "always", mine: [1] } });
-  await expect(editor.inspector.getByRole("radio", { checked: true })).toHaveCount(0);
+  await expect(
+    editor.inspector.getByRole("radiogroup", { name: "Strategy" }).getByRole("radio", { checked: true }),
+  ).toHaveCount(0);
   await radio(editor, "Research").check();
   await editor.inspector.getByText("Adjust", { exact: true }).click();
   await enter(editor, "Coverage to aim for", "90");
