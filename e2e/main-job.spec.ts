@@ -59,6 +59,8 @@ test("the answer renders no HTML and loads no image, and copies, downloads and p
   const html = await editor.download("Web page");
   expect(html).toContain("<strong>推荐：</strong>");
   expect(html).not.toMatch(/<(script|img|b)\b/);
+  await editor.button("Download").click();
+  expect(await editor.download("Word")).toContain("word/document.xml");
 
   await editor.page.emulateMedia({ media: "print" });
   await expect(editor.card("a")).toBeHidden();

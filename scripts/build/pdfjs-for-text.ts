@@ -9,7 +9,7 @@ const DRAWING = [
 
 /**
  * When imported in Node without a native canvas package, PDF.js prints warnings and throws. Only drawing needs the
- * canvas, so this removes that code. It also adds the character maps' licence, which Vite misses.
+ * canvas, so this removes that code. It also adds the licences of its character maps and font, which Vite misses.
  */
 export function pdfJsForText(): Plugin {
   return {
@@ -30,6 +30,10 @@ export function pdfJsForText(): Plugin {
         if (notices?.type !== "asset") return this.error(`The build has no ${LICENCES} to complete.`);
         const notice = readFileSync("node_modules/pdfjs-dist/cmaps/LICENSE", "utf8").replace(/^%%Copyright: ?/gm, "");
         notices.source += `\n## Adobe's character maps, from pdfjs-dist (BSD-3-Clause)\n\n${notice.trim()}\n`;
+        // Only the command draws diagrams with this font.
+        if (this.environment.name !== "ssr") return;
+        const font = readFileSync("node_modules/pdfjs-dist/standard_fonts/LICENSE_LIBERATION", "utf8");
+        notices.source += `\n## Liberation Sans, from pdfjs-dist (OFL-1.1)\n\n${font.trim()}\n`;
       },
     },
   };

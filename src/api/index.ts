@@ -8,3 +8,4 @@ export { checkPlan, readPlan, writePlan } from "./plans";
 export { readDocuments } from "./read-documents";
 export { revisePlan } from "./revise-plan";
 export { runPlan } from "./run-plan";
+export { writeAnswer } from "./write-answer";

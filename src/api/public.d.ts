@@ -249,6 +249,26 @@ export function writePlan(source: PlanSource, options?: WriteOptions): string;
  */
 export function readDocuments(name: string, bytes: Uint8Array): Promise<AttachedDocument[]>;
 
+export interface AnswerOptions {
+  /** Markdown by default. `csv` is the first table, and `xlsx` has a sheet for each. */
+  to?: "markdown" | "html" | "docx" | "csv" | "xlsx" | undefined;
+  /** The id of a subtask, to write its outcome instead of the plan's answer. */
+  subtask?: string | undefined;
+}
+
+export interface AnswerFile {
+  /** The file's content. Text is in UTF-8. */
+  bytes: Uint8Array;
+  /** What the answer lacks, and what the format leaves out of it. */
+  caveats: string[];
+}
+
+/**
+ * Writes a finished plan's answer as a file.
+ * Rejects with a `Refusal` if there is no answer, it is out of date, or it has no table for `csv` or `xlsx`.
+ */
+export function writeAnswer(source: PlanSource, options?: AnswerOptions): Promise<AnswerFile>;
+
 /** Omitted options come from the environment and then from the editor's Settings, as they do for the CLI. */
 export interface ModelOptions {
   /** An OpenAI-compatible endpoint. */

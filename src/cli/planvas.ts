@@ -10,6 +10,7 @@ import { parseAmount, parseDollars } from "../plan/amount";
 import { LENGTHS } from "../plan/length";
 import { DEFAULT_MAX_SUBTASKS, LIMITS } from "../plan/limits";
 import { REVIEW_MODES } from "../plan/review-modes";
+import { ANSWER_FORMATS } from "../sharing/answer-formats";
 import { EXIT, Interrupted, printStatus } from "./terminal";
 
 const FILE = "a plan file, or - for standard input";
@@ -80,7 +81,7 @@ program
   .hook("preAction", async (_, command) => {
     const [input, output] = [command.args[0], command.opts().output];
     if (input && output && command.name() !== "plan")
-      await (await import("./refuse-lossy-overwrite")).refuseLossyOverwrite(input, output);
+      await (await import("./refuse-lossy-overwrite")).refuseLossyOverwrite(input, output, command.name());
   })
   .exitOverride();
 
@@ -186,6 +187,17 @@ program
   )
   .option(...OUTPUT)
   .action(lazyAction(async () => (await import("./convert-command")).convertCommand));
+
+program
+  .command("answer")
+  .description("print a finished plan's answer, or save it as a web page, Word, CSV or Excel")
+  .argument("<file>", FILE)
+  .addOption(
+    new Option("--to <format>", "the format (default: by the name of -o, or markdown)").choices(ANSWER_FORMATS),
+  )
+  .option("--subtask <id>", "this subtask's outcome instead")
+  .option(...OUTPUT)
+  .action(lazyAction(async () => (await import("./answer-command")).answerCommand));
 
 withEditor(program.command("mcp"))
   .description("keep an agent's plan in Planvas, as an MCP server on standard input and output")

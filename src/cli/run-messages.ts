@@ -50,12 +50,16 @@ export function sourceLines(state: PlanState): string[] {
   if (answerOf(plan) === undefined) return [];
   const sources = sourcesOfAnswer(plan);
   const read = sources.map(({ title, url }) => `  ${excerpt(title, 100)}${url && url !== title ? ` ${url}` : ""}`);
-
-  const links = unverifiedLinksOf(state);
-  const unverified = `warning: The answer has ${count(links.length, "unverified link")}, which no tool returned: ${listOf(links, MAX_LISTED)}`;
   return [
     ...(read.length > 0 ? ["Sources:", ...firstLines(read, MAX_LISTED, (rest) => `  and ${rest} more`)] : []),
-    ...(links.length > 0 ? [unverified] : []),
+    ...unverifiedLinkLines(unverifiedLinksOf(state)),
+  ];
+}
+
+export function unverifiedLinkLines(links: readonly string[]): string[] {
+  if (links.length === 0) return [];
+  return [
+    `warning: The answer has ${count(links.length, "unverified link")}, which no tool returned: ${listOf(links, MAX_LISTED)}`,
   ];
 }
 

@@ -8,12 +8,14 @@ import { definitionsFor, piecesOf } from "../formats/answer-pieces";
 import { plan } from "../testing/build-plan";
 import { hastOf } from "./answer-hast";
 import { answerPage } from "./answer-page";
+import { shownAnswerToSave } from "./answer-to-save";
 
 const WORDS = "Some words that fill a paragraph. ".repeat(32).trim();
 
 async function pageOf(outcome: string) {
   const state = initialState(plan("a", { a: { state: "DONE", outcome } }));
-  return parseHTML(await answerPage(state, { title: "</title><b>", draw: drawFigure })).document;
+  return parseHTML(await answerPage({ ...shownAnswerToSave(state), title: "</title><b>" }, { draw: drawFigure }))
+    .document;
 }
 const textsOf = (page, selector: string) => [...page.querySelectorAll(selector)].map((each) => each.textContent);
 

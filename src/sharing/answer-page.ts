@@ -1,13 +1,12 @@
 import type { Element, ElementContent, Root, RootContent } from "hast";
 import { toHtml } from "hast-util-to-html";
 import { h } from "hastscript";
-import type { PlanState } from "../engine/journal/state";
-import { type LinkCheck, linkCheckForAnswer } from "../engine/status/link-check";
-import { shownAnswerOf } from "../engine/status/shown-answer";
+import type { LinkCheck } from "../engine/status/link-check";
 import type { DrawFigure, Figure } from "../figures/figure";
 import { batchesOf, contentOf, definitionsFor, type Piece, piecesOf, tableOf } from "../formats/answer-pieces";
-import { type Source, sourcesOfAnswer } from "../plan/sources";
+import type { Source } from "../plan/sources";
 import { elementsIn, hastOf, tablePartOf, UNVERIFIED_BECAUSE } from "./answer-hast";
+import type { AnswerToSave } from "./answer-to-save";
 import { SOURCES_READ, shownSource } from "./cited-answer";
 import { type Contents, contentsOf, labelOf } from "./contents";
 import proseStyles from "./prose.css?raw";
@@ -22,7 +21,6 @@ section[aria-label="Caveats"] { margin-bottom: 2rem; padding-left: 1rem; border-
 const CONTENT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:";
 
 export interface PageOptions {
-  title: string;
   /** `drawFigure`, or in the editor the function that runs it in a worker. */
   draw: DrawFigure;
   /** Awaited between the pieces of the text, so that the editor can take input meanwhile. */
@@ -30,11 +28,9 @@ export interface PageOptions {
 }
 
 /** The answer with its caveats and sources, as one HTML file. */
-export async function answerPage(state: PlanState, { title, draw, pause }: PageOptions): Promise<string> {
-  const { text = "", caveats = [], outOfDate } = shownAnswerOf(state.plan) ?? {};
-  const sources = outOfDate ? [] : sourcesOfAnswer(state.plan);
+export async function answerPage(answer: AnswerToSave, { draw, pause }: PageOptions): Promise<string> {
+  const { title, text, caveats, sources, check: isUnverified } = answer;
   const found = piecesOf(text);
-  const isUnverified = linkCheckForAnswer(state);
   let hasFormula = false;
 
   const finish = async (root: Root | Element | undefined) => {

@@ -15,6 +15,7 @@ import { addSubtask, removeSubtasks, reviseSubtask } from "../plan/edits";
 import { plan } from "../testing/build-plan";
 import { step } from "../testing/replies";
 import { TestEditor } from "../testing/test-editor";
+import { currentAnswerToSave } from "./answer-to-save";
 import { canvasSvg } from "./canvas-svg";
 import { exportedPlan } from "./exported-plan";
 import { linkContents } from "./link-contents";
@@ -28,6 +29,16 @@ async function link(sent, extras) {
   return inflateSync(Buffer.from(packed.split(".")[2].slice(0, -1), "base64url")).toString();
 }
 
+/** All that `planvas answer` and the API give to any format's writer. */
+function savedAnswer(state, id) {
+  try {
+    return currentAnswerToSave(state, id);
+  } catch (error) {
+    if (error.name !== "Refusal") throw error;
+    return error.message;
+  }
+}
+
 /** The text of everything that can be made of a plan, as the editor makes it. */
 async function allThatLeaves(state) {
   const exported = exportedPlan(toFilePlan(state));
@@ -36,6 +47,7 @@ async function allThatLeaves(state) {
     ...Object.fromEntries(WRITE_FORMATS.map((to) => [to, exportPlan(exported, to).text])),
     ...Object.fromEntries(WRITE_FORMATS.map((to) => [`API ${to}`, writePlan(state.plan, { to })])),
     report: runReport(state),
+    "saved answer": JSON.stringify([undefined, ...ids].map((id) => savedAnswer(state, id))),
     picture: canvasSvg(state.plan).svg,
     template: writePlanJson(asTemplate(exported, [])),
     cards: writeClipboardText(exported, ids),
@@ -190,7 +202,7 @@ describe("in the editor", () => {
     const editor = await TestEditor.open(plan("a b c"));
     await editor.approveAndRun();
     expect(holding(await allThatLeaves(editor.live.state), "Outcome of merge")).toEqual(
-      expect.arrayContaining(["json", "report", "default link"]),
+      expect.arrayContaining(["json", "report", "saved answer", "default link"]),
     );
     await editor.edit(edit);
     expect(editor.plan.outcome).toBe("Outcome of merge");

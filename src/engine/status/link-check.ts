@@ -31,10 +31,15 @@ export function linkCheckForAnswer(state: PlanState): LinkCheck {
   return writer ? linkCheckForOutcome(state, writer) : linkCheckOf(state);
 }
 
-/** The answer's links that a model may have made up. An address in code is an example, and cites nothing. */
+/** The answer's links that a model may have made up. */
 export function unverifiedLinksOf(state: PlanState): string[] {
-  const prose = (answerOf(state.plan) ?? "").replace(/```[\s\S]*?```|`[^`\n]*`/g, " ");
-  return linksIn(prose).filter(linkCheckForAnswer(state));
+  return unverifiedLinksIn(answerOf(state.plan) ?? "", linkCheckForAnswer(state));
+}
+
+/** An address in code is an example, and cites nothing. */
+export function unverifiedLinksIn(markdown: string, check: LinkCheck): string[] {
+  const prose = markdown.replace(/```[\s\S]*?```|`[^`\n]*`/g, " ");
+  return linksIn(prose).filter(check);
 }
 
 /** A person wrote the outcome, or it came in a file with no sign of a run. */

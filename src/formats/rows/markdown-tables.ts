@@ -9,6 +9,7 @@ export interface TextTable {
 
 /** The marks of the quotes and the indent of the lists that a line is in. */
 const CONTAINER = /^[\s>]*/;
+const ITEM_MARK = /^(?:[-*+]|\d+[.)])\s+/;
 const DELIMITER_CELL = /^:?-+:?$/;
 /** A line that starts another block ends a table, as a blank one does. */
 const OTHER_BLOCK = /^(?:#{1,6}\s|```|~~~|[-*+]\s[^|]*$|\d+[.)]\s[^|]*$|-{3,}$|$)/;
@@ -18,8 +19,19 @@ const OTHER_BLOCK = /^(?:#{1,6}\s|```|~~~|[-*+]\s[^|]*$|\d+[.)]\s[^|]*$|-{3,}$|$
  * takes seconds over 10,000 rows.
  */
 export function markdownTables(markdown: string): TextTable[] {
+  return tableLinesIn(markdown).map(({ name, lines }) => {
+    const [header = [], ...body] = lines.map(cellsIn);
+    return { name, rows: [header, ...body.map((cells) => header.map((_, column) => cells[column] ?? ""))] };
+  });
+}
+
+export function countTables(markdown: string): number {
+  return tableLinesIn(markdown).length;
+}
+
+function tableLinesIn(markdown: string) {
   const lines = markdown.split(/\r\n?|\n/).map((line) => line.replace(CONTAINER, "").trimEnd());
-  const tables: TextTable[] = [];
+  const tables: { name?: string; lines: string[] }[] = [];
   let name: string | undefined;
   let fence: string | undefined;
   for (let index = 0; index < lines.length; index++) {
@@ -29,21 +41,17 @@ export function markdownTables(markdown: string): TextTable[] {
       if (marks === line && marks.startsWith(fence)) fence = undefined;
     } else if (marks) fence = marks;
     else if (/^#{1,6}\s/.test(line)) name = plainText(line.replace(/^#+/, "")).trim();
-    else if (isHeader(line, lines[index + 1])) {
-      const header = cellsIn(line);
-      const rows = [header];
-      for (index++; !OTHER_BLOCK.test(lines[index + 1] ?? ""); index++) {
-        const cells = cellsIn(lines[index + 1] ?? "");
-        rows.push(header.map((_, column) => cells[column] ?? ""));
-      }
-      tables.push({ name, rows });
+    else if (isHeader(line.replace(ITEM_MARK, ""), lines[index + 1])) {
+      const rows = [line.replace(ITEM_MARK, "")];
+      for (index++; !OTHER_BLOCK.test(lines[index + 1] ?? ""); index++) rows.push(lines[index + 1] ?? "");
+      tables.push({ name, lines: rows });
     }
   }
   return tables;
 }
 
 function isHeader(line: string, next = ""): boolean {
-  if (!line || !next.includes("|") || /[^\s|:-]/.test(next)) return false;
+  if (!line || !/[|:]/.test(next) || /[^\s|:-]/.test(next)) return false;
   const delimiters = cellsIn(next);
   return delimiters.every((cell) => DELIMITER_CELL.test(cell)) && delimiters.length === cellsIn(line).length;
 }

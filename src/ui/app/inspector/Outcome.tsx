@@ -21,6 +21,7 @@ import { kindOf } from "../../../plan/subtask-kind";
 import { useEditor } from "../../editor/editor";
 import { useStreamedText, useStreamStatus } from "../../editor/stream-store";
 import { Button } from "../../kit/Button";
+import { TablesOf } from "../../kit/markdown/TableTools";
 import { Notice } from "../../kit/Notice";
 import { CaveatList } from "../../running/answer/CaveatList";
 import { PinButton } from "../../running/rerun/PinButton";
@@ -163,11 +164,13 @@ export function Outcome({ state, subtask }: Props) {
         </Notice>
       )}
       <CaveatList caveats={caveatsToList(state, subtask)} />
-      {!hasGrid && (
-        <div data-passages={id}>
+{!hasGrid && (
+      <div data-passages={id}>
+        <TablesOf value={{ title: titleOf(subtask), caveats: caveatsOf(state.plan, subtask).texts }}>
           <CheckedMarkdown by={(latest) => linkCheckForOutcome(latest, subtask)} withSourcePositions text={outcome} />
-        </div>
-      )}
+        </TablesOf>
+      </div>
+)}
       {sourcesOf(subtask).length > 0 && (
         <div>
           <h3 className="caption mb-1">Sources read</h3>

@@ -16,6 +16,7 @@ import { Button } from "../Button";
 import { CodeBlock } from "./Figures";
 import { Parsed } from "./Parsed";
 import { Scrolls } from "./Scrolls";
+import { TableTools } from "./TableTools";
 import { useIsPrinting, usePaced } from "./use-paced";
 
 /** A browser lays a table out whole each time that it changes, so there is a limit to what it can hold smoothly. */
@@ -66,6 +67,7 @@ export function LongTable({ from, source, definitions, withSourcePositions }: Lo
           </Button>
         </div>
       )}
+      <TableTools source={source} />
       <Scrolls label="Table">
         <table {...(withSourcePositions && { "data-from": from, "data-to": from + source.trimEnd().length })}>
           <thead>

@@ -7,6 +7,7 @@ import { elementsIn, hastOf, tablePartOf, UNVERIFIED_BECAUSE } from "../../../sh
 import { markPositions, splitLines } from "../source-positions";
 import { FigureView } from "./Figures";
 import { Scrolls } from "./Scrolls";
+import { TableTools } from "./TableTools";
 
 /** Says which links to mark as unverified. */
 export const UnverifiedLinks = createContext<(url: string) => boolean>(() => false);
@@ -29,16 +30,20 @@ function Link({ node: _, ...attributes }: PropsOf<"a">) {
 
 declare module "hast" {
   interface ElementData {
+    tableSource?: string;
     shown?: { isInline: boolean; isUnfinished: boolean };
   }
 }
 
 const COMPONENTS: Partial<Components> = {
   a: Link,
-  table: ({ node: _, ...attributes }: PropsOf<"table">) => (
-    <Scrolls label="Table">
-      <table {...attributes} />
-    </Scrolls>
+  table: ({ node, ...attributes }: PropsOf<"table">) => (
+    <>
+      <TableTools source={node?.data?.tableSource ?? ""} />
+      <Scrolls label="Table">
+        <table {...attributes} />
+      </Scrolls>
+    </>
   ),
   figure({ node, children, ...marks }: PropsOf<"figure">) {
     const { figure, shown } = node?.data ?? {};
@@ -72,6 +77,8 @@ export const Parsed = memo(function Parsed(props: ParsedProps) {
   for (const element of elementsIn(root)) {
     const { tagName, data, position } = element;
     if (/^h\d$/.test(tagName)) element.properties.dataHeading = shift + (position?.start.offset ?? 0);
+    if (tagName === "table")
+      element.data = { tableSource: (before + source).slice(position?.start.offset, position?.end.offset) };
     if (!data?.figure) continue;
     const isLast = (position?.end.offset ?? 0) >= before.length + source.trimEnd().length;
     data.shown = { isInline: tagName === "span", isUnfinished: Boolean(isGrowing) && isLast };

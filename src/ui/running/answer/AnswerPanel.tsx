@@ -1,7 +1,6 @@
-import { Copy, Download, FileClock, FileCode, FileText, Maximize2, Minimize2, Printer } from "lucide-react";
+import { Copy, FileClock, Maximize2, Minimize2, Printer } from "lucide-react";
 import { useState } from "react";
 import { copyText } from "../../../browser/clipboard";
-import { download } from "../../../browser/download";
 import { linkCheckForAnswer } from "../../../engine/status/link-check";
 import type { ShownAnswer } from "../../../engine/status/shown-answer";
 import { shownAnswerOf } from "../../../engine/status/shown-answer";
@@ -11,14 +10,14 @@ import { CommandButton } from "../../editor/CommandButton";
 import { useCommands } from "../../editor/command-table";
 import { useEditor, useView } from "../../editor/editor";
 import { Button, IconButton } from "../../kit/Button";
-import { Menu } from "../../kit/Menu";
+import { TablesOf } from "../../kit/markdown/TableTools";
 import { showError, showToast } from "../../kit/toast";
 import { PanelHeader, SidePanel } from "../../kit/Workspace";
 import { CheckedMarkdown, SourceList } from "../tool-calls/Sources";
 import { AnswerChanges } from "./AnswerChanges";
 import { CaveatList } from "./CaveatList";
+import { DownloadMenu } from "./DownloadMenu";
 import { RunSummaryDisclosure } from "./RunSummaryDisclosure";
-import { savePage } from "./save-page";
 
 export function AnswerPanel({ title, shown }: { title: string; shown: ShownAnswer }) {
   const commands = useCommands();
@@ -26,26 +25,14 @@ export function AnswerPanel({ title, shown }: { title: string; shown: ShownAnswe
   const [wide, setWide] = useState(false);
   const { view } = useEditor();
   const sources = useView(({ state }) => sourcesOfAnswer(state.plan));
-  const markdown = () => citedAnswer(view.getState().state);
-  const copy = () => copyText(markdown()).then(() => showToast({ text: "Copied as Markdown." }), showError);
-  const saveHtml = () => savePage(title, view.getState().state).catch(showError);
+  const copy = () =>
+    copyText(citedAnswer(view.getState().state)).then(() => showToast({ text: "Copied as Markdown." }), showError);
 
   return (
     <SidePanel label="Answer" size={wide ? "page" : "answer"}>
       <PanelHeader title={outOfDate ? "Earlier answer" : "Answer"}>
         <IconButton icon={Copy} label="Copy" onClick={copy} />
-        <Menu
-          items={[
-            {
-              label: "Markdown",
-              icon: FileText,
-              onSelect: () => download(title, "md", "text/markdown", `${markdown()}\n`),
-            },
-            { label: "Web page", icon: FileCode, onSelect: saveHtml },
-          ]}
-        >
-          <IconButton icon={Download} label="Download" />
-        </Menu>
+        <DownloadMenu answer={answer} />
         <IconButton icon={Printer} label="Print" onClick={() => print()} />
         <IconButton
           icon={wide ? Minimize2 : Maximize2}
@@ -65,7 +52,9 @@ export function AnswerPanel({ title, shown }: { title: string; shown: ShownAnswe
           <article>
             <CaveatList caveats={caveats} className="mb-5" />
             {answer ? (
-              <CheckedMarkdown by={linkCheckForAnswer} withSourcePositions text={answer} />
+              <TablesOf value={{ title, caveats }}>
+                <CheckedMarkdown by={linkCheckForAnswer} withSourcePositions text={answer} />
+              </TablesOf>
             ) : (
               <p className="text-muted">The plan is done. Its last subtask has no written outcome.</p>
             )}

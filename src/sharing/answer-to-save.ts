@@ -1,0 +1,56 @@
+import { Refusal } from "../base/refusal";
+import { quote } from "../base/text";
+import type { PlanState } from "../engine/journal/state";
+import { caveatsOf } from "../engine/status/caveats";
+import { type LinkCheck, linkCheckForAnswer, linkCheckForOutcome } from "../engine/status/link-check";
+import { shownAnswerOf } from "../engine/status/shown-answer";
+import { statusOf } from "../engine/status/subtask-status";
+import { graphOf } from "../plan/graph";
+import { labelledOutcome } from "../plan/sample";
+import { titleOf } from "../plan/schema";
+import { type Source, sourcesOf, sourcesOfAnswer } from "../plan/sources";
+
+/** An answer or an outcome with all that a file of it may hold. No writer sees any more of the plan. */
+export interface AnswerToSave {
+  title: string;
+  /** Markdown. A sample's text starts with its label. */
+  text: string;
+  caveats: readonly string[];
+  sources: readonly Source[];
+  check: LinkCheck;
+}
+
+/** The answer that the editor shows. If it is out of date, its first caveat says so. */
+export function shownAnswerToSave(state: PlanState): AnswerToSave {
+  const { plan } = state;
+  const { text = "", caveats = [], outOfDate } = shownAnswerOf(plan) ?? {};
+  const sources = outOfDate ? [] : sourcesOfAnswer(plan);
+  return { title: titleOf(plan), text, caveats, sources, check: linkCheckForAnswer(state) };
+}
+
+/** The answer, or a subtask's outcome. Refuses one that is missing or out of date, since a script would not notice. */
+export function currentAnswerToSave(state: PlanState, subtaskId?: string): AnswerToSave {
+  if (subtaskId !== undefined) return outcomeToSave(state, subtaskId);
+  const shown = shownAnswerOf(state.plan);
+  if (!shown) throw new Refusal("The plan has no answer yet. Run it first.");
+  if (shown.outOfDate)
+    throw new Refusal("The answer is out of date: the plan has changed since it was written. Run it again first.");
+  if (!shown.text.trim()) throw new Refusal("The plan is done, but its last subtask has no written outcome.");
+  return shownAnswerToSave(state);
+}
+
+function outcomeToSave(state: PlanState, id: string): AnswerToSave {
+  const { plan } = state;
+  const subtask = graphOf(plan).get(id);
+  if (!subtask) throw new Refusal(`The plan has no subtask with the id ${quote(id)}.`);
+  const title = titleOf(subtask);
+  const text = labelledOutcome(subtask);
+  if (subtask.state !== "DONE" || !text?.trim()) throw new Refusal(`${quote(title)} has no outcome yet.`);
+  if (!statusOf(plan, subtask).settled) {
+    throw new Refusal(
+      `The outcome of ${quote(title)} is out of date: what it was made from has changed. Run the plan again first.`,
+    );
+  }
+  const caveats = caveatsOf(plan, subtask).texts;
+  return { title, text, caveats, sources: sourcesOf(subtask), check: linkCheckForOutcome(state, subtask) };
+}
