@@ -54,7 +54,7 @@ test.each(["markdown", "html", "docx", "xlsx"])("a sample is labelled in %s", as
 });
 
 test("what is missing or out of date is refused", async () => {
-  const { plan: finished } = await runPlan(plan("a>b"), { baseUrl: model.env.OPENAI_BASE_URL, model: "m" });
+  const { plan: finished } = await runPlan(plan("a>b"), { baseUrl: model.url, model: "big" });
   expect(await textOf(finished, { subtask: "a" })).toBe("Outcome of a\n");
   await expect(writeAnswer(finished, { to: "xlsx" })).rejects.toThrow("no table");
   await expect(writeAnswer(finished, { subtask: "z" })).rejects.toThrow("no subtask with the id “z”");
@@ -78,7 +78,7 @@ test("a workbook's sheets reach the planner, and a Word file fills an input", as
     }),
   );
   model.on("plan", JSON.stringify(plan("a")));
-  const planned = await generatePlan("Rank the firms", { baseUrl: model.env.OPENAI_BASE_URL, model: "m", documents });
+  const planned = await generatePlan("Rank the firms", { baseUrl: model.url, model: "big", documents });
   expect(model.requests[0].prompt).toMatch(/"book.xlsx: Firms".*a table of 1 row and 2 columns/);
   expect(planned.plan.attachedDocuments).toEqual(documents);
 

@@ -107,9 +107,11 @@ export const INSTALLED_CHECKS: Record<string, (installation: Installation, model
       "fileStorage",
       "generatePlan",
       "memoryStorage",
+      "readDocuments",
       "readPlan",
       "revisePlan",
       "runPlan",
+      "writeAnswer",
       "writePlan",
     ];
     assert.deepEqual({ ...JSON.parse(stdout), stderr }, { exported, sameHooks: true, stderr: "" });

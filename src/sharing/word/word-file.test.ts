@@ -42,6 +42,15 @@ test("a table too long to parse at once keeps its rows, its links and its place"
   expect(lines.slice(4)).toEqual([...rows.with(390, "| Row 390 | [it](https://a.test/) |"), "After"]);
 });
 
+test.each([
+  ["(1+r)^t", "<m:sSup><m:sSupPr/><m:e><m:d>"],
+  ["\\begin{aligned} a &= b \\\\ &= c \\end{aligned}", "<m:m>"],
+  ["\\begin{array}{c|c} a & b \\end{array}", "<m:m>"],
+  ["P(A|B)", "∣"],
+])("%s is written in a form that LibreOffice can draw too", async (tex, xml) => {
+  expect(partsOf(await write(`$$\n${tex}\n$$`))["word/document.xml"]).toContain(xml);
+});
+
 test("formulas are equations and diagrams are pictures, and what is broken shows its source", async () => {
   const file = await write(
     "For $5, $x^2$.\n\n$$\n\\frac{a}{b}\n$$\n\n$$\n\\nosuch{a}\n$$\n\n```mermaid\npie\n```\n\n```mermaid\nbroken\n```",

@@ -10,6 +10,7 @@ import {
 import { latexToMath } from "docx/math";
 import type { PhrasingContent } from "mdast";
 import { xmlSafe } from "../../formats/office/xml-text";
+import { portableTex } from "./portable-tex";
 
 /** Makes the reference to a footnote, by its identifier in the Markdown. */
 export type FootnoteMaker = (identifier: string) => ParagraphChild[];
@@ -61,27 +62,13 @@ export function codeRuns(source: string): TextRun[] {
   return lines.map((line, index) => textRun(line, { break: Math.min(1, index) }));
 }
 
-/** In `(1+r)^t`, TeX raises only the closing bracket. LibreOffice cannot draw that, so the whole is made the base. */
-function withBracketsGrouped(tex: string): string {
-  const opened: number[] = [];
-  const tokens: string[] = tex.match(/\\(?:left|right|[bB]igg?[lr]?)\s*[()[\]]|\\.|./gs) ?? [];
-  for (const [index, token] of tokens.entries()) {
-    if (token === "(" || token === "[") opened.push(index);
-    const start = token === ")" || token === "]" ? opened.pop() : undefined;
-    if (start === undefined || !/[_^]/.test(tokens[index + 1] ?? "")) continue;
-    tokens[start] = `\\left${tokens[start]}`;
-    tokens[index] = `\\right${token}`;
-  }
-  return tokens.join("");
-}
-
 /** Undefined for TeX that is broken, or that Word's equations cannot express. */
 function equationOf(tex: string): Equation | undefined {
-  for (const attempt of new Set([withBracketsGrouped(tex), tex])) {
+  for (const attempt of new Set([portableTex(tex), tex])) {
     try {
       return new Equation({ children: [...latexToMath(xmlSafe(attempt))] });
     } catch {
-      // Brackets that span braces or cells cannot be grouped, so the text as written is tried too.
+      // The rewriting does not suit every formula, so the text as written is tried too.
     }
   }
   return undefined;
@@ -91,5 +78,7 @@ function equationOf(tex: string): Equation | undefined {
 export function displayedEquationOf(tex: string): ParagraphChild | undefined {
   const equation = equationOf(tex);
   // docx has no class for this element, and so does not list it among a paragraph's children.
-  return equation && (new BuilderElement({ name: "m:oMathPara", children: [equation] }) as XmlComponent as ParagraphChild);
+  return (
+    equation && (new BuilderElement({ name: "m:oMathPara", children: [equation] }) as XmlComponent as ParagraphChild)
+  );
 }

@@ -164,13 +164,13 @@ export function Outcome({ state, subtask }: Props) {
         </Notice>
       )}
       <CaveatList caveats={caveatsToList(state, subtask)} />
-{!hasGrid && (
-      <div data-passages={id}>
-        <TablesOf value={{ title: titleOf(subtask), caveats: caveatsOf(state.plan, subtask).texts }}>
-          <CheckedMarkdown by={(latest) => linkCheckForOutcome(latest, subtask)} withSourcePositions text={outcome} />
-        </TablesOf>
-      </div>
-)}
+      {!hasGrid && (
+        <div data-passages={id}>
+          <TablesOf value={{ title: titleOf(subtask), caveats: caveatsOf(state.plan, subtask).texts }}>
+            <CheckedMarkdown by={(latest) => linkCheckForOutcome(latest, subtask)} withSourcePositions text={outcome} />
+          </TablesOf>
+        </div>
+      )}
       {sourcesOf(subtask).length > 0 && (
         <div>
           <h3 className="caption mb-1">Sources read</h3>
