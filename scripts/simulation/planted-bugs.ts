@@ -46,7 +46,7 @@ export const PLANTED_BUGS: PlantedBug[] = [
   {
     bug: "Stop throws away a draft that awaits its verdict",
     breaks: "paid once",
-    file: "src/engine/journal/reduce.ts",
+    file: "src/engine/journal/interrupted.ts",
     from: "resumable: hasProgress(execution),",
     to: "resumable: false,",
   },

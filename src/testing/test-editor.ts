@@ -6,7 +6,7 @@ import { allow, approve, change, reopen, startRun } from "../engine/scheduler/ac
 import { drive } from "../engine/scheduler/drive";
 import { withBudgetMeter } from "../engine/scheduler/ledger";
 import { acceptProposal, choosePart, rejectProposal } from "../engine/scheduler/proposal-actions";
-import { openProposals } from "../engine/status/proposals";
+import { openProposals } from "../engine/status/open-proposals";
 import { type Models, modelsFor } from "../llm/model";
 import { providerFor } from "../llm/provider";
 import type { ModelSettings } from "../llm/settings";

@@ -9,7 +9,8 @@ import { type Execution, isActive, isRunning, type PlanState } from "../journal/
 import { answerOf, needsMerge, writesAnswer } from "../status/answer";
 import { budgetLimitMessage } from "../status/budget";
 import { exceedsFileLimit, maxRepliesThatFit, TOO_LARGE } from "../status/file-size";
-import { autoResolveProposal, awaitsDecision, openProposals } from "../status/proposals";
+import { openProposals } from "../status/open-proposals";
+import { autoResolveProposal, awaitsDecision } from "../status/proposals";
 import { reusableAnswer, reusableOutcome } from "../status/reuse";
 import { inRunScope } from "../status/scope";
 import { mayRun, readySubtasks, type SubtaskStatus, statusOf } from "../status/subtask-status";

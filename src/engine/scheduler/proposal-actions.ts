@@ -1,7 +1,8 @@
 import { Refusal } from "../../base/refusal";
 import type { LivePlan } from "../journal/live-plan";
 import type { PartChoice } from "../journal/part-ticks";
-import { acceptanceEvents, openProposals } from "../status/proposals";
+import { openProposals } from "../status/open-proposals";
+import { acceptanceEvents } from "../status/proposals";
 
 // Apart from the other actions, which the start page loads: accepting a rewritten passage needs the Markdown parser.
 

@@ -1,4 +1,3 @@
-import { memo } from "../../base/memo";
 import { Refusal } from "../../base/refusal";
 import { placementOps } from "../../layout/place-new-cards";
 import type { Change } from "../../plan/change";
@@ -22,15 +21,9 @@ import { answerFingerprint, approvalHash } from "../journal/fingerprint";
 import type { Transaction } from "../journal/live-plan";
 import { choiceOn, isTicked, untickedAmong } from "../journal/part-ticks";
 import type { PlanState, ProposalRecord } from "../journal/state";
+import { openProposals } from "./open-proposals";
 import { rewriteOps } from "./rewrites";
 import { allSettled, isHeld, statusOf } from "./subtask-status";
-
-const openAmong = memo((proposals: readonly ProposalRecord[]) => proposals.filter(({ fate }) => !fate));
-
-/** The proposals that await a decision, oldest first. */
-export function openProposals({ proposals }: PlanState): ProposalRecord[] {
-  return openAmong(proposals);
-}
 
 /** A subtask that an open proposal would change neither starts nor ends until that is decided. */
 export function awaitsDecision(state: PlanState, id: string): boolean {

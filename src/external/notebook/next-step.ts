@@ -1,5 +1,6 @@
 import type { PlanState, ProposalRecord } from "../../engine/journal/state";
-import { awaitsDecision, openProposals } from "../../engine/status/proposals";
+import { openProposals } from "../../engine/status/open-proposals";
+import { awaitsDecision } from "../../engine/status/proposals";
 import { allSettled, hasFailed, readySubtasks } from "../../engine/status/subtask-status";
 import type { Subtask } from "../../plan/schema";
 import { isManual } from "../../plan/subtask-kind";

@@ -7,7 +7,7 @@ import type { Journal } from "../../engine/journal/journal";
 import { LivePlan } from "../../engine/journal/live-plan";
 import type { PlanState } from "../../engine/journal/state";
 import type { Closing } from "../../engine/journal/supervision/events";
-import { openProposals } from "../../engine/status/proposals";
+import { openProposals } from "../../engine/status/open-proposals";
 import type { Plan } from "../../plan/schema";
 import type { Language } from "../supervision/feedback-texts";
 import { Bookmark, type BookmarkState } from "./bookmark";

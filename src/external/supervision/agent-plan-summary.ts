@@ -1,7 +1,7 @@
 import { excerpt } from "../../base/text";
 import type { PlanState } from "../../engine/journal/state";
+import { openProposals } from "../../engine/status/open-proposals";
 import { type Progress, progressOf } from "../../engine/status/progress";
-import { openProposals } from "../../engine/status/proposals";
 import { titleOf } from "../../plan/schema";
 import { type Phase, phaseOf } from "./phase";
 

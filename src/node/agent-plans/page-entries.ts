@@ -3,7 +3,7 @@ import { Refusal } from "../../base/refusal";
 import { type Entry, EVENT_VERSION, entrySchema } from "../../engine/journal/events";
 import { reduce } from "../../engine/journal/reduce";
 import type { PlanState } from "../../engine/journal/state";
-import { openProposals } from "../../engine/status/proposals";
+import { openProposals } from "../../engine/status/open-proposals";
 import { ONLY_WATCHED } from "../../engine/status/watched";
 import { applyChange, type Change } from "../../plan/change";
 import { planFileSchema } from "../../plan/schema";

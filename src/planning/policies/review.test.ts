@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { allow, endRun } from "../../engine/scheduler/actions";
 import { answerOf, toFilePlan } from "../../engine/status/answer";
-import { currentParts, openProposals } from "../../engine/status/proposals";
+import { openProposals } from "../../engine/status/open-proposals";
+import { currentParts } from "../../engine/status/proposals";
 import { reviseSubtask } from "../../plan/edits";
 import { arrows, plan } from "../../testing/build-plan";
 import { step, verdict } from "../../testing/replies";

@@ -5,7 +5,7 @@ import type { LivePlan } from "../../engine/journal/live-plan";
 import * as actions from "../../engine/scheduler/actions";
 import { answerCall, callsAwaitingUser } from "../../engine/scheduler/consent";
 import { acceptProposal, choosePart, rejectProposal } from "../../engine/scheduler/proposal-actions";
-import { openProposals } from "../../engine/status/proposals";
+import { openProposals } from "../../engine/status/open-proposals";
 import { waitsForPerson } from "../../engine/status/subtask-status";
 import {
   abandon,

@@ -6,7 +6,7 @@ import type { Entry } from "../../engine/journal/events";
 import type { LivePlan } from "../../engine/journal/live-plan";
 import type { PlanState } from "../../engine/journal/state";
 import { answerOf } from "../../engine/status/answer";
-import { openProposals } from "../../engine/status/proposals";
+import { openProposals } from "../../engine/status/open-proposals";
 import { isWatched } from "../../engine/status/watched";
 import type { Edit } from "../../plan/edits";
 import { type Dependency, graphOf } from "../../plan/graph";

@@ -2,7 +2,8 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Refusal } from "../../base/refusal";
 import { acceptProposal, choosePart, rejectProposal } from "../../engine/scheduler/proposal-actions";
-import { openProposals, propose } from "../../engine/status/proposals";
+import { openProposals } from "../../engine/status/open-proposals";
+import { propose } from "../../engine/status/proposals";
 import { restoreVersion } from "../../insights/versions/restore";
 import { VersionLog } from "../../insights/versions/version-log";
 import {

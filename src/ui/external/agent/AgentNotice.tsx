@@ -2,7 +2,7 @@ import { excerpt } from "../../../base/text";
 import type { Entry } from "../../../engine/journal/events";
 import type { PlanState } from "../../../engine/journal/state";
 import type { AgentState, Closing } from "../../../engine/journal/supervision/events";
-import { openProposals } from "../../../engine/status/proposals";
+import { openProposals } from "../../../engine/status/open-proposals";
 import { phaseOf } from "../../../external/supervision/phase";
 import { graphOf } from "../../../plan/graph";
 import { titleOf } from "../../../plan/schema";

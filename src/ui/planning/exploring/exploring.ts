@@ -3,7 +3,7 @@ import { messageOf, quote } from "../../../base/text";
 import { fingerprintOf } from "../../../engine/journal/fingerprint";
 import type { PlanState, ProposalRecord } from "../../../engine/journal/state";
 import { rejectProposal } from "../../../engine/scheduler/proposal-actions";
-import { openProposals } from "../../../engine/status/proposals";
+import { openProposals } from "../../../engine/status/open-proposals";
 import { graphOf } from "../../../plan/graph";
 import { type Subtask, titleOf } from "../../../plan/schema";
 import { closingId, type ThoughtPath } from "../../../plan/thought-paths";

@@ -3,7 +3,7 @@ import { type MouseEvent, useEffect, useRef } from "react";
 import { choiceOn, wasEdited } from "../../../engine/journal/part-ticks";
 import { allow } from "../../../engine/scheduler/actions";
 import { choosePart } from "../../../engine/scheduler/proposal-actions";
-import { openProposals } from "../../../engine/status/proposals";
+import { openProposals } from "../../../engine/status/open-proposals";
 import { isWatched } from "../../../engine/status/watched";
 import { differencesBetween } from "../../../insights/versions/differences";
 import { graphOf } from "../../../plan/graph";

@@ -1,5 +1,5 @@
 import { acceptProposal, rejectProposal } from "../../../engine/scheduler/proposal-actions";
-import { openProposals } from "../../../engine/status/proposals";
+import { openProposals } from "../../../engine/status/open-proposals";
 import type { Proposal } from "../../../plan/proposal";
 import { isParallelProposal } from "../../../planning/checks/find-parallel";
 import { tidyUp } from "../../editor/edit-commands";

@@ -2,7 +2,7 @@ import { createStore, useStore } from "zustand";
 import { memo } from "../../../base/memo";
 import { planPreferenceKey } from "../../../browser/plan-preferences";
 import { preferences } from "../../../browser/preferences";
-import { openProposals } from "../../../engine/status/proposals";
+import { openProposals } from "../../../engine/status/open-proposals";
 import { sourceOf } from "../../../engine/status/rewrites";
 import type { Waiting } from "../../../llm/stream-reply";
 import { locate } from "../../../plan/passage";

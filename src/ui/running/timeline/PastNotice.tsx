@@ -1,4 +1,4 @@
-import { openProposals } from "../../../engine/status/proposals";
+import { openProposals } from "../../../engine/status/open-proposals";
 import { useEditor, useView } from "../../editor/editor";
 import { Notice } from "../../kit/Notice";
 import { exitReplay } from "./use-past";

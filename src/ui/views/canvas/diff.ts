@@ -1,6 +1,7 @@
 import { excerpt, listOf, quote } from "../../../base/text";
 import type { PlanState } from "../../../engine/journal/state";
-import { currentParts, effectOf, openProposals, whyNotApplicable } from "../../../engine/status/proposals";
+import { openProposals } from "../../../engine/status/open-proposals";
+import { currentParts, effectOf, whyNotApplicable } from "../../../engine/status/proposals";
 import { placeNewCards } from "../../../layout/place-new-cards";
 import { graphOf } from "../../../plan/graph";
 import type { ProposalPart } from "../../../plan/proposal";
