@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { sectionSpans } from "../../../../engine/executors/model/joined-answer";
 import { enterOutcome } from "../../../../engine/executors/person/person-executor";
 import { answerOf, withDerivedState } from "../../../../engine/status/answer";
+import { sectionSpans } from "../../../../engine/status/joined-answer";
 import { needsModel, statusOf } from "../../../../engine/status/subtask-status";
 import { writePlanJson } from "../../../../formats/plan-json";
 import { readPlan } from "../../../../formats/read-plan";
