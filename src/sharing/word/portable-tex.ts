@@ -7,7 +7,10 @@ const TOKEN = /\\(?:left|right|middle|[bB]igg?[lr]?)\s*[()[\]|]|\\.|./gs;
 
 export function portableTex(tex: string): string {
   return withBracketsGrouped(tex)
-    .replace(/\\begin\{(aligned|align\*?|split)\}(.*?)\\end\{\1\}/gs, (_, __, rows: string) => asArray(rows))
+    .replace(/\\begin\{(aligned|align\*?|split)\}(.*?)\\end\{\1\}/gs, (whole, _, rows: string) =>
+      // An array has no place for the numbers of equations.
+      rows.includes("\\tag") ? whole : asArray(rows),
+    )
     .replace(/([_^])(?:([-+])|\{([-+])\})/g, "$1{\\text{$2$3}}");
 }
 

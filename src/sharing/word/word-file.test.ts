@@ -46,8 +46,10 @@ test.each([
   ["(1+r)^t", "<m:sSup><m:sSupPr/><m:e><m:d>"],
   ["\\begin{aligned} a &= b \\\\ &= c \\end{aligned}", "<m:m>"],
   ["\\begin{array}{c|c} a & b \\end{array}", "<m:m>"],
+  ["\\begin{aligned} a &= b & c &= z \\end{aligned}", "=z<"],
+  ["\\begin{aligned} a &= b \\tag{7} \\end{aligned}", "<m:eqArr>"],
   ["P(A|B)", "∣"],
-])("%s is written in a form that LibreOffice can draw too", async (tex, xml) => {
+])("%s keeps its parts, in a form that LibreOffice can draw where there is one", async (tex, xml) => {
   expect(partsOf(await write(`$$\n${tex}\n$$`))["word/document.xml"]).toContain(xml);
 });
 
