@@ -1,44 +1,13 @@
 import { readFile } from "node:fs/promises";
 import type { Locator, Page } from "@playwright/test";
-import type { Plan } from "../plan/schema";
+import { EditorVerbs } from "./editor-verbs";
 
 /** Drives the page in a real browser, with one method for each user action. */
-export class EditorPage {
-  constructor(readonly page: Page) {}
-
-  button(name: string): Locator {
-    return this.page.getByRole("button", { name, exact: true });
-  }
-
-  field(name: string): Locator {
-    return this.page.getByRole("textbox", { name, exact: true });
-  }
-
-  card(id: string): Locator {
-    return this.page.locator(`[data-subtask-id="${id}"]`);
-  }
-
-  get cards(): Locator {
-    return this.page.locator("[data-subtask-id]");
-  }
-
-  get answer(): Locator {
-    return this.page.getByRole("complementary", { name: "Answer" });
-  }
-
-  get inspector(): Locator {
-    return this.page.getByRole("complementary", { name: "Inspector" });
-  }
-
+export class EditorPage extends EditorVerbs<Page, Locator> {
   /** Sends a message to the plan's conversation. */
   async say(text: string) {
     await this.field("Talk to the plan").fill(text);
     await this.field("Talk to the plan").press("Enter");
-  }
-
-  async generate(goal: string): Promise<void> {
-    await this.field("Goal").fill(goal);
-    await this.button("Generate plan").click();
   }
 
   async chooseFile(content: object | string): Promise<void> {
@@ -46,16 +15,6 @@ export class EditorPage {
     await this.page
       .locator("input[type=file]")
       .setInputFiles({ name: "plan.json", mimeType: "application/json", buffer });
-  }
-
-  async import(plan: object): Promise<void> {
-    await this.chooseFile(plan);
-    await this.cards.first().waitFor();
-  }
-
-  async export(): Promise<Plan> {
-    await this.button("Export").click();
-    return JSON.parse(await this.download("Plan JSON"));
   }
 
   async download(menuItem: string): Promise<string> {
@@ -89,10 +48,6 @@ export class EditorPage {
 
   async goToLibrary(): Promise<void> {
     await this.page.getByRole("link", { name: "All plans" }).click();
-  }
-
-  async select(...ids: string[]): Promise<void> {
-    for (const [index, id] of ids.entries()) await this.card(id).click({ modifiers: index > 0 ? ["Shift"] : [] });
   }
 
   /** Zoomed out, a large plan's cards show only their names. This uses the keyboard to zoom in on one with no dependencies. */

@@ -1,4 +1,4 @@
-import type { Plan } from "../../plan/schema";
+import { EditorVerbs } from "../editor-verbs";
 import { type Locator, retry } from "./locator";
 import { Tab } from "./tab";
 
@@ -7,42 +7,11 @@ type Files = Record<string, string>;
 const filesOf = (files: Files) => Object.entries(files).map(([name, text]) => new File([text], name));
 
 /** Drives the real app without a browser. It has the same methods as `EditorPage`. */
-export class DomEditor {
-  constructor(readonly page: Tab) {}
-
-  button(name: string): Locator {
-    return this.page.getByRole("button", { name, exact: true });
-  }
-
-  field(name: string): Locator {
-    return this.page.getByRole("textbox", { name, exact: true });
-  }
-
-  card(id: string): Locator {
-    return this.page.locator(`[data-subtask-id="${id}"]`);
-  }
-
-  get cards(): Locator {
-    return this.page.locator("[data-subtask-id]");
-  }
-
-  get answer(): Locator {
-    return this.page.getByRole("complementary", { name: "Answer" });
-  }
-
-  get inspector(): Locator {
-    return this.page.getByRole("complementary", { name: "Inspector" });
-  }
-
+export class DomEditor extends EditorVerbs<Tab, Locator> {
   /** Sends a message to the plan's conversation. */
   async say(text: string): Promise<void> {
     await this.field("Talk to the plan").fill(text);
     await this.page.keyboard.press("Enter");
-  }
-
-  async generate(goal: string): Promise<void> {
-    await this.field("Goal").fill(goal);
-    await this.button("Generate plan").click();
   }
 
   async chooseFile(content: object | string): Promise<void> {
@@ -61,16 +30,6 @@ export class DomEditor {
     return target.dispatchEvent("drop", { dataTransfer: { files: filesOf(files), types: ["Files"] } });
   }
 
-  async import(plan: object): Promise<void> {
-    await this.chooseFile(plan);
-    await this.cards.first().waitFor();
-  }
-
-  async export(): Promise<Plan> {
-    await this.button("Export").click();
-    return JSON.parse(await this.download("Plan JSON"));
-  }
-
   /** Clicks a menu item or other control, and returns the text of the file that it downloads. */
   async download(item: string | Locator): Promise<string> {
     const { downloads } = this.page.profile;
@@ -86,10 +45,6 @@ export class DomEditor {
   async goToLibrary(): Promise<void> {
     await this.page.getByRole("link", { name: "All plans" }).click();
     await this.button("Generate plan").waitFor();
-  }
-
-  async select(...ids: string[]): Promise<void> {
-    for (const [index, id] of ids.entries()) await this.card(id).click({ modifiers: index > 0 ? ["Shift"] : [] });
   }
 
   async secondTab(): Promise<DomEditor> {
