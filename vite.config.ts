@@ -10,6 +10,9 @@ import { pdfJsWorkerPatches } from "./scripts/build/pdfjs-worker-patches.ts";
 import { withoutDom } from "./scripts/build/without-dom.ts";
 import { withoutSignalHooks } from "./scripts/build/without-signal-hooks.ts";
 
+/** A test's objects are short-lived, and a heap that starts large is collected far less often. */
+const LARGE_HEAP = ["--min-semi-space-size=64", "--max-semi-space-size=64", "--initial-old-space-size=500"];
+
 /** Tests of the real editor with no browser. */
 const DOM_TESTS = "src/**/*.dom.test.ts";
 
@@ -76,6 +79,7 @@ export default defineConfig({
           name: "node",
           include: ["{src,bench,scripts}/**/*.test.ts"],
           exclude: [...defaultExclude, DOM_TESTS],
+          execArgv: LARGE_HEAP,
         },
       },
       {
@@ -85,7 +89,7 @@ export default defineConfig({
           include: [DOM_TESTS],
           globalSetup: "src/testing/dom/build-app.ts",
           // A page is gone before optimising its code pays off. These flags save a third of the CPU time.
-          execArgv: ["--no-opt", "--no-flush-bytecode", "--single-threaded-gc", "--max-semi-space-size=64"],
+          execArgv: ["--no-opt", "--no-flush-bytecode", "--single-threaded-gc", ...LARGE_HEAP],
           testTimeout: 60_000,
           expect: { poll: { timeout: 15_000, interval: 10 } },
         },

@@ -31,7 +31,9 @@ async function search(editor, key, text) {
 }
 
 async function command(editor, text) {
-  await search(editor, "ControlOrMeta+k", text);
+  await search(editor, "ControlOrMeta+k", "");
+  // In one piece, since the list is drawn again for each key.
+  await editor.page.keyboard.insertText(text);
   await press(editor, "Enter");
 }
 
