@@ -80,7 +80,7 @@ test("with the keyboard alone, a plan is revised, run, corrected, rerun and take
   model.on("end", "| Item | Price |\n|---|---|\n| Tea | 2 |");
   await find("Run again");
   await expect(editor.answer).toContainText("Tea");
-  await page.getByText("What changed since").press("Enter");
+  await page.locator("summary", { hasText: "What changed since" }).press("Enter");
   await expect(page.getByRole("region", { name: "What changed" }).getByRole("table")).toContainText("Tea");
   await expectAccessible(editor);
 });
