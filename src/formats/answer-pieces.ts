@@ -22,6 +22,8 @@ export interface Pieces {
   headings: Stretch[];
   /** A line that defines each link reference and footnote, by its label in lower case. */
   definitions: Map<string, string>;
+  /** The start of the text whose reading cannot change however it goes on, and how much of each kind was found in it. */
+  settled: { text: string; pieces: number; headings: number; definitions: number };
 }
 
 /** A piece ends at the first gap between blocks after this many characters. */
@@ -36,9 +38,25 @@ const ITEM = /^(?:[-+*]|(\d{1,9})[.)])[ \t]/;
 const DEFINITION = /^ {0,3}\[([^\]]{1,200})\]:[ \t]*(\S+)(?:$|[ \t]+(\S))/;
 const STARTS_BLOCK = /^ {0,3}(?:#{1,6}\s|>|```|~~~|[-+*][ \t]|\d+[.)][ \t])/;
 
-export function piecesOf(text: string): Pieces {
-  const found: Pieces = { pieces: [], headings: [], definitions: new Map() };
-  let from = 0;
+/** What was found in the part of an earlier text that `text` continues, if it does. */
+function startOf(text: string, earlier?: Pieces): Pieces {
+  if (!earlier || text.slice(0, earlier.settled.text.length) !== earlier.settled.text) {
+    const settled = { text: "", pieces: 0, headings: 0, definitions: 0 };
+    return { pieces: [], headings: [], definitions: new Map(), settled };
+  }
+  const { pieces, headings, definitions, settled } = earlier;
+  return {
+    pieces: pieces.slice(0, settled.pieces),
+    headings: headings.slice(0, settled.headings),
+    definitions: new Map([...definitions].slice(0, settled.definitions)),
+    settled,
+  };
+}
+
+/** `earlier` is the result for a text that this one may continue, as in a stream. It only saves time. */
+export function piecesOf(text: string, earlier?: Pieces): Pieces {
+  const found = startOf(text, earlier);
+  let from = found.settled.text.length;
   let firstNumber: number | undefined;
   const cut = (to: number, kind: Piece["kind"] = "markdown") => {
     const source = text.slice(from, to);
@@ -49,9 +67,11 @@ export function piecesOf(text: string): Pieces {
   };
   /** The list that the line is in, with the number of its latest item. */
   let list: { number?: number } | undefined;
-  let afterGap = false;
+  let afterGap = true;
+  /** Up to here, a formula that was opened may yet be closed. */
+  let unsettledTo = 0;
 
-  for (let at = 0; at < text.length; ) {
+  for (let at = from; at < text.length; ) {
     const line = lineAt(text, at);
     const indent = line.search(/\S/);
     let next = at + line.length;
@@ -68,7 +88,8 @@ export function piecesOf(text: string): Pieces {
     if (item) list = { number: item[1] ? (list?.number ?? Number(item[1]) - 1) + 1 : undefined };
     if (startsBlock ? length >= USUAL_LENGTH : length >= (item ? LONG : 2 * LONG) && indent < 4) {
       cut(at);
-      if (item) firstNumber = list?.number;
+      if (item && !startsBlock) firstNumber = list?.number;
+      if (startsBlock && at > unsettledTo && line.endsWith("\n")) found.settled = settledAt(text, at, found);
     }
 
     const ownPiece = (end: number, kind: Piece["kind"]) => {
@@ -92,6 +113,7 @@ export function piecesOf(text: string): Pieces {
     } else {
       const mathEnd = endOfMathBlock(text, at + indent);
       if (mathEnd) next = mathEnd + lineAt(text, mathEnd).length;
+      else if (/^\s*(?:\$\$|\\\[)/.test(line)) unsettledTo = at + 2 * MAX_PARSED;
       noteDefinition(line, found.definitions);
     }
     afterGap = false;
@@ -99,6 +121,10 @@ export function piecesOf(text: string): Pieces {
   }
   cut(text.length);
   return found;
+}
+
+function settledAt(text: string, at: number, { pieces, headings, definitions }: Pieces): Pieces["settled"] {
+  return { text: text.slice(0, at), pieces: pieces.length, headings: headings.length, definitions: definitions.size };
 }
 
 /** The line that starts at `at`, with its line ending. */

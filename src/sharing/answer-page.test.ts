@@ -4,7 +4,7 @@ import { parseHTML } from "linkedom";
 import { expect, test } from "vitest";
 import { initialState } from "../engine/journal/state";
 import { drawFigure } from "../figures/draw-figure";
-import { definitionsFor, piecesOf } from "../formats/answer-pieces";
+import { definitionsFor, type Pieces, piecesOf } from "../formats/answer-pieces";
 import { plan } from "../testing/build-plan";
 import { hastOf } from "./answer-hast";
 import { answerPage } from "./answer-page";
@@ -63,28 +63,26 @@ test("a table, a list, a line and code that are too long to parse at once are wh
   expect(textsOf(page, "pre")).toEqual([code]);
 });
 
+const BLOCKS = [
+  WORDS,
+  "## Heading",
+  "Title\n===",
+  "- a\n\n  more\n- b",
+  "3. c\n   ```\n   # x\n\n   ```",
+  "- ```\n  open",
+  "````md\n```\n\n# In code\n```\n````",
+  "~~~\n\ntext\n~~~",
+  "    indented\n\n    code\n\nAfter it.",
+  "> quote\n>\n> more",
+  "| a | b |\n|-|-|\n| 1 | 2 |\n",
+  "$$\na = 1\n\nb = 2\n$$",
+  "See [this][r] and a note[^1].",
+  "\n[r]: https://r.test",
+  "\n[^1]: The note.",
+];
+const block = fc.tuple(fc.oneof(fc.constant(WORDS), fc.constantFrom(...BLOCKS)), fc.constantFrom("\n\n", "\n\n", "\n"));
+
 test("a text reads the same in pieces as it does whole", () => {
-  const blocks = [
-    WORDS,
-    "## Heading",
-    "Title\n===",
-    "- a\n\n  more\n- b",
-    "3. c\n   ```\n   # x\n\n   ```",
-    "- ```\n  open",
-    "````md\n```\n\n# In code\n```\n````",
-    "~~~\n\ntext\n~~~",
-    "    indented\n\n    code\n\nAfter it.",
-    "> quote\n>\n> more",
-    "| a | b |\n|-|-|\n| 1 | 2 |\n",
-    "$$\na = 1\n\nb = 2\n$$",
-    "See [this][r] and a note[^1].",
-    "\n[r]: https://r.test",
-    "\n[^1]: The note.",
-  ];
-  const block = fc.tuple(
-    fc.oneof(fc.constant(WORDS), fc.constantFrom(...blocks)),
-    fc.constantFrom("\n\n", "\n\n", "\n"),
-  );
   const htmlOf = (source: string, before = "") => toHtml(hastOf(source, { before })).replaceAll("\n", "");
   fc.assert(
     fc.property(fc.array(block, { minLength: 4, maxLength: 7 }), fc.boolean(), (parts, crlf) => {
@@ -102,4 +100,17 @@ test("a text reads the same in pieces as it does whole", () => {
     }),
     { numRuns: 50 },
   );
+});
+
+test("a text is cut the same way whether it is read at once or as it grows", () => {
+  fc.assert(
+    fc.property(fc.array(block, { minLength: 6, maxLength: 12 }), fc.integer({ min: 3, max: 60 }), (parts, step) => {
+      const text = parts.flat().join("");
+      let found: Pieces | undefined;
+      for (let end = 0; end < text.length; end += step) found = piecesOf(text.slice(0, end), found);
+      expect({ ...piecesOf(text, found), settled: undefined }).toEqual({ ...piecesOf(text), settled: undefined });
+    }),
+    { numRuns: 100 },
+  );
+  expect(piecesOf("Other", piecesOf(`${WORDS}\n\n${WORDS}\n`)).pieces).toMatchObject([{ source: "Other" }]);
 });

@@ -1,6 +1,6 @@
-import { memo, useMemo } from "react";
+import { memo, useMemo, useRef } from "react";
 import remend from "remend";
-import { definitionsFor, LONG, piecesOf } from "../../formats/answer-pieces";
+import { definitionsFor, LONG, type Pieces, piecesOf } from "../../formats/answer-pieces";
 import { contentsOf } from "../../sharing/contents";
 import { LongTable, LongText } from "./markdown/LongPieces";
 import { Parsed } from "./markdown/Parsed";
@@ -29,7 +29,11 @@ export const Markdown = memo(function Markdown({
   withSourcePositions,
   streaming,
 }: MarkdownProps) {
-  const found = useMemo(() => piecesOf(text), [text]);
+  const latest = useRef<Pieces>(undefined);
+  const found = useMemo(() => {
+    latest.current = piecesOf(text, streaming ? latest.current : undefined);
+    return latest.current;
+  }, [text, streaming]);
   // A list that grew at the top would keep moving the text that is being read.
   const contents = useMemo(() => (streaming ? undefined : contentsOf(text, found)), [text, found, streaming]);
   const { pieces, definitions } = found;
