@@ -4,7 +4,7 @@ import react from "@vitejs/plugin-react";
 import { defaultExclude, defineConfig } from "vitest/config";
 import { withContentPolicy, withoutEval } from "./scripts/build/content-policy.ts";
 import { declarations } from "./scripts/build/declarations.ts";
-import { LICENCES, unlistedLicences } from "./scripts/build/licences.ts";
+import { LICENCES, unlistedLicences, workerLicences } from "./scripts/build/licences.ts";
 import { pdfJsForText } from "./scripts/build/pdfjs-for-text.ts";
 import { pdfJsWorkerPatches } from "./scripts/build/pdfjs-worker-patches.ts";
 import { withoutDom } from "./scripts/build/without-dom.ts";
@@ -31,7 +31,7 @@ export default defineConfig({
     withoutEval(),
   ],
   build: { license: { fileName: LICENCES } },
-  worker: { format: "es", plugins: () => [withoutDom(), withoutEval(), pdfJsWorkerPatches()] },
+  worker: { format: "es", plugins: () => [withoutDom(), withoutEval(), pdfJsWorkerPatches(), workerLicences()] },
   builder: {},
   environments: {
     client: {

@@ -15,7 +15,8 @@ let formulaStyles: Promise<void> | undefined;
 
 async function addFormulaStyles(): Promise<void> {
   const { FORMULA_STYLES } = await import("../../../figures/formula-styles");
-  document.head.appendChild(document.createElement("style")).textContent = FORMULA_STYLES;
+  // Outside a layer, it would win over the editor's own rules for formulas.
+  document.head.appendChild(document.createElement("style")).textContent = `@layer base {${FORMULA_STYLES}}`;
 }
 
 async function draw(figure: Figure): Promise<Drawing> {
