@@ -68,6 +68,7 @@ test("the main job asks nothing of any host but the page's folder and the chosen
   const saved = await editor.download("Web page");
   await page.reload();
   await expect(editor.answer).toBeVisible();
+  await page.goto("about:blank");
   await page.setContent(saved);
   await expect(page.getByText("Image: A chart")).toBeVisible();
   await expectDrawn();
