@@ -4,6 +4,7 @@ import { Refusal } from "../base/refusal";
 import { writeAtomically } from "../node/files";
 import { GuardedFile } from "../node/guarded-file";
 import { lockAddress, lockUntilExit } from "../node/process-lock";
+import { ProgressJournal } from "./progress-journal";
 import { printStatus, writeStdout } from "./terminal";
 
 export interface OutputFlag {
@@ -56,6 +57,8 @@ export class Output {
     const { output } = this.flag;
     if (!isFile(output)) return void (await writeStdout(Buffer.concat(pieces)));
     if (!this.file) return writeAtomically(output, Buffer.concat(pieces));
+    // Its records are in the new content, or are about a plan that this replaces.
+    const { journal } = this;
     while (!(await this.file.replace(pieces))) {
       const changed = this.file.name;
       this.file = await newFileBeside(output);
@@ -63,6 +66,12 @@ export class Output {
         `warning: Something else has changed ${changed}, so it is left as it is. Writing ${this.file.name} instead.`,
       );
     }
+    await journal?.remove();
+  }
+
+  /** The journal beside the file that is being written, if that is a regular file. */
+  get journal(): ProgressJournal | undefined {
+    return this.file && new ProgressJournal(this.file.path);
   }
 
   /** Call this last. It fails the command, so that a script does not assume the requested file holds the result. */

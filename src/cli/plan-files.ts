@@ -4,7 +4,7 @@ import { prefixRefusal, Refusal } from "../base/refusal";
 import { messageOf } from "../base/text";
 import { describeParts, type Imported, type ImportOptions, reportOf } from "../formats/import-report";
 import { importOwnFormat, isOwnFormat } from "../formats/own-format";
-import { writePlanJson } from "../formats/plan-json";
+import { planFromJson, writePlanJson } from "../formats/plan-json";
 import { listProblems } from "../formats/read-plan";
 import { sourceOf } from "../formats/source";
 import { readBytes } from "../node/files";
@@ -12,6 +12,9 @@ import { currentTagFor } from "../node/task-master-tag";
 import type { Plan } from "../plan/schema";
 import { planAsInFile, planFile } from "../sharing/plan-file";
 import type { Output } from "./output";
+import { GuardedFile } from "../node/guarded-file";
+import { ProgressJournal } from "./progress-journal";
+import { withProgress } from "./progress-records";
 import { printStatus, writeStdout } from "./terminal";
 
 export function displayName(file: string): string {
@@ -22,12 +25,17 @@ export function displayName(file: string): string {
 export async function readPlanFile(
   file: string,
   { from, part }: ImportOptions = {},
-): Promise<Imported & { bytes: Uint8Array<ArrayBuffer> }> {
+): Promise<Imported & { bytes: Uint8Array<ArrayBuffer>; hasJournal?: boolean }> {
   try {
     const bytes = await readBytes(file);
     const options = { from, part, fileName: file === "-" ? undefined : basename(file) };
     const source = sourceOf(bytes, options);
-    if (isOwnFormat(source, options)) return { ...importOwnFormat(source, randomUUID), bytes };
+    if (isOwnFormat(source, options)) {
+      const imported = importOwnFormat(source, randomUUID);
+      const later = file === "-" ? undefined : await withJournal(file, imported.plan);
+      if (later) printStatus(`${file}.journal has later results, from a run that was killed or is still going.`);
+      return { ...imported, plan: later ?? imported.plan, bytes, hasJournal: later !== undefined };
+    }
     const currentTag = file === "-" ? undefined : await currentTagFor(file);
     const { importSource } = await import("../formats/import-plan");
     const imported = importSource(source, randomUUID, { ...options, currentTag });
@@ -39,6 +47,13 @@ export async function readPlanFile(
   } catch (cause) {
     throw prefixRefusal(`Cannot read ${displayName(file)}.`, cause);
   }
+}
+
+/** The plan with the progress in the journal beside its file. Undefined if there is none. */
+export async function withJournal(file: string, plan: Plan): Promise<Plan | undefined> {
+  const records = new ProgressJournal(await GuardedFile.pathOf(file)).recordsFor(plan);
+  // Read it back as a file, since a journal can be damaged or edited like one.
+  return records.length > 0 ? planFromJson(withProgress(plan, records), randomUUID) : undefined;
 }
 
 /** Refuses a plan that needs repairs. `verb` names the command in the message. */

@@ -3,8 +3,7 @@ import { stat } from "node:fs/promises";
 import { resolve } from "node:path";
 import { systemClock } from "../base/clock";
 import { Refusal } from "../base/refusal";
-import { count, messageOf, quote } from "../base/text";
-import type { ToolRegistry } from "../engine/executors/model/tool-use/tool";
+import { count, quote } from "../base/text";
 import { traceOf } from "../engine/journal/trace";
 import { type EndedRun, runToEnd, whyNotFinished } from "../engine/scheduler/run-to-end";
 import { validateBudget } from "../engine/status/budget";
@@ -23,16 +22,16 @@ import type { ModelFlags } from "../node/model-setup";
 import type { Plan } from "../plan/schema";
 import { type Strategy, withStrategy } from "../plan/strategy";
 import { POLICIES } from "../planning/policies/policies";
-import { planFile } from "../sharing/plan-file";
 import { answerLines, freshRunLine } from "./fresh-messages";
 import { withInputs } from "./inputs";
 import { applyKeepFlags, type KeepFlags } from "./keep-flags";
 import { modelsFromFlags, noModel } from "./models";
 import { isFile, Output, type OutputFlag } from "./output";
-import { readValidPlan, writePlanOrPrint } from "./plan-files";
+import { readValidPlan, withJournal, writePlanOrPrint } from "./plan-files";
 import { parseRerunFlags, type RerunFlags } from "./rerun-flags";
 import { caveatLines, sourceLines, toolWarnings, unknownEffectWarnings } from "./run-messages";
 import { showRun } from "./run-progress";
+import { RunSaver } from "./run-saver";
 import { EXIT, interruptSignal, printStatus } from "./terminal";
 import { openToolRegistry, type ToolFlags } from "./tool-registry";
 
@@ -66,7 +65,7 @@ export async function runCommand(file: string, flags: RunFlags) {
   if (isFile(flags.output)) await refuseToLoseToolCalls(flags.output, plan);
   if (trace !== undefined) await startTrace(trace, [file, flags.output]);
 
-  const saving = output.isFile ? await createSaver(output, plan) : undefined;
+  const saver = output.isFile ? await RunSaver.start(output, plan) : undefined;
   const registry = await openToolRegistry(flags, "running");
   const signal = interruptSignal();
   const ended = await runToEnd(plan, {
@@ -79,8 +78,8 @@ export async function runCommand(file: string, flags: RunFlags) {
     fresh,
     clock: systemClock,
     signal,
-    registry: saving ? blockWhileUnsaved(registry, saving.isSaved) : registry,
-    save: saving?.save,
+    registry: saver?.guard(registry) ?? registry,
+    save: saver?.save,
     watch(live) {
       for (const warning of toolWarnings(live.state.plan, registry, models)) printStatus(warning);
       if (fresh) printStatus(freshRunLine(live.state.plan));
@@ -110,28 +109,11 @@ async function startTrace(path: string, planFiles: (string | undefined)[]): Prom
   await writeAtomically(path, "");
 }
 
-/** Writes the file at once, so that a bad path fails before any model call. */
-async function createSaver(output: Output, first: Plan) {
-  const write = (plan: Plan) => output.write(planFile(plan));
-  await write(first);
-  let saved = true;
-  // A failed save does not stop the run: the final write falls back to standard output.
-  const save = async (plan: Plan) => {
-    try {
-      await write(plan);
-      saved = true;
-    } catch (error) {
-      saved = false;
-      printStatus(messageOf(error));
-    }
-  };
-  return { save, isSaved: () => saved };
-}
-
 /** Refuses to overwrite the only record of a tool call that a crash cut off, since the call would be repeated. */
-export async function refuseToLoseToolCalls(output: string, plan: Plan): Promise<void> {
+async function refuseToLoseToolCalls(output: string, plan: Plan): Promise<void> {
   const saved = await stat(output)
     .then(async (found) => (found.isFile() ? readPlan(await readBytes(output), randomUUID).plan : undefined))
+    .then(async (found) => found && ((await withJournal(output, found)) ?? found))
     // A file that is not a plan is overwritten as usual.
     .catch(() => undefined);
   if (!saved || saved.state === "DONE") return;
@@ -141,19 +123,6 @@ export async function refuseToLoseToolCalls(output: string, plan: Plan): Promise
   throw new Refusal(
     `${output} holds a run that was cut off in a call to ${quote(lost.call.tool)}, whose effect is unknown. To go on without repeating it: planvas run ${output} -o ${output}, with the same options. To start afresh, delete that file.`,
   );
-}
-
-/** Blocks tools with side effects while saving fails, since an unrecorded call could be repeated after a crash. */
-export function blockWhileUnsaved(registry: ToolRegistry, isSaved: () => boolean): ToolRegistry {
-  const text = "The call was not made, since the run could not be saved first. Do without it, and say so.";
-  return {
-    allows: (tool) => registry.allows(tool),
-    tools: () =>
-      registry.tools().map((tool) => ({
-        ...tool,
-        call: async (input, signal) => (tool.harmless || isSaved() ? tool.call(input, signal) : { text, failed: true }),
-      })),
-  };
 }
 
 /** A partial run or a trial is a success, although it leaves the plan unfinished. */

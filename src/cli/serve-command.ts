@@ -22,7 +22,8 @@ type Flags = ModelFlags & EditorFlags & { mcpConfig?: string };
 type PlanFile = { bytes: Uint8Array<ArrayBuffer>; id?: string } | undefined;
 
 export async function serveCommand(path: string | undefined, flags: Flags) {
-  const bytes = path === undefined ? undefined : (await readPlanFile(path)).bytes;
+  const { bytes, hasJournal } = path === undefined ? {} : await readPlanFile(path);
+  if (hasJournal) printStatus(`The editor shows them once they are in the file: planvas convert ${path} -o ${path}`);
   const home = new Home();
   const [token, setup] = await Promise.all([sharedToken(home), ModelSetup.load(home, flags)]);
   // A model named by the user downloads without confirmation. A bad model file is refused here.

@@ -21,7 +21,7 @@ export class GuardedFile {
   private constructor(
     /** As the user gave it. */
     readonly name: string,
-    private readonly path: string,
+    readonly path: string,
     private lastKnown: FileState | undefined,
   ) {}
 

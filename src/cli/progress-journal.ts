@@ -1,0 +1,32 @@
+import { rm } from "node:fs/promises";
+import { tryParseJson } from "../base/try-parse-json";
+import { JsonLinesFile } from "../node/journal/json-lines-file";
+import type { Plan } from "../plan/schema";
+import { type ProgressRecord, recordSchema } from "./progress-records";
+
+/** The file beside a plan's file that holds what a run has done since it last rewrote that file. */
+export class ProgressJournal {
+  private readonly file: JsonLinesFile;
+
+  /** `planPath` is canonical, so that every name of the plan's file leads to the same journal. */
+  constructor(planPath: string) {
+    this.file = new JsonLinesFile(`${planPath}.journal`);
+  }
+
+  /** Skips a line that a kill or a full disk cut short. Nothing was built on it. */
+  recordsFor({ id }: Plan): ProgressRecord[] {
+    const records = this.file.read(0).flatMap((line) => recordSchema.safeParse(tryParseJson(line)).data ?? []);
+    return records.filter(({ plan }) => plan === id);
+  }
+
+  /** Returns about how many bytes it wrote. */
+  async append(record: ProgressRecord): Promise<number> {
+    const line = JSON.stringify(record);
+    await this.file.append(line);
+    return line.length;
+  }
+
+  remove(): Promise<void> {
+    return rm(this.file.path, { force: true });
+  }
+}
