@@ -8,11 +8,13 @@ const MAX_GROWTH = 12;
 
 /** Loaded into the command, since Node tells a parent nothing of a child's memory. */
 const MEMORY_PROBE = `import { writeFileSync } from "node:fs";
-process.on("exit", () => writeFileSync("peak-kb", String(process.resourceUsage().maxRSS)));`;
+process.on("exit", () => writeFileSync("usage.json", JSON.stringify(process.resourceUsage())));`;
 
 export interface Cost {
   seconds: number;
   megabytes: number;
+  /** In blocks of 512 bytes, as Linux counts them. */
+  blocksWritten?: number;
 }
 
 /** Writes plan.json, and measures the whole process of each command in turn. */
@@ -27,7 +29,8 @@ export async function costsOf({ workspace, model }: Rig, plan: Plan, commands: s
     const { code, stderr } = await workspace.run(args, env);
     if (code !== 0) throw new Error(stderr);
     const seconds = (performance.now() - started) / 1000;
-    costs.push({ seconds, megabytes: Number(readFileSync(path("peak-kb"), "utf8")) / 1024 });
+    const { maxRSS, fsWrite } = JSON.parse(readFileSync(path("usage.json"), "utf8"));
+    costs.push({ seconds, megabytes: maxRSS / 1024, blocksWritten: fsWrite });
   }
   return costs;
 }

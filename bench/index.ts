@@ -16,7 +16,7 @@ import { rerunCalls } from "./rerun-calls";
 import { type Figure, type Rig, withRig } from "./rig";
 import { rowsBesideALoop, rowsGrowthInCommand, rowsGrowthInPage } from "./rows";
 import { fewSlots, runTime } from "./run-time";
-import { scale } from "./scale";
+import { bytesWritten, scale } from "./scale";
 import { smallPlans } from "./small-plans";
 import { startScript } from "./start-script";
 import { tokenSpeed } from "./token-speed";
@@ -25,6 +25,7 @@ const BENCHMARKS: Record<string, ((rig: Rig) => Promise<Figure | Figure[]>)[]> =
   "run-time": runTime,
   "few-slots": fewSlots,
   scale,
+  "bytes-written": [bytesWritten],
   rows: [rowsBesideALoop],
   "rows-growth": [rowsGrowthInCommand, rowsGrowthInPage],
   "first-card": [firstCard],

@@ -29,3 +29,15 @@ export const scale = Object.entries(SHAPES).map(([shape, make]) => async (rig: R
     growth(`2,000 subtasks ÷ 200, command, ${shape}, ${step}`, small[index] as Cost, large[index] as Cost),
   );
 });
+
+export async function bytesWritten(rig: Rig): Promise<Figure> {
+  rig.model.on("*", "word ".repeat(600));
+  const megabytesFor = async (size: number) => {
+    const [cost] = await costsOf(rig, chain(size), [["run", "plan.json", "-o", "done.json"]]);
+    return ((cost?.blocksWritten ?? 0) * 512) / 1e6;
+  };
+  const small = await megabytesFor(100);
+  const large = await megabytesFor(1000);
+  const value = `${(large / small).toFixed(1)} (${large.toFixed(0)} MB)`;
+  return { measure: "Bytes written by run -o, 1,000 subtasks ÷ 100", value, goal: "≤ 15", met: large / small <= 15 };
+}

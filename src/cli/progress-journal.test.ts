@@ -48,7 +48,10 @@ test("a killed run of a large plan has its outcomes in a journal, which every co
 
 test("a kill in a step for each row repeats only the row that was under way", async () => {
   write(large(rowsPlan(5)));
-  model.on("item", (request) => ({ text: sizeReply(request), fault: companyIn(request) === "c4" ? "stall" : undefined }));
+  model.on("item", (request) => ({
+    text: sizeReply(request),
+    fault: companyIn(request) === "c4" ? "stall" : undefined,
+  }));
   await killDuring((request) => companyIn(request) === "c4");
   model.on("item", sizeReply);
   expect((await workspace.run(RUN, model.env)).code).toBe(0);

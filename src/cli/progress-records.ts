@@ -57,7 +57,10 @@ export function withProgress(plan: Plan, records: readonly ProgressRecord[]): Pl
   const updates = new Map(
     plan.subtasks
       .filter((subtask) => !hasFixedOutcome(subtask))
-      .map(({ id, itemResults = [] }) => [id, { fields: {}, items: new Map(itemResults.map((one) => [one.key, one])) }]),
+      .map(({ id, itemResults = [] }) => [
+        id,
+        { fields: {}, items: new Map(itemResults.map((one) => [one.key, one])) },
+      ]),
   );
   for (const record of records) {
     Object.assign(ownFields, onlyProgress(record.fields, "plan"));
@@ -80,4 +83,3 @@ export function withProgress(plan: Plan, records: readonly ProgressRecord[]): Pl
 function onlyProgress(fields: Record<string, unknown>, of: "plan" | "subtask") {
   return Object.fromEntries(Object.entries(fields).filter(([field]) => isProgressField(field, of)));
 }
-
