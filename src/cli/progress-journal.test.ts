@@ -2,8 +2,10 @@ import { appendFileSync, readdirSync, readFileSync, writeFileSync } from "node:f
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { plan, states } from "../testing/build-plan";
-import { model, workspace } from "../testing/each-test";
+import { freshForEachTest, model, workspace } from "../testing/each-test";
 import { companyIn, rowsPlan, sizeReply } from "../testing/rows";
+
+freshForEachTest();
 
 const RUN = ["run", "plan.json", "-o", "plan.json", "--concurrency", "1"];
 const path = (name = "plan.json") => join(workspace.dir, name);
