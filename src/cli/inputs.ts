@@ -1,6 +1,7 @@
 import { prefixRefusal, Refusal } from "../base/refusal";
 import { quote } from "../base/text";
 import { asInputText, blankPageWarnings, documentsAndInputsOf } from "../plan/documents";
+import { forEachOf } from "../plan/for-each";
 import type { Plan } from "../plan/schema";
 import { isTemplate, readyToRun, titleOfPlaceholder, unfilledPlaceholders, variablesOf } from "../plan/template";
 import { variableKey } from "../plan/variables";
@@ -24,7 +25,7 @@ export async function withInputs(plan: Plan, file: string, flags: readonly strin
   }
 
   const ready = fillInputs(plan, values);
-  const consumed = plan.subtasks.flatMap(({ consumes = [] }) => consumes);
+  const consumed = plan.subtasks.flatMap((subtask) => [subtask.consumes ?? [], forEachOf(subtask)?.of ?? []].flat());
   const used = new Set([...variablesOf(plan), ...consumed].map(variableKey));
   for (const [name, text] of Object.entries(ready.inputs ?? {})) {
     const isGiven = text !== plan.inputs?.[name];

@@ -19,14 +19,17 @@ export async function readDocumentFile(file: string): Promise<AttachedDocument[]
   let status = `Reading ${name}`;
   const progress = showProgress((spinner) => [`${colourise("blue", spinner)} ${stripControls(status)}`]);
   const logger = process.stderr.isTTY ? undefined : setInterval(() => printStatus(status), LOG_EVERY_MS);
+  const onPage = (page: number, pages: number) => {
+    status = readingStatus(name, page, pages);
+    // PDF.js runs on this thread, so yield or no timer would fire until it has finished.
+    return setImmediate();
+  };
+  const warnings: string[] = [];
   try {
-    return await readDocuments(name, bytes, loadPdfJs, (page, pages) => {
-      status = readingStatus(name, page, pages);
-      // PDF.js runs on this thread, so yield or no timer would fire until it has finished.
-      return setImmediate();
-    });
+    return await readDocuments(name, bytes, loadPdfJs, onPage, (warning) => warnings.push(warning));
   } finally {
     clearInterval(logger);
     progress.end();
+    for (const warning of warnings) printStatus(warning);
   }
 }

@@ -1,14 +1,29 @@
 import { Refusal } from "../base/refusal";
 import type { AttachedDocument } from "../plan/background";
-import { withDocuments } from "../plan/documents";
+import { checkDocumentsSize, withDocuments } from "../plan/documents";
 import { byUser, type Edit } from "../plan/edits";
+import { forEachOf } from "../plan/for-each";
 import { LIMITS, megabytes } from "../plan/limits";
+import type { Plan } from "../plan/schema";
 import { writePlanJson } from "./plan-json";
+
+/**
+ * The plan's documents, updated if the file is a new version of one that a `forEach` subtask reads. As a second
+ * document, its changes would be ignored, and all of it would go into every row's prompt.
+ */
+function withNewVersions({ subtasks, attachedDocuments = [] }: Plan, file: readonly AttachedDocument[]) {
+  const isSource = file.some(({ name }) => subtasks.some((subtask) => forEachOf(subtask)?.of === name));
+  const newVersionOf = (old: AttachedDocument) => file.find(({ name, text }) => name === old.name && text !== old.text);
+  return isSource && attachedDocuments.some(newVersionOf)
+    ? attachedDocuments.map((old) => newVersionOf(old) ?? old)
+    : attachedDocuments;
+}
 
 /** Throws a `Refusal` if the plan's file would become too large to open again. */
 export function attachDocument(...attached: AttachedDocument[]): Edit {
   return (plan) => {
-    const fields = { attachedDocuments: withDocuments(plan.attachedDocuments ?? [], attached) };
+    const fields = { attachedDocuments: withDocuments(withNewVersions(plan, attached), attached) };
+    checkDocumentsSize(fields.attachedDocuments);
     if (new TextEncoder().encode(writePlanJson({ ...plan, ...fields })).length > LIMITS.bytes) {
       throw new Refusal(`With it the plan would be larger than ${megabytes(LIMITS.bytes)}, the limit for a plan file.`);
     }

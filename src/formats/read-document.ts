@@ -4,6 +4,7 @@ import type { AttachedDocument } from "../plan/background";
 import { TOO_MUCH_TEXT } from "../plan/documents";
 import { LIMITS } from "../plan/limits";
 import { cleanText } from "./clean-text";
+import type { OnWarning } from "./office/read-office";
 import { type LoadPdfJs, type OnPage, pdfText } from "./pdf-text";
 
 const WORD_OR_EXCEL = /\.(?:doc|xls)[xm]$/i;
@@ -30,6 +31,7 @@ export async function readDocuments(
   bytes: Uint8Array,
   loadPdfJs: LoadPdfJs,
   onPage?: OnPage,
+  onWarning?: OnWarning,
 ): Promise<AttachedDocument[]> {
   if (bytes.length === 0) throw new Refusal("It is empty.");
   const start = String.fromCharCode(...bytes.subarray(0, 5));
@@ -41,7 +43,7 @@ export async function readDocuments(
     );
   }
   if (WORD_OR_EXCEL.test(name) || start.startsWith(ZIP)) {
-    return (await import("./office/read-office")).readOffice(name, bytes);
+    return (await import("./office/read-office")).readOffice(name, bytes, onWarning);
   }
   if (!/\.pdf$/i.test(name) && start !== "%PDF-") return [{ name, text: plainText(bytes).trimEnd() }];
   // Not trimmed: trailing page breaks are the only sign of scanned pages at the end.

@@ -14,9 +14,14 @@ function withDocument(documents: AttachedDocument[], { name, text }: AttachedDoc
   if (documents.some((other) => other.text === text)) return documents;
   const makeUnique = uniqueNamer(new Set(documents.map((other) => other.name)));
   const all = [...documents, { name: makeUnique(name), text }];
-  if (new TextEncoder().encode(JSON.stringify(all)).length <= MAX_DOCUMENT_BYTES) return all;
+  checkDocumentsSize(all);
+  return all;
+}
+
+export function checkDocumentsSize(documents: readonly AttachedDocument[]): void {
+  if (new TextEncoder().encode(JSON.stringify(documents)).length <= MAX_DOCUMENT_BYTES) return;
   throw new Refusal(
-    documents.length === 0
+    documents.length === 1
       ? TOO_MUCH_TEXT
       : `With it the documents would have more than ${MAX_MB} MB of text, the limit for a plan. Leave one out, or attach a part.`,
   );

@@ -1,6 +1,7 @@
 import { count } from "../base/text";
 import type { Change } from "./change";
 import { impliedDependencies, withoutConsumptionOf } from "./data-flow";
+import { movedItemSource } from "./for-each";
 import { type Dependency, graphOf, reachableFrom } from "./graph";
 import { applyOps, type Op, type PlanPatch, type SubtaskPatch } from "./ops";
 import type { Plan, Position, Subtask } from "./schema";
@@ -29,11 +30,15 @@ export function addSubtask(subtask: Subtask): Edit {
 
 /** Inserts a subtask on an arrow: the subtask depends on `from`, and `to` depends on the subtask instead. */
 export function insertSubtask(subtask: Subtask, { from, to }: Dependency): Edit {
-  return (plan) =>
-    byUser("Insert a subtask", [
+  return (plan) => {
+    const dependent = graphOf(plan).get(to);
+    const moved = dependent ? movedItemSource(plan, dependent, from, subtask.id) : {};
+    return byUser("Insert a subtask", [
       { type: "add-subtask", subtask: { ...subtask, dependsOn: [from] } },
       rewire(plan, to, (dependsOn) => dependsOn.map((id) => (id === from ? subtask.id : id))),
+      ...(moved.forEach ? [setSubtaskOp(to, moved)] : []),
     ]);
+  };
 }
 
 export function reviseSubtask(id: string, fields: SubtaskPatch): Edit {

@@ -64,6 +64,12 @@ export function itemReadersOf(plan: Plan, { id }: Subtask): Subtask[] {
     });
 }
 
+/** The `forEach` field, if `reader` takes its items from the subtask `from`, that takes them from `to` instead. */
+export function movedItemSource(plan: Plan, reader: Subtask, from: string, to: string): Pick<Subtask, "forEach"> {
+  const source = itemSourceOf(plan, reader);
+  return source?.kind === "dependency" && source.subtask.id === from ? renamedItemSource(reader, () => to) : {};
+}
+
 /** The `forEach` field, if there is one, for a subtask whose source gets another id or name. */
 export function renamedItemSource(subtask: Subtask, rename: (name: string) => string): Pick<Subtask, "forEach"> {
   const forEach = forEachOf(subtask);

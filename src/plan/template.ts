@@ -1,6 +1,7 @@
 import { Refusal } from "../base/refusal";
 import { listOf, quote } from "../base/text";
 import { byUser, type Edit, setSubtaskOp } from "./edits";
+import { forEachOf, itemSourceOf } from "./for-each";
 import { visibleDetails } from "./group-details";
 import { without } from "./records";
 import type { GroupDetails, Plan, Subtask } from "./schema";
@@ -56,6 +57,7 @@ function textsOf(plan: Plan): string[] {
     ...PLAN_TEXTS.flatMap((field) => plan[field] ?? []),
     ...visibleDetails(plan).flatMap((details) => GROUP_TEXTS.flatMap((field) => details[field] ?? [])),
     ...plan.subtasks.flatMap((subtask) => SUBTASK_TEXTS.flatMap((field) => subtask[field] ?? [])),
+    ...plan.subtasks.flatMap((subtask) => forEachOf(subtask)?.columns ?? []),
   ].filter((text): text is string => typeof text === "string" && /[{｛]/.test(text));
 }
 
@@ -90,7 +92,7 @@ export function placeholdersOf(plan: Plan): Placeholder[] {
 }
 
 function inputNamesOf(plan: Plan): string[] {
-  return [...new Set([...Object.keys(plan.inputs ?? {}), ...unproducedNames(plan)])];
+  return [...new Set([...Object.keys(plan.inputs ?? {}), ...unproducedNames(plan), ...missingItemSources(plan)])];
 }
 
 /** Rewrites the keys of `values` to the plan's own spelling. */
@@ -130,7 +132,7 @@ export function fillTemplate(plan: Plan, given: TemplateValues): Plan {
   return markedFilled({
     ...rewritten(supplied, PLAN_TEXTS, fill),
     ...(plan.groupDetails && { groupDetails: plan.groupDetails.map((one) => rewritten(one, GROUP_TEXTS, fill)) }),
-    subtasks: plan.subtasks.map((subtask) => rewritten(subtask, SUBTASK_TEXTS, fill)),
+    subtasks: plan.subtasks.map((subtask) => withColumnsRewritten(rewritten(subtask, SUBTASK_TEXTS, fill), fill)),
   });
 }
 
@@ -180,6 +182,16 @@ export function readyToRun(plan: Plan, values: TemplateValues): Plan {
 function unproducedNames({ subtasks }: Plan): string[] {
   const produced = new Set(subtasks.flatMap(({ produces = [] }) => produces));
   return subtasks.flatMap(({ consumes = [] }) => consumes).filter((name) => !produced.has(name));
+}
+
+function missingItemSources(plan: Plan): string[] {
+  return plan.subtasks.flatMap((subtask) => (!itemSourceOf(plan, subtask) && forEachOf(subtask)?.of) || []);
+}
+
+function withColumnsRewritten(subtask: Subtask, rewrite: (text: string) => string): Subtask {
+  const forEach = forEachOf(subtask);
+  if (!forEach?.columns.some((name) => rewrite(name) !== name)) return subtask;
+  return { ...subtask, forEach: { ...forEach, columns: forEach.columns.map(rewrite) } };
 }
 
 function rewritten<Item extends Plan | Subtask | GroupDetails>(

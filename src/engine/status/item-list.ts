@@ -2,11 +2,12 @@ import { memo } from "../../base/memo";
 import { Refusal } from "../../base/refusal";
 import { sum } from "../../base/statistics";
 import { capitalised, count, excerpt, listOf, quote } from "../../base/text";
-import { listRows, type Rows, rowsIn } from "../../formats/rows/rows";
+import { type Rows, rowsIn, rowsInList } from "../../formats/rows/rows";
+import { SEVERAL_SHEETS } from "../../formats/rows/tables";
 import { columnsToFill, type ForEach, forEachOf, type ItemSource, itemSourceOf, MAX_ITEMS } from "../../plan/for-each";
 import { graphOf } from "../../plan/graph";
 import { without } from "../../plan/records";
-import { type Plan, type Subtask, titleOf } from "../../plan/schema";
+import { normalizeKey, type Plan, type Subtask, titleOf } from "../../plan/schema";
 import { digest, fingerprintOf, hashOf, isDropped } from "../journal/fingerprint";
 import { statusOf } from "./subtask-status";
 
@@ -25,6 +26,8 @@ export interface ItemList {
   items: readonly Item[];
   /** The first item with each key. */
   byKey: ReadonlyMap<string, Item>;
+  /** How many rows and items the source has in its other tables and lists. */
+  leftOut?: number;
 }
 
 /** The column that best tells the items apart: the first with words in it, as opposed to numbers or dates. */
@@ -47,8 +50,7 @@ function rowsOf({ inputs = {} }: Plan, source: ItemSource): Rows | undefined {
   if (source.kind === "dependency") return isDropped(source.subtask) ? undefined : rowsOfOutcome(source.subtask);
   const { name, text } = source;
   const cache = rowsOfInputs(inputs);
-  // The user said that this input is a list, so every line of it is an item, however few or long they are.
-  if (!cache.has(name)) cache.set(name, rowsIn(name, text) ?? listRows(text.split("\n")));
+  if (!cache.has(name)) cache.set(name, rowsInList(name, text));
   return cache.get(name);
 }
 
@@ -64,9 +66,15 @@ export function itemSourceProblem(plan: Plan, subtask: Subtask): string | undefi
   const source = itemSourceOf(plan, subtask);
   if (!source) return missingSourceText(plan, subtask, forEach);
   if (source.kind === "dependency" && !statusOf(plan, source.subtask).settled) return undefined;
-  const length = rowsOf(plan, source)?.rows.length;
+  const { rows, brokenRow } = rowsOf(plan, source) ?? {};
+  const length = rows?.length;
   const reads = `${quote(titleOf(subtask))} runs for each item of ${quote(sourceTitle(source))}, which`;
   const advice = source.kind === "dependency" ? " Run that subtask again, or edit its outcome." : "";
+  if (source.kind === "input" && SEVERAL_SHEETS.test(source.text))
+    return `${reads} holds several sheets. Give it a workbook of one sheet, or attach the workbook and choose a sheet.`;
+  if (brokenRow) {
+    return `${reads} has, in row ${brokenRow}, a cell that opens a quotation mark and runs on into the next rows. Double a mark that is part of the text, and put the cell in quotation marks.`;
+  }
   if (length === undefined) return `${reads} has no table or list in it.${advice}`;
   if (length === 0) return `${reads} has no items.`;
   if (length <= MAX_ITEMS) return undefined;
@@ -96,7 +104,7 @@ export function checkItemSources(plan: Plan, subtasks?: readonly Subtask[]): voi
 }
 
 /** The names of the document or input that a subtask's rows came from, through any chain of `forEach` subtasks. */
-function originOf(plan: Plan, subtask: Subtask): string | undefined {
+export function originOf(plan: Plan, subtask: Subtask): string | undefined {
   const source = itemSourceOf(plan, subtask);
   return source?.kind === "dependency" ? originOf(plan, source.subtask) : source && sourceTitle(source);
 }
@@ -134,7 +142,7 @@ export function itemListOf(plan: Plan, subtask: Subtask): ItemList | undefined {
   const forEach = forEachOf(subtask);
   const source = forEach && itemSourceOf(plan, subtask);
   const rows = source && rowsOf(plan, source);
-  if (!forEach || !rows || rows.rows.length === 0 || rows.rows.length > MAX_ITEMS) return undefined;
+  if (!forEach || !rows || rows.brokenRow || rows.rows.length === 0 || rows.rows.length > MAX_ITEMS) return undefined;
   const fingerprint = fingerprintOf(plan, subtask, false);
   const latest = latestLists(rows).get(subtask.id);
   if (latest?.fingerprint === fingerprint) return latest.list;
@@ -143,16 +151,31 @@ export function itemListOf(plan: Plan, subtask: Subtask): ItemList | undefined {
   const addedColumns = columnsToFill(forEach);
   const prefix = digest([fingerprintOf(shared.plan, shared.subtask, false), rows.columns, addedColumns]).slice(0, 10);
   const digests = rowDigests(rows);
-  const items = rows.rows.map((cells, index) => ({ key: `${prefix}${digests[index]}`, index, cells }));
+  const withoutBlanks = blankColumnRemover(rows, addedColumns);
+  const items = rows.rows.map((cells, index) => ({
+    key: `${prefix}${digests[index]}`,
+    index,
+    cells: withoutBlanks(cells),
+  }));
   const list: ItemList = {
     noun: rows.isList ? "item" : "row",
-    sourceColumns: rows.columns,
+    sourceColumns: withoutBlanks(rows.columns),
+    leftOut: rows.leftOut,
     addedColumns,
     items,
     byKey: new Map(items.toReversed().map((item) => [item.key, item])),
   };
   latestLists(rows).set(subtask.id, { fingerprint, list });
   return list;
+}
+
+/** A sheet often has the new columns already, with nothing in them. The filled ones replace those. */
+function blankColumnRemover({ columns, rows }: Rows, addedColumns: readonly string[]) {
+  const added = addedColumns.map(normalizeKey);
+  const isBlank = columns.map(
+    (name, index) => added.includes(normalizeKey(name)) && rows.every((cells) => !cells[index]?.trim()),
+  );
+  return (cells: readonly string[]) => (isBlank.includes(true) ? cells.filter((_, index) => !isBlank[index]) : cells);
 }
 
 /** How many items the plan's subtasks are known to have. */

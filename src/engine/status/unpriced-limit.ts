@@ -1,10 +1,12 @@
 import { memo } from "../../base/memo";
 import { sum } from "../../base/statistics";
 import { estimateTokens } from "../../llm/prompt";
+import type { AttachedDocument } from "../../plan/background";
+import { documentModeOf } from "../../plan/document-use";
 import { replyScale } from "../../plan/length";
 import type { Plan } from "../../plan/schema";
 import { strategyOf } from "../../plan/strategy";
-import { itemCountOf } from "./item-list";
+import { itemCountOf, itemListOf, originOf } from "./item-list";
 
 const MILLION = 1_000_000;
 /** What the default budget in dollars would buy at a dollar for a million tokens. */
@@ -14,9 +16,21 @@ const PER_ITEM = 1000;
 /** Reading in parts repeats the instructions and writes notes, and tables take more tokens than estimated. */
 const PER_DOCUMENT_TOKEN = 2;
 
-const tokensOfDocuments = memo((documents: NonNullable<Plan["attachedDocuments"]>) =>
-  sum(documents.map(({ text }) => estimateTokens(text))),
-);
+const tokensOfDocument = memo(({ text }: AttachedDocument) => estimateTokens(text));
+
+/** Each item of a `forEach` subtask is given the documents other than its source. */
+function tokensReadByItems(plan: Plan): number {
+  const { subtasks, attachedDocuments = [] } = plan;
+  return sum(
+    subtasks.map((subtask) => {
+      const list = itemListOf(plan, subtask);
+      if (!list) return 0;
+      const origin = originOf(plan, subtask);
+      const read = attachedDocuments.filter(({ name }) => name !== origin && documentModeOf(subtask, name) === "whole");
+      return list.items.length * sum(read.map(tokensOfDocument));
+    }),
+  );
+}
 
 const tokensOfInputs = memo(
   (inputs: NonNullable<Plan["inputs"]>) =>
@@ -34,9 +48,9 @@ function tokensConsumed({ subtasks, inputs }: Plan): number {
  * runaway run, so it grows with the plan, in whole millions, to let every subtask run and read its material.
  */
 export const unpricedLimit = memo((plan: Plan): number => {
-  const { subtasks, attachedDocuments } = plan;
-  const documents = attachedDocuments ? tokensOfDocuments(attachedDocuments) : 0;
-  const read = subtasks.length * documents + tokensConsumed(plan);
+  const { subtasks, attachedDocuments = [] } = plan;
+  const documents = sum(attachedDocuments.map(tokensOfDocument));
+  const read = subtasks.length * documents + tokensConsumed(plan) + tokensReadByItems(plan);
   const written = subtasks.length * PER_SUBTASK * replyScale(strategyOf(plan).length);
   const expected = written + itemCountOf(plan) * PER_ITEM + read * PER_DOCUMENT_TOKEN;
   return Math.min(MAX_LIMIT, MILLION * (1 + Math.round(expected / MILLION)));

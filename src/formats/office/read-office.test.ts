@@ -14,6 +14,9 @@ describe("a workbook", () => {
     expect(readOffice("book.xlsx", xlsx({ Empty: [[" "]], One: [["a"], [1]], hidden }))).toEqual([
       { name: "book.xlsx", text: "a\n1" },
     ]);
+    const warnings = [];
+    readOffice("book.xlsx", xlsx({ One: [["a"]], Rates: hidden }), (warning) => warnings.push(warning));
+    expect(warnings).toEqual([expect.stringContaining("Hidden sheets of “book.xlsx” were left out: “Rates”.")]);
     const sheets = readOffice("book.xlsx", xlsx({ One: Array(40).fill(["a", "b"]), 客户: [["c"]] }));
     expect(sheets.map(({ name }) => name)).toEqual(["book.xlsx: One", "book.xlsx: 客户"]);
     expect(asInputText(sheets)).toContain("a,b\n\n# book.xlsx: 客户\n\nc");

@@ -1,14 +1,17 @@
 import { Refusal } from "../../base/refusal";
-import { messageOf } from "../../base/text";
+import { listOf, messageOf, quote } from "../../base/text";
 import type { AttachedDocument } from "../../plan/background";
 import { OfficePackage, targetOfType } from "./office-package";
 import { wordText } from "./word-text";
-import { sheetsOf } from "./workbook";
+import { hiddenSheetsOf, sheetsOf } from "./workbook";
+
+/** Gets a sentence on a part of the file that was not read. */
+export type OnWarning = (message: string) => void;
 
 /** A Word file as one document, or a workbook as one for each sheet. The content decides which, not the name. */
-export function readOffice(name: string, bytes: Uint8Array): AttachedDocument[] {
+export function readOffice(name: string, bytes: Uint8Array, onWarning?: OnWarning): AttachedDocument[] {
   try {
-    const documents = documentsIn(new OfficePackage(bytes), name);
+    const documents = documentsIn(new OfficePackage(bytes), name, onWarning);
     if (documents.length === 0) throw new Refusal("It has no text. Pictures and charts are not read.");
     return documents;
   } catch (cause) {
@@ -20,7 +23,7 @@ export function readOffice(name: string, bytes: Uint8Array): AttachedDocument[] 
   }
 }
 
-function documentsIn(file: OfficePackage, name: string): AttachedDocument[] {
+function documentsIn(file: OfficePackage, name: string, onWarning?: OnWarning): AttachedDocument[] {
   const path = targetOfType(file.relationshipsOf(""), "officeDocument");
   const main = file.read(path);
   if (path && main?.name === "document") {
@@ -29,6 +32,11 @@ function documentsIn(file: OfficePackage, name: string): AttachedDocument[] {
   }
   if (path && main?.name === "workbook") {
     const sheets = sheetsOf(file, path, main);
+    const hidden = hiddenSheetsOf(main).map(quote);
+    if (hidden.length > 0)
+      onWarning?.(
+        `Hidden sheets of ${quote(name)} were left out: ${listOf(hidden)}. To use one, unhide it in Excel first.`,
+      );
     return sheets.map((sheet) => ({ name: sheets.length > 1 ? `${name}: ${sheet.name}` : name, text: sheet.text }));
   }
   throw new Error("it holds no document and no workbook");

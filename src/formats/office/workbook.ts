@@ -27,6 +27,13 @@ export function sheetsOf(file: OfficePackage, path: string, workbook: XmlElement
   });
 }
 
+/** Excel lists these under Unhide. The "veryHidden" ones belong to add-ins, and a user has never seen them. */
+export function hiddenSheetsOf(workbook: XmlElement): string[] {
+  return childrenNamed(child(workbook, "sheets"), "sheet").flatMap(({ attributes: { name = "", state } }) =>
+    state === "hidden" ? name : [],
+  );
+}
+
 function readSheet(file: OfficePackage, path: string | undefined, context: CellContext) {
   const rows: SheetRow[] = [];
   let number = 0;

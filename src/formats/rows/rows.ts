@@ -1,8 +1,9 @@
 import Papa from "papaparse";
+import { sum } from "../../base/statistics";
 import { tryParseJson } from "../../base/try-parse-json";
 import { isRecord } from "../../plan/schema";
 import { cellsIn, plainText } from "./markdown-cells";
-import { isNamedAsTable, SEVERAL_SHEETS, tableIn } from "./tables";
+import { filledWidth, isNamedAsTable, SEVERAL_SHEETS, tableIn } from "./tables";
 
 /** A table of plain text. Every row has one cell for each column. */
 export interface Rows {
@@ -10,6 +11,10 @@ export interface Rows {
   rows: string[][];
   /** It was a list, so its one column has no name of its own. */
   isList?: boolean;
+  /** How many rows and items the text has in its other tables and lists. */
+  leftOut?: number;
+  /** The first row, from 1, with a quotation mark that may have swallowed the rows after it. */
+  brokenRow?: number;
 }
 
 /**
@@ -20,21 +25,32 @@ export function rowsIn(name: string, text: string): Rows | undefined {
   if (SEVERAL_SHEETS.test(text)) return undefined;
   if (isNamedAsTable(name)) return csvRows(name, text);
   const unfenced = /^```\w*\r?\n(.*?)^```/ms.exec(text)?.[1];
-  const lines = text.split(/\r\n?|\n/);
-  return (
-    jsonRows(text) ?? markdownRows(lines) ?? (unfenced ? rowsIn("", unfenced) : (unnamedCsv(text) ?? plainLines(lines)))
-  );
+  return markedRows(text) ?? (unfenced ? rowsIn("", unfenced) : plainLines(linesOf(text)));
+}
+
+/** The rows of a text that the user calls a list. Unless it is marked up as one, every line is an item, however long. */
+export function rowsInList(name: string, text: string): Rows | undefined {
+  const lines = linesOf(text.trim());
+  const isPlain = !SEVERAL_SHEETS.test(text) && !isNamedAsTable(name) && !/^```/m.test(text);
+  if (!isPlain) return rowsIn(name, text);
+  return markedRows(text) ?? (lines.length === 1 ? plainLines(lines) : undefined) ?? listRows(lines);
+}
+
+const linesOf = (text: string) => text.split(/\r\n?|\n/);
+
+/** CSV is tried before Markdown, because one of its cells may hold a list. */
+function markedRows(text: string): Rows | undefined {
+  return jsonRows(text) ?? unnamedCsv(text) ?? markdownRows(linesOf(text.trimEnd()));
 }
 
 function table([header = [], ...body]: readonly string[][]): Rows {
   const rows = body.filter((cells) => cells.some((cell) => cell.trim()));
-  const filledWidth = (cells: readonly string[]) => cells.findLastIndex((cell) => cell.trim()) + 1;
   const width = rows.reduce((widest, cells) => Math.max(widest, filledWidth(cells)), filledWidth(header));
   const columns = Array.from({ length: width }, (_, index) => header[index]?.trim() || `Column ${index + 1}`);
   return { columns, rows: rows.map((cells) => columns.map((_, index) => cells[index] ?? "")) };
 }
 
-export function listRows(items: readonly string[]): Rows {
+function listRows(items: readonly string[]): Rows {
   return { ...table([["Item"], ...items.map((item) => [item.trim()])]), isList: true };
 }
 
@@ -42,13 +58,27 @@ function csvRows(name: string, text: string): Rows | undefined {
   const found = tableIn(name, text);
   if (!found) return undefined;
   const { delimiter, columns, rows } = found;
-  return table([columns, ...Papa.parse<string[]>(rows.join(""), { delimiter }).data]);
+  const { data, errors } = Papa.parse<string[]>(rows.join(""), { delimiter, skipEmptyLines: "greedy" });
+  const parsed = table([columns, ...data]);
+  const broken = errors.length > 0 ? rows.findIndex((row) => swallowsLines(row.trim(), delimiter)) : -1;
+  return broken < 0 ? parsed : { ...parsed, brokenRow: broken + 1 };
 }
 
-/** Lines such as "Paris, France" are a list. A header has no space after its commas, and fixes each row's width. */
+/** A stray quotation mark loses nothing unless its cell runs on into other lines. */
+function swallowsLines(row: string, delimiter: string): boolean {
+  return row.includes("\n") && Papa.parse(row, { delimiter }).errors.length > 0;
+}
+
+/** Lines such as "Paris, France" and "1,200 words" are a list. A header has no space after its commas. */
+const CSV_HEADER = /\t|[,;][^\s\d]|\D[,;]\d/;
+
+/** CSV with no file name to say so. Most of its rows must have a delimiter, and none more cells than the header. */
 function unnamedCsv(text: string): Rows | undefined {
-  const found = /^[^\n]*(?:\t|[,;][^\s\d])/.test(text.trimStart()) ? tableIn("table.csv", text) : undefined;
-  if (!found || found.columns.length < 2 || found.rows.length === 0) return undefined;
+  const [first = ""] = linesOf(text.trimStart());
+  const found = CSV_HEADER.test(first) || first.endsWith(",") ? tableIn("table.csv", text) : undefined;
+  if (!found || found.columns.length < 2 || !CSV_HEADER.test(found.header)) return undefined;
+  const delimited = found.rows.filter((row) => row.includes(found.delimiter) && !LIST_ITEM.test(row));
+  if (delimited.length <= found.rows.length / 2 || linesOf(text).some(isDelimiterRow)) return undefined;
   const parsed = csvRows("table.csv", text);
   return parsed && parsed.columns.length <= found.columns.length ? parsed : undefined;
 }
@@ -72,10 +102,19 @@ function jsonRows(text: string): Rows | undefined {
 }
 
 function markdownRows(lines: readonly string[]): Rows | undefined {
-  const largest = largestTable(lines);
   const items = listItems(lines);
-  if (largest && largest.rows.length >= items.length) return largest;
-  return items.length > 0 ? listRows(items) : undefined;
+  const lists = items.length > 0 && !arePlainLines(lines) ? [listRows(items)] : [];
+  const [largest, ...others] = [...tablesIn(lines), ...lists].sort((a, b) => b.rows.length - a.rows.length);
+  const leftOut = sum(others.map(({ rows }) => rows.length));
+  return largest && leftOut > 0 ? { ...largest, leftOut } : largest;
+}
+
+/** Whether it is one item a line, of which a few happen to start with a dash or a number. */
+function arePlainLines(lines: readonly string[]): boolean {
+  const marked = lines.filter((line) => LIST_ITEM.test(line)).length;
+  const unmarked = lines.filter((line) => /^[^\s#]/.test(line) && !LIST_ITEM.test(line) && !/[:：]\**$/.test(line));
+  // A list may have a sentence before it and one after, and paragraphs have blank lines between them.
+  return unmarked.length > marked + 2 && lines.filter((line) => !line.trim()).length < unmarked.length / 2;
 }
 
 export function isDelimiterRow(line = ""): boolean {
@@ -83,7 +122,7 @@ export function isDelimiterRow(line = ""): boolean {
 }
 
 /** Tables with the same header count as one, since a long table is often split under headings. */
-function largestTable(lines: readonly string[]): Rows | undefined {
+function tablesIn(lines: readonly string[]): Rows[] {
   const byHeader = new Map<string, string[][]>();
   let current: string[][] | undefined;
   for (const [index, line] of lines.entries()) {
@@ -96,8 +135,7 @@ function largestTable(lines: readonly string[]): Rows | undefined {
       byHeader.set(header.join("|"), current);
     }
   }
-  const [largest] = [...byHeader.values()].sort((a, b) => b.length - a.length);
-  return largest && table(largest);
+  return Array.from(byHeader.values(), table);
 }
 
 const LIST_ITEM = /^(\s*)(?:[-*+•]\s+|\d{1,5}(?:[.)]\s+|、\s*))(?:\[[ x]\]\s+)?(\S.*)/i;

@@ -18,6 +18,11 @@ const SHEET_NAME = /\.xls[xm](: .+| \(\d+\))?$/i;
 /** How an input starts that holds a whole workbook. As one table, the later sheets would be rows of the first. */
 export const SEVERAL_SHEETS = /^# .+\.xls[xm]: /i;
 
+/** How many cells a row has, not counting the empty ones at its end. */
+export function filledWidth(cells: readonly string[]): number {
+  return cells.findLastIndex((cell) => cell.trim()) + 1;
+}
+
 export function isNamedAsTable(name: string): boolean {
   return TABLE_NAME.test(name) || SHEET_NAME.test(name);
 }
@@ -38,6 +43,8 @@ export function tableIn(name: string, text: string): Table | undefined {
   if (!isRegular && !isNamedAsTable(name)) return undefined;
 
   const { delimiter } = sample.meta;
+  // Some programs end each row with a delimiter, but not the header.
+  const headerWidth = Math.min(width, Math.max(...sample.data.map(filledWidth)));
   let table: Table | undefined;
   let start = 0;
   Papa.parse<string[]>(text, {
@@ -45,7 +52,7 @@ export function tableIn(name: string, text: string): Table | undefined {
     step({ data: cells, meta: { cursor } }) {
       const filled = cells.filter((cell) => cell.trim()).length;
       // A title above the table fills one cell, and a blank line none.
-      if (table ? filled === 0 : cells.length < width || filled < Math.min(2, width)) return;
+      if (table ? filled === 0 : cells.length < headerWidth || filled < Math.min(2, width)) return;
       if (table) table.rows.push(text.slice(start, cursor));
       else table = { columns: cells.map((cell) => cell.trim()), delimiter, header: text.slice(0, cursor), rows: [] };
       start = cursor;

@@ -9,6 +9,7 @@ import { withoutGeneratedCaveats } from "../../plan/caveat-fields";
 import { DOCUMENT_MODES, type DocumentUse, documentModeOf, documentUseFor } from "../../plan/document-use";
 import { findSubtaskBetween } from "../../plan/duplicates";
 import { byUser, type Edit, setSubtaskOp } from "../../plan/edits";
+import { columnsToFill, forEachOf, movedItemSource } from "../../plan/for-each";
 import { graphOf } from "../../plan/graph";
 import { applyOps, type Op, type SubtaskPatch } from "../../plan/ops";
 import { sharedGroup } from "../../plan/regroup";
@@ -28,12 +29,15 @@ export function mergeSubtasks(ids: readonly string[]): Edit {
 
     // A section's outcome goes into the answer as it is, so notes must not be joined to it.
     const isMixed = members.some(sectionOf) && !members.every(sectionOf);
-    const done = !isMixed && members.every((member) => member.state === "DONE" && !statusOf(plan, member).stale);
+    // Tables that are put one after another are not one table with all their columns.
+    const isJoinable = !isMixed && !forEachOf(first);
+    const done = isJoinable && members.every((member) => member.state === "DONE" && !statusOf(plan, member).stale);
     const dependsOn = unique(members.flatMap((member) => member.dependsOn)).filter((id) => !merged.has(id));
     const ops: Op[] = [
       setSubtaskOp(first.id, {
         ...customFieldsOf(members),
         ...instructionsOf(members),
+        ...columnsOf(members),
         ...dataOf(plan, members),
         ...progressOf(members, done),
         dependsOn,
@@ -41,8 +45,11 @@ export function mergeSubtasks(ids: readonly string[]): Edit {
       ...others.map(({ id }): Op => ({ type: "remove-subtask", id })),
       ...plan.subtasks
         .filter(({ id, dependsOn }) => !merged.has(id) && dependsOn.some((on) => on !== first.id && merged.has(on)))
-        .map(({ id, dependsOn }) =>
-          setSubtaskOp(id, { dependsOn: unique(dependsOn.map((on) => (merged.has(on) ? first.id : on))) }),
+        .map((dependent) =>
+          setSubtaskOp(dependent.id, {
+            dependsOn: unique(dependent.dependsOn.map((on) => (merged.has(on) ? first.id : on))),
+            ...others.map(({ id }) => movedItemSource(plan, dependent, id, first.id)).find(({ forEach }) => forEach),
+          }),
         ),
     ];
     if (done) ops.push(...fingerprintOps(applyOps(plan, ops).plan, first.id));
@@ -57,6 +64,10 @@ function obstacleTo(plan: Plan, members: readonly Subtask[]): string | undefined
   }
   const running = members.find(({ state }) => state === "IN_PROGRESS");
   if (running) return `${quote(titleOf(running))} is in progress. Wait for it, or stop the run.`;
+  const table = members.find(forEachOf);
+  const unlike = table && members.find((member) => !hasSameItems(member, table, members));
+  if (table && unlike)
+    return `${quote(titleOf(table))} runs for each row or item, and ${quote(titleOf(unlike))} does not run for the same ones.`;
   const [person] = members.filter(isManual);
   const [model] = members.filter((subtask) => !isManual(subtask));
   return (
@@ -64,6 +75,17 @@ function obstacleTo(plan: Plan, members: readonly Subtask[]): string | undefined
     model &&
     `A person does ${quote(titleOf(person))} and a model does ${quote(titleOf(model))}. Change “Done by” for one of them.`
   );
+}
+
+/** A subtask that runs for each row of another's table has the same items as that one. */
+function hasSameItems(subtask: Subtask, table: Subtask, members: readonly Subtask[]): boolean {
+  const source = forEachOf(subtask)?.of;
+  return source === forEachOf(table)?.of || members.some(({ id }) => id === source);
+}
+
+function columnsOf(members: readonly Subtask[]): SubtaskPatch {
+  const all = members.flatMap((member) => forEachOf(member) ?? []);
+  return all[0] ? { forEach: { of: all[0].of, columns: unique(all.flatMap(columnsToFill)) } } : {};
 }
 
 function unique<Item>(items: readonly Item[]): Item[] {

@@ -5,7 +5,7 @@ import { askForJson, type Parsed } from "../../llm/ask-for-json";
 import type { Model } from "../../llm/model";
 import type { Reply } from "../../llm/stream-reply";
 import { setSubtaskOp } from "../../plan/edits";
-import { forEachOf } from "../../plan/for-each";
+import { forEachOf, itemReadersOf, movedItemSource } from "../../plan/for-each";
 import { graphOf } from "../../plan/graph";
 import type { Op } from "../../plan/ops";
 import { omitUndefined } from "../../plan/records";
@@ -51,6 +51,8 @@ export function askForParts(plan: Plan, whole: Subtask, { model, signal, now, to
     `# To split\n${describeSubtask(plan, whole)}`,
     sectionOf(whole) &&
       "Its parts' outcomes are put one after another as that section, word for word. So each writes a finished passage of it, and its description gives its share of the length.",
+    itemReadersOf(plan, whole).length > 0 &&
+      "Another subtask runs for each item of its outcome. So it ends in one part, which depends on the others and writes the whole list.",
     trouble && `It was tried whole, and that went wrong. ${trouble}`,
   ];
   return askForJson(model, {
@@ -64,6 +66,17 @@ export function askForParts(plan: Plan, whole: Subtask, { model, signal, now, to
 function refuseToSplitTable(whole: Subtask): void {
   if (!forEachOf(whole)) return;
   throw new Refusal(`${quote(titleOf(whole))} already runs once for each row, and its parts would not make one table.`);
+}
+
+function lastOf(parts: readonly Subtask[]): Subtask[] {
+  return parts.filter(({ id }) => !parts.some(({ dependsOn }) => dependsOn.includes(id)));
+}
+
+/** A `forEach` subtask reads one outcome, so it would miss the items of any other last part. */
+function dividedListText(plan: Plan, whole: Subtask, parts: readonly Subtask[]): string | undefined {
+  const [reader] = itemReadersOf(plan, whole);
+  if (!reader || lastOf(parts).length === 1) return undefined;
+  return `${quote(titleOf(reader))} runs for each item of ${quote(titleOf(whole))}, so one last part must write the whole list.`;
 }
 
 function readParts(reply: Reply, plan: Plan, whole: Subtask): Parsed<Subtask[]> {
@@ -92,7 +105,7 @@ function readParts(reply: Reply, plan: Plan, whole: Subtask): Parsed<Subtask[]> 
       state: "TODO",
     });
   });
-  const problem = graphProblemText(parts);
+  const problem = graphProblemText(parts) ?? dividedListText(plan, whole, parts);
   return problem ? { problem } : { value: parts };
 }
 
@@ -107,10 +120,12 @@ export function replaceWithParts(
   because: Subtask["addedBecause"],
 ): Op[] {
   refuseToSplitTable(whole);
+  const divided = dividedListText(plan, whole, parts);
+  if (divided) throw new Refusal(divided);
   const section = sectionOf(whole);
   // The steps of an explored path are notes towards its last one, which alone writes the section.
   const writers = because?.cause === "explore" ? parts.slice(-1) : parts;
-  const last = parts.filter(({ id }) => !parts.some(({ dependsOn }) => dependsOn.includes(id)));
+  const last = lastOf(parts);
   const inputs = whole.consumes?.filter((name) => Object.hasOwn(plan.inputs ?? {}, name));
   const { tools, documentUse, persona, outOfScope, assignee, produces, mustInclude } = whole;
   const index = plan.subtasks.findIndex(({ id }) => id === whole.id);
@@ -130,9 +145,10 @@ export function replaceWithParts(
   });
   const rewirings = graphOf(plan)
     .dependentsOf(whole.id)
-    .map(({ id, dependsOn }) =>
-      setSubtaskOp(id, {
-        dependsOn: dependsOn.flatMap((other) => (other === whole.id ? last.map((part) => part.id) : other)),
+    .map((dependent) =>
+      setSubtaskOp(dependent.id, {
+        dependsOn: dependent.dependsOn.flatMap((other) => (other === whole.id ? last.map((part) => part.id) : other)),
+        ...(last[0] && movedItemSource(plan, dependent, whole.id, last[0].id)),
       }),
     );
   const added = because ? markParts(plan, whole, additions) : additions;

@@ -9,6 +9,7 @@ import type { Model } from "../../llm/model";
 import { type Message, promptTokens, type Usage } from "../../llm/prompt";
 import type { AttachedDocument, RecalledPassage } from "../../plan/background";
 import { documentModeOf, documentUseFor } from "../../plan/document-use";
+import { forEachOf } from "../../plan/for-each";
 import type { Length } from "../../plan/length";
 import { DEFAULT_MAX_SUBTASKS } from "../../plan/limits";
 import { omitUndefined, without } from "../../plan/records";
@@ -153,7 +154,9 @@ function smallRequest(
  * which would only make a good outcome fail.
  */
 function withoutInventions(subtask: Subtask, goal: string, { tools, documents = [] }: PlannerOptions): Subtask {
-  const demanded = subtask.mustInclude?.filter((phrase) => goal.toLowerCase().includes(phrase.toLowerCase()));
+  // A table is right even if no row has one of the labels that the goal lists.
+  const phrases = forEachOf(subtask) ? undefined : subtask.mustInclude;
+  const demanded = phrases?.filter((phrase) => goal.toLowerCase().includes(phrase.toLowerCase()));
   const documentUse = documentUseFor(documents, (name) => documentModeOf(subtask, name));
   return omitUndefined({
     ...subtask,

@@ -32,7 +32,7 @@ function citedSources({ cells = [], sources = [] }: ItemRecord) {
   return sources.filter(({ url }) => url && cited.includes(canonicalUrl(url)));
 }
 
-function caveatsOf({ noun, addedColumns }: ItemList, records: readonly ItemRecord[]): string[] {
+function caveatsOf({ noun, addedColumns, leftOut }: ItemList, records: readonly ItemRecord[]): string[] {
   const share = ({ length }: readonly unknown[]) => `${length.toLocaleString("en")} of ${count(records.length, noun)}`;
   const failed = records.filter(({ cells }) => !cells);
   const empty = addedColumns.flatMap((column, index) => {
@@ -46,6 +46,7 @@ function caveatsOf({ noun, addedColumns }: ItemList, records: readonly ItemRecor
   return [
     ...(failed.length > 0 ? [`${share(failed)} failed, so their new cells are empty.`] : []),
     ...empty,
+    ...(leftOut ? [leftOutText(leftOut)] : []),
     ...Array.from(recorded, ([text, all]) => (all.length < records.length ? `In ${share(all)}: ${text}` : text)).slice(
       0,
       MAX_CAVEATS,
@@ -54,6 +55,12 @@ function caveatsOf({ noun, addedColumns }: ItemList, records: readonly ItemRecor
 }
 
 const MAX_CAVEATS = 20;
+
+function leftOutText(amount: number): string {
+  return amount === 1
+    ? "The source also has 1 row or item in another table or list, which was not used."
+    : `The source also has ${amount.toLocaleString("en")} rows or items in other tables or lists, which were not used.`;
+}
 
 /** Why the subtask has failed, if any of its items has. */
 export function failureOf(list: ItemList, { records }: Items): string | undefined {

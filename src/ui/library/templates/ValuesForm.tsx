@@ -91,12 +91,15 @@ interface FieldProps {
 
 function PlaceholderField({ placeholder: { name, input }, first, value, missing, onChange }: FieldProps) {
   const [queue] = useState(() => new DocumentQueue(async (documents) => onChange(asInputText(documents))));
-  const { reading, problems } = useStore(queue.view);
+  const { reading, problems, warnings } = useStore(queue.view);
   const [blankPages] = blankPageWarnings([{ name, text: value }]);
   const Field = input ? "textarea" : "input";
   return (
     <div className="relative wrap-anywhere">
-      <LabelledField label={name} hint={<span role="status">{reading ?? problems.at(-1) ?? blankPages}</span>}>
+      <LabelledField
+        label={name}
+        hint={<span role="status">{reading ?? problems.at(-1) ?? warnings.at(-1) ?? blankPages}</span>}
+      >
         {(ids) => (
           <Field
             {...ids}

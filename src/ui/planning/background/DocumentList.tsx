@@ -18,7 +18,7 @@ interface DocumentListProps {
 
 /** Lists the attached documents, the file that is being read, and any errors. */
 export function DocumentList({ documents, queue, onRemove }: DocumentListProps) {
-  const { reading, problems } = useStore(queue.view);
+  const { reading, problems, warnings } = useStore(queue.view);
   // The pressed button is about to unmount, so move the focus first.
   const withFocusMoved = (act: () => void) => () => {
     document.getElementById(ATTACH_BUTTON_ID)?.focus();
@@ -43,6 +43,7 @@ export function DocumentList({ documents, queue, onRemove }: DocumentListProps) 
           <span className="truncate tabular-nums">{reading}</span>
         </p>
       )}
+      {warnings.length > 0 && documents.length > 0 && <Notice tone="warning">{warnings.join(" ")}</Notice>}
       {problems.length > 0 && (
         <Notice tone="error" control={<IconButton icon={X} label="Dismiss" onClick={withFocusMoved(queue.dismiss)} />}>
           <div className="flex flex-col gap-1.5">

@@ -7,7 +7,10 @@ const ACCEPTED = ".txt,.md,.markdown,.csv,.tsv,.pdf,.docx,.xlsx,text/*";
 
 /** Reads files one at a time and passes the documents of each to `attach`. A failed file is reported and the queue continues. */
 export class DocumentQueue {
-  readonly view = createStore<{ reading?: string; problems: string[] }>(() => ({ problems: [] }));
+  readonly view = createStore<{ reading?: string; problems: string[]; warnings: string[] }>(() => ({
+    problems: [],
+    warnings: [],
+  }));
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly attach: (documents: AttachedDocument[]) => Promise<void>) {}
@@ -22,7 +25,7 @@ export class DocumentQueue {
     for (const file of files) this.queue = this.queue.then(() => this.read(file));
   };
 
-  dismiss = (): void => this.view.setState({ problems: [] });
+  dismiss = (): void => this.view.setState({ problems: [], warnings: [] });
 
   /** Waits for the queued files, and returns whether all of them were attached. */
   async settled(): Promise<boolean> {
@@ -41,7 +44,10 @@ export class DocumentQueue {
       checkDocumentSize(file.size);
       const onPage = (page: number, pages: number) =>
         this.view.setState({ reading: readingStatus(file.name, page, pages) });
-      await this.attach(await readDocuments(file.name, new Uint8Array(await file.arrayBuffer()), loadPdfJs, onPage));
+      const onWarning = (warning: string) =>
+        this.view.setState(({ warnings }) => ({ warnings: [...warnings, warning] }));
+      const bytes = new Uint8Array(await file.arrayBuffer());
+      await this.attach(await readDocuments(file.name, bytes, loadPdfJs, onPage, onWarning));
     } catch (error) {
       const problem = `${quote(file.name)} could not be attached. ${messageOf(error)}`;
       this.view.setState(({ problems }) => ({ problems: [...problems, problem] }));

@@ -1,4 +1,5 @@
 import { RotateCcw } from "lucide-react";
+import { unavailableToolText } from "../../../engine/executors/model/recorded-caveats";
 import { itemTask } from "../../../engine/executors/rows/item-prompt";
 import { callsOfItem } from "../../../engine/journal/items/items";
 import { NEW_EXECUTION, type PlanState } from "../../../engine/journal/state";
@@ -74,10 +75,15 @@ export function ItemDetails(props: ItemDetailsProps) {
 function Prompt({ state: { plan, redos }, subtask, grid: { list }, row: { item, record } }: ItemDetailsProps) {
   const { startedAt, notes = [] } = record?.execution ?? {};
   const now = startedAt ? Date.parse(startedAt) : Date.now();
-  const task = itemTask({ plan, subtask, list, item, now, redo: redos.get(subtask.id) });
-  const { messages } = task.prompt(task.material, [], subtask.tools?.length ? "open" : undefined);
+  const { tools = [] } = subtask;
+  const lacking = tools.filter((name) => record?.caveats?.includes(unavailableToolText(name)));
+  const task = itemTask({ plan, subtask, list, item, now, lacking, redo: redos.get(subtask.id) });
+  const { messages } = task.prompt(task.material, [], tools.length > lacking.length ? "open" : undefined);
   return (
     <>
+      {notes.length > 0 && (
+        <p className="text-xs text-muted">The material did not fit, so the notes below were sent in its place.</p>
+      )}
       {messages.map(({ role, content }) => (
         <Passage key={role} heading={role} text={content} />
       ))}

@@ -10,9 +10,11 @@ test("a card is made to run for each row, tried on three, finished after a reloa
   model,
 }) => {
   model.on("item", sizeReply);
-  await editor.import({ ...plan("each"), attachedDocuments: [{ name: "companies.csv", text: companies(11) }] });
+  const drawn = plan("each", { each: { tools: ["not_connected"] } });
+  await editor.import({ ...drawn, attachedDocuments: [{ name: "companies.csv", text: companies(11) }] });
   await editor.select("each");
   await editor.inspector.getByLabel("Runs").selectOption("For each row of companies.csv (11 rows)");
+  await expect(editor.inspector.getByRole("radiogroup", { name: "companies.csv" })).toHaveCount(0);
   await editor.field("New columns").fill("Size");
   await editor.button("Try the first 3").click();
   await expect(editor.card("each")).toContainText("3 of 11 rows done");

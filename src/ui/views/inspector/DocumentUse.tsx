@@ -1,3 +1,4 @@
+import { originOf } from "../../../engine/status/item-list";
 import { DOCUMENT_MODE_LABELS, type DocumentMode, documentModeOf, documentUseFor } from "../../../plan/document-use";
 import { reviseSubtask } from "../../../plan/edits";
 import { graphOf } from "../../../plan/graph";
@@ -7,9 +8,11 @@ import { useEditor } from "../../editor/editor";
 import { Choice, Section } from "./fields";
 
 /** Chooses whether a subtask reads, searches or skips each of the plan's documents. */
-export function DocumentUse({ plan: { attachedDocuments = [] }, subtask }: { plan: Plan; subtask: Subtask }) {
+export function DocumentUse({ plan: shown, subtask }: { plan: Plan; subtask: Subtask }) {
   const editor = useEditor();
-  if (attachedDocuments.length === 0 || !callsModel(subtask)) return null;
+  // An item is given its own row of the source, whatever is chosen here.
+  const documents = shown.attachedDocuments?.filter(({ name }) => name !== originOf(shown, subtask)) ?? [];
+  if (documents.length === 0 || !callsModel(subtask)) return null;
   const choose = (chosen: string, mode: DocumentMode) =>
     editor.edit((plan) => {
       // Read the latest plan, so that a quick second choice does not overwrite the first.
@@ -21,7 +24,7 @@ export function DocumentUse({ plan: { attachedDocuments = [] }, subtask }: { pla
     });
   return (
     <Section title="Documents that it reads">
-      {attachedDocuments.map(({ name }) => (
+      {documents.map(({ name }) => (
         <Choice
           key={name}
           label={name}
