@@ -5,7 +5,10 @@ const CANVAS_LIMIT = { side: 16_384, pixels: 4096 * 4096 };
 const MAX_SCALE = 2;
 
 /** A drawing as a PNG, at twice its size or as near to that as every browser can do. */
-export async function rasterise({ svg, width, height }: Drawing): Promise<{ png: Blob; scale: number }> {
+export async function rasterise(
+  { svg, width, height }: Drawing,
+  background = "transparent",
+): Promise<{ png: Blob; scale: number }> {
   const scale = Math.min(
     MAX_SCALE,
     CANVAS_LIMIT.side / Math.max(width, height),
@@ -16,6 +19,11 @@ export async function rasterise({ svg, width, height }: Drawing): Promise<{ png:
   await image.decode().finally(() => URL.revokeObjectURL(image.src));
   const pixels = (length: number) => Math.max(1, Math.floor(length * scale));
   const canvas = new OffscreenCanvas(pixels(width), pixels(height));
-  canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
+  const context = canvas.getContext("2d");
+  if (context) {
+    context.fillStyle = background;
+    context.fillRect(0, 0, canvas.width, canvas.height);
+    context.drawImage(image, 0, 0, canvas.width, canvas.height);
+  }
   return { png: await canvas.convertToBlob(), scale };
 }

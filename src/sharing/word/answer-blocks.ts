@@ -1,4 +1,5 @@
 import type { Nodes, RootContent, Table, TableRow } from "mdast";
+import { NO_CHECK } from "../../engine/status/link-check";
 import { descendantsOf } from "../../formats/answer-markdown";
 import { batchesOf, definitionsFor, linesOf, piecesOf, tableOf } from "../../formats/answer-pieces";
 import { cellsIn } from "../../formats/rows/markdown-cells";
@@ -9,7 +10,7 @@ import { blocksOf, text } from "../untrusted-markdown";
 const MAY_BE_MARKUP = /[\\*_`~<&[@]|\$[^|\n]*\$|:\/\/|www\./i;
 
 /** The answer's blocks, made safe. A long table is parsed a few rows at a time: whole, 10,000 rows take over a gigabyte. */
-export function answerBlocks({ text: source, check }: AnswerToSave): RootContent[] {
+export function answerBlocks({ text: source, check }: Pick<AnswerToSave, "text" | "check">): RootContent[] {
   const parse = (markdown: string) => blocksOf(markdown, 0, "answer", check);
   const { pieces, definitions } = piecesOf(source);
   let withoutRows = "";
@@ -36,6 +37,12 @@ export function answerBlocks({ text: source, check }: AnswerToSave): RootContent
     }
   }
   return blocks;
+}
+
+/** The address of each link in the text, spelled as a `LinkCheck` is given it. */
+export function addressesIn(source: string): string[] {
+  const all = descendantsOf({ type: "root", children: answerBlocks({ text: source, check: NO_CHECK }) });
+  return all.flatMap((node) => (node.type === "link" ? node.url : []));
 }
 
 function isTable(node: Nodes): node is Table {

@@ -1,14 +1,13 @@
 import { Download, FileCode, FileSpreadsheet, FileText, FileType, Table } from "lucide-react";
 import { useMemo } from "react";
 import { download } from "../../../browser/download";
-import { diagramSvgInWorker, drawFigureInWorker } from "../../../browser/figures";
-import { rasterise } from "../../../browser/rasterise";
+import { drawFigureInWorker } from "../../../browser/figures";
+import { wordFileInWorker } from "../../../browser/word-in-worker";
 import type { PlanState } from "../../../engine/journal/state";
 import { countTables, markdownTables } from "../../../formats/rows/markdown-tables";
 import { MEDIA_TYPES } from "../../../sharing/answer-formats";
 import { shownAnswerToSave } from "../../../sharing/answer-to-save";
 import { citedAnswer } from "../../../sharing/cited-answer";
-import type { DrawDiagram } from "../../../sharing/word/word-file";
 import { useEditor } from "../../editor/editor";
 import { IconButton } from "../../kit/Button";
 import { Menu } from "../../kit/Menu";
@@ -60,18 +59,10 @@ function saveItsTables(state: PlanState, to: "xlsx" | "csv"): Promise<void> {
   return saveTables(title, to, markdownTables(text), caveats);
 }
 
-const drawDiagram: DrawDiagram = async (source) => {
-  const drawing = await diagramSvgInWorker(source, "light");
-  if (!drawing) return undefined;
-  const { png } = await rasterise(drawing);
-  return { png: new Uint8Array(await png.arrayBuffer()), width: drawing.width, height: drawing.height };
-};
-
 async function saveWord(state: PlanState): Promise<void> {
   const answer = shownAnswerToSave(state);
   const progress = { text: "Writing the Word file…", persistent: true };
   showToast(progress);
-  const { wordFile } = await import("../../../sharing/word/word-file");
-  download(answer.title, "docx", MEDIA_TYPES.docx, await wordFile(answer, drawDiagram));
-  dismissToast(progress);
+  const file = await wordFileInWorker(answer).finally(() => dismissToast(progress));
+  download(answer.title, "docx", MEDIA_TYPES.docx, file);
 }
