@@ -167,6 +167,7 @@ describe("a Word file", () => {
     [`<w:del>${run("30")}</w:del><w:ins>${run("60")}</w:ins>${run("hidden", "<w:vanish/>")}`, "60"],
     [run("a", "<w:strike/>") + run("b", "<w:strike/>") + run("c", '<w:strike w:val="0"/>'), "~~ab~~c"],
     [run("10") + run("6", '<w:vertAlign w:val="superscript"/>'), "10^6"],
+    [run("10") + run("6", '<w:position w:val="8"/>') + run(" 7") + run("0", '<w:position w:val="1"/>'), "10^6 70"],
     [`${run("5 ")}<w:r><w:sym w:font="Symbol" w:char="F06D"/></w:r>${run("g")}`, "5 μg"],
     ["<m:oMath><m:f><m:num><m:t>a</m:t></m:num><m:den><m:t>b</m:t></m:den></m:f></m:oMath>", "$$\\frac{a}{b}$$"],
     [`<mc:Choice>${box}</mc:Choice><mc:Fallback>${box}</mc:Fallback>`, "Boxed"],

@@ -13,6 +13,8 @@ export interface RunContext {
 }
 
 const CHARACTERS = new Map(Object.entries({ tab: "\t", ptab: "\t", br: "\n", cr: "\n", noBreakHyphen: "-" }));
+/** In half-points. Text that was converted from a PDF is often moved by less, and is no superscript. */
+const RAISED = 6;
 /** Properties, text that a tracked change removes, a second copy for older programs, and phonetic guides. */
 const SKIPPED = new Set(["pPr", "rPr", "sdtPr", "del", "moveFrom", "Fallback", "rt"]);
 
@@ -43,8 +45,7 @@ export function paragraphText(paragraph: XmlElement, context: RunContext): strin
       if (["strike", "dstrike"].some((line) => isOn(child(element, "rPr", line))))
         rewriteFrom(start, (shown) => `~~${shown}~~`);
       // Otherwise 10⁶ would read as 106.
-      if (valueAt(element, "rPr", "vertAlign") === "superscript")
-        rewriteFrom(start, (shown) => shown.replace(/^[-−]?\d/, "^$&"));
+      if (isRaised(element)) rewriteFrom(start, (shown) => shown.replace(/^[-−]?\d/, "^$&"));
     } else if (name === "hyperlink") {
       const url = context.addressOf(attributes.id);
       linkFrom(start, url && attributes.anchor ? `${url}#${attributes.anchor}` : url);
@@ -86,6 +87,11 @@ function ownText(element: XmlElement, context: RunContext): string | undefined {
     default:
       return CHARACTERS.get(name);
   }
+}
+
+/** LibreOffice can write a superscript as small text that is moved up. */
+function isRaised(run: XmlElement): boolean {
+  return valueAt(run, "rPr", "vertAlign") === "superscript" || Number(valueAt(run, "rPr", "position")) >= RAISED;
 }
 
 function isOn(property: XmlElement | undefined): boolean {
