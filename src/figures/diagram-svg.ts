@@ -1,5 +1,6 @@
 import { preprocess } from "@mermaid-js/core/preprocess";
 import { createMermaid } from "@mermaid-js/mermaid-base";
+import { mendedDiagram } from "./mended-diagram";
 
 export type DiagramTheme = "light" | "dark";
 
@@ -46,8 +47,15 @@ const registered = mermaid.registerPlugins(Object.entries(KINDS).map(([id, loade
  */
 export async function diagramSvg(source: string, theme: DiagramTheme): Promise<DiagramSvg | undefined> {
   await registered;
+  const drawn = await draw(source, theme);
+  if (drawn || source.length > LIMITS.maxSourceLength) return drawn;
+  const mended = mendedDiagram(source);
+  return mended === source ? undefined : draw(mended, theme);
+}
+
+async function draw(source: string, theme: DiagramTheme): Promise<DiagramSvg | undefined> {
   try {
-    const { svg, width, height } = await mermaid.render("diagram", withLabelsQuoted(withoutSettings(source)), {
+    const { svg, width, height } = await mermaid.render("diagram", withoutSettings(source), {
       availableWidth: PAGE_WIDTH,
       config: {
         ...THEMES[theme],
@@ -73,14 +81,6 @@ function withoutSettings(source: string): string {
   const starts = [bodyStart, ...ranges.map(({ end }) => end)];
   const body = starts.map((start, index) => source.slice(start, ranges[index]?.start)).join("");
   return frontMatter?.title ? `---\ntitle: ${JSON.stringify(frontMatter.title)}\n---\n${body}` : body;
-}
-
-/** The mistake that models make most is `A[Cost (net)]`, where Mermaid wants the label in quotes. */
-function withLabelsQuoted(source: string): string {
-  if (!/^\s*(?:flowchart|graph)\b/m.test(source)) return source;
-  return source.replace(/"[^"]*"|(?<=\w)\[([^"[\]()/\\\n][^"[\]\n]*)\]/g, (written, label?: string) =>
-    label?.includes("(") ? `["${label}"]` : written,
-  );
 }
 
 const DATE_LABEL = /<text[^>]*>\d{4}-\d\d-\d\d<\/text>/g;

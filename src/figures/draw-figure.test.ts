@@ -27,6 +27,17 @@ describe("a diagram", () => {
     expect((await diagramSvg(source, "dark")).svg).not.toBe(svg);
   });
 
+  test.each([
+    ["graph TD\n  A --> B{Grant (30%)?}", "Grant (30%)?"],
+    ["graph TD\n  A -->|Yes (June)| B((Live))", "Yes (June)"],
+    ["graph TD\n  A --> B(Lease (PPA)) --> C[(Store)]", "Lease (PPA)"],
+    ["graph TD\n  subgraph Build (May)\n  A\n  end", "Build (May)"],
+    ['graph TD\n  甲[Say "yes" (now)]', 'Say "yes" (now)'],
+    ["pie title Costs\n  Labour (net) : 45\n  Panels: 55%", "Labour (net)"],
+  ])("%j is drawn, though a label lacks its quotes", async (source, label) => {
+    expect(bodyOf((await diagramSvg(source, "light")).svg).textContent).toContain(label);
+  });
+
   test("is the same with or without a model's settings, and has no links", async () => {
     const { svg } = await diagramSvg("flowchart TD\n  A --> B", "light");
     const settings = `{"theme": "forest", "themeCSS": "@import url(${ELSEWHERE});"}`;
@@ -59,6 +70,11 @@ describe("a formula", () => {
     const math = bodyOf(await draw("\\frac{a}{b} = 5% + c")).querySelector("math mrow");
     expect(math.querySelector("mfrac").textContent).toBe("ab");
     expect(math.textContent).toBe("ab=5%+c");
+  });
+
+  test("may have prices, punctuation in its words, and a label", async () => {
+    const html = await draw("\\text{R&D(%)} = $20 + \\$1 + \\text{if$1<x$} \\label{eq:a}");
+    expect(bodyOf(html).querySelector("math mrow").textContent).toBe("R&D(%)=$20+$1+if1<x");
   });
 
   test.each([

@@ -1,4 +1,5 @@
 import { renderToString } from "katex";
+import { mendedTex } from "./mended-tex";
 
 /** Macros can multiply a short formula into more elements than a page can lay out in time. */
 const MAX_HTML_LENGTH = 200_000;
@@ -7,8 +8,7 @@ const MAX_SIZE_EM = 20;
 /** A formula as HTML for the eye and MathML for screen readers. It needs `FORMULA_STYLES`. */
 export function formulaHtml(tex: string, displayMode: boolean): string | undefined {
   try {
-    // A model writes "5%" for a percentage, where TeX would drop the rest of the line as a comment.
-    const html = renderToString(tex.replace(/(?<=\d ?)%/g, "\\%"), {
+    const html = renderToString(mendedTex(tex), {
       displayMode,
       strict: false,
       maxSize: MAX_SIZE_EM,

@@ -23,6 +23,8 @@ describe("formulas", () => {
     ["1. First\n   $$\n   x\n   $$\n2. Next\n\n> \\[\n> y^2\n> \\]", ["block y^2", "block x"]],
     ["| a |\n|-|\n| $P(A\\|B)$ |", ["P(A|B)"]],
     ["$$\nx = 1\n\nIt was never closed.\n\n$$\ny\n$$", ["block y"]],
+    ["So\n\\begin{align*}\na\n\\end{align*}\nThen", ["block \\begin{align*}\na\n\\end{align*}"]],
+    ["So $$\n\\begin{align}a\\end{align}\n$$.", ["\\begin{align}a\\end{align}"]],
     ["\uFEFF$x$\r\n\r\n$$\r\ny\r\n$$", ["block y", "x"]],
   ])("are read in %j", (source, formulas) => {
     expect(formulasIn(source)).toEqual(formulas);

@@ -113,7 +113,7 @@ export function piecesOf(text: string, earlier?: Pieces): Pieces {
     } else {
       const mathEnd = endOfMathBlock(text, at + indent);
       if (mathEnd) next = mathEnd + lineAt(text, mathEnd).length;
-      else if (/^\s*(?:\$\$|\\\[)/.test(line)) unsettledTo = at + 2 * MAX_PARSED;
+      else if (/^\s*(?:\$\$|\\\[|\\begin\{)/.test(line)) unsettledTo = at + 2 * MAX_PARSED;
       noteDefinition(line, found.definitions);
     }
     afterGap = false;

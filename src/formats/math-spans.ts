@@ -5,6 +5,9 @@ const DOLLAR = /(?<![A-Za-z\d$])\$((?:\\.|[^\\$`\r\n]){1,1000})\$(?![A-Za-z\d${]
 const DOLLARS = /(?<!\$)\$\$(?!\$)((?:\\[\s\S]|[^\\$`]|\$(?!\$)){1,20000})\$\$(?!\$)/y;
 const PARENTHESES = /\\\(((?:\\[^()]|[^\\`]){1,2000})\\\)/y;
 const BRACKETS = /\\\[((?:\\[^[\]]|[^\\`]){1,20000})\\\]/y;
+/** Models write these with no delimiter, as LaTeX does. One before a closing delimiter belongs to that formula. */
+const ENVIRONMENT =
+  /\\begin\{((?:equation|align|gather)\*?)\}(?:(?!\\end\{\1\})[^`]){1,20000}\\end\{\1\}(?! *\r?\n *(?:\$\$|\\\]))/y;
 
 const TEX_SIGN = /\\[A-Za-z,;%]|[\^=]| \+ |_[{\d]|\b[A-Za-z]_/;
 const WORDS = /(?:^\s|[\p{L}\p{N}][,.;:*)]*\s)\s*[(*]*(?!log|ln|sin|cos|tan|mod)\p{L}{2}|\p{Lo}/u;
@@ -63,9 +66,10 @@ export function endOfMath(source: string, offset: number): number | undefined {
   }
 }
 
-/** The same for a formula in `$$` or `\[` that has its lines to itself. */
+/** The same for a formula in `$$`, `\[` or an environment that has its lines to itself. */
 export function endOfMathBlock(source: string, offset: number): number | undefined {
   const isDisplay = source.startsWith("$$", offset) || source.startsWith("\\[", offset);
-  const end = isDisplay ? endOfMath(source, offset) : undefined;
-  return end !== undefined && matchAt(LINE_END, source, end) ? end : undefined;
+  const environment = matchAt(ENVIRONMENT, source, offset)?.[0];
+  const end = isDisplay ? endOfMath(source, offset) : environment && offset + environment.length;
+  return end && matchAt(LINE_END, source, end) ? end : undefined;
 }

@@ -115,7 +115,8 @@ const FROM_MARKDOWN: FromMarkdown = {
       this.exit(token);
     },
     formulaBlock(token) {
-      this.enter({ type: "math", value: this.resume().trim().slice(2, -2).trim() }, token);
+      const written = this.resume().trim();
+      this.enter({ type: "math", value: written.startsWith("\\begin") ? written : written.slice(2, -2).trim() }, token);
       this.exit(token);
     },
   },

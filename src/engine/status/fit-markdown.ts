@@ -81,12 +81,18 @@ function repeatedTitles({ children }: Root, titles: readonly string[]): number {
   const repeats = (node: RootContent | undefined) => node && isTitle(node) && keys.includes(headingKey(textIn(node)));
   const [first, second] = children;
   if (repeats(first)) return 1;
+  if (isLeadIn(first) && repeats(second)) return 2;
   if (first?.type !== "heading") return 0;
   if (second?.type === "heading" && second.depth > first.depth && repeats(second)) return 2;
   // A heading over the whole text that contains the title is the same one, reworded.
   const hasPeer = children.some((node) => node !== first && node.type === "heading" && node.depth <= first.depth);
   const own = ` ${headingKey(textIn(first))} `;
   return !hasPeer && first.depth <= 2 && keys.some((key) => own.includes(` ${key} `)) ? 1 : 0;
+}
+
+/** As in "Sure! Here is the section:". It has no figure, so no finding goes with it. */
+function isLeadIn(node: RootContent | undefined): boolean {
+  return node?.type === "paragraph" && /^\D{1,80}[:：]$/.test(textIn(node));
 }
 
 function isTitle(node: RootContent): boolean {

@@ -41,6 +41,16 @@ async function callsAfter(editor, edit) {
 }
 
 describe("a run", () => {
+  test("takes a reply out of a Markdown fence around all of it, and leaves other code as it is", async () => {
+    const diagram = "Text.\n\n```mermaid\npie\n```";
+    const twoBlocks = "```md\n# Sample\n```\n\nOr:\n\n```js\nx\n```";
+    const fenced = (reply) => `\`\`\`markdown\n${reply}\n\`\`\``;
+    const editor = await opened();
+    editor.model.on("a", fenced(diagram)).on("b", twoBlocks).on("merge", fenced(FRAME));
+    await editor.approveAndRun();
+    expect(answerOf(editor.plan)).toBe(framed("## Costs", diagram, "## Risks", twoBlocks));
+  });
+
   test("joins the sections word for word between the opening and the conclusion", async () => {
     const editor = await finished();
     expect(answerOf(editor.plan)).toBe(BOTH);
@@ -206,6 +216,8 @@ describe("joining", () => {
     ["````js\nlet a\n```", "````js\nlet a\n```\n````"],
     ["Text\n\n<!-- note\n\n<pre>\nmore", "Text\n\n\\<!-- note\n\n\\<pre>\nmore"],
     ["> ".repeat(70), `\`\`\`\n${"> ".repeat(70).trim()}\n\`\`\``],
+    ["Sure! Here is the section:\n\n**Costs**\n\nText.", "Text."],
+    ["They are:\n\n**Rent**", "They are:\n\n**Rent**"],
   ])("places %j as %j", (outcome, placed) => {
     expect(joinAnswer(written(outcome))).toBe(`## Costs\n\n${placed}\n\n## Risks\n\nNext.`);
   });

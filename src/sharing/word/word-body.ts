@@ -77,6 +77,7 @@ export class WordBody {
       case "list":
         return this.list(node, place);
       case "code":
+        if (node.lang?.toLowerCase() === "math") return this.block({ type: "math", value: node.value }, place);
         return figure(this.pictures.get(node)) ?? code(node.value);
       case "math":
         return figure(displayedEquationOf(node.value)) ?? code(node.value);

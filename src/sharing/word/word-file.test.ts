@@ -53,6 +53,11 @@ test.each([
   expect(partsOf(await write(`$$\n${tex}\n$$`))["word/document.xml"]).toContain(xml);
 });
 
+test.each(["$$\n30% + z\n$$", "```math\na + z\n```", "\\begin{align*}\na &= b \\\\\n&= z\n\\end{align*}"])(
+  "%j is an equation to its end, as on the page",
+  async (text) => expect(partsOf(await write(text))["word/document.xml"]).toMatch(/z<\/m:t>/),
+);
+
 test("formulas are equations and diagrams are pictures, and what is broken shows its source", async () => {
   const file = await write(
     "For $5, $x^2$.\n\n$$\n\\frac{a}{b}\n$$\n\n$$\n\\nosuch{a}\n$$\n\n```mermaid\npie\n```\n\n```mermaid\nbroken\n```",

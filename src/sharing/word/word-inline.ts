@@ -9,6 +9,7 @@ import {
 } from "docx";
 import { latexToMath } from "docx/math";
 import type { PhrasingContent } from "mdast";
+import { mendedTex } from "../../figures/mended-tex";
 import { xmlSafe } from "../../formats/office/xml-text";
 import { portableTex } from "./portable-tex";
 
@@ -63,7 +64,8 @@ export function codeRuns(source: string): TextRun[] {
 }
 
 /** Undefined for TeX that is broken, or that Word's equations cannot express. */
-function equationOf(tex: string): Equation | undefined {
+function equationOf(written: string): Equation | undefined {
+  const tex = mendedTex(written);
   for (const attempt of new Set([portableTex(tex), tex])) {
     try {
       return new Equation({ children: [...latexToMath(xmlSafe(attempt))] });

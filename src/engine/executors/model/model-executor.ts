@@ -13,6 +13,7 @@ import { stripEchoedTag } from "../../reading/prompt-section";
 import { lastSubtasks } from "../../status/answer";
 import { joinStreamed } from "../../status/joined-answer";
 import type { AutomaticExecutor, RunContext } from "../executor";
+import { isReadByUser } from "./executor-material";
 import { executorMaterial, executorPrompt, taskOf } from "./executor-prompt";
 import { frameDraft, joinedDraft } from "./frame-draft";
 import { leftOutCaveat, unavailableToolText, withRecordedCaveats } from "./recorded-caveats";
@@ -21,6 +22,7 @@ import { assignmentOf, readerForTarget } from "./target-reader";
 import { toolLoop } from "./tool-use/loop";
 import { mayDoWithoutTools, offeredTools } from "./tool-use/offered-tools";
 import { cannotCallToolsText, toolsFor } from "./tool-use/tool-access";
+import { unwrappedReply } from "./unwrapped-reply";
 
 export const modelExecutor: AutomaticExecutor = {
   slots: (models) => models?.slots ?? 1,
@@ -102,7 +104,8 @@ async function execute(state: PlanState, target: Target, context: RunContext): P
   const event = await makeAttempt();
   if (event.type !== "drafted") return event;
   const caveats = [...(event.draft.caveats ?? []), ...reader.leftOut().map(leftOutCaveat)];
-  const draft = caveats.length > 0 ? { ...event.draft, caveats } : event.draft;
+  const outcome = isReadByUser(assignment) ? unwrappedReply(event.draft.outcome) : event.draft.outcome;
+  const draft = { ...event.draft, outcome, ...(caveats.length > 0 && { caveats }) };
   return { ...event, draft: isJoined ? frameDraft(plan, draft, assignment.feedback.length > 0) : draft };
 }
 
