@@ -46,6 +46,12 @@ test("a subtask reads through the real filesystem server, and cannot write with 
   expect(existsSync(planted)).toBe(false);
 });
 
+test("a server's calculator is called in place of the built-in one", async () => {
+  model.on("a", calling("calculator", { text: "From the server" }), ({ results }) => results[0]);
+  const { stdout } = await run({ maths: stdioServer({ names: ["calculator"] }) }, "calculator");
+  expect(JSON.parse(stdout).outcome).toContain("From the server");
+});
+
 test("the built command speaks MCP from a folder with no packages", async () => {
   const copy = join(workspace.dir, "installed");
   cpSync("dist-cli", copy, { recursive: true });

@@ -31,7 +31,7 @@ export async function openToolRegistry(
   try {
     const existing = [...web, ...offeredTools(servers)];
     // The engine adds its own tools once it has the plan.
-    const wanted = named.filter((name) => !isEngineTool(name));
+    const wanted = named.filter((name) => !isEngineTool(name, existing));
     const allowed = [...new Set(wanted.map((name) => requireTool(name, existing, mcpConfig)))];
     const allowedNames = new Set([...named, ...allowed.map(({ name }) => name)]);
     const allowsAll = use === "planning" && named.length === 0;

@@ -18,6 +18,7 @@ const callSchema = z.object({
   status: z.enum(["returned", "failed", "denied", "unknown"]),
   result: z.string().optional(),
   sources: z.array(z.object({ title: z.string(), url: z.string().optional() })).optional(),
+  caveats: z.array(z.string()).optional(),
   said: z.string().optional(),
   echo: echoSchema.optional(),
   requestedAt: z.string(),

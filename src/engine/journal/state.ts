@@ -107,7 +107,7 @@ export interface PlanState {
 }
 
 /** Increase this when `PlanState` changes shape. Older snapshots are then ignored, and the journal is replayed. */
-export const STATE_VERSION = 16;
+export const STATE_VERSION = 17;
 
 export const NEW_EXECUTION = {
   setbacks: [],

@@ -9,11 +9,11 @@ import { afterInterruption } from "../journal/tool-calls/reduce";
 export function callsToSave(execution: Execution): SavedToolCalls | undefined {
   const { fingerprint, accepted, resumable, endedAt, toolRounds, toolCalls } = execution;
   const calls = toolCalls.flatMap((call) => {
-    const { id, round, tool, input, status, result, sources, said, echo, requestedAt, repeated } =
+    const { id, round, tool, input, status, result, sources, caveats, said, echo, requestedAt, repeated } =
       afterInterruption(call);
     const ended = status === "returned" || status === "failed" || status === "denied" || status === "unknown";
     if (!ended || (accepted && !hasUnknownEffect({ status, repeated }))) return [];
-    return { id, round, tool, input, status, result, sources, said, echo, requestedAt, repeated };
+    return { id, round, tool, input, status, result, sources, caveats, said, echo, requestedAt, repeated };
   });
   return calls.length > 0 ? { fingerprint, rounds: resumable || !endedAt ? toolRounds : 0, calls } : undefined;
 }

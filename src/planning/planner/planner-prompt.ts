@@ -86,7 +86,7 @@ Fit the plan to the goal, with the fewest subtasks that do it well.
 - A goal that lists its steps gets a subtask for each.
 - A document of more than about 1,200 words gets a subtask for each section, written side by side. If they must agree on facts, figures or terms, one subtask settles those first and the sections depend on it.
 - The same work for each row or item gets one subtask with forEach.
-- Otherwise, end in a subtask that weighs the others only if the answer needs that, as a choice does. A single last subtask writes the answer, and the outcomes of several are merged for you.
+- Otherwise, end in a subtask that weighs the others only if the answer needs that, as a choice or a grand total does. A single last subtask writes the answer, and the outcomes of several are merged for you, with no tools.
 
 ${LENGTH_RULES[length]}. A length that the goal states always wins. The answer can show ${DRAWABLE}. Give each table, formula or diagram to one subtask, in its description.
 

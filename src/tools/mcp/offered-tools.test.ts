@@ -20,6 +20,10 @@ test("a tool keeps its name, unless another has it too", async () => {
   expect(await offered(servers)[2].call({})).toEqual({ text: "my notes/read" });
 });
 
+test("a calculator keeps its name, and so replaces the built-in one", () => {
+  expect(names({ maths: ["calculator"] })).toEqual(["calculator"]);
+});
+
 test("none can pose as one of Planvas's own, or as another server's", () => {
   expect(names({ x: ["web_search", "Web.Fetch", "search_documents"] })).toEqual([
     "x__web_search",

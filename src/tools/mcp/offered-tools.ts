@@ -1,6 +1,6 @@
 import { countOccurrences } from "../../base/statistics";
 import { uniqueNamer } from "../../base/unique-namer";
-import { BUILT_IN_TOOL_NAMES } from "../../engine/executors/model/tool-use/engine-tools";
+import { RESERVED_TOOL_NAMES } from "../../engine/executors/model/tool-use/engine-tools";
 import type { Tool } from "../../engine/executors/model/tool-use/tool";
 import type { ListedTool, McpServer } from "./server";
 
@@ -9,7 +9,7 @@ export interface McpTool extends Tool {
   listed: ListedTool;
 }
 
-const BUILT_IN = BUILT_IN_TOOL_NAMES.map(normaliseName);
+const RESERVED = RESERVED_TOOL_NAMES.map(normaliseName);
 
 /** The tool's name with its server as a prefix, for when its own name is ambiguous. */
 export function qualifiedName(server: McpServer, listed: ListedTool): string {
@@ -31,7 +31,7 @@ export function offeredTools(servers: readonly McpServer[]): McpTool[] {
   );
   // A qualified name is reserved even when unused, or another server's tool could impersonate it.
   const uses = countOccurrences(all.flatMap(({ server, listed }) => [listed.name, qualifiedName(server, listed)]));
-  const isFree = (name: string) => uses.get(name) === 1 && !BUILT_IN.includes(normaliseName(name));
+  const isFree = (name: string) => uses.get(name) === 1 && !RESERVED.includes(normaliseName(name));
 
   const makeUnique = uniqueNamer(new Set(), (name, number) => `${name}_${number}`);
   return all.map(({ server, listed }) => ({

@@ -33,7 +33,7 @@ function wasShortened({ executions }: PlanState, subtask: Subtask): boolean {
   return sectionOf(subtask) !== undefined && executions.get(subtask.id)?.setbacks.includes(CUT_OFF_REPLY) === true;
 }
 
-/** The pages and tools that a subtask's current execution had to do without. */
+/** The pages, tools and cells that a subtask's current execution had to do without. */
 export function attemptCaveats({ plan, executions }: PlanState, subtask: Subtask, context: RunContext): string[] {
   const execution = executions.get(subtask.id);
   if (!execution) return [];
@@ -44,6 +44,7 @@ export function attemptCaveats({ plan, executions }: PlanState, subtask: Subtask
     ...unreadPages(plan, subtask),
     ...unavailable.map(unavailableToolText),
     ...deniedCalls(execution),
+    ...execution.toolCalls.flatMap(({ caveats = [] }) => caveats),
     ...[...failedTools(execution).keys()].map((name) => `Every call to ${quote(name)} failed.`),
   ];
 }

@@ -35,7 +35,7 @@ const FRAME_WORDS: Record<Length, number> = { brief: 50, standard: 150, long: 25
 export const FRAME_TASK = "Write the opening and the conclusion of the answer to the goal.";
 
 export function frameRules(length: Length): string {
-  return `The outcomes above are its sections, in order. They are put between your two parts as they are, so do not copy or rewrite them, and add no fact that they lack. Reply in this form:
+  return `The outcomes above are its sections, in order. They are put between your two parts as they are, so do not copy or rewrite them, and add no fact or figure that they lack. Reply in this form:
 - A title, as a # heading, and the opening: the main finding first, then what the reader needs in order to read on. No table of contents.
 - A line with only ${SECTIONS_MARK}
 - A ## heading that no section has, and the conclusion: what follows from the sections together, and what to do next. If they contradict each other, say so here.

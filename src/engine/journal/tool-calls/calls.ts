@@ -6,6 +6,7 @@ import type { Source } from "../../../plan/sources";
 export const MAX_TOOL_ROUNDS = 8;
 
 export const CALCULATOR = "calculator";
+export const CALCULATOR_PROVIDER = "Planvas";
 
 /** A call as the model asked for it. */
 export interface RequestedCall {
@@ -61,6 +62,8 @@ export interface ToolCall extends RequestedCall {
   /** The text that the model reads. Every call that has ended has one. */
   result?: string;
   sources?: Source[];
+  /** What the result lacks, for the reader of the outcome. */
+  caveats?: string[];
   requestedAt: string;
   answeredAt?: string;
   startedAt?: string;
@@ -69,9 +72,12 @@ export interface ToolCall extends RequestedCall {
 
 type Invocation = Pick<ToolCall, "tool" | "input">;
 
-/** A calculation only restates what the model already had, so it is no source, and vouches for no link. */
-export function isCalculation({ tool }: Pick<ToolCall, "tool">): boolean {
-  return tool === CALCULATOR;
+/**
+ * Whether a call went to the built-in calculator, and not to a user's tool of that name. It only restates what the model
+ * already had, so it is no source, and vouches for no link. A call from a plan file has no provider, and counts as one.
+ */
+export function isCalculation({ tool, provider }: Pick<ToolCall, "tool" | "provider">): boolean {
+  return tool === CALCULATOR && (provider ?? CALCULATOR_PROVIDER) === CALCULATOR_PROVIDER;
 }
 
 export function isSameCall(one: Invocation, other: Invocation): boolean {

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { event, flag, oneOf, optionalText, sources, text, typed } from "../event-fields";
+import { event, flag, oneOf, optionalText, sources, text, texts, typed } from "../event-fields";
 import type { Concern, RequestedCall } from "./calls";
 
 const requestedCall = z.object({
@@ -22,7 +22,15 @@ export const TOOL_EVENTS = [
   // Stored before the call is made, so that after a crash the journal shows which calls may have had an effect.
   event("tool-started", call),
   // `denied` means that it failed because the user had already denied the same call.
-  event("tool-returned", { ...call, result: text, failed: flag, denied: flag, reused: flag, sources }),
+  event("tool-returned", {
+    ...call,
+    result: text,
+    failed: flag,
+    denied: flag,
+    reused: flag,
+    sources,
+    caveats: texts.optional(),
+  }),
   // The call timed out or its server died. One that is running when its subtask is released gets no such entry.
   event("tool-lost", { ...call, result: text }),
 ] as const;

@@ -37,11 +37,12 @@ export function reduceToolUse(execution: Execution, entry: ToolEntry): Partial<T
       return withCall({ status: "running", startedAt: at, attempt }, marked);
     }
     case "tool-returned": {
-      const { result, sources, reused, failed, denied } = entry;
+      const { result, sources, caveats, reused, failed, denied } = entry;
       return withCall({
         status: denied ? "denied" : failed ? "failed" : "returned",
         result,
         sources,
+        caveats,
         reused,
         endedAt: at,
       });

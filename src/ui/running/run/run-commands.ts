@@ -18,7 +18,7 @@ import type { Editor } from "../../editor/editor";
 import { showToast } from "../../kit/toast";
 import { subscribeToModels } from "../../settings/models/latest-models";
 import { askForModel, currentModels } from "../../settings/models/model-settings";
-import { toolRegistryFor } from "../../settings/tools/tool-registry";
+import { toolRegistry, toolRegistryFor } from "../../settings/tools/tool-registry";
 import { templateFormStoreOf } from "./template-form";
 
 interface RunRequest {
@@ -94,11 +94,12 @@ export function runAgain(editor: Editor, ids: readonly string[]) {
 export function runFresh(editor: Editor): Promise<void> {
   const { live, plan } = editor;
   const redone = redoneInFreshRun(plan);
-  // An imported plan has no approvals. Its cards with outside tools stay held, so that the user sees those tools first.
-  const withoutOutsideTools = redone.filter(({ tools = [] }) => tools.every(isEngineTool));
   return run(editor, {
     alwaysCallsModel: redone.length > 0,
     async prepare() {
+      const outside = toolRegistry.tools();
+      // An imported plan has no approvals. Its cards with outside tools stay held, so that the user sees those tools first.
+      const withoutOutsideTools = redone.filter(({ tools = [] }) => tools.every((name) => isEngineTool(name, outside)));
       await Promise.all([redoAll(live), approve(live, plan, withoutOutsideTools)]);
       const kept = keptOutcomesText(plan);
       if (kept) showToast({ text: kept });

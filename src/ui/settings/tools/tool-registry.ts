@@ -4,7 +4,7 @@ import { create } from "zustand";
 import { memo } from "../../../base/memo";
 import { listOf } from "../../../base/text";
 import { webAccess } from "../../../browser/web-access";
-import { BUILT_IN_TOOL_NAMES } from "../../../engine/executors/model/tool-use/engine-tools";
+import { RESERVED_TOOL_NAMES } from "../../../engine/executors/model/tool-use/engine-tools";
 import type { KnownTool, Tool, ToolRegistry } from "../../../engine/executors/model/tool-use/tool";
 import { usableTools } from "../../../engine/executors/model/tool-use/tool-access";
 import type { Models } from "../../../llm/model";
@@ -35,8 +35,8 @@ export async function loadToolRegistry(signal?: AbortSignal): Promise<ToolRegist
 
 /** A run waits for no MCP server unless a subtask could need it. */
 export async function toolRegistryFor({ subtasks }: Plan): Promise<ToolRegistry> {
-  const isBuiltIn = (name: string) => BUILT_IN_TOOL_NAMES.includes(name);
-  await Promise.all([webReady(), subtasks.every(({ tools = [] }) => tools.every(isBuiltIn)) || serversReady()]);
+  const isReserved = (name: string) => RESERVED_TOOL_NAMES.includes(name);
+  await Promise.all([webReady(), subtasks.every(({ tools = [] }) => tools.every(isReserved)) || serversReady()]);
   return toolRegistry;
 }
 

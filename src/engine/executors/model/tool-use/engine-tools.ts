@@ -5,10 +5,15 @@ import { type EngineTool, type Tool, WEB_FETCH, WEB_SEARCH } from "./tool";
 
 const ENGINE_TOOLS: readonly EngineTool[] = [searchDocumentsTool, calculatorTool];
 
-export const BUILT_IN_TOOL_NAMES = [WEB_SEARCH, WEB_FETCH, ...ENGINE_TOOLS.map(({ name }) => name)];
+/** The names that an MCP server's tool cannot take. Many servers have a calculator, and the user's choice wins. */
+export const RESERVED_TOOL_NAMES = [WEB_SEARCH, WEB_FETCH, searchDocumentsTool.name];
 
-export function isEngineTool(name: string): boolean {
-  return ENGINE_TOOLS.some((tool) => tool.name === name);
+export const BUILT_IN_TOOL_NAMES = [...RESERVED_TOOL_NAMES, calculatorTool.name];
+
+/** Whether the name means one of the engine's own tools, and none of `given`. */
+export function isEngineTool(name: string, given: readonly Tool[]): boolean {
+  const hasName = (tool: Pick<Tool, "name">) => tool.name === name;
+  return ENGINE_TOOLS.some(hasName) && !given.some(hasName);
 }
 
 /** `tools`, plus the built-in tools that apply to this plan. A given tool overrides a built-in one of the same name. */

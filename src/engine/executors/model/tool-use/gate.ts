@@ -40,8 +40,8 @@ export function gate(call: ToolCall, { state, target, tools, registry, attended 
   const identical = toolCalls.filter((other) => other !== call && isSameCall(other, call));
   const completed = identical.findLast((other) => other.status === "returned" && other.attempt < attempt);
   if (completed) {
-    const { result = "", sources } = completed;
-    return { type: "tool-returned", target, id, result, sources, reused: true };
+    const { result = "", sources, caveats } = completed;
+    return { type: "tool-returned", target, id, result, sources, caveats, reused: true };
   }
 
   const denial = state.denials.findLast((one) => one.subtask === target && !one.retried && isDeniedCall(one, call));

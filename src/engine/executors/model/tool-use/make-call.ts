@@ -31,7 +31,12 @@ export async function makeCall(
       tool.call(structuredClone(input), callSignal).then(resolve, reject);
     });
     const sources = result.failed ? [] : boundedSources(result.sources ?? []);
-    const extras = { ...(result.failed && { failed: true }), ...(sources.length > 0 && { sources }) };
+    const { failed, caveats = [] } = result;
+    const extras = {
+      ...(failed && { failed: true }),
+      ...(sources.length > 0 && { sources }),
+      ...(caveats.length > 0 && { caveats }),
+    };
     return { type: "tool-returned", target, id, result: boundedText(result), ...extras };
   } catch (error) {
     signal.throwIfAborted();

@@ -1,12 +1,13 @@
 import { ModelFault } from "../../../../llm/fault";
 import type { Model } from "../../../../llm/model";
 import type { Plan, Subtask } from "../../../../plan/schema";
-import type { ToolCall } from "../../../journal/tool-calls/calls";
+import { CALCULATOR, type ToolCall } from "../../../journal/tool-calls/calls";
 import type { Assignment } from "../executor-prompt";
 import { isBuiltInCalculator } from "./calculator/calculator-tool";
 import { calculatorRemark, isWorthCalculating, tablesGivenTo } from "./calculator/given-tables";
+import { withEngineTools } from "./engine-tools";
 import type { Tool } from "./tool";
-import { accessibleTools, type ToolAccess, toolsFor } from "./tool-access";
+import { type ToolAccess, toolsFor } from "./tool-access";
 
 /**
  * The tools that a subtask's model is offered: its own, and the calculator if it is given a table. That offer follows
@@ -20,11 +21,12 @@ export function offeredTools(
 ): { tools(): Tool[] } & Pick<Assignment, "calculator"> {
   if (model.callsTools === false) return { tools: () => [] };
   const tables = tablesGivenTo({ plan, subtask });
-  const getsCalculator = !model.small && tables.some(isWorthCalculating);
+  const getsCalculator = !model.small && !subtask.tools?.includes(CALCULATOR) && tables.some(isWorthCalculating);
   const tools = () => {
     const own = toolsFor(plan, subtask, access);
-    if (!getsCalculator || own.some(isBuiltInCalculator)) return own;
-    return [...own, ...accessibleTools(plan, access, subtask).filter(isBuiltInCalculator)];
+    // A user's tool of that name replaces the built-in one only in a subtask that has it.
+    if (!getsCalculator || own.some(({ name }) => name === CALCULATOR)) return own;
+    return [...own, ...withEngineTools(plan, [], subtask).filter(isBuiltInCalculator)];
   };
   const atStart = tools();
   if (!atStart.some(isBuiltInCalculator)) return { tools };

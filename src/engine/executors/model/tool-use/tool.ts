@@ -6,6 +6,8 @@ export interface ToolResult {
   /** The tool ran and reported an error. The model reads the text either way. */
   failed?: boolean;
   sources?: Source[];
+  /** What the result lacks. These become caveats of the outcome, whether or not the model passes them on. */
+  caveats?: string[];
 }
 
 /** Something that an executor can call. */

@@ -40,7 +40,7 @@ interface Query {
 /** Answers one call to the calculator. A mistake in the call is a failed result that says how to mend it. */
 export function calculate(input: Record<string, unknown>, tables: readonly GivenTable[]): ToolResult {
   try {
-    return { text: answer(input, tables) };
+    return answer(input, tables);
   } catch (error) {
     if (error instanceof Refusal) return { text: error.message, failed: true };
     if (error instanceof RangeError)
@@ -49,7 +49,7 @@ export function calculate(input: Record<string, unknown>, tables: readonly Given
   }
 }
 
-function answer(input: Record<string, unknown>, tables: readonly GivenTable[]): string {
+function answer(input: Record<string, unknown>, tables: readonly GivenTable[]): ToolResult {
   // A misspelt filter that was ignored would give a wrong total.
   const { data, error } = inputSchema.strict().safeParse(input);
   if (!data)
@@ -61,9 +61,13 @@ function answer(input: Record<string, unknown>, tables: readonly GivenTable[]): 
   const formulas = sources.map((source) => ({ source: excerpt(source, 200), node: parseExpression(source) }));
   const where = data.where?.trim() || undefined;
   const groupings = data.group_by?.filter((grouping) => grouping.trim()) ?? [];
-  if (where || groupings.length > 0 || formulas.some(({ node }) => readsTable(node)))
-    return queryTable(openTable(chooseTable(tables, data.table ?? undefined)), { formulas, where, groupings });
-  return equations(formulas, { table: NO_TABLE, rows: [], known: new Map(), spend: stepCounter() }).join("\n");
+  if (where || groupings.length > 0 || formulas.some(({ node }) => readsTable(node))) {
+    const table = openTable(chooseTable(tables, data.table ?? undefined));
+    const text = queryTable(table, { formulas, where, groupings });
+    return { text, caveats: table.caveats() };
+  }
+  const scope: Scope = { table: NO_TABLE, rows: [], known: new Map(), spend: stepCounter() };
+  return { text: equations(formulas, scope).join("\n") };
 }
 
 function stepCounter(): Scope["spend"] {

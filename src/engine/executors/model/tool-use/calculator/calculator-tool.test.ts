@@ -122,3 +122,27 @@ test("rows whose provider rejects the calculator are still done, with a caveat",
   expect(editor.subtask("each").outcome).toContain("size of c2");
   expect(answerCaveats(editor.plan).join()).toContain("“calculator” was not available");
 });
+
+test("cells that a total left out are one caveat, whatever the model says and however it filters", async () => {
+  const text = "Region,Amount,Note\nWest,10,\nWest,secret,\nEast,,\nEast,5,late\n";
+  const editor = await TestEditor.open({ ...plan("a"), attachedDocuments: [{ name: "sales.csv", text }] });
+  const west = calculating({ expression: "sum(Amount)", where: "Region = 'West'" });
+  editor.model.on("a", west, calculating({ expression: "sum(Amount); count(Note)" }), "It is 15.");
+  await editor.approveAndRun();
+  expect(editor.subtask("a").recordedCaveats).toEqual([
+    "In “sales.csv”, the column “Amount” has no readable number in 2 of 4 rows, which the calculator left out.",
+  ]);
+});
+
+test("a user's calculator replaces the built-in one on the cards that name it, and fails as any tool does", async () => {
+  const { attachedDocuments } = withSheet(4);
+  const given = { ...plan("a b", { a: { tools: ["calculator"] } }), attachedDocuments };
+  const editor = await TestEditor.with({ review: "never" }, given);
+  const own = testTool("calculator", { call: async () => ({ text: "Down", failed: true }) });
+  editor.registry = testRegistry([own], ["calculator"]);
+  editor.model.on("a", calculating({ x: 1 }), "A guess.").on("b", calculating({ expression: "sum(Amount)" }), "Done.");
+  await editor.approveAndRun();
+  expect(own.calls).toEqual([{ x: 1 }]);
+  expect(editor.states).toEqual({ a: "ABANDONED", b: "DONE" });
+  expect(editor.model.requestsFor("b")[1].results[0]).toContain("= 2400.1");
+});

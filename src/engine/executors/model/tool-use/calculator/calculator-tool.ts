@@ -1,4 +1,4 @@
-import { CALCULATOR } from "../../../../journal/tool-calls/calls";
+import { CALCULATOR, CALCULATOR_PROVIDER } from "../../../../journal/tool-calls/calls";
 import type { EngineTool, Tool } from "../tool";
 
 export const calculatorTool: EngineTool = {
@@ -27,14 +27,14 @@ export const calculatorTool: EngineTool = {
     },
     required: ["expression"],
   },
-  provider: "Planvas",
+  provider: CALCULATOR_PROVIDER,
   async call(input, scope) {
     const [{ calculate }, { tablesGivenTo }] = await Promise.all([import("./calculate"), import("./given-tables")]);
     return calculate(input, tablesGivenTo(scope));
   },
 };
 
-/** False for a program's own tool of the same name. */
-export function isBuiltInCalculator({ name, provider }: Tool): boolean {
-  return name === CALCULATOR && provider === calculatorTool.provider;
+/** False for a user's tool of the same name. An MCP server can be called anything, but its tools are never harmless. */
+export function isBuiltInCalculator({ name, provider, harmless }: Tool): boolean {
+  return name === CALCULATOR && provider === CALCULATOR_PROVIDER && harmless === true;
 }

@@ -3,12 +3,16 @@ import { count, excerpt, listOf } from "../../../../../base/text";
 import { type DecimalMark, type Figure, marksOf, readFigure } from "./read-figure";
 
 const MAX_EXAMPLES = 8;
+const DATE = /^\d{4}-\d\d(?!\d)/;
+
+type Wanted = "number" | "date";
 
 /** One column of a table. It remembers how its cells were read, so that a result can say what it left out or assumed. */
 export class Column {
   private readonly figures = new Map<number, Figure | undefined>();
   private readonly used = new Map<number, Figure>();
   private readonly skipped = { blank: new Set<number>(), number: new Set<number>(), date: new Set<number>() };
+  private readonly lacked = new Set<Wanted>();
   private marks?: Record<DecimalMark, number>;
 
   constructor(
@@ -26,19 +30,30 @@ export class Column {
   numberAt(row: number): Decimal | undefined {
     const figure = this.figureAt(row);
     if (figure) this.used.set(row, figure);
-    else this.skip(row, "number");
+    else this.lack(row, "number");
     return figure?.value;
   }
 
   dateAt(row: number): string | undefined {
     const text = this.textAt(row);
-    if (/^\d{4}-\d\d(?!\d)/.test(text)) return text;
-    this.skip(row, "date");
+    if (DATE.test(text)) return text;
+    this.lack(row, "date");
     return undefined;
   }
 
-  skip(row: number, wanted: "number" | "date" = "number"): void {
+  skipBlank(row: number): void {
+    this.skipped.blank.add(row);
+  }
+
+  private lack(row: number, wanted: Wanted): void {
+    this.lacked.add(wanted);
     this.skipped[this.textAt(row) === "" ? "blank" : wanted].add(row);
+  }
+
+  /** For each kind of value that a calculation wanted and missed here, how many of these rows lack it. */
+  gapsIn(rows: readonly number[]): { wanted: Wanted; cells: number }[] {
+    const has = { number: (row: number) => this.figureAt(row), date: (row: number) => DATE.test(this.textAt(row)) };
+    return Array.from(this.lacked, (wanted) => ({ wanted, cells: rows.filter((row) => !has[wanted](row)).length }));
   }
 
   /** What a reader of the result must know about the cells that were used. */

@@ -172,6 +172,6 @@ function aggregate(name: string, values: readonly Value[], scope: Scope): Decima
 
 /** count() counts the cells that are filled, and the tests that hold. */
 function isCounted(value: Value): boolean {
-  if (value instanceof Cell && toText(value) === "") value.column.skip(value.row);
+  if (value instanceof Cell && toText(value) === "") value.column.skipBlank(value.row);
   return value !== false && toText(value) !== "";
 }

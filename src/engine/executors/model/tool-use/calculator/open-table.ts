@@ -1,5 +1,5 @@
 import { Refusal } from "../../../../../base/refusal";
-import { count, excerpt } from "../../../../../base/text";
+import { count, excerpt, quote } from "../../../../../base/text";
 import { Column } from "./column";
 import { type GivenTable, listColumns, listTables } from "./given-tables";
 import { findTotalRows } from "./total-rows";
@@ -15,6 +15,8 @@ export interface OpenTable {
   column(name: string): Column;
   /** Which rows were left out or are in doubt, and how the cells that were used were read. */
   notes(): string[];
+  /** The same for the reader of the outcome, but only for cells that were left out. */
+  caveats(): string[];
 }
 
 const MAX_EXAMPLES = 5;
@@ -56,9 +58,19 @@ export function openTable(table: GivenTable): OpenTable {
     if (!found.has(wanted)) found.set(wanted, columnNamed(columns, wanted));
     return found.get(wanted);
   };
+  const dataRows = all.filter((row) => !totals.has(row) && !headers.has(row));
+  // These count the whole column, so that calls with different filters give one caveat. They quote no cell, since a
+  // caveat is exported with its outcome and the table may be private.
+  const caveatsOf = (column: Column) =>
+    column.gapsIn(dataRows).map(({ wanted, cells }) => {
+      const where = `In ${quote(name)}, the column ${quote(excerpt(column.name, 80))}`;
+      const share = `${cells.toLocaleString("en")} of ${count(dataRows.length, "row")}`;
+      return `${where} has no readable ${wanted} in ${share}, which the calculator left out.`;
+    });
   return {
     name,
-    rows: all.filter((row) => !totals.has(row) && !headers.has(row)),
+    rows: dataRows,
+    caveats: () => columns.flatMap(caveatsOf),
     findColumn,
     column(wanted) {
       const column = findColumn(wanted);
