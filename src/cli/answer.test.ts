@@ -61,6 +61,7 @@ test("what is missing or out of date is refused", async () => {
   await expect(writeAnswer(finished, { to: "pdf" })).rejects.toThrow("must be one of");
   await expect(writeAnswer(plan("a"))).rejects.toThrow("no answer yet");
   await expect(writeAnswer(plan("a"), { subtask: "a" })).rejects.toThrow("no outcome yet");
+  await expect(writeAnswer({ ...plan("a"), previousAnswer: { text: "Old" } })).rejects.toThrow("no new answer yet");
   finished.subtasks[0].description = "Changed";
   await expect(writeAnswer(finished)).rejects.toThrow("out of date");
   await expect(writeAnswer(finished, { subtask: "b" })).rejects.toThrow("out of date");

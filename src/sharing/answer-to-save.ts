@@ -3,7 +3,7 @@ import { quote } from "../base/text";
 import type { PlanState } from "../engine/journal/state";
 import { caveatsOf } from "../engine/status/caveats";
 import { type LinkCheck, linkCheckForAnswer, linkCheckForOutcome } from "../engine/status/link-check";
-import { shownAnswerOf } from "../engine/status/shown-answer";
+import { lastWrittenAnswer, shownAnswerOf } from "../engine/status/shown-answer";
 import { statusOf } from "../engine/status/subtask-status";
 import { graphOf } from "../plan/graph";
 import { labelledOutcome } from "../plan/sample";
@@ -33,6 +33,8 @@ export function currentAnswerToSave(state: PlanState, subtaskId?: string): Answe
   if (subtaskId !== undefined) return outcomeToSave(state, subtaskId);
   const shown = shownAnswerOf(state.plan);
   if (!shown) throw new Refusal("The plan has no answer yet. Run it first.");
+  if (shown.outOfDate && lastWrittenAnswer(state.plan) === state.plan.previousAnswer)
+    throw new Refusal("The plan was run again, and has no new answer yet. Finish that run first.");
   if (shown.outOfDate)
     throw new Refusal("The answer is out of date: the plan has changed since it was written. Run it again first.");
   if (!shown.text.trim()) throw new Refusal("The plan is done, but its last subtask has no written outcome.");
