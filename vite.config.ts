@@ -10,7 +10,7 @@ import { pdfJsWorkerPatches } from "./scripts/build/pdfjs-worker-patches.ts";
 import { withoutDom } from "./scripts/build/without-dom.ts";
 import { withoutSignalHooks } from "./scripts/build/without-signal-hooks.ts";
 
-/** A test's objects are short-lived, and a heap that starts large is collected far less often. */
+/** Each page leaves megabytes of garbage, and a heap that starts large is collected less often. */
 const LARGE_HEAP = ["--min-semi-space-size=64", "--max-semi-space-size=64", "--initial-old-space-size=500"];
 
 /** Tests of the real editor with no browser. */
@@ -79,7 +79,6 @@ export default defineConfig({
           name: "node",
           include: ["{src,bench,scripts}/**/*.test.ts"],
           exclude: [...defaultExclude, DOM_TESTS],
-          execArgv: LARGE_HEAP,
         },
       },
       {
