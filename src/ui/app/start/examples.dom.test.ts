@@ -8,12 +8,12 @@ test("every example is drawn, and opens unapproved, leaving the typed goal", asy
   await hosted.field("Goal").fill("Half a thought");
   const tiles = gallery(hosted).getByRole("button");
   await expect(tiles.locator("svg")).toHaveCount(6);
-  for (let index = 0; index < 5; index++) {
+  for (let index = 0; index < 6; index++) {
     const tile = tiles.nth(index);
     const drawn = tile.locator("rect").elements().length;
     await tile.click();
     await expect(hosted.cards).toHaveCount(drawn);
-    await expect(hosted.button(index < 2 ? "Answer" : "Approve and run")).toBeEnabled();
+    await expect(hosted.button(index < 3 ? "Answer" : "Approve and run")).toBeEnabled();
     await expect(hosted.cards.getByText("Approved")).toHaveCount(0);
     await hosted.goToLibrary();
   }
