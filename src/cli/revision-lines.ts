@@ -5,11 +5,20 @@ import { type Plan, type Subtask, titleOf } from "../plan/schema";
 import type { RevisionResult } from "../planning/revising/revise";
 
 const SIGNS = { added: "+", changed: "~", removed: "-" };
-const FIELDS = ["name", "description", "expectedOutcome", "complexity", "dependsOn"] as const;
+const FIELDS = [
+  "name",
+  "description",
+  "expectedOutcome",
+  "complexity",
+  "dependsOn",
+  "tools",
+  "section",
+  "forEach",
+] as const;
 
 /** A revision as a diff: a line for each subtask, and under it one for each field. */
 export function revisionLines(before: Plan, revised: RevisionResult): string[] {
-  const { plan, reason, taken, left, corrections, rewrites } = revised;
+  const { plan, reason, taken, left, corrections, rewrites, reordering } = revised;
   // Diff the two plans, since declining a part may have changed the dependencies of another subtask.
   const removed = taken.filter(({ kind }) => kind === "removed").flatMap((part) => part.before ?? []);
   const diff = [
@@ -24,10 +33,12 @@ export function revisionLines(before: Plan, revised: RevisionResult): string[] {
       const place = subtask === undefined ? "answer" : `outcome of ${excerpt(subtask, 60)}`;
       return `~ ${place}: ${JSON.stringify(text)} → ${JSON.stringify(replacement)}`;
     }),
+    ...(reordering ? [`~ order: ${JSON.stringify(reordering.was)} → ${JSON.stringify(reordering.is)}`] : []),
   ];
   const changed = Object.entries({ subtask: taken, assumption: corrections, passage: rewrites }).flatMap(
     ([noun, { length }]) => (length > 0 ? count(length, noun) : []),
   );
+  if (reordering) changed.push("the order");
   const declined = listOf(left.map(({ id }) => quote(id)));
   return [
     ...(reason ? [reason] : []),
@@ -43,7 +54,9 @@ function heading(kind: ProposalPart["kind"], subtask: Subtask): string {
 
 function fieldLines(before: Subtask | undefined, after: Subtask): string[] {
   return FIELDS.flatMap((field) => {
-    const [was, is] = [before?.[field], after[field]].map((value) => (value?.length ? JSON.stringify(value) : "none"));
+    const [was, is] = [before?.[field], after[field]].map((value) =>
+      value && Object.keys(value).length > 0 ? JSON.stringify(value) : "none",
+    );
     if (was === is || (!before && field === "name")) return [];
     return `    ${field}: ${before ? `${was} → ` : ""}${is}`;
   });

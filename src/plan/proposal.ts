@@ -5,7 +5,7 @@ import { applyOps, fieldsEqual, type Op } from "./ops";
 import type { Rewrite } from "./passage";
 import type { Cause } from "./provenance";
 import { without } from "./records";
-import type { Correction, Redo, RevisionRequest } from "./revision";
+import type { Correction, Redo, Reordering, RevisionRequest } from "./revision";
 import type { Plan, Subtask } from "./schema";
 
 /** A change by a model or an agent that has not been applied. The plan may be edited while it is pending. */
@@ -20,9 +20,10 @@ export interface Proposal {
   requested?: boolean;
   /** The user's request, if the proposal is a revision. Only journals from earlier releases have an "assumption". */
   request?: RevisionRequest | ({ kind: "assumption" } & Correction);
-  /** These three become ops on acceptance, so that they apply to the texts as they are by then. */
+  /** These four become ops on acceptance, so that they apply to the texts as they are by then. */
   corrections?: readonly Correction[];
   rewrites?: readonly Rewrite[];
+  reordering?: Reordering;
   /** Each also has an op, if only an empty one, which makes it a part. */
   redos?: readonly Redo[];
   /** The plan's answer, if the change leaves nothing to run. */
@@ -60,9 +61,9 @@ export function correctionsOf({ request, corrections = [] }: Proposal): readonly
   return request?.kind === "assumption" ? [request] : corrections;
 }
 
-/** Whether a proposal changes assumptions or passages, which belong to none of its parts. */
+/** Whether a proposal changes assumptions, passages or the order of sections, which belong to none of its parts. */
 export function editsTexts(proposal: Proposal): boolean {
-  return correctionsOf(proposal).length > 0 || Boolean(proposal.rewrites?.length);
+  return correctionsOf(proposal).length > 0 || Boolean(proposal.rewrites?.length || proposal.reordering);
 }
 
 function subtaskIdOf(op: Op): string | undefined {

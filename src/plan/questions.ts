@@ -28,6 +28,17 @@ export function assumptionFor({ question, assumed, answer = assumed }: Question)
   return singleLine(`${question} ${answer}`);
 }
 
+/** The questions with the answers that the assumptions now give, since those can be edited. One with no line there is over. */
+export function openQuestions(plan: Plan): Question[] {
+  return questionsOf(plan).flatMap((question) => {
+    const asked = singleLine(question.question);
+    const line = plan.assumptions?.find((text) => text.startsWith(asked));
+    const answer = line?.slice(asked.length).trim();
+    if (!answer) return [];
+    return line === assumptionFor(question) ? question : { ...question, answer };
+  });
+}
+
 /** Answers a question, and puts the answer in place of what was assumed or answered before. */
 export function answerQuestion(asked: string, answer: string): Edit {
   return (plan) => {
@@ -49,7 +60,7 @@ export const closeQuestions: Edit = () =>
 
 /** One request for a revision that covers every answer which the planner did not assume, if there is any. */
 export function revisionForAnswers(plan: Plan): string | undefined {
-  const lines = questionsOf(plan)
+  const lines = openQuestions(plan)
     .filter(({ assumed, answer = assumed }) => answer !== assumed)
     .map((question) => `- ${assumptionFor(question)} (You assumed: ${question.assumed})`);
   return lines.length > 0 ? `Change the subtasks that no longer fit my answers:\n${lines.join("\n")}` : undefined;

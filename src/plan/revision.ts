@@ -3,6 +3,7 @@ import { excerpt, firstLines, listOf, quote } from "../base/text";
 import { setSubtaskOp } from "./edits";
 import { graphOf } from "./graph";
 import type { Op } from "./ops";
+import { opsBetween } from "./ops-between";
 import type { Passage } from "./passage";
 import { type Plan, titleOf } from "./schema";
 
@@ -30,6 +31,12 @@ export type RevisionRequest = Instruction | { kind: "notes"; notes: RevisionNote
 export interface Correction {
   was: string;
   is: string;
+}
+
+/** The ids of the answer's sections, in their old order and in their new one. */
+export interface Reordering {
+  was: readonly string[];
+  is: readonly string[];
 }
 
 /** A finished subtask to run again. */
@@ -97,4 +104,11 @@ export function correctionOps(plan: Plan, corrections: readonly Correction[]): O
   const corrected = (plan.assumptions ?? []).map((text) => corrections.find(({ was }) => was === text)?.is ?? text);
   const assumptions = [...new Set([...corrected, ...corrections.map(({ is }) => is)])].filter(Boolean);
   return [{ type: "set-plan", fields: { assumptions: assumptions.length > 0 ? assumptions : null } }];
+}
+
+/** Puts these subtasks in this order, in the places that they hold between them. Any others stay where they are. */
+export function reorderingOps(plan: Plan, ids: readonly string[]): Op[] {
+  const waiting = ids.flatMap((id) => graphOf(plan).get(id) ?? []);
+  const subtasks = plan.subtasks.map((subtask) => (ids.includes(subtask.id) && waiting.shift()) || subtask);
+  return opsBetween(plan, { ...plan, subtasks });
 }

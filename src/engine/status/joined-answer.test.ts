@@ -13,8 +13,8 @@ import { enterOutcome } from "../executors/person/person-executor";
 import { approvalHash } from "../journal/fingerprint";
 import { answerOf, writesAnswer } from "./answer";
 import { answerCaveats } from "./caveats";
-import { joinAnswer, joinStreamed, sectionEditOps, sectionSpans } from "./joined-answer";
-import { setAnswerOps } from "./proposals";
+import { joinAnswer, joinStreamed, sectionSpans } from "./joined-answer";
+import { rewriteOps } from "./rewrites";
 
 const FRAME = "# Title\n\nOpening.\n\n[SECTIONS]\n\n## Conclusion\n\nEnd.";
 const framed = (...body) => ["# Title", "Opening.", ...body, "## Conclusion", "End."].join("\n\n");
@@ -156,9 +156,7 @@ describe("a run", () => {
     const editor = await finished();
     const { from, to } = sectionSpans(editor.plan)[1];
     expect(BOTH.slice(from, to)).toBe("Outcome of b");
-    const ops = sectionEditOps(editor.plan, { from, to: from + 7 }, "Result");
-    const answer = BOTH.replace("Outcome of b", "Result of b");
-    const rewrite = (now) => byUser("Rewrite", [...ops, ...setAnswerOps(applyOps(now, ops).plan, answer)]);
+    const rewrite = (now) => byUser("Rewrite", rewriteOps(now, [{ from, text: "Outcome", replacement: "Result" }]));
     expect(await callsAfter(editor, rewrite)).toEqual([]);
     await callsAfter(editor, moveSection("b", -1));
     expect(answerOf(editor.plan)).toContain("## Risks\n\nResult of b\n\n## Costs");

@@ -1,9 +1,11 @@
 import { memo } from "../../base/memo";
+import { Refusal } from "../../base/refusal";
 import { quote, singleLine } from "../../base/text";
 import { setSubtaskOp } from "../../plan/edits";
-import type { Op } from "../../plan/ops";
+import { applyOps, type Op } from "../../plan/ops";
 import { type Plan, type Subtask, titleOf } from "../../plan/schema";
 import { type AnswerPart, joinedParts, sectionOf } from "../../plan/sections";
+import { answerFingerprint } from "../journal/fingerprint";
 import { answerOf } from "./answer";
 import { fitMarkdown, headingKey } from "./fit-markdown";
 
@@ -115,16 +117,30 @@ export function sectionSpans(plan: Plan): (Span & { subtask: Subtask })[] {
   });
 }
 
+/** The ops that give a subtask a new outcome. An answer that holds it is joined again, and stays up to date with no call. */
+export function outcomeEditOps(plan: Plan, id: string, outcome: string): Op[] {
+  const op = setSubtaskOp(id, { outcome });
+  const isPart = placedParts(plan).some(({ subtask }) => subtask.id === id);
+  const answer = answerOf(plan);
+  if (!isPart || !answer?.includes(bodyOf(plan))) return [op];
+  const after = applyOps(plan, [op]).plan;
+  const joined = answer.replace(bodyOf(plan), () => bodyOf(after));
+  return [op, { type: "set-plan", fields: { outcome: joined, fingerprint: answerFingerprint(after) } }];
+}
+
 /**
- * The ops that repeat a replacement in the answer in the outcomes that it came from, so that the next join keeps it.
- * Where the span crosses several parts, the first gets the new text.
+ * The section that an edited answer differs in, with its new text. Throws a `Refusal` if the edit reaches a heading or a
+ * second section, since the next join would lose or repeat it.
  */
-export function sectionEditOps(plan: Plan, { from, to }: Span, text: string): Op[] {
+export function editedSection(plan: Plan, edited: string): { id: string; outcome: string } | undefined {
   const answer = answerOf(plan) ?? "";
-  return sectionSpans(plan)
-    .filter((span) => span.from < to && from < span.to)
-    .map((span, index) => {
-      const outcome = answer.slice(span.from, from) + (index === 0 ? text : "") + answer.slice(to, span.to);
-      return setSubtaskOp(span.subtask.id, { outcome });
-    });
+  for (const { subtask, from, to } of sectionSpans(plan)) {
+    const rest = edited.slice(from);
+    if (!edited.startsWith(answer.slice(0, from)) || !rest.endsWith(answer.slice(to))) continue;
+    return { id: subtask.id, outcome: rest.slice(0, rest.length - (answer.length - to)) };
+  }
+  if (!answer.includes(bodyOf(plan)) || edited.includes(bodyOf(plan))) return undefined;
+  throw new Refusal(
+    "A passage reaches past the text of one section. Rewrite each section on its own, and rename or remove one through its subtask.",
+  );
 }

@@ -14,7 +14,7 @@ import {
   remainingOps,
   withoutParts,
 } from "../../plan/proposal";
-import { clearNotesOps, correctionOps, type Redo } from "../../plan/revision";
+import { clearNotesOps, correctionOps, type Redo, reorderingOps } from "../../plan/revision";
 import type { Plan, Subtask } from "../../plan/schema";
 import type { PlanEvent, Resolution } from "../journal/events";
 import { answerFingerprint, approvalHash } from "../journal/fingerprint";
@@ -116,6 +116,7 @@ export function effectOf(plan: Plan, proposal: Proposal, declined?: readonly str
     ...correctionOps(after, correctionsOf(proposal)),
     ...redos.flatMap((redo) => reopeningOps(after, redo)),
   ];
+  if (proposal.reordering) extraOps.push(...reorderingOps(applyOps(after, extraOps).plan, proposal.reordering.is));
   const whole: Change = { ...change, ops: [...change.ops, ...extraOps] };
   return { change: whole, after: applyOps(after, extraOps).plan, left, redos };
 }

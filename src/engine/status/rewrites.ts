@@ -4,11 +4,11 @@ import { setSubtaskOp } from "../../plan/edits";
 import { forEachOf } from "../../plan/for-each";
 import { graphOf } from "../../plan/graph";
 import { applyOps, type Op } from "../../plan/ops";
-import { locate, onlyIndexOf, type Passage, type Rewrite } from "../../plan/passage";
+import { locate, type Passage, type Rewrite } from "../../plan/passage";
 import { type Plan, titleOf } from "../../plan/schema";
 import { answerFingerprint } from "../journal/fingerprint";
 import { answerOf, answerWriter } from "./answer";
-import { sectionEditOps, sectionSpans } from "./joined-answer";
+import { editedSection, outcomeEditOps } from "./joined-answer";
 
 /** The outcome or the answer that a passage is in, if it is still there. */
 export function sourceOf(plan: Plan, { subtask: id }: Pick<Passage, "subtask">): string | undefined {
@@ -21,10 +21,9 @@ export function sourceOf(plan: Plan, { subtask: id }: Pick<Passage, "subtask">):
 export function rewriteOps(plan: Plan, rewrites: readonly Rewrite[] = []): Op[] {
   if (rewrites.length === 0) return [];
   const ops: Op[] = [];
-  // Last first, so that no replacement moves another. The answer goes before the outcomes, which make it stale.
+  // Last first, so that no replacement moves another. The answer goes before the outcomes, which may make it stale.
   const inOutcome = ({ subtask }: Rewrite) => Number(subtask !== undefined);
-  const placed = rewrites.map((rewrite) => throughAnswer(plan, rewrite));
-  for (const rewrite of placed.sort((a, b) => inOutcome(a) - inOutcome(b) || b.from - a.from)) {
+  for (const rewrite of rewrites.toSorted((a, b) => inOutcome(a) - inOutcome(b) || b.from - a.from)) {
     ops.push(...opsFor(applyOps(plan, ops).plan, rewrite));
   }
   const table = plan.subtasks.find(
@@ -35,27 +34,18 @@ export function rewriteOps(plan: Plan, rewrites: readonly Rewrite[] = []): Op[] 
   return ops;
 }
 
-/** A section is rewritten through the answer that holds it, which then stays up to date with no call. */
-function throughAnswer(plan: Plan, rewrite: Rewrite): Rewrite {
-  const span = sectionSpans(plan).find(({ subtask }) => subtask.id === rewrite.subtask);
-  if (!span) return rewrite;
-  const section = answerOf(plan)?.slice(span.from, span.to) ?? "";
-  const text = rewrite.text === span.subtask.outcome ? section : rewrite.text;
-  const from = section === span.subtask.outcome ? locate(section, rewrite) : onlyIndexOf(section, text);
-  return from === undefined ? rewrite : { from: span.from + from, text, replacement: rewrite.replacement };
-}
-
 function opsFor(plan: Plan, rewrite: Rewrite): Op[] {
   const { subtask, text, replacement } = rewrite;
   const source = sourceOf(plan, rewrite) ?? "";
   const from = locate(source, rewrite);
   if (from === undefined) throw new Refusal(`It no longer fits. The passage ${quote(text)} has changed.`);
-  const to = from + text.length;
-  const rewritten = source.slice(0, from) + replacement + source.slice(to);
-  if (subtask !== undefined) return [setSubtaskOp(subtask, { outcome: rewritten })];
+  const rewritten = source.slice(0, from) + replacement + source.slice(from + text.length);
+  if (subtask !== undefined) return outcomeEditOps(plan, subtask, rewritten);
+  const section = editedSection(plan, rewritten);
+  if (section) return outcomeEditOps(plan, section.id, section.outcome);
 
-  // The answer is stored on the plan, on its last subtask or in its sections, and these must then still agree.
-  const ops = sectionEditOps(plan, { from, to }, replacement);
+  // The answer is stored on the plan or on its last subtask, and these must then still agree.
+  const ops: Op[] = [];
   const writer = answerWriter(plan);
   if (writer?.outcome && source.endsWith(writer.outcome)) {
     const label = source.slice(0, -writer.outcome.length);

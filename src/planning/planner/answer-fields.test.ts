@@ -109,12 +109,12 @@ test("a revision places a new section, takes one away and makes a step run for e
     inputs: { Firms: "x" },
   };
   const upsert = [
-    step("new", { section: "New", placeBefore: "b" }),
+    step("new", { section: "New" }),
     step("a"),
     step("c", { section: "none" }),
     step("d", { forEach: { of: "firms", columns: ["City"] } }),
   ];
-  const { value } = readPatch({ upsert }, before, { isProtected: () => false, defaults: {} });
+  const { value } = readPatch({ upsert, order: ["a", "new", "b"] }, before, { isProtected: () => false, defaults: {} });
   expect(
     applyOps(before, value.ops).plan.subtasks.map(({ id, section, forEach }) => [id, section ?? forEach?.of]),
   ).toEqual([

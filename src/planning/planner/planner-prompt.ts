@@ -56,14 +56,33 @@ const ABOUT: Partial<Record<PromptSection["tag"], string>> = {
 };
 
 const DOCUMENTS_RULE = `
-  - documents: each attached document's name, with its use in this subtask. "whole": it reads all of it, however long, as it must to list, count, total, check or summarise. "search": it looks up one named thing, and gets only the few passages that share words with its name and description. "none": it does not need the document, as when it works from the outcomes of those that read it. Reading is what costs, so have few subtasks read a long document whole, and never split one up by pages or rows. When unsure, say "whole". A subtask with forEach gets its row anyway, and reads the rest again for every row, so say "none" unless each row needs the document.`;
+  - documents: each attached document's name, with its use in this subtask. "whole": it reads all of it, however long, as it must to list, count, total, check or summarise. "search": it looks up one named thing, and gets only the few passages that share words with its name and description. "none": it does not need the document, as when it works from the outcomes of those that read it.`;
+const DOCUMENTS_ADVICE = ` Reading is what costs, so have few subtasks read a long document whole, and never split one up by pages or rows. When unsure, say "whole". A subtask with forEach gets its row anyway, and reads the rest again for every row, so say "none" unless each row needs the document.`;
+
+const SHAPE_ADVICE = `
+- A goal that one reply settles gets one subtask.
+- A goal that lists its steps gets a subtask for each.
+- A document of more than about 1,200 words gets a subtask for each section, written side by side. If they must agree on facts, figures or terms, one subtask settles those first and the sections depend on it.
+- The same work for each row or item gets one subtask with forEach.
+- Otherwise, end in a subtask that weighs the others only if the answer needs that, as a choice or a grand total does. A single last subtask writes the answer, and the outcomes of several are merged for you, with no tools.`;
+const DRAWING_ADVICE = ` The answer can show ${DRAWABLE}. Give each table, formula or diagram to one subtask, in its description.`;
+const DESCRIPTION_ADVICE =
+  " The sections' lengths add up to the whole, less 300 words for the opening and the conclusion. It is read beside the goal and the assumptions, but without the other subtasks. Do not repeat what you assumed in it, since the person may answer otherwise.";
+const BRIEF_SECTION_RULE =
+  "a heading, if its outcome is that section of the answer. The opening and the conclusion are written for you.";
+const BRIEF_FOR_EACH_RULE =
+  "to run it for each row: of names an attached table or a dependency that yields a list, and columns the new columns.";
 
 interface PlannerContext {
   material?: readonly PromptSection[];
   tools?: readonly KnownTool[];
   documents?: readonly AttachedDocument[];
   length?: Length;
+  room?: number;
 }
+
+/** With less room, as in a context of 2,048 tokens, the full instructions would leave none for the material. */
+const ROOM_FOR_ADVICE = 2400;
 
 const LENGTH_RULES: Record<Length, string> = {
   brief: "The person wants a brief answer, of about 300 words, so plan little and use no sections",
@@ -77,18 +96,15 @@ export function plannerMessages(
   maxSubtasks: number,
   now: number,
   correction: string,
-  { material = [], tools = [], documents = [], length = "standard" }: PlannerContext = {},
+  { material = [], tools = [], documents = [], length = "standard", room = ROOM_FOR_ADVICE }: PlannerContext = {},
 ): Message[] {
+  const brief = room < ROOM_FOR_ADVICE;
+  const advice = (words: string) => (brief ? "" : words);
   const instructions = `You split a goal into subtasks. A person reviews the plan, and then language models carry it out, in parallel where they can. ${tools.length > 0 ? describeTools(tools) : NO_ABILITIES} Plan only what they can do. Today is ${today(now)}.
 
-Fit the plan to the goal, with the fewest subtasks that do it well.
-- A goal that one reply settles gets one subtask.
-- A goal that lists its steps gets a subtask for each.
-- A document of more than about 1,200 words gets a subtask for each section, written side by side. If they must agree on facts, figures or terms, one subtask settles those first and the sections depend on it.
-- The same work for each row or item gets one subtask with forEach.
-- Otherwise, end in a subtask that weighs the others only if the answer needs that, as a choice or a grand total does. A single last subtask writes the answer, and the outcomes of several are merged for you, with no tools.
+Fit the plan to the goal, with the fewest subtasks that do it well.${advice(SHAPE_ADVICE)}
 
-${LENGTH_RULES[length]}. A length that the goal states always wins. The answer can show ${DRAWABLE}. Give each table, formula or diagram to one subtask, in its description.
+${LENGTH_RULES[length]}. A length that the goal states always wins.${advice(DRAWING_ADVICE)}
 
 Reply with one JSON object and nothing else. Write its text in the language of the goal.
 
@@ -98,13 +114,13 @@ Reply with one JSON object and nothing else. Write its text in the language of t
   - id: its number in the list: "1", "2", "3" and so on.
   - name: a few words that start with a verb.
   - dependsOn: the ids of earlier subtasks whose outcomes it needs, so [] for the first. It sees no other outcomes. Leave independent work independent; when unsure, keep the dependency.
-  - section: "", or ${SECTION_RULE}
-  - forEach: {"of": "", "columns": []}, or ${FOR_EACH_RULE}
-  - description: its brief, as full as the work needs: a sentence for a simple step, and for a section the points to make and its length in words. The sections' lengths add up to the whole, less 300 words for the opening and the conclusion. It is read beside the goal and the assumptions, but without the other subtasks. Do not repeat what you assumed in it, since the person may answer otherwise.
+  - section: "", or ${brief ? BRIEF_SECTION_RULE : SECTION_RULE}
+  - forEach: {"of": "", "columns": []}, or ${brief ? BRIEF_FOR_EACH_RULE : FOR_EACH_RULE}
+  - description: its brief, as full as the work needs: a sentence for a simple step, and for a section the points to make and its length in words.${advice(DESCRIPTION_ADVICE)}
   - expectedOutcome: how to tell that it is done.
   - complexity: "low", "medium" or "high".
   - group: [] or, in a plan of ten subtasks or more, a list with the name of one of two or three phases.
-  - tools: ${tools.length > 0 ? `${TOOLS_RULE} Have facts looked up and figures computed where a tool can do it.` : "[]."}${documents.length > 0 ? DOCUMENTS_RULE : ""}
+  - tools: ${tools.length > 0 ? `${TOOLS_RULE} Have facts looked up and figures computed where a tool can do it.` : "[]."}${documents.length > 0 ? DOCUMENTS_RULE + advice(DOCUMENTS_ADVICE) : ""}
   - produces, consumes: short names of the data that it makes and uses. Consume only what another subtask produces.
   - inScope, outOfScope: short phrases that keep it from overlapping a sibling, or [].
   - mustInclude: terms that the goal itself demands word for word in this outcome. Usually [].

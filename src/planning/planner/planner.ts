@@ -64,12 +64,12 @@ export async function generatePlan(goal: string, options: PlannerOptions): Promi
   const { value, usage } = await askForJson(model, {
     ...request,
     messages(correction, room) {
-      const isWhole = whole.length > 0 && promptTokens({ messages: compose(correction, whole) }) <= room;
+      const isWhole = whole.length > 0 && promptTokens({ messages: compose(correction, whole, room) }) <= room;
       const excerpts = recalledMaterial(recalled);
       const material = isWhole ? [...whole, ...excerpts.filter(({ tag }) => tag !== "document")] : excerpts;
       return withOptional(material, room, (fitting, omitted) => {
         shown = recalled.filter((_, index) => !omitted.includes(excerpts[index] as PromptSection));
-        return { messages: compose(correction, fitting) };
+        return { messages: compose(correction, fitting, room) };
       }).messages;
     },
     signal,
@@ -92,7 +92,7 @@ interface PlannerRequest extends Pick<JsonQuestion<Outline>, "json" | "read"> {
   recalled: readonly RecalledPassage[];
   /** The full documents, shown instead of their passages if they fit. */
   whole: readonly PromptSection[];
-  compose(correction: string, material: readonly PromptSection[]): Message[];
+  compose(correction: string, material: readonly PromptSection[], room: number): Message[];
 }
 
 /** About 50 pages. Planning comes before any estimate or approval, so its cost is capped. */
@@ -104,10 +104,16 @@ function fullRequest(goal: string, maxSubtasks: number, now: number, options: Pl
   return {
     recalled,
     whole: totalTokens(whole) <= MAX_DOCUMENT_TOKENS ? whole : [],
-    compose(correction, shown) {
+    compose(correction, shown, room) {
       const unseen = documents.filter((document) => !shown.includes(wholeDocument(document)));
       const material = [...tableSamples(unseen), ...shown];
-      return plannerMessages(goal, maxSubtasks, now, correction, { material, tools, documents, length });
+      return plannerMessages(goal, maxSubtasks, now, correction, {
+        material,
+        tools,
+        documents,
+        length,
+        room,
+      });
     },
     json: planJson(documents),
     read(reply) {

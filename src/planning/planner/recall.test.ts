@@ -87,10 +87,11 @@ describe("the planner", () => {
     expect([prompt.includes("tags"), shown]).toEqual([false, undefined]);
   });
 
-  test("gets no more than it has room for, and the plan records only what it got", async () => {
+  test.each([2048, 4096])("gets no more than %i tokens have room for, and records what it got", async (size) => {
     const long = RECALLED.map((item) => ({ ...item, text: `${item.title}. `.repeat(200) }));
-    const { prompt, shown } = await planWith(long, { contextTokens: 4096 });
-    expect(estimateTokens(prompt)).toBeLessThan(4096 * 0.71);
+    const { prompt, shown } = await planWith(long, { contextTokens: size });
+    expect(estimateTokens(prompt)).toBeLessThan(size * 0.71);
+    expect(shown.length).toBeGreaterThan(0);
     expect(shown).toEqual(long.filter(({ text }) => prompt.includes(text)));
     expect(shown.length).toBeLessThan(long.length);
   });

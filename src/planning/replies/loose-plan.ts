@@ -128,7 +128,6 @@ export function statedFields(record: Fields) {
     dependsOn: dependencies === undefined ? undefined : (asTexts(dependencies) ?? []),
     complexity: COMPLEXITIES.find((known) => known === complexity),
     ...statedAnswerFields(record),
-    placeBefore: asText(field(record, "placebefore")),
   });
 }
 

@@ -18,7 +18,7 @@ import { asList, asTexts, EMPTY_VALUE, field } from "./loose-fields";
 import { statedFields } from "./loose-plan";
 import type { Fields } from "./loose-reply";
 import { graphProblemText } from "./plan-reply";
-import { arrayOf, object, SUBTASK, text, texts } from "./reply-format";
+import { arrayOf, object, SUBTASK, texts } from "./reply-format";
 import { keepKnownTools, toolsField } from "./tools-field";
 
 // A model changes a plan with a patch of `upsert` and `remove`, so that subtasks that it does not name cannot be lost.
@@ -32,16 +32,14 @@ export const REPLAN_RULES = `- upsert: subtasks to add, or to rewrite under the 
 - remove: the ids of subtasks to take out.`;
 
 export function patchFormat(tools: readonly KnownTool[] = []) {
-  const ofTheAnswer = { ...ANSWER_FIELDS, placeBefore: text };
-  const subtask = object({ ...SUBTASK, ...toolsField(tools).schema, ...ofTheAnswer });
-  return { upsert: arrayOf({ ...subtask, notForSmall: Object.keys(ofTheAnswer) }), remove: texts };
+  const subtask = object({ ...SUBTASK, ...toolsField(tools).schema, ...ANSWER_FIELDS });
+  return { upsert: arrayOf({ ...subtask, notForSmall: Object.keys(ANSWER_FIELDS) }), remove: texts };
 }
 
 export const PATCH_RULES = `${REPLAN_RULES}
 
 A subtask in upsert may also have these. Leave them as "" to change nothing, and write "none" to take a section or a forEach away.
 - section: ${SECTION_RULE} In a plan of sections, new content is a new section, whose description gives its length.
-- placeBefore: for a new section, the id of the section that it comes before. Otherwise it comes last. The owner moves existing sections in the inspector.
 - forEach: ${FOR_EACH_RULE}`;
 
 export interface PatchRules {
@@ -69,7 +67,6 @@ export function readPatch(reply: Fields, plan: Plan, rules: PatchRules): Parsed<
   const after = new Map(plan.subtasks.map((subtask) => [subtask.id, subtask]));
   const named = new Set<string>();
   const skipped = new Set<Subtask>();
-  const placedBefore = new Map<string, string>();
 
   const gone = (asTexts(field(reply, "remove", "delete")) ?? []).filter((id) => taken.has(id) || !EMPTY_VALUE.test(id));
   const removed = gone.map((reference) => resolveId(reference, plan.subtasks));
@@ -83,13 +80,7 @@ export function readPatch(reply: Fields, plan: Plan, rules: PatchRules): Parsed<
   });
 
   for (const item of asList(field(reply, "upsert", "subtasks", "add", "update"))) {
-    const {
-      id: given,
-      section,
-      forEach,
-      placeBefore,
-      ...stated
-    } = statedFields(isRecord(item) ? item : { name: item });
+    const { id: given, section, forEach, ...stated } = statedFields(isRecord(item) ? item : { name: item });
     const was = graph.get(given ?? resolveId(stated.name ?? "", plan.subtasks));
     const name = stated.name ?? was?.name ?? (stated.description && excerpt(stated.description, 60));
     if (name === undefined) return { problem: `The new subtask ${quote(given ?? "")} has no name.` };
@@ -100,7 +91,6 @@ export function readPatch(reply: Fields, plan: Plan, rules: PatchRules): Parsed<
     const dependsOn = [...unseen, ...(stated.dependsOn ?? was?.dependsOn ?? inherited)];
     const wanted = tools.length > 0 && isRecord(item) ? field(item, "tools") : undefined;
     const own = wanted === undefined ? was?.tools : keepKnownTools(asTexts(wanted), tools, was?.tools);
-    if (placeBefore) placedBefore.set(id, resolveId(placeBefore, plan.subtasks));
     after.set(
       id,
       omitUndefined({
@@ -145,7 +135,17 @@ export function readPatch(reply: Fields, plan: Plan, rules: PatchRules): Parsed<
   const isReplan = defaults.addedBecause?.cause === "replan";
   const subtasks = withSectionScopes(lost && isReplan ? withHeirOf(lost, sourced.value, isNew) : sourced.value, isNew);
   const ops = patchOps(plan, subtasks, defaults);
-  return { value: { ops: inPlace(plan, ops, (id) => placedBefore.get(id) ?? lost?.id), skipped: [...skipped] } };
+  const order = orderIn(reply, subtasks);
+  const nextOf = (id: string) =>
+    order.includes(id) ? order.slice(order.indexOf(id)).find((other) => graph.get(other)) : lost?.id;
+  return { value: { ops: inPlace(plan, ops, nextOf), skipped: [...skipped] } };
+}
+
+/** The ids in the reply's `order` of the sections. */
+export function orderIn(reply: Fields, subtasks: readonly Subtask[]): string[] {
+  const references = asTexts(field(reply, "order")) ?? [];
+  const ids = references.map((reference) => resolveId(reference, subtasks));
+  return [...new Set(ids)].filter((id) => subtasks.some((subtask) => subtask.id === id));
 }
 
 /** A replan cannot say what is a section or a table, so the last of its new subtasks takes over from the removed one. */

@@ -1,13 +1,14 @@
 import { Refusal } from "../../base/refusal";
-import { quote } from "../../base/text";
+import { listOf, quote } from "../../base/text";
 import { sourceOf } from "../../engine/status/rewrites";
 import { graphOf } from "../../plan/graph";
 import { locate, onlyIndexOf, type Passage, type Rewrite } from "../../plan/passage";
-import type { Correction, Redo } from "../../plan/revision";
+import type { Correction, Redo, Reordering } from "../../plan/revision";
 import { isRecord, normalizeKey, type Plan } from "../../plan/schema";
+import { joinedParts } from "../../plan/sections";
 import { asList, asText, field } from "./loose-fields";
 import type { Fields } from "./loose-reply";
-import { resolveId } from "./patch";
+import { orderIn, resolveId } from "./patch";
 
 // What a revision may change besides subtasks. Each reader throws a `Refusal` that tells the model what to mend.
 
@@ -60,6 +61,16 @@ function quotedPassage(plan: Plan, reference: string, text: string): Passage {
   if (from !== undefined) return { ...place, from, text: text || source };
   const advice = source.includes(text) ? "more than once. Quote more of it." : "nowhere. Copy it exactly.";
   throw new Refusal(`In ${name}, ${quote(text)} occurs ${advice}`);
+}
+
+/** `plan` already has the reply's patch, with its new sections in place. */
+export function reorderingIn(reply: Fields, plan: Plan): Reordering | undefined {
+  const was = joinedParts(plan).map(({ subtask }) => subtask.id);
+  const is = orderIn(reply, plan.subtasks).filter((id) => was.includes(id));
+  if (is.length === 0) return undefined;
+  const missing = was.filter((id) => !is.includes(id));
+  if (missing.length > 0) throw new Refusal(`Its order lacks ${listOf(missing.map(quote))}. List every section.`);
+  return is.some((id, place) => id !== was[place]) ? { was, is } : undefined;
 }
 
 export function redosIn(reply: Fields, plan: Plan): Redo[] {

@@ -17,7 +17,7 @@ import { statedFields } from "./loose-plan";
 import { type Fields, recordIn } from "./loose-reply";
 import { patchFormat, readPatch } from "./patch";
 import { arrayOf, object, text, texts } from "./reply-format";
-import { correctionsIn, redosIn, rewritesIn } from "./revision-edits";
+import { correctionsIn, redosIn, reorderingIn, rewritesIn } from "./revision-edits";
 
 const replacement = { old: text, new: text };
 
@@ -27,6 +27,7 @@ const OPTIONAL_FIELDS = {
   assumptions: arrayOf(object(replacement)),
   rewrite: arrayOf(object({ id: text, old: text, new: { ...text, maxLength: 1200 } })),
   redo: arrayOf(object({ id: text, feedback: text })),
+  order: texts,
   replaces: { type: "boolean" },
 };
 export type OptionalField = keyof typeof OPTIONAL_FIELDS;
@@ -113,10 +114,11 @@ function proposalIn(
     throw new Refusal("It changes more than the selected subtasks and their outcomes.");
 
   const ops = [...patched.value.ops];
-  const after = graphOf(applyOps(plan, ops).plan);
+  const after = applyOps(plan, ops).plan;
+  const reordering = reorderingIn(reply, after);
   const redos: Redo[] = [];
   for (const { id, feedback } of redosIn(reply, plan)) {
-    const subtask = after.get(id);
+    const subtask = graphOf(after).get(id);
     if (subtask && !unattended && takesFeedback(subtask)) {
       redos.push({ id, feedback });
       ops.push(setSubtaskOp(id, {}));
@@ -125,9 +127,10 @@ function proposalIn(
     }
   }
   const lists = Object.entries({ corrections, rewrites, redos }).filter(([, list]) => list.length > 0);
-  if (ops.length === 0 && lists.length === 0) return undefined;
+  const edits = { ...Object.fromEntries(lists), ...(reordering && { reordering }) };
+  if (ops.length === 0 && Object.keys(edits).length === 0) return undefined;
   const change = byModel(why, ops);
-  return proposalFor(plan, { cause: "revision", requested: true, request, change, ...Object.fromEntries(lists) });
+  return proposalFor(plan, { cause: "revision", requested: true, request, change, ...edits });
 }
 
 /** Whether one call wrote its outcome, and so could write it again. Feedback on any other goes into its description. */

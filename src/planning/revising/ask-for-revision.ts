@@ -8,6 +8,7 @@ import { whyNotApplicable } from "../../engine/status/proposals";
 import { askForJson } from "../../llm/ask-for-json";
 import type { Model } from "../../llm/model";
 import type { RevisionRequest } from "../../plan/revision";
+import { joinedParts } from "../../plan/sections";
 import { replyFormat } from "../replies/reply-format";
 import {
   type OptionalField,
@@ -61,6 +62,7 @@ export async function askForRevision(
         return revisionMessages(shown, request, {
           now: live.clock.now(),
           small: model.small,
+          room,
           tools,
           fields,
           material: withinAllowance(all, wanted, model.small),
@@ -119,6 +121,7 @@ function fieldsFor(
     ["assumptions", small ? assumption : !(unattended && scope)],
     ["rewrite", small ? passage : done.length > 0],
     ["redo", !unattended && done.some(({ id }) => !small || scope?.includes(id))],
+    ["order", !small && joinedParts(state.plan).length > 0],
     ["replaces", refinableProposal(state)],
   ];
   return offered.flatMap(([field, isOffered]) => (isOffered ? field : []));

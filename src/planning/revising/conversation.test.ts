@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { earlierOutcomes } from "../../engine/journal/outcome-history";
 import { answerOf } from "../../engine/status/answer";
+import { joinAnswer } from "../../engine/status/joined-answer";
 import { currentParts, fateText } from "../../engine/status/proposals";
 import { applyOps } from "../../plan/ops";
 import { undoChange } from "../../plan/undo";
@@ -80,6 +81,58 @@ describe("a rewrite", () => {
     expect(editor.model.requests[1].prompt).toMatch(problem);
     await editor.accept();
     expect(editor.subtask("a").outcome).toBe("The train costs 14 euros.");
+  });
+});
+
+describe("in an answer of sections", () => {
+  const JOINED = "Opening.\n\n## Fares\n\nOutcome of a\n\n## Route\n\nOutcome of b\n\n## End\n\nBye.";
+  async function joined(...replies) {
+    const editor = await opened(plan("a b", { a: { section: "Fares" }, b: { section: "Route" } }), ...replies);
+    editor.model.on("merge", "Opening.\n\n[SECTIONS]\n\n## End\n\nBye.");
+    await editor.approveAndRun();
+    return editor;
+  }
+  const rewriting = (id, old, is) => reply("Reworded.", { rewrite: [{ id, old, new: is }] });
+
+  test.each([
+    ["b", ""],
+    ["", "## Route\n\nOutcome of b"],
+  ])("a rewrite that repeats the heading leaves one, also after the next join (%j, %j)", async (id, old) => {
+    const editor = await joined(rewriting(id, old, "## Route\n\nShort."));
+    await editor.say("Make section 2 shorter");
+    expect(editor.model.requests.at(-1).prompt).toContain('"b: section 2 of the answer">\nOutcome of b');
+    await editor.accept();
+    expect(answerOf(editor.plan)).toBe(JOINED.replace("Outcome of b", "Short."));
+    expect(joinAnswer(editor.plan).match(/Route/g)).toHaveLength(1);
+  });
+
+  test.each(["", "## Route", "of a\n\n## Route\n\nOutcome"])("a rewrite of %j is asked again", async (old) => {
+    const editor = await joined(rewriting("", old, "New"), rewriting("", "Bye.", "Farewell."));
+    await editor.say("Reword it");
+    expect(editor.model.requests.at(-1).prompt).toContain("reaches past the text of one section");
+    await editor.accept();
+    expect(answerOf(editor.plan)).toBe(JOINED.replace("Bye.", "Farewell."));
+  });
+
+  test("a section moves once that is accepted, and none is written again", async () => {
+    const editor = await joined(reply("Moved.", { order: ["b"] }), reply("Moved.", { order: ["b", "a"] }));
+    await editor.say("Move this first", { scope: ["b"] });
+    expect(editor.model.requests.at(-1).prompt).toContain("Its order lacks “a”");
+    expect(answerOf(editor.plan)).toBe(JOINED);
+    await editor.accept();
+    await editor.approveAndRun();
+    expect(editor.model.order.slice(3)).toEqual(["revision", "revision", "merge"]);
+    expect(answerOf(editor.plan)).toMatch(/Route\s+Outcome of b\s+## Fares\s+Outcome of a/);
+  });
+
+  test("a context of 2,048 tokens holds the instructions and the section that is asked for", async () => {
+    const text = `${filler(1200)} ${fact(1)}`;
+    const sections = { a: done(filler(1300), { section: "Fares" }), b: done(text, { section: "Route" }) };
+    const editor = await TestEditor.open(plan("a b", sections), { contextTokens: 2048 });
+    editor.model.on("revision", reply("", { read: ["b"] }), reply("It is there."));
+    await editor.say("What does the route say?");
+    expect(editor.model.order).not.toContain("notes");
+    expect(editor.model.requests.at(-1).prompt).toContain(text);
   });
 });
 

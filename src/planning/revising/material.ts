@@ -3,6 +3,7 @@ import type { Turn } from "../../engine/journal/conversation";
 import type { PlanState, ProposalRecord } from "../../engine/journal/state";
 import { wholeDocument } from "../../engine/reading/documents";
 import { type PromptSection, tokensOf } from "../../engine/reading/prompt-section";
+import { answerWriter } from "../../engine/status/answer";
 import { sectionSpans } from "../../engine/status/joined-answer";
 import { fateText } from "../../engine/status/proposals";
 import { shownAnswerOf } from "../../engine/status/shown-answer";
@@ -31,7 +32,8 @@ const RECENT_TURNS = 3;
 export function materialFor(state: PlanState, request: RevisionRequest): Material[] {
   const { plan } = state;
   const { scope = [], passage } = request.kind === "instruction" ? request : {};
-  const selected = passage ? [passage.subtask ?? "answer"] : scope;
+  const section = passage && sectionSpans(plan).find(({ from, to }) => from <= passage.from && passage.from < to);
+  const selected = passage ? [passage.subtask ?? section?.subtask.id ?? "answer"] : scope;
   const turns = state.turns.filter(({ reply }) => reply !== undefined).map((turn) => turnText(state, turn));
   const conversation = (title: string, texts: string[], more?: Partial<Material>): Material[] =>
     texts.length > 0
@@ -60,13 +62,22 @@ function outcomesOf(plan: Plan): Material[] {
     return text ? [{ tag: "outcome", title: `${id}: ${titleOf(subtask)}`, text, names: [id, "outcomes"] }] : [];
   });
   if (!answer?.text) return outcomes;
-  // The answer usually repeats one outcome, or several as its sections.
-  const sections = new Set(sectionSpans(plan).map(({ subtask }) => subtask.id));
-  const included = outcomes.filter(({ text, names: [id = ""] }) => text === answer.text || sections.has(id));
-  const ids = included.map(({ names: [id = ""] }) => id);
-  const title = `The answer${answer.outOfDate ? ", out of date" : ""}${ids.length > 0 ? `, which holds the outcome of ${ids.join(", ")}` : ""}`;
-  const others = outcomes.filter((outcome) => !included.includes(outcome));
-  return [{ tag: "outcome", title, text: answer.text, names: ["answer", "outcomes", ...ids] }, ...others];
+  const spans = sectionSpans(plan);
+  // Each section is a text of its own, so that a small context can hold the one that matters word for word.
+  const sections = spans.map(({ subtask: { id, outcome = "" } }, index): Material => {
+    const title = `${id}: section ${index + 1} of the answer`;
+    return { tag: "outcome", title, text: outcome, names: [id, "answer", "outcomes"] };
+  });
+  const text = spans.reduceRight(
+    (whole, { subtask, from, to }) => `${whole.slice(0, from)}[the outcome of ${subtask.id}]${whole.slice(to)}`,
+    answer.text,
+  );
+  const writer = answerWriter(plan);
+  const repeated = writer?.outcome && text.endsWith(writer.outcome) ? [writer.id] : [];
+  const title = `The answer${answer.outOfDate ? ", out of date" : ""}${repeated.map((id) => `, which is the outcome of ${id}`).join("")}`;
+  const included = [...repeated, ...spans.map(({ subtask }) => subtask.id)];
+  const others = outcomes.filter(({ names: [id = ""] }) => !included.includes(id));
+  return [{ tag: "outcome", title, text, names: ["answer", "outcomes", ...repeated] }, ...sections, ...others];
 }
 
 function turnText({ plan, proposals }: PlanState, { request, reply, proposal }: Turn): string {
@@ -80,7 +91,7 @@ function turnText({ plan, proposals }: PlanState, { request, reply, proposal }: 
 }
 
 /** A proposal in the shape of the reply that made it. */
-function replyFor({ change: { ops }, corrections, rewrites, redos }: ProposalRecord) {
+function replyFor({ change: { ops }, corrections, rewrites, redos, reordering }: ProposalRecord) {
   const changed = ops.flatMap((op) => (op.type === "set-subtask" ? { id: op.id, ...op.fields } : []));
   const upsert = [...addedSubtasks(ops), ...changed].map((fields) => without(fields, ["addedBecause", "state"]));
   const lists = {
@@ -89,6 +100,7 @@ function replyFor({ change: { ops }, corrections, rewrites, redos }: ProposalRec
     assumptions: corrections?.map(({ was, is }) => ({ old: was, new: is })),
     rewrite: rewrites?.map(({ subtask = "", text, replacement }) => ({ id: subtask, old: text, new: replacement })),
     redo: redos,
+    order: reordering?.is,
   };
   return Object.fromEntries(Object.entries(lists).filter(([, list]) => list?.length));
 }

@@ -12,7 +12,7 @@ import type { Usage } from "../../llm/prompt";
 import { graphOf } from "../../plan/graph";
 import type { Rewrite } from "../../plan/passage";
 import { editsTexts, type Proposal, type ProposalPart } from "../../plan/proposal";
-import type { Correction, RevisionRequest } from "../../plan/revision";
+import type { Correction, Reordering, RevisionRequest } from "../../plan/revision";
 import type { Plan } from "../../plan/schema";
 import { askForRevision, type RevisionOptions, refinableProposal } from "./ask-for-revision";
 
@@ -63,6 +63,7 @@ export interface RevisionResult {
   left: ProposalPart[];
   corrections: readonly Correction[];
   rewrites: readonly Rewrite[];
+  reordering?: Reordering;
   usage: Usage;
 }
 
@@ -84,7 +85,7 @@ export async function reviseUnattended(
   const taken = parts.filter(
     (part) => !part.outOfScope && JSON.stringify(part.before) !== JSON.stringify(after.get(part.id)),
   );
-  const { corrections = [], rewrites = [] } = proposal ?? {};
+  const { corrections = [], rewrites = [], reordering } = proposal ?? {};
   const revised = edits || taken.length > 0 ? toFilePlan(live.state) : plan;
-  return { plan: revised, reason, taken, left, corrections, rewrites, usage: live.state.usage };
+  return { plan: revised, reason, taken, left, corrections, rewrites, reordering, usage: live.state.usage };
 }

@@ -18,19 +18,43 @@ import { PATCH_RULES, REPLAN_RULES } from "../replies/patch";
 import type { OptionalField } from "../replies/revision-reply";
 import { toolsField } from "../replies/tools-field";
 
-const RULES: Record<OptionalField, string> = {
-  read: `leave it empty unless you need texts that are listed under "Not shown". Then give their names, or "outcomes" for every outcome, and leave all else empty: you will be asked again with them.`,
-  assumptions: `assumptions to correct, each with its old and its new text. An old of "" adds one, and a new of "" drops one. Every subtask is told the assumptions, so upsert one only if its own text no longer fits.`,
-  rewrite: `passages to reword in a finished text, when you can write the new words yourself. id is the subtask whose outcome it is, or "" for the answer. old is the passage, copied exactly and long enough to occur once; "" is the selected passage or, if there is none, the whole text. new is Markdown that fits between its neighbours, which stay word for word. To delete a passage, copy it into old and leave new as "".`,
-  redo: `DONE subtasks to have done again, when that takes their tools, their sources or a new approach. Each is shown its outcome and your feedback, but not this conversation. Feedback applies once, so put a lasting wish, or any wish for a subtask with forEach, in its description instead. A subtask whose text changes is done again anyway.`,
-  replaces: `true if this reply is a new version of your latest change that still awaits a decision. That change is then withdrawn, and it is not in the plan or the texts shown, so repeat all of it that should stay.`,
+/** What each field is, and then the advice that a tight context goes without. */
+const RULES: Record<OptionalField, [rule: string, advice?: string]> = {
+  read: [
+    `names of texts under "Not shown" that you need. If you name any, leave all else empty: you will be asked again with them.`,
+    `"outcomes" names every outcome.`,
+  ],
+  assumptions: [
+    `assumptions to correct, each with its old and its new text. An old of "" adds one, and a new of "" drops one.`,
+    "Every subtask is told the assumptions, so upsert one only if its own text no longer fits.",
+  ],
+  rewrite: [
+    `passages to reword in a finished text. id is the subtask whose outcome it is, or "" for the answer. old is the passage, copied exactly and long enough to occur once; "" is the selected passage or, if there is none, the whole text. new is its new Markdown.`,
+    `Its neighbours stay word for word. Use it when you can write the new words yourself. To delete a passage, copy it into old and leave new as "". Rewrite each section under its own id, without its heading. The table of a forEach cannot be rewritten.`,
+  ],
+  redo: [
+    "DONE subtasks to have done again, with your feedback.",
+    "Use it when that takes their tools, their sources or a new approach. Each is shown its outcome, but not this conversation. Feedback applies once, so put a lasting wish, or any wish for a subtask with forEach, in its description instead. A subtask whose text changes is done again anyway.",
+  ],
+  order: ["to move a section, or to put a new one anywhere but last: the ids of all sections, in their new order."],
+  replaces: [
+    "true if this is a new version of your latest change that awaits a decision. That change is then withdrawn, and it is not in the plan or the texts shown, so repeat all of it that should stay.",
+  ],
 };
 
-function instructionsFor({ tools = [], fields, small }: PromptOptions): string {
+/** With less room, as in a context of 4,096 tokens, the full instructions would leave none for a section. */
+const ROOM_FOR_ADVICE = 3000;
+const ANSWER_ADVICE =
+  " For a change, say what it does in a sentence. For a question, answer briefly in Markdown from the plan and the material alone, name the subtask or document that each fact comes from, and say so if they do not tell. If nothing needs to change, or you cannot do it, say why.";
+const BRIEF_PATCH_RULES = `${REPLAN_RULES} A subtask's section is its heading in the answer. Leave it and forEach empty to keep them.`;
+
+function instructionsFor({ tools = [], fields, small, room }: PromptOptions): string {
+  const brief = room < ROOM_FOR_ADVICE;
+  const rules = fields.map((field) => `- ${field}: ${brief ? RULES[field][0] : RULES[field].join(" ")}`);
   return `You revise a plan as its owner asks, and answer their questions about it. For a question, change nothing. Otherwise change as little as does it, and name only what changes: the rest stays as it is. The owner then accepts or rejects the change. ${describeAbilities(tools)}
 
-- reason: your reply to the owner, in the language of their request even if the goal has another. For a change, say what it does in a sentence. For a question, answer briefly in Markdown from the plan and the material alone, name the subtask or document that each fact comes from, and say so if they do not tell. If nothing needs to change, or you cannot do it, say why.
-${[...fields.map((field) => `- ${field}: ${RULES[field]}`), small ? REPLAN_RULES : PATCH_RULES].join("\n")}
+- reason: your reply to the owner, in the language of their request even if the goal has another.${brief ? "" : ANSWER_ADVICE}
+${[...rules, small ? REPLAN_RULES : brief ? BRIEF_PATCH_RULES : PATCH_RULES].join("\n")}
 
 Leave each list empty unless you need it. A new subtask has an id that the plan lacks, a name that starts with a verb, a description and an expectedOutcome. If another subtask needs its outcome, upsert that one too, with the new id in its dependsOn.${toolsField(tools).rule}`;
 }
@@ -38,6 +62,7 @@ Leave each list empty unless you need it. A new subtask has an id that the plan 
 interface PromptOptions {
   now: number;
   small?: boolean;
+  room: number;
   tools?: readonly KnownTool[];
   fields: readonly OptionalField[];
   material: readonly PromptSection[];

@@ -70,6 +70,14 @@ function markedSpanOf({ dataset }: HTMLElement): Span {
   return { from: Number(dataset.from), to: Number(dataset.to) };
 }
 
+/** The headings, paragraphs, list items, tables and figures that are drawn, in order. */
+export function blocksIn(rendered: Element): (Span & { text: string })[] {
+  const blocks = ":is(h1, h2, h3, h4, h5, h6, p, li, table, [data-text=figure])[data-from]";
+  return [...rendered.querySelectorAll<HTMLElement>(blocks)]
+    .filter((element) => !element.parentElement?.closest(blocks))
+    .map((element) => ({ ...markedSpanOf(element), text: element.textContent ?? "" }));
+}
+
 /** A triple click ends its selection at the start of the next block, which it touches but does not cover. */
 function covers(range: Range, element: Element): boolean {
   if (!range.intersectsNode(element)) return false;

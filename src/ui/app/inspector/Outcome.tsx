@@ -23,6 +23,7 @@ import { useStreamedText, useStreamStatus } from "../../editor/stream-store";
 import { Button } from "../../kit/Button";
 import { TablesOf } from "../../kit/markdown/TableTools";
 import { Notice } from "../../kit/Notice";
+import { Passages } from "../../planning/revise/Passages";
 import { CaveatList } from "../../running/answer/CaveatList";
 import { PinButton } from "../../running/rerun/PinButton";
 import { gridOf } from "../../running/rows/grid-rows";
@@ -165,11 +166,11 @@ export function Outcome({ state, subtask }: Props) {
       )}
       <CaveatList caveats={caveatsToList(state, subtask)} />
       {!hasGrid && (
-        <div data-passages={id}>
+        <Passages subtask={id}>
           <TablesOf value={{ title: titleOf(subtask), caveats: caveatsOf(state.plan, subtask).texts }}>
             <CheckedMarkdown by={(latest) => linkCheckForOutcome(latest, subtask)} withSourcePositions text={outcome} />
           </TablesOf>
-        </div>
+        </Passages>
       )}
       {sourcesOf(subtask).length > 0 && (
         <div>

@@ -1,11 +1,14 @@
+import type { ComponentProps } from "react";
 import { quote } from "../../../base/text";
 import { graphOf } from "../../../plan/graph";
+import { addedSubtasks } from "../../../plan/ops";
 import { correctionsOf, type Proposal } from "../../../plan/proposal";
 import { titleOf } from "../../../plan/schema";
+import { sectionOf } from "../../../plan/sections";
 import { useView } from "../../editor/editor";
 import { WordDiff } from "../../kit/WordDiff";
 
-function LabelledDiff({ label, before, after }: { label: string; before: string; after: string }) {
+function LabelledDiff({ label, before, after }: { label: string } & ComponentProps<typeof WordDiff>) {
   return (
     <p dir="auto" className="whitespace-pre-wrap wrap-anywhere">
       <span className="block text-xs text-muted">{label}</span>
@@ -14,11 +17,14 @@ function LabelledDiff({ label, before, after }: { label: string; before: string;
   );
 }
 
-/** The assumptions and passages that a proposal changes. */
+/** The assumptions, passages and order of sections that a proposal changes. */
 export function TextEdits({ proposed }: { proposed: Proposal }) {
   const plan = useView(({ state }) => state.plan);
-  const placeOf = (id?: string) =>
-    id === undefined ? "In the answer" : `In the outcome of ${quote(titleOf(graphOf(plan).get(id) ?? { name: id }))}`;
+  const { change, reordering } = proposed;
+  const find = (id: string) => graphOf(plan).get(id) ?? addedSubtasks(change.ops).find((added) => added.id === id);
+  const nameOf = (id: string) => titleOf(find(id) ?? { name: id });
+  const placeOf = (id?: string) => (id === undefined ? "In the answer" : `In the outcome of ${quote(nameOf(id))}`);
+  const headings = (ids: readonly string[]) => ids.map((id) => sectionOf(find(id) ?? {}) ?? nameOf(id));
   const edits = [
     ...correctionsOf(proposed).map(({ was, is }) => ({ label: "Assumption", before: was, after: is })),
     ...(proposed.rewrites ?? []).map(({ subtask, text, replacement }) => ({
@@ -26,6 +32,9 @@ export function TextEdits({ proposed }: { proposed: Proposal }) {
       before: text,
       after: replacement,
     })),
+    ...(reordering
+      ? [{ label: "Order of the sections", before: headings(reordering.was), after: headings(reordering.is) }]
+      : []),
   ];
   return [...edits.entries()].map(([index, edit]) => <LabelledDiff key={index} {...edit} />);
 }

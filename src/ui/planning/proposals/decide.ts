@@ -1,4 +1,6 @@
 import { acceptProposal, rejectProposal } from "../../../engine/scheduler/proposal-actions";
+import { answerOf, needsMerge } from "../../../engine/status/answer";
+import { sectionSpans } from "../../../engine/status/joined-answer";
 import { openProposals } from "../../../engine/status/open-proposals";
 import type { Proposal } from "../../../plan/proposal";
 import { isParallelProposal } from "../../../planning/checks/find-parallel";
@@ -8,15 +10,22 @@ import { editorStore } from "../../editor/editor-store";
 import { showsOutline } from "../../editor/stage-layout";
 import { showToast } from "../../kit/toast";
 import { playerOf } from "../../running/rehearsal/use-player-state";
-import { runUpTo } from "../../running/run/run-commands";
+import { runApproved, runUpTo } from "../../running/run/run-commands";
 import { type ProposalPreview, shownProposal } from "./proposal-preview";
 
 export async function accept(editor: Editor, shown: ProposalPreview): Promise<void> {
+  const hadAnswer = answerOf(editor.plan) !== undefined;
   await acceptProposal(editor.live, shown.proposed.id);
   returnToPassage(editor, shown.proposed);
   editor.camera?.focus();
   const redone = shown.proposed.redos?.flatMap(({ id }) => (shown.left.has(id) ? [] : id)) ?? [];
-  if (redone.length > 0) editor.perform(() => runUpTo(editor, redone));
+  if (redone.length > 0 || shown.proposed.reordering) {
+    editor.perform(async () => {
+      if (redone.length > 0) await runUpTo(editor, redone);
+      // The user would otherwise be left with no answer, for want of the one call that joins it.
+      if (hadAnswer && needsMerge(editor.plan)) await runApproved(editor);
+    });
+  }
   // Edits never move cards, so subtasks that are now parallel are still laid out in sequence.
   if (isParallelProposal(shown.proposed) && !showsOutline()) {
     const actions = [{ label: "Rearrange the cards", run: () => editor.perform(tidyUp) }];
@@ -33,7 +42,8 @@ export async function reject(editor: Editor, { proposed }: ProposalPreview): Pro
 /** Shows the text that a decided proposal was about, which the proposal had taken the place of. */
 function returnToPassage(editor: Editor, { rewrites: [first] = [] }: Proposal): void {
   if (!first || openProposals(editor.live.state).length > 0) return;
-  if (first.subtask === undefined) editor.showPanel("answer");
+  const isSection = sectionSpans(editor.plan).some(({ subtask }) => subtask.id === first.subtask);
+  if (first.subtask === undefined || isSection) editor.showPanel("answer");
   else editor.show(first.subtask);
 }
 

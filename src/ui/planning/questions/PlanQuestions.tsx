@@ -4,8 +4,8 @@ import { count } from "../../../base/text";
 import {
   answerQuestion,
   closeQuestions,
+  openQuestions,
   type Question,
-  questionsOf,
   revisionForAnswers,
 } from "../../../plan/questions";
 import type { Plan } from "../../../plan/schema";
@@ -14,11 +14,13 @@ import { Button } from "../../kit/Button";
 import { Notice } from "../../kit/Notice";
 import { Section } from "../../views/inspector/fields";
 import { sendMessage } from "../revise/send-message";
+import { useThenFocusBar } from "../revise/use-focus-request";
 
 /** The planner's questions about a vague goal. Nothing waits for them. */
 export function PlanQuestions({ plan }: { plan: Plan }) {
   const editor = useEditor();
-  const questions = questionsOf(plan);
+  const thenFocusBar = useThenFocusBar();
+  const questions = openQuestions(plan);
   if (questions.length === 0) return null;
   const isUntouched = questions.every(({ answer }) => answer === undefined);
   const isChanged = revisionForAnswers(plan) !== undefined;
@@ -39,7 +41,7 @@ export function PlanQuestions({ plan }: { plan: Plan }) {
           : "The plan assumes the ticked answers."}
       </p>
       {isChanged && (
-        <Button small className="self-start" onClick={() => editor.perform(revise)}>
+        <Button small className="self-start" onClick={thenFocusBar(revise)}>
           Revise the plan to match
         </Button>
       )}
@@ -53,14 +55,9 @@ async function close(editor: Editor): Promise<void> {
   if ((await editor.edit(closeQuestions)) && first) editor.camera?.focus(first.id);
 }
 
-async function revise(editor: Editor): Promise<void> {
+function revise(editor: Editor): unknown {
   const text = revisionForAnswers(editor.plan);
-  if (!text) return;
-  const earlier = editor.live.state.turns.length;
-  await sendMessage(editor, { kind: "instruction", text });
-  // The offer stays if there was no model to send it to, or if an answer has changed since.
-  const wasSent = editor.live.state.turns.length > earlier;
-  if (wasSent && revisionForAnswers(editor.plan) === text) await editor.edit(closeQuestions);
+  return text && sendMessage(editor, { kind: "instruction", text });
 }
 
 function QuestionField({ question, options, assumed, answer = assumed }: Question) {
@@ -114,7 +111,7 @@ function QuestionField({ question, options, assumed, answer = assumed }: Questio
 export function QuestionsNotice() {
   const editor = useEditor();
   const open = useView(({ state, panel }) =>
-    state.run || panel !== "default" ? 0 : questionsOf(state.plan).filter(({ answer }) => !answer).length,
+    state.run || panel !== "default" ? 0 : openQuestions(state.plan).filter(({ answer }) => !answer).length,
   );
   if (open === 0) return null;
   return (

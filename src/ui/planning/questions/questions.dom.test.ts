@@ -33,6 +33,24 @@ test("answers replace what was assumed, survive a reload, and lead to one revisi
   expect(await editor.export()).not.toHaveProperty("questions");
 });
 
+test("the questions follow their assumptions, and stay until a revision has a reply", async ({ editor, model }) => {
+  model.on("plan", JSON.stringify(PLAN)).on("revision", { status: 400 });
+  await editor.generate("Help me with my launch");
+  await editor.field("Assumption 1").fill("What are you launching? A café");
+  await editor.field("Assumption 2").fill("It is in May");
+  await editor.field("Assumption 2").blur();
+  await expect(editor.button("A café")).toHaveAttribute("aria-pressed", "true");
+  await expect(editor.button("This month")).toBeHidden();
+
+  await editor.button("Revise the plan to match").click();
+  await editor.button("Retry").waitFor();
+  await expect(editor.button("A café")).toBeVisible();
+  model.on("revision", '{"upsert":[{"id":"c","name":"Find a site"}]}');
+  await editor.button("Retry").click();
+  await editor.button("Accept").click();
+  expect(await editor.export()).not.toHaveProperty("questions");
+});
+
 test("a long plan of sections is skipped past its questions, reordered and run", async ({ editor, model }) => {
   model.on("plan", JSON.stringify(PLAN));
   await editor.button("Length: Standard").click();
@@ -51,4 +69,10 @@ test("a long plan of sections is skipped past its questions, reordered and run",
   release();
   await expect(editor.answer).toContainText(/Outcome of merge\s*Schedule\s*Outcome of b\s*Audience/);
   expect(model.requestsFor("a")[0].prompt).toMatch(/launching\? An app.*about 1000 words/s);
+
+  model.on("revision", '{"order":["a","b"]}');
+  await editor.say("Put the audience first");
+  await expect(editor.page.getByRole("complementary", { name: "Proposed change" })).toContainText("Order of the");
+  await editor.button("Accept").click();
+  await expect(editor.answer).toContainText(/Audience\s*Outcome of a\s*Schedule/);
 });

@@ -15,20 +15,12 @@ import { showError, showToast } from "../../kit/toast";
 import { CheckedMarkdown } from "../../running/tool-calls/Sources";
 import { focusProposal } from "../proposals/decide";
 import { PastChange } from "../proposals/PastChange";
-import { composerOf, useComposer } from "./composer";
+import { useComposer } from "./composer";
 import { sendMessage } from "./send-message";
+import { useThenFocusBar } from "./use-focus-request";
 
 /** Older turns are drawn on request, since each is parsed as Markdown. */
 const TURNS_AT_FIRST = 20;
-
-/** Wraps the action of a button that then disappears, so that the focus moves to the bar and is not lost. */
-function useThenFocusBar(): (action: (editor: Editor) => unknown) => () => void {
-  const editor = useEditor();
-  return (action) => () => {
-    composerOf(editor).setState({ focusRequest: "message" });
-    editor.perform(action);
-  };
-}
 
 export function Thread() {
   const turns = useView(({ state }) => state.turns);
@@ -40,9 +32,10 @@ export function Thread() {
   useEffect(() => {
     if (last) list.current?.lastElementChild?.scrollIntoView({ block: "start" });
   }, [last]);
-  const clear = ({ live }: Editor) => {
+  const clear = async ({ live }: Editor) => {
     setHidden(0);
-    return live.transact(({ record }) => record({ type: "conversation-cleared" }));
+    await live.transact(({ record }) => record({ type: "conversation-cleared" }));
+    showToast({ text: "The model no longer sees those messages. They stay in the plan's history and in backups." });
   };
   const showAll = () => {
     setHidden(0);

@@ -53,6 +53,16 @@ test("a passage of an outcome is rewritten there, and its chip can be removed", 
   await expect(editor.inspector).toContainText("The train costs 14 euros.");
 });
 
+test("a passage can be chosen from a list, with no pointer", async ({ editor }) => {
+  await editor.import(FINISHED);
+  const list = editor.page.getByRole("combobox", { name: "Passage" });
+  await list.focus();
+  await list.selectOption("Fish & chips");
+  await editor.button("Talk about it").press("Enter");
+  await expect(prompt(editor)).toBeFocused();
+  await expect(prompt(editor)).toHaveAccessibleDescription("About the passage “* Fish &amp; chips”");
+});
+
 test("a selection never cuts through markup", async ({ editor }) => {
   await editor.import(FINISHED);
   for (const [first, last, source] of [
@@ -84,6 +94,7 @@ test("an answer streams in, changes nothing, and is kept for a reload and a seco
   await expect(thread(editor)).toContainText("Twelve euros.");
   await editor.button("Start afresh").click();
   await expect(thread(other)).toHaveCount(0);
+  await expect(editor.page.getByText(/They stay in the plan's history/)).toBeVisible();
   await expect(prompt(editor)).toBeFocused();
 });
 

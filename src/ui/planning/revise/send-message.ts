@@ -3,6 +3,7 @@ import { withLock } from "../../../browser/locks";
 import { isAwaited } from "../../../engine/journal/conversation";
 import { isWatched } from "../../../engine/status/watched";
 import { withWaitReporting } from "../../../llm/waiting";
+import { closeQuestions, revisionForAnswers } from "../../../plan/questions";
 import type { RevisionRequest } from "../../../plan/revision";
 import { converse } from "../../../planning/revising/revise";
 import { refusedInPast } from "../../editor/command";
@@ -64,6 +65,9 @@ function takeTurn(editor: Editor, message: RevisionRequest, retries?: string): P
           onProgress: (status) => report({ status }),
           onSetback: (status) => report({ status, reply: "" }),
         });
+        // Only now, so that the offer outlasts a failure, and only if no answer has changed since.
+        if (message.kind === "instruction" && message.text === revisionForAnswers(editor.plan))
+          await editor.edit(closeQuestions);
         if (!proposal) return;
         presentProposal(editor, proposal.id, isUserBusy());
         // The proposal repeats the turn, and a narrow screen has no room for both beside the cards.
@@ -105,6 +109,7 @@ export function watchUserActivity(): () => boolean {
   return () => {
     const { activeElement } = document;
     if (activeElement === origin) return Boolean(textOf(origin)) && textOf(origin) !== text;
+    if (activeElement?.closest("[data-prompt-bar]")) return Boolean(textOf(activeElement));
     return Boolean(activeElement?.closest("input, textarea, [role=dialog], [role=menu]"));
   };
 }

@@ -1,5 +1,5 @@
 import { type RefObject, useEffect, useRef } from "react";
-import { useEditor } from "../../editor/editor";
+import { type Editor, useEditor } from "../../editor/editor";
 import { composerOf, useComposer } from "./composer";
 
 /** A ref for a field that commands can focus. The caret is placed after the text. */
@@ -15,4 +15,13 @@ export function useFocusRequest(name: "message" | "note"): RefObject<HTMLTextAre
     composerOf(editor).setState({ focusRequest: undefined });
   }, [isRequested, editor]);
   return ref;
+}
+
+/** Wraps the action of a button that then disappears, so that the focus moves to the bar and is not lost. */
+export function useThenFocusBar(): (action: (editor: Editor) => unknown) => () => void {
+  const editor = useEditor();
+  return (action) => () => {
+    composerOf(editor).setState({ focusRequest: "message" });
+    editor.perform(action);
+  };
 }

@@ -1,9 +1,18 @@
 import { useEffect } from "react";
 import { sourceOf } from "../../../engine/status/rewrites";
 import { passageOf } from "../../../plan/passage";
+import type { Subject } from "../../../plan/revision";
+import type { Plan } from "../../../plan/schema";
 import { useEditor } from "../../editor/editor";
-import { selectedSpan } from "../../kit/source-positions";
+import { type Span, selectedSpan } from "../../kit/source-positions";
 import { composerOf } from "./composer";
+
+/** A span of a subtask's outcome, or with no id of the answer, as the subject of a message. */
+export function subjectIn(plan: Plan, subtask: string | undefined, span: Span | undefined): Subject | undefined {
+  const place = subtask ? { subtask } : {};
+  const source = sourceOf(plan, place);
+  return span && source ? { passage: { ...place, ...passageOf(source, span) } } : undefined;
+}
 
 /**
  * Makes selected text the subject, if it is inside an element whose `data-passages` is a subtask's id, or is empty for
@@ -18,11 +27,8 @@ export function useSelectedPassage(): void {
       const texts = [...document.querySelectorAll<HTMLElement>("[data-passages]")];
       const rendered = range && texts.find((element) => element.contains(range.startContainer));
       if (!range || !rendered) return;
-      const place = rendered.dataset.passages ? { subtask: rendered.dataset.passages } : {};
       const span = range.collapsed ? undefined : selectedSpan(rendered, range);
-      const source = sourceOf(editor.plan, place);
-      const chosen = span && source ? { passage: { ...place, ...passageOf(source, span) } } : undefined;
-      composerOf(editor).setState({ chosen });
+      composerOf(editor).setState({ chosen: subjectIn(editor.plan, rendered.dataset.passages, span) });
     };
     document.addEventListener("selectionchange", onSelectionChange);
     return () => document.removeEventListener("selectionchange", onSelectionChange);

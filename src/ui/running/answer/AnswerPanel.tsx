@@ -13,6 +13,7 @@ import { Button, IconButton } from "../../kit/Button";
 import { TablesOf } from "../../kit/markdown/TableTools";
 import { showError, showToast } from "../../kit/toast";
 import { PanelHeader, SidePanel } from "../../kit/Workspace";
+import { Passages } from "../../planning/revise/Passages";
 import { CheckedMarkdown, SourceList } from "../tool-calls/Sources";
 import { AnswerChanges } from "./AnswerChanges";
 import { CaveatList } from "./CaveatList";
@@ -45,8 +46,7 @@ export function AnswerPanel({ title, shown }: { title: string; shown: ShownAnswe
       <div tabIndex={0} className="min-h-0 flex-1 overflow-y-auto -outline-offset-2 print:overflow-visible">
         {!outOfDate && <RunSummaryDisclosure />}
         <AnswerChanges answer={answer} />
-        <div
-          data-passages=""
+        <Passages
           className={`mx-auto max-w-3xl animate-fade px-6 print:p-0 ${wide ? "py-12 text-base" : "py-5 text-[14px]"}`}
         >
           <article>
@@ -65,7 +65,7 @@ export function AnswerPanel({ title, shown }: { title: string; shown: ShownAnswe
               </section>
             )}
           </article>
-        </div>
+        </Passages>
       </div>
     </SidePanel>
   );
