@@ -5,6 +5,7 @@ import type { PlanState, ProposalRecord } from "../engine/journal/state";
 import { answerOf } from "../engine/status/answer";
 import { bareReason, isBestEffort, isCoverageCurrent } from "../engine/status/caveats";
 import { currentExecution } from "../engine/status/current-execution";
+import { REPLACED } from "../engine/status/proposals";
 import { graphOf } from "../plan/graph";
 import { addedSubtasks, fieldsEqual, type Op, removedIds } from "../plan/ops";
 import { correctionsOf } from "../plan/proposal";
@@ -57,8 +58,10 @@ function modelChangesOf({ plan, proposals }: PlanState): ModelChange[] {
   const saved = savedAdditions(plan.subtasks.filter(({ id }) => !proposed.has(id)));
   const finish = proposals.some(({ cause }) => cause === "final") ? [] : savedEarlyFinish(plan);
   const undone = undoneAmong(plan, proposals);
-  // A revision is the user's own edit, so one that they undid is not reported.
-  const reported = proposals.filter((proposal) => proposal.cause !== "revision" || !undone.has(proposal));
+  // A revision is the user's own edit, so one that they undid or had reworded is not reported.
+  const isTakenBack = (proposal: ProposalRecord) =>
+    undone.has(proposal) || (proposal.fate?.accepted === false && proposal.fate.reason === REPLACED.reason);
+  const reported = proposals.filter((proposal) => proposal.cause !== "revision" || !isTakenBack(proposal));
   return [...saved, ...finish, ...reported.map((proposal) => modelChangeOf(plan, proposal, undone.has(proposal)))];
 }
 

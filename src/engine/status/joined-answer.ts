@@ -1,7 +1,6 @@
 import { memo } from "../../base/memo";
 import { Refusal } from "../../base/refusal";
 import { quote, singleLine } from "../../base/text";
-import { setSubtaskOp } from "../../plan/edits";
 import { applyOps, type Op } from "../../plan/ops";
 import { type Plan, type Subtask, titleOf } from "../../plan/schema";
 import { type AnswerPart, joinedParts, sectionOf } from "../../plan/sections";
@@ -117,15 +116,17 @@ export function sectionSpans(plan: Plan): (Span & { subtask: Subtask })[] {
   });
 }
 
-/** The ops that give a subtask a new outcome. An answer that holds it is joined again, and stays up to date with no call. */
-export function outcomeEditOps(plan: Plan, id: string, outcome: string): Op[] {
-  const op = setSubtaskOp(id, { outcome });
-  const isPart = placedParts(plan).some(({ subtask }) => subtask.id === id);
+/**
+ * `ops`, which reword or move sections, and one more that joins the answer again. It keeps its opening and conclusion,
+ * and stays up to date with no call.
+ */
+export function withRejoin(plan: Plan, ops: readonly Op[]): Op[] {
   const answer = answerOf(plan);
-  if (!isPart || !answer?.includes(bodyOf(plan))) return [op];
-  const after = applyOps(plan, [op]).plan;
-  const joined = answer.replace(bodyOf(plan), () => bodyOf(after));
-  return [op, { type: "set-plan", fields: { outcome: joined, fingerprint: answerFingerprint(after) } }];
+  const after = applyOps(plan, ops).plan;
+  const isPart = (op: Op) => "id" in op && placedParts(plan).some(({ subtask }) => subtask.id === op.id);
+  if (!ops.some(isPart) || !answer?.includes(bodyOf(plan))) return [...ops];
+  const outcome = answer.replace(bodyOf(plan), () => bodyOf(after));
+  return [...ops, { type: "set-plan", fields: { outcome, fingerprint: answerFingerprint(after) } }];
 }
 
 /**

@@ -21,6 +21,7 @@ import { answerFingerprint, approvalHash } from "../journal/fingerprint";
 import type { Transaction } from "../journal/live-plan";
 import { choiceOn, isTicked, untickedAmong } from "../journal/part-ticks";
 import type { PlanState, ProposalRecord } from "../journal/state";
+import { withRejoin } from "./joined-answer";
 import { openProposals } from "./open-proposals";
 import { rewriteOps } from "./rewrites";
 import { allSettled, isHeld, statusOf } from "./subtask-status";
@@ -116,7 +117,8 @@ export function effectOf(plan: Plan, proposal: Proposal, declined?: readonly str
     ...correctionOps(after, correctionsOf(proposal)),
     ...redos.flatMap((redo) => reopeningOps(after, redo)),
   ];
-  if (proposal.reordering) extraOps.push(...reorderingOps(applyOps(after, extraOps).plan, proposal.reordering.is));
+  const unmoved = applyOps(after, extraOps).plan;
+  if (proposal.reordering) extraOps.push(...withRejoin(unmoved, reorderingOps(unmoved, proposal.reordering.is)));
   const whole: Change = { ...change, ops: [...change.ops, ...extraOps] };
   return { change: whole, after: applyOps(after, extraOps).plan, left, redos };
 }

@@ -8,7 +8,7 @@ import { locate, type Passage, type Rewrite } from "../../plan/passage";
 import { type Plan, titleOf } from "../../plan/schema";
 import { answerFingerprint } from "../journal/fingerprint";
 import { answerOf, answerWriter } from "./answer";
-import { editedSection, outcomeEditOps } from "./joined-answer";
+import { editedSection, withRejoin } from "./joined-answer";
 
 /** The outcome or the answer that a passage is in, if it is still there. */
 export function sourceOf(plan: Plan, { subtask: id }: Pick<Passage, "subtask">): string | undefined {
@@ -40,9 +40,9 @@ function opsFor(plan: Plan, rewrite: Rewrite): Op[] {
   const from = locate(source, rewrite);
   if (from === undefined) throw new Refusal(`It no longer fits. The passage ${quote(text)} has changed.`);
   const rewritten = source.slice(0, from) + replacement + source.slice(from + text.length);
-  if (subtask !== undefined) return outcomeEditOps(plan, subtask, rewritten);
+  if (subtask !== undefined) return withRejoin(plan, [setSubtaskOp(subtask, { outcome: rewritten })]);
   const section = editedSection(plan, rewritten);
-  if (section) return outcomeEditOps(plan, section.id, section.outcome);
+  if (section) return withRejoin(plan, [setSubtaskOp(section.id, { outcome: section.outcome })]);
 
   // The answer is stored on the plan or on its last subtask, and these must then still agree.
   const ops: Op[] = [];

@@ -3,6 +3,7 @@ import { earlierOutcomes } from "../../engine/journal/outcome-history";
 import { answerOf } from "../../engine/status/answer";
 import { joinAnswer } from "../../engine/status/joined-answer";
 import { currentParts, fateText } from "../../engine/status/proposals";
+import { summariseRun } from "../../insights/run-summary";
 import { applyOps } from "../../plan/ops";
 import { undoChange } from "../../plan/undo";
 import { plan } from "../../testing/build-plan";
@@ -41,6 +42,7 @@ test.each([
   const editor = await opened(plan("a"), revision([step("x")]), reply("To check.", { replaces }), shorter);
   for (const text of ["Add a check", "Why?", "Shorter still"]) await editor.say(text);
   expect(fates(editor)).toEqual(expected);
+  expect(summariseRun(editor.live.state).modelChanges).toHaveLength(replaces ? 1 : 2);
 });
 
 describe("a rewrite", () => {
@@ -114,15 +116,28 @@ describe("in an answer of sections", () => {
     expect(answerOf(editor.plan)).toBe(JOINED.replace("Bye.", "Farewell."));
   });
 
-  test("a section moves once that is accepted, and none is written again", async () => {
+  test("a section moves once that is accepted, and the answer stays up to date", async () => {
     const editor = await joined(reply("Moved.", { order: ["b"] }), reply("Moved.", { order: ["b", "a"] }));
     await editor.say("Move this first", { scope: ["b"] });
     expect(editor.model.requests.at(-1).prompt).toContain("Its order lacks “a”");
     expect(answerOf(editor.plan)).toBe(JOINED);
     await editor.accept();
-    await editor.approveAndRun();
-    expect(editor.model.order.slice(3)).toEqual(["revision", "revision", "merge"]);
     expect(answerOf(editor.plan)).toMatch(/Route\s+Outcome of b\s+## Fares\s+Outcome of a/);
+  });
+
+  test("a section that is moved while it is written keeps its call", async () => {
+    const drawn = plan("a b", { a: { section: "Fares" }, b: { section: "Route" } });
+    const editor = await opened(drawn, reply("Moved.", { order: ["b", "a"] }));
+    const release = editor.model.hold("b");
+    await editor.approve();
+    const { ended } = await editor.start();
+    const options = { model: editor.models.planner, signal: new AbortController().signal };
+    await Promise.all([converse(editor.live, { kind: "instruction", text: "Swap" }, options), editor.clock.advance()]);
+    await editor.accept();
+    release();
+    await editor.clock.finish(ended);
+    expect(editor.model.order).toEqual(["a", "b", "revision", "merge"]);
+    expect(answerOf(editor.plan)).toMatch(/Outcome of b.*Outcome of a/s);
   });
 
   test("a context of 2,048 tokens holds the instructions and the section that is asked for", async () => {

@@ -6,14 +6,21 @@ import { correctionsOf, type Proposal } from "../../../plan/proposal";
 import { titleOf } from "../../../plan/schema";
 import { sectionOf } from "../../../plan/sections";
 import { useView } from "../../editor/editor";
+import { Disclosure } from "../../kit/Disclosure";
 import { WordDiff } from "../../kit/WordDiff";
 
+/** Past this many characters, the text that is struck out would push the new wording off the screen. */
+const LONG_PASSAGE = 1200;
+
 function LabelledDiff({ label, before, after }: { label: string } & ComponentProps<typeof WordDiff>) {
+  const isLong = before.length > LONG_PASSAGE && after.length > 0;
+  const diff = <WordDiff before={before} after={after} />;
   return (
-    <p dir="auto" className="whitespace-pre-wrap wrap-anywhere">
-      <span className="block text-xs text-muted">{label}</span>
-      <WordDiff before={before} after={after} />
-    </p>
+    <div dir="auto" className="whitespace-pre-wrap wrap-anywhere">
+      <p className="text-xs text-muted">{label}</p>
+      {isLong && <Disclosure title="Compare with the old text">{diff}</Disclosure>}
+      {isLong ? after : diff}
+    </div>
   );
 }
 

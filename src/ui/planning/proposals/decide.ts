@@ -19,9 +19,9 @@ export async function accept(editor: Editor, shown: ProposalPreview): Promise<vo
   returnToPassage(editor, shown.proposed);
   editor.camera?.focus();
   const redone = shown.proposed.redos?.flatMap(({ id }) => (shown.left.has(id) ? [] : id)) ?? [];
-  if (redone.length > 0 || shown.proposed.reordering) {
+  if (redone.length > 0) {
     editor.perform(async () => {
-      if (redone.length > 0) await runUpTo(editor, redone);
+      await runUpTo(editor, redone);
       // The user would otherwise be left with no answer, for want of the one call that joins it.
       if (hadAnswer && needsMerge(editor.plan)) await runApproved(editor);
     });
@@ -40,10 +40,10 @@ export async function reject(editor: Editor, { proposed }: ProposalPreview): Pro
 }
 
 /** Shows the text that a decided proposal was about, which the proposal had taken the place of. */
-function returnToPassage(editor: Editor, { rewrites: [first] = [] }: Proposal): void {
-  if (!first || openProposals(editor.live.state).length > 0) return;
-  const isSection = sectionSpans(editor.plan).some(({ subtask }) => subtask.id === first.subtask);
-  if (first.subtask === undefined || isSection) editor.showPanel("answer");
+function returnToPassage(editor: Editor, { rewrites: [first] = [], reordering }: Proposal): void {
+  if (!(first || reordering) || openProposals(editor.live.state).length > 0) return;
+  const isSection = sectionSpans(editor.plan).some(({ subtask }) => subtask.id === first?.subtask);
+  if (first?.subtask === undefined || isSection) editor.showPanel("answer");
   else editor.show(first.subtask);
 }
 

@@ -11,6 +11,7 @@ import {
 import type { Plan } from "../../../plan/schema";
 import { type Editor, useEditor, useView } from "../../editor/editor";
 import { Button } from "../../kit/Button";
+import { FrozenWhilePressed } from "../../kit/FrozenWhilePressed";
 import { Notice } from "../../kit/Notice";
 import { Section } from "../../views/inspector/fields";
 import { sendMessage } from "../revise/send-message";
@@ -73,19 +74,22 @@ function QuestionField({ question, options, assumed, answer = assumed }: Questio
       <legend id={id} dir="auto" className="mb-1.5 font-medium wrap-anywhere">
         {question}
       </legend>
-      {[...new Set([...options, assumed, answer])].map((option) => (
-        <button
-          key={option}
-          type="button"
-          dir="auto"
-          aria-pressed={option === answer}
-          onClick={() => void choose(option)}
-          className="flex min-h-7 items-center justify-between gap-2 rounded-lg border border-line-strong px-2.5 py-1 text-start text-xs font-medium wrap-anywhere transition-colors hover:bg-wash aria-pressed:border-accent aria-pressed:bg-accent/10 aria-pressed:text-accent-ink"
-        >
-          {option}
-          {option === answer && <Check className="size-3.5 shrink-0" />}
-        </button>
-      ))}
+      {/* Leaving the field adds its answer here, which would move whatever is being pressed. */}
+      <FrozenWhilePressed>
+        {[...new Set([...options, assumed, answer])].map((option) => (
+          <button
+            key={option}
+            type="button"
+            dir="auto"
+            aria-pressed={option === answer}
+            onClick={() => void choose(option)}
+            className="flex min-h-7 items-center justify-between gap-2 rounded-lg border border-line-strong px-2.5 py-1 text-start text-xs font-medium wrap-anywhere transition-colors hover:bg-wash aria-pressed:border-accent aria-pressed:bg-accent/10 aria-pressed:text-accent-ink"
+          >
+            {option}
+            {option === answer && <Check className="size-3.5 shrink-0" />}
+          </button>
+        ))}
+      </FrozenWhilePressed>
       <form
         onSubmit={(event) => {
           event.preventDefault();

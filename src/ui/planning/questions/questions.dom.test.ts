@@ -75,4 +75,9 @@ test("a long plan of sections is skipped past its questions, reordered and run",
   await expect(editor.page.getByRole("complementary", { name: "Proposed change" })).toContainText("Order of the");
   await editor.button("Accept").click();
   await expect(editor.answer).toContainText(/Audience\s*Outcome of a\s*Schedule/);
+
+  model.on("revision", '{"redo":[{"id":"a","feedback":"For children"}]}').on("a", "Children");
+  await editor.say("It is for children");
+  await editor.button("Accept").click();
+  await expect(editor.answer).toContainText(/Audience\s*Children\s*Schedule/);
 });
