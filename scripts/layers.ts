@@ -18,7 +18,7 @@ const UI = [
   ...under("settings", ["models", "mcp", "tools"]),
   ...under("views", ["canvas", "outline", "palette", "clipboard", "inspector"]),
   ...under("running", ["requests", "run", "strategy", "estimate", "rehearsal", "budget", "rerun"]),
-  ...under("running", ["tool-calls", "rows", "timeline", "answer", "notifications"]),
+  ...under("running", ["tool-calls", "rows", "timeline", "notifications"]),
   ...under("planning", [
     "background",
     "findings",
@@ -29,6 +29,7 @@ const UI = [
     "questions",
     "sections",
   ]),
+  "running/answer",
   ...under("library", ["import", "sharing", "list", "templates", "versions"]),
   ...under("external", ["supervision", "review", "agent", "follow"]),
   ...under("app", ["commands", "inspector", "start", "settings"]),

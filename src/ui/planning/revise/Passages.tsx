@@ -1,4 +1,4 @@
-import { type ReactNode, useRef, useState } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import { excerpt } from "../../../base/text";
 import { isWatched } from "../../../engine/status/watched";
 import { useEditor, useView } from "../../editor/editor";
@@ -20,27 +20,32 @@ export function Passages({ subtask = "", className, children }: PassagesProps) {
   const hasConversation = useView(({ state }) => !isWatched(state));
   const text = useRef<HTMLDivElement>(null);
   const list = useRef<HTMLSelectElement>(null);
-  const [blocks, setBlocks] = useState<ReturnType<typeof blocksIn>>([]);
+  const [blocks, setBlocks] = useState<ReturnType<typeof blocksIn>>();
+  useEffect(() => {
+    if (blocks) list.current?.focus();
+  }, [blocks]);
+  const showList = () => setBlocks(text.current ? blocksIn(text.current) : []);
   const talk = () => {
-    const chosen = subjectIn(editor.plan, subtask, blocks[list.current?.selectedIndex ?? 0]);
+    const chosen = subjectIn(editor.plan, subtask, blocks?.[list.current?.selectedIndex ?? 0]);
     composerOf(editor).setState({ chosen, focusRequest: "message" });
   };
   return (
     <div className={className}>
       {hasConversation && (
-        <div className="flex items-center gap-2 not-focus-within:sr-only focus-within:mb-3 print:hidden">
-          <select
-            ref={list}
-            aria-label="Passage"
-            className="field min-w-0 flex-1"
-            onFocus={() => setBlocks(text.current ? blocksIn(text.current) : [])}
-          >
-            {blocks.map((block) => (
-              <option key={`${block.from}-${block.to}`}>{excerpt(block.text, 70)}</option>
-            ))}
-          </select>
-          <Button small onClick={talk}>
-            Talk about it
+        // biome-ignore lint/a11y/noStaticElementInteractions: it only notes that the focus has left its controls.
+        <div
+          className="flex items-center gap-2 not-focus-within:sr-only focus-within:mb-3 print:hidden"
+          onBlur={({ currentTarget, relatedTarget }) => currentTarget.contains(relatedTarget) || setBlocks(undefined)}
+        >
+          {blocks && (
+            <select ref={list} aria-label="Passage" className="field min-w-0 flex-1">
+              {blocks.map((block) => (
+                <option key={`${block.from}-${block.to}`}>{excerpt(block.text, 70)}</option>
+              ))}
+            </select>
+          )}
+          <Button small onClick={blocks ? talk : showList}>
+            {blocks ? "Talk about it" : "Choose a passage"}
           </Button>
         </div>
       )}

@@ -56,7 +56,8 @@ test("a passage of an outcome is rewritten there, and its chip can be removed", 
 test("a passage can be chosen from a list, with no pointer", async ({ editor }) => {
   await editor.import(FINISHED);
   const list = editor.page.getByRole("combobox", { name: "Passage" });
-  await list.focus();
+  await editor.button("Choose a passage").press("Enter");
+  await expect(list).toBeFocused();
   await list.selectOption("Fish & chips");
   await editor.button("Talk about it").press("Enter");
   await expect(prompt(editor)).toBeFocused();
