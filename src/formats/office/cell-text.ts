@@ -1,4 +1,4 @@
-import { format, getFormatFromId, getFormatInfo } from "numfmt";
+import { format, getFormatFromId, getFormatInfo, isDateFormat, parseNumber } from "numfmt";
 import { child, childrenNamed, type XmlElement } from "./xml";
 
 /** What a workbook's cells refer to by index. */
@@ -8,6 +8,8 @@ export interface CellContext {
   formats: readonly (string | undefined)[];
   /** Dates count from 1904, as in files from older Macs. */
   from1904: boolean;
+  /** Is told of each number that its format shows with fewer digits than it has. */
+  onRounded(stored: string, shown: string): void;
 }
 
 const DAYS_FROM_1900_TO_1904 = 1462;
@@ -38,7 +40,7 @@ export function stringIn(item: XmlElement | undefined): string {
 }
 
 /** A cell as Excel shows it in a column that is wide enough. */
-export function cellText(cell: XmlElement, { strings, formats, from1904 }: CellContext): string {
+export function cellText(cell: XmlElement, { strings, formats, from1904, onRounded }: CellContext): string {
   const { t: type = "n", s: style = "0" } = cell.attributes;
   if (type === "inlineStr") return stringIn(child(cell, "is"));
   const value = child(cell, "v")?.text ?? "";
@@ -55,11 +57,18 @@ export function cellText(cell: XmlElement, { strings, formats, from1904 }: CellC
   if (pattern === undefined) return generalNumber(value);
   try {
     const isDay = from1904 && /^date/.test(getFormatInfo(pattern).type);
-    return format(pattern, Number(value) + (isDay ? DAYS_FROM_1900_TO_1904 : 0));
+    const shown = format(pattern, Number(value) + (isDay ? DAYS_FROM_1900_TO_1904 : 0));
+    if (!isDateFormat(pattern) && isRounded(Number(value), shown)) onRounded(generalNumber(value), shown);
+    return shown;
   } catch {
     // A format that only the program that wrote it understands.
     return generalNumber(value);
   }
+}
+
+function isRounded(value: number, shown: string): boolean {
+  const read = Number(parseNumber(shown.trim())?.value);
+  return Math.abs(read - value) > Math.abs(value) * 1e-9;
 }
 
 /** As General, except that a long whole number keeps its digits: it is usually an id, and 1.23457E+11 identifies nothing. */

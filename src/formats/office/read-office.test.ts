@@ -47,6 +47,18 @@ describe("a workbook", () => {
     expect(csv([["Head"], [cell]])).toBe(`Head\n${shown}`);
   });
 
+  test.each([
+    [[0.0025, "0.0%"], "0.0025 is read as 0.3%"],
+    [[-1234.567, '"$"#,##0.00'], "-1234.567 is read as -$1,234.57"],
+    [[0.1 + 0.2, "0.00"], undefined],
+    [[123, "00000"], undefined],
+    [[45_355.5, "yyyy"], undefined],
+  ])("warns if the format of %j drops digits", (cell, example) => {
+    const warnings = [];
+    readOffice("book.xlsx", xlsx({ One: [["Head"], [cell]] }), (warning) => warnings.push(warning));
+    expect(warnings).toEqual(example ? [expect.stringContaining(example)] : []);
+  });
+
   test("may count its dates from 1904", () => {
     expect(
       csv(

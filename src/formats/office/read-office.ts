@@ -31,7 +31,13 @@ function documentsIn(file: OfficePackage, name: string, onWarning?: OnWarning): 
     return text ? [{ name, text }] : [];
   }
   if (path && main?.name === "workbook") {
-    const sheets = sheetsOf(file, path, main);
+    let rounded: string | undefined;
+    const sheets = sheetsOf(file, path, main, (stored, shown) => (rounded ??= `${stored} is read as ${shown.trim()}`));
+    if (rounded) {
+      onWarning?.(
+        `Numbers in ${quote(name)} are read as they are shown, so ${rounded}. To keep every digit, show more decimals in Excel first.`,
+      );
+    }
     const hidden = hiddenSheetsOf(main).map(quote);
     if (hidden.length > 0)
       onWarning?.(

@@ -10,6 +10,7 @@ import { acceptProposal, rejectProposal } from "../../engine/scheduler/proposal-
 import { byUser, setSubtaskOp } from "../../plan/edits";
 import type { Plan } from "../../plan/schema";
 import { layered, plan } from "../../testing/build-plan";
+import { rowsPlan } from "../../testing/rows";
 import { TestEditor } from "../../testing/test-editor";
 import type { Bar } from "./lane";
 import { type Timeline, timelineOf } from "./timeline";
@@ -44,6 +45,13 @@ test("the critical path is the chain that took longest, whatever was estimated",
   model.on("c", { ms: 30_000 });
   await editor.approveAndRun();
   expect(bars(await timeline())).toEqual({ a: "kept 6", b: "kept 6", c: "kept 30*", merge: "kept 6*" });
+});
+
+test("the rows that are done count as kept work, though another failed", async () => {
+  const { editor, model, timeline } = await open(rowsPlan(2));
+  model.on("item", { text: '{"Size": 1}', ms: 6000 }, "No idea");
+  await editor.approveAndRun();
+  expect([editor.states.each, bars(await timeline()).each]).toEqual(["ABANDONED", "kept 6*"]);
 });
 
 test("a wait for a slot shows while it lasts, and afterwards", async () => {

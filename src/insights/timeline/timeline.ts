@@ -168,6 +168,9 @@ class TimelineBuilder {
         if (this.awaitsProposal(track)) track.setHeld(true, at);
         track.marks.push(markOf(entry.decision, at));
         return describe(`: ${decisionText(entry.decision)}`);
+      case "item-ended":
+        track.hasKeptItems ||= entry.cells !== undefined;
+        return undefined;
       case "accepted":
         track.dropVerdict();
         this.end(track, "settled", "kept", entry.caveat);

@@ -30,6 +30,8 @@ export function latest(first: Point, ...others: (Point | undefined)[]): Point {
 
 /** One target's lane while it is being drawn. */
 export class Track {
+  /** The attempt finished some items of a `forEach` subtask, and those are kept however it ends. */
+  hasKeptItems = false;
   readonly marks: Mark[] = [];
   readonly calls = new CallMarks(this.marks);
   private readonly spans: Span[] = [];
@@ -66,6 +68,7 @@ export class Track {
 
   begin(ready: Point): void {
     this.interval = { spans: [], after: ready.interval };
+    this.hasKeptItems = false;
   }
 
   /** Adds spans for the time between becoming ready and starting. */
@@ -136,7 +139,8 @@ export class Track {
     this.attemptContinues = false;
     // An interrupted draft may still be accepted by the next run.
     for (const span of this.lastAttempt) {
-      if ((span.result ?? "cut-short") === "cut-short") Object.assign(span, { result, reason });
+      if ((span.result ?? "cut-short") === "cut-short")
+        Object.assign(span, { result: this.hasKeptItems ? "kept" : result, reason });
     }
   }
 

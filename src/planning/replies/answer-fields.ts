@@ -65,7 +65,9 @@ const keyOf = (name: string) => normalizeKey(name.replace(/\.(?:[ct]sv|xls[xm]?|
 /** The exact name, or else the only one that is spelt alike, or else the only source that the subtask has. */
 function meant(reference: string, candidates: readonly Candidate[], atHand: readonly string[]): Candidate | undefined {
   const exact = candidates.find(({ of }) => of === reference);
-  const alike = candidates.filter(({ names }) => names.some((name) => keyOf(name) === keyOf(reference)));
+  const named = candidates.filter(({ names }) => names.includes(reference));
+  const alike =
+    named.length > 0 ? named : candidates.filter(({ names }) => names.some((name) => keyOf(name) === keyOf(reference)));
   const possible = alike.length > 0 ? alike : candidates.filter(({ of }) => atHand.includes(of));
   return exact ?? (possible.length === 1 ? possible[0] : undefined);
 }

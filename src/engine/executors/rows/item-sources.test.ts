@@ -7,6 +7,7 @@ import { insertSubtask } from "../../../plan/edits";
 import { readyToRun } from "../../../plan/template";
 import { mergeSubtasks } from "../../../planning/checks/merge-subtasks";
 import { replaceWithParts } from "../../../planning/planner/parts";
+import { withSources } from "../../../planning/replies/answer-fields";
 import { splitInTwo } from "../../../planning/revising/split-on-request";
 import { plan } from "../../../testing/build-plan";
 import { companies, companyIn, rowsPlan, sizeReply } from "../../../testing/rows";
@@ -93,6 +94,12 @@ test("a source that only `forEach` names can be given as an input, and a column 
   const given = plan("each", { each: each("list", "Name in {{language}}") });
   const ready = readyToRun(given, new Map(Object.entries({ list: "a\nb", language: "French" })));
   expect(itemListOf(ready, ready.subtasks[0])).toMatchObject({ addedColumns: ["Name in French"], items: [{}, {}] });
+});
+
+test("the planner may name a sheet that is called as its workbook is", () => {
+  const attachedDocuments = ["Firms", "Rates"].map((name) => ({ name: `firms.xlsx: ${name}`, text: companies(2) }));
+  const { value } = withSources(plan("each", { each: each("Firms", "Size") }).subtasks, { attachedDocuments });
+  expect(value[0].forEach.of).toBe("firms.xlsx: Firms");
 });
 
 describe("the items follow their source", () => {

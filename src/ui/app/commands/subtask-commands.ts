@@ -14,7 +14,6 @@ import {
 } from "lucide-react";
 import { isDropped } from "../../../engine/journal/fingerprint";
 import { reopen, withdrawApproval } from "../../../engine/scheduler/actions";
-import { awaitsDecision } from "../../../engine/status/proposals";
 import { isApproved, isHeld } from "../../../engine/status/subtask-status";
 import { isManual } from "../../../plan/subtask-kind";
 import { isTemplate } from "../../../plan/template";
@@ -27,7 +26,7 @@ import { showsOutline } from "../../editor/stage-layout";
 import { canExplore } from "../../planning/exploring/ExploreButton";
 import { openSearch } from "../../planning/exploring/exploring";
 import { askCritic } from "../../planning/findings/finding-commands";
-import { mergeSelection, split } from "../../planning/reshape/reshape-commands";
+import { canSplit, mergeSelection, split } from "../../planning/reshape/reshape-commands";
 import { approveHeld } from "../../running/run/run-commands";
 import { renameRow } from "../../views/outline/outline-commands";
 
@@ -71,10 +70,7 @@ export const SUBTASK_COMMANDS = {
     section: "Revise",
     aliases: "break down divide",
     menu: "subtask",
-    ...onSingleSubtask(
-      (editor, { id }) => split(editor, id),
-      (state, { id }) => !awaitsDecision(state, id),
-    ),
+    ...onSingleSubtask((editor, { id }) => split(editor, id), canSplit),
   },
   mergeSubtasks: {
     label: "Merge",

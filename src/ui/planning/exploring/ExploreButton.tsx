@@ -2,6 +2,7 @@ import { GitFork, LoaderCircle } from "lucide-react";
 import type { PlanState } from "../../../engine/journal/state";
 import { awaitsDecision } from "../../../engine/status/proposals";
 import { hasFailed } from "../../../engine/status/subtask-status";
+import { forEachOf } from "../../../plan/for-each";
 import type { Subtask } from "../../../plan/schema";
 import { callsModel } from "../../../plan/subtask-kind";
 import { useEditor } from "../../editor/editor";
@@ -10,7 +11,7 @@ import { openSearch, useExploring } from "./exploring";
 
 export function canExplore(state: PlanState, subtask: Subtask): boolean {
   const unfinished = subtask.state === "TODO" || hasFailed(subtask);
-  return unfinished && callsModel(subtask) && !awaitsDecision(state, subtask.id);
+  return unfinished && callsModel(subtask) && !forEachOf(subtask) && !awaitsDecision(state, subtask.id);
 }
 
 export function ExploreButton({ state, subtask }: { state: PlanState; subtask: Subtask }) {

@@ -1,20 +1,19 @@
 import { Merge, Split } from "lucide-react";
 import type { PlanState } from "../../../engine/journal/state";
-import { awaitsDecision } from "../../../engine/status/proposals";
 import { isWatched } from "../../../engine/status/watched";
 import type { Subtask } from "../../../plan/schema";
 import { useEditor } from "../../editor/editor";
 import { Button } from "../../kit/Button";
 import { RequestButton } from "../../running/requests/RequestButton";
 import { GroupActions } from "./GroupActions";
-import { mergeSelection, split, splitRequestKey } from "./reshape-commands";
+import { canSplit, mergeSelection, split, splitRequestKey } from "./reshape-commands";
 
 export function ReshapeActions({ state, subtasks }: { state: PlanState; subtasks: readonly Subtask[] }) {
   const editor = useEditor();
   const only = subtasks.length === 1 ? subtasks[0] : undefined;
   return (
     <>
-      {only && !isWatched(state) && !awaitsDecision(state, only.id) && (
+      {only && !isWatched(state) && canSplit(state, only) && (
         <RequestButton
           requestKey={splitRequestKey(only.id)}
           icon={Split}

@@ -1,6 +1,10 @@
 import { count, messageOf } from "../../../base/text";
 import { newId } from "../../../browser/new-id";
+import type { PlanState } from "../../../engine/journal/state";
+import { awaitsDecision } from "../../../engine/status/proposals";
+import { forEachOf } from "../../../plan/for-each";
 import { graphOf } from "../../../plan/graph";
+import type { Subtask } from "../../../plan/schema";
 import { mergeSubtasks } from "../../../planning/checks/merge-subtasks";
 import { proposeSplit, splitInTwo } from "../../../planning/revising/split-on-request";
 import type { Editor } from "../../editor/editor";
@@ -10,6 +14,10 @@ import { askForModel } from "../../settings/models/model-settings";
 import { loadPlanningTools } from "../../settings/tools/tool-registry";
 
 export const splitRequestKey = (id: string) => `split ${id}`;
+
+export function canSplit(state: PlanState, subtask: Subtask): boolean {
+  return !forEachOf(subtask) && !awaitsDecision(state, subtask.id);
+}
 
 export async function split(editor: Editor, id: string): Promise<void> {
   const { live } = editor;

@@ -34,9 +34,9 @@ export function ItemDetails(props: ItemDetailsProps) {
   return (
     <section aria-label={label} className="flex min-w-0 flex-col gap-2">
       <div className="flex min-h-7 items-center gap-2">
-        <h4 dir="auto" className="mr-auto truncate font-medium">
+        <h3 dir="auto" className="mr-auto truncate font-medium">
           {label}
-        </h4>
+        </h3>
         {mayRetryItem(state, subtask, item) && (
           <Button small icon={RotateCcw} onClick={() => editor.perform(() => retryItem(editor, subtask.id, item))}>
             Retry this {grid.list.noun}

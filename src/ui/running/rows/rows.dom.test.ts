@@ -24,6 +24,7 @@ test("a card is made to run for each row, tried on three, finished after a reloa
   await editor.button("Resume").click();
   await expect(editor.answer).toContainText("size of c11");
   expect(model.requests).toHaveLength(11);
+  await expect(editor.card("each")).not.toContainText("tokens");
 
   await editor.select("each");
   await grid(editor).getByRole("button", { name: "Company" }).click();
@@ -42,6 +43,7 @@ test("a failed row says why and is retried alone, and then the plan goes on", as
   await editor.button("Approve and run").click();
   await expect(editor.card("each")).toContainText("2 of 3 rows done, 1 failed");
   await editor.select("each");
+  await expect(editor.inspector.getByRole("button", { name: /^(Split|Explore)$/ })).toHaveCount(0);
   await editor.button("Row 2 (c2): Failed").click();
   await expect(editor.inspector.getByRole("region", { name: "Row 2 (c2)" })).toContainText("No idea");
 

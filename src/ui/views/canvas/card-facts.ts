@@ -9,6 +9,7 @@ import { awaitsDecision } from "../../../engine/status/proposals";
 import { hasFailed, isApproved, isHeld, statusOf, waitsForPerson } from "../../../engine/status/subtask-status";
 import { callsOf } from "../../../insights/tool-use-summary";
 import type { Usage } from "../../../llm/prompt";
+import { forEachOf } from "../../../plan/for-each";
 import { graphOf } from "../../../plan/graph";
 import type { ProposalPart } from "../../../plan/proposal";
 import { type State, type Subtask, titleOf } from "../../../plan/schema";
@@ -132,6 +133,8 @@ function outcomeCostOf({ outcomes, executions }: PlanState, subtask: Subtask): s
   const latest = executions.get(subtask.id);
   // After an earlier outcome is restored, the latest execution is not the one that produced it.
   if (source !== "run" || !latest?.endedAt || latest.endedAt !== at) return undefined;
+  // The latest execution ran only the rows that earlier ones had left.
+  if (forEachOf(subtask) && (latest.attempt > 1 || subtask.itemResults)) return undefined;
   return [formatDuration(Date.parse(latest.endedAt) - Date.parse(latest.startedAt)), tokensText(latest.usage)];
 }
 
