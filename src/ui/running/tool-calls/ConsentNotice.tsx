@@ -10,7 +10,14 @@ import { Button, IconButton } from "../../kit/Button";
 import { claimsOf } from "../../settings/mcp/mcp-tools";
 import { toolRegistry, useTools } from "../../settings/tools/tool-registry";
 import { AlwaysAllowedNotice } from "./AlwaysAllowedNotice";
-import { alwaysAllow, awaitingCallsOf, consentKeyOf, showConsentRequest, useShownRequest } from "./consent-requests";
+import {
+  alwaysAllow,
+  askingItemLabel,
+  awaitingCallsOf,
+  consentKeyOf,
+  showConsentRequest,
+  useShownRequest,
+} from "./consent-requests";
 import { InterruptedCallNotice } from "./InterruptedCallNotice";
 import { useGuardedPress } from "./use-guarded-press";
 import { Arguments, hasHiddenCharacters, Verbatim } from "./Verbatim";
@@ -44,6 +51,7 @@ function ConsentRequest({ question, all }: { question: AwaitingCall; all: readon
   const { target, call } = question;
   const key = consentKeyOf(question);
   const title = useView(({ state }) => titleOf(graphOf(state.plan).get(target) ?? { name: "" }));
+  const item = useView(({ state }) => askingItemLabel(state, question));
   const tool = useTools().find(({ name }) => name === call.tool);
   const [notes, setNotes] = useState<Record<string, string>>({});
   const press = useGuardedPress(key);
@@ -74,7 +82,11 @@ function ConsentRequest({ question, all }: { question: AwaitingCall; all: readon
             aria-atomic
             className="max-h-24 min-w-0 flex-1 overflow-y-auto py-1 wrap-anywhere outline-none"
           >
-            <bdi className="font-semibold">{quote(title)}</bdi> asks to call{" "}
+            <bdi className="font-semibold">
+              {quote(title)}
+              {item && `, ${item},`}
+            </bdi>{" "}
+            asks to call{" "}
             <code className="font-semibold">
               <Verbatim text={call.tool} />
             </code>

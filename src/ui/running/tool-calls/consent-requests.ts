@@ -5,6 +5,8 @@ import type { Tool } from "../../../engine/executors/model/tool-use/tool";
 import type { PlanState } from "../../../engine/journal/state";
 import type { ToolCall } from "../../../engine/journal/tool-calls/calls";
 import { type AwaitingCall, answerCall, callsAwaitingUser } from "../../../engine/scheduler/consent";
+import { itemLabel, itemListOf } from "../../../engine/status/item-list";
+import { graphOf } from "../../../plan/graph";
 import type { Command } from "../../editor/command";
 import { focusField } from "../../editor/controls";
 import type { Editor } from "../../editor/editor";
@@ -20,6 +22,14 @@ export const awaitingCallsOf = memo((state: PlanState) => callsAwaitingUser(stat
 
 export function consentKeyOf({ target, item, call }: AwaitingCall): string {
   return JSON.stringify([target, item, call.id, call.requestedAt]);
+}
+
+/** Which row or item asks, if the subtask runs for each. Its arguments can only be judged against that row. */
+export function askingItemLabel({ plan }: PlanState, { target, item: key }: AwaitingCall): string | undefined {
+  const subtask = graphOf(plan).get(target);
+  const list = subtask && itemListOf(plan, subtask);
+  const item = key === undefined ? undefined : list?.byKey.get(key);
+  return list && item && itemLabel(list, item);
 }
 
 export function showConsentRequest(editor: Editor, question: AwaitingCall): void {

@@ -5,6 +5,7 @@ import { plan } from "../../../testing/build-plan";
 import { expect, test } from "../../../testing/dom/fixtures";
 import { callsIn, stdioServer, writeMcpConfig } from "../../../testing/mcp-servers";
 import { revision, step } from "../../../testing/replies";
+import { rowsPlan } from "../../../testing/rows";
 import { SearchServer } from "../../../testing/search-server";
 
 const FILESYSTEM = createRequire(import.meta.url).resolve("@modelcontextprotocol/server-filesystem/dist/index.js");
@@ -144,4 +145,12 @@ test("the inspector offers the tools that exist and marks others, and the model 
   await editor.page.keyboard.press("Enter");
   await expect(editor.card("b")).toContainText("look_up");
   expect(model.requestsFor("revision")[0].prompt).toContain("look_up");
+});
+
+test("a request for consent names the row that it is for", async ({ serve, workspace, model }) => {
+  const editor = await open({ serve, workspace }, { notes: stdioServer({}) });
+  model.on("each", calling("save_note", { text: "Hello" }));
+  await editor.import(rowsPlan(1, "each", { tools: ["save_note"] }));
+  await editor.button("Approve and run").click();
+  await expect(question(editor)).toContainText("“Step each”, Row 1 (c1), asks to call save_note");
 });
