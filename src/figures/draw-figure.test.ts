@@ -73,8 +73,9 @@ describe("a formula", () => {
   });
 
   test("may have prices, punctuation in its words, and a label", async () => {
-    const html = await draw("\\text{R&D(%)} = $20 + \\$1 + \\text{if$1<x$} \\label{eq:a}");
-    expect(bodyOf(html).querySelector("math mrow").textContent).toBe("R&D(%)=$20+$1+if1<x");
+    const html = await draw("\\text{R&D(%)} = $2,000 + \\$1 + \\text{if$1<x$} \\label{eq:a}");
+    expect(bodyOf(html).querySelector("math mrow").textContent).toBe("R&D(%)=$2,000+$1+if1<x");
+    expect(bodyOf(html).querySelector(".mord > .mpunct").textContent).toBe(",");
   });
 
   test.each([

@@ -56,3 +56,8 @@ test("a line break in a cell may be written as a character reference", () => {
   const types = descendantsOf(parseAnswer("| a |\n|-|\n| one&#10;two |")).map(({ type }) => type);
   expect(types.slice(-3)).toEqual(["text", "break", "text"]);
 });
+
+test("figures in <sub> and <sup> are lowered and raised, and any other HTML stays", () => {
+  const [{ children }] = parseAnswer("CO<sub>2</sub> 10<sup>-19</sup> <sup>a</sup>").children;
+  expect(children.map(({ value }) => value).join("")).toBe("CO₂ 10⁻¹⁹ <sup>a</sup>");
+});

@@ -4,6 +4,7 @@ import { type PluggableList, unified } from "unified";
 import { LIMITS } from "../plan/limits";
 import { LINE_BREAKS, MARKDOWN_SYNTAX } from "./markdown-dialect";
 import { remarkFormulas } from "./math-syntax";
+import { replaceScriptTags } from "./script-tags";
 
 /** What counts as markup in a model's text: that of every other Markdown, and formulas. */
 export const ANSWER_SYNTAX: PluggableList = [...MARKDOWN_SYNTAX, remarkFormulas];
@@ -15,11 +16,12 @@ const RUNAWAY = /^(?:[ \t]*(?:>|[-+*][ \t]|\d+[.)][ \t])){64}|[*_[]{200}/m;
 
 /**
  * A model's Markdown as a tree, with `math` and `inlineMath` nodes, and a `break` for each new line, `<br>` and `&#10;`.
- * Links and raw HTML are left as they are. Text that is nested too deeply to read is one code block.
+ * Links and other HTML are left as they are, but for figures in `<sub>` and `<sup>`. Text that is nested too deeply to read is one code block.
  */
 export function parseAnswer(source: string, beforeBreaks?: (root: Root) => void): Root {
   const root = parseAsWritten(source);
   if (!root) return { type: "root", children: [{ type: "code", value: source }] };
+  replaceScriptTags(root);
   beforeBreaks?.(root);
   markdown.runSync(root);
   return root;
