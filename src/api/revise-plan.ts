@@ -27,21 +27,23 @@ export async function revisePlan(
   const models = await modelsFromOptions(options, { signal });
   if (!models) throw noModel();
 
-  const { plan, reason, taken, usage } = await reviseUnattended(given, asked, {
+  const { plan, reason, taken, reordering, usage } = await reviseUnattended(given, asked, {
     models,
     clock: systemClock,
     signal,
     tools: usableTools(models, tools),
   });
-  const rewritten = plan.subtasks.filter(
-    ({ id, outcome }) => outcome !== graphOf(given).get(id)?.outcome && !taken.some((part) => part.id === id),
+  const moved = reordering?.is.filter((id, place) => id !== reordering.was[place]) ?? [];
+  const rewrittenOrMoved = plan.subtasks.filter(
+    ({ id, outcome }) =>
+      (outcome !== graphOf(given).get(id)?.outcome || moved.includes(id)) && !taken.some((part) => part.id === id),
   );
   return {
     plan: toPublicPlan(exportedPlan(plan)),
     reason,
     changes: [
       ...taken.map(({ id, kind }) => ({ id, kind })),
-      ...rewritten.map(({ id }) => ({ id, kind: "changed" as const })),
+      ...rewrittenOrMoved.map(({ id }) => ({ id, kind: "changed" as const })),
     ],
     usage: { ...usage },
   };

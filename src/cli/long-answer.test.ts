@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { generatePlan, runPlan } from "../api/index";
+import { generatePlan, revisePlan, runPlan } from "../api/index";
 import { freshForEachTest, model, workspace } from "../testing/each-test";
 
 freshForEachTest();
@@ -17,6 +17,13 @@ test("plan prints its questions and goes on, and run joins the sections at the l
   const ran = await workspace.run(["run", "-", "--length", "brief"], model.env, planned.stdout);
   expect(JSON.parse(ran.stdout).outcome).toBe("Outcome of merge\n\n## A\n\nOutcome of a\n\n## B\n\nOutcome of b");
   expect(wordsAskedOf("a")).toEqual(["200"]);
+});
+
+test("the API names the sections that a revision moved", async () => {
+  model.on("revision", '{"order":["b","a"]}');
+  const options = { baseUrl: model.url, apiKey: model.key ?? "key", model: "big" };
+  const { changes } = await revisePlan({ subtasks }, "Put B first", options);
+  expect(changes).toEqual(["b", "a"].map((id) => ({ id, kind: "changed" })));
 });
 
 test("the API returns the questions, and takes a length", async () => {
