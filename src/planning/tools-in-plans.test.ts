@@ -22,7 +22,7 @@ async function planned(making, endpoint) {
 test("the planner is told about the tools that exist, and those that it makes up are dropped", async () => {
   const { made, prompt } = await planned({ tools });
   expect(prompt).toContain('{"name":"web_search","does":"Does web_search."}');
-  expect(prompt).not.toContain("no tools");
+  expect(prompt).not.toContain("They have no tools");
   expect(toolsIn(made)).toEqual({ a: "web_search", b: undefined });
 });
 

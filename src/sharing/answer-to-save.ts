@@ -4,7 +4,7 @@ import type { PlanState } from "../engine/journal/state";
 import { caveatsOf } from "../engine/status/caveats";
 import { type LinkCheck, linkCheckForAnswer, linkCheckForOutcome } from "../engine/status/link-check";
 import { lastWrittenAnswer, shownAnswerOf } from "../engine/status/shown-answer";
-import { statusOf } from "../engine/status/subtask-status";
+import { hasFailed, statusOf } from "../engine/status/subtask-status";
 import { graphOf } from "../plan/graph";
 import { labelledOutcome } from "../plan/sample";
 import { titleOf } from "../plan/schema";
@@ -47,6 +47,8 @@ function outcomeToSave(state: PlanState, id: string): AnswerToSave {
   if (!subtask) throw new Refusal(`The plan has no subtask with the id ${quote(id)}.`);
   const title = titleOf(subtask);
   const text = labelledOutcome(subtask);
+  if (hasFailed(subtask))
+    throw new Refusal(`${quote(title)} failed, so it has no outcome. ${subtask.reason ?? ""}`.trim());
   if (subtask.state !== "DONE" || !text?.trim()) throw new Refusal(`${quote(title)} has no outcome yet.`);
   if (!statusOf(plan, subtask).settled) {
     throw new Refusal(

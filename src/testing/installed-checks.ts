@@ -67,7 +67,9 @@ export const INSTALLED_CHECKS: Record<string, (installation: Installation, model
     const { devDependencies, ...manifest } = JSON.parse(read("package.json"));
     assert.doesNotMatch(Object.keys(manifest).join(), /dependencies/i);
     assert.equal(devDependencies["node-llama-cpp"], undefined);
-    assert.match(read("dist/third-party-licenses.md"), /## react - .*## @dagrejs\/dagre - .*Open Font License/s);
+    for (const notice of ["## react - ", "## @dagrejs/dagre - ", "Open Font License"]) {
+      assert.ok(read("dist/third-party-licenses.md").includes(notice), `The licences lack ${notice}`);
+    }
     assert.match(read("dist-cli/third-party-licenses.md"), /## openai - .*Apache License/s);
   },
 

@@ -1,4 +1,4 @@
-import { format, getFormatFromId, getFormatInfo, isDateFormat, parseNumber } from "numfmt";
+import { format, getFormatFromId, getFormatInfo, isDateFormat } from "numfmt";
 import { child, childrenNamed, type XmlElement } from "./xml";
 
 /** What a workbook's cells refer to by index. */
@@ -8,8 +8,6 @@ export interface CellContext {
   formats: readonly (string | undefined)[];
   /** Dates count from 1904, as in files from older Macs. */
   from1904: boolean;
-  /** Is told of each number that its format shows with fewer digits than it has. */
-  onRounded(stored: string, shown: string): void;
 }
 
 const DAYS_FROM_1900_TO_1904 = 1462;
@@ -39,8 +37,8 @@ export function stringIn(item: XmlElement | undefined): string {
   return unescaped(pieces.map((piece) => piece?.text ?? "").join(""));
 }
 
-/** A cell as Excel shows it in a column that is wide enough. */
-export function cellText(cell: XmlElement, { strings, formats, from1904, onRounded }: CellContext): string {
+/** A cell as Excel shows it in a column that is wide enough, except that a number keeps the digits that its format hides. */
+export function cellText(cell: XmlElement, { strings, formats, from1904 }: CellContext): string {
   const { t: type = "n", s: style = "0" } = cell.attributes;
   if (type === "inlineStr") return stringIn(child(cell, "is"));
   const value = child(cell, "v")?.text ?? "";
@@ -56,19 +54,31 @@ export function cellText(cell: XmlElement, { strings, formats, from1904, onRound
   const pattern = formats[Number(style)];
   if (pattern === undefined) return generalNumber(value);
   try {
+    if (!isDateFormat(pattern)) return numberWithEveryDigit(pattern, value);
     const isDay = from1904 && /^date/.test(getFormatInfo(pattern).type);
-    const shown = format(pattern, Number(value) + (isDay ? DAYS_FROM_1900_TO_1904 : 0));
-    if (!isDateFormat(pattern) && isRounded(Number(value), shown)) onRounded(generalNumber(value), shown);
-    return shown;
+    return format(pattern, Number(value) + (isDay ? DAYS_FROM_1900_TO_1904 : 0));
   } catch {
     // A format that only the program that wrote it understands.
     return generalNumber(value);
   }
 }
 
-function isRounded(value: number, shown: string): boolean {
-  const read = Number(parseNumber(shown.trim())?.value);
-  return Math.abs(read - value) > Math.abs(value) * 1e-9;
+/** The quoted text, colours, escapes and padding in a format, which hold no digits of the number. */
+const LITERAL = /"[^"]*"|\[[^\]]*\]|[\\_*]./g;
+/** Fractions, exponents and thousands such as "1.2M" have no decimals that could be added to. */
+const ABBREVIATES = /[?#0]\/[?\d#]|E[+-]|[0#],(?![0#])/i;
+const DIGITS = new RegExp(`${LITERAL.source}|([0#][0#,]*)(\\.[0#]*)?`, "g");
+
+/** A rounded number would give a wrong total, and would replace the real one in a sheet that is saved again. */
+function numberWithEveryDigit(pattern: string, stored: string): string {
+  const value = Number(generalNumber(stored));
+  if (ABBREVIATES.test(pattern.replace(LITERAL, ""))) return generalNumber(stored);
+  if (Number.isInteger(value)) return format(pattern, value);
+  const widened = pattern.replace(DIGITS, (literal, whole, decimals = ".") =>
+    whole ? `${whole}${decimals}${"#".repeat(15)}` : literal,
+  );
+  // A percentage may have no decimals to show after all, and then only its point is left.
+  return format(widened, value).replace(/(?<=\d)\.(?!\d)/, "");
 }
 
 /** As General, except that a long whole number keeps its digits: it is usually an id, and 1.23457E+11 identifies nothing. */

@@ -27,6 +27,15 @@ describe("a workbook", () => {
     [[123, "00000"], "00123"],
     [[0.125, "0.0%"], "12.5%"],
     [[-1200.5, '"$"#,##0.00'], '"-$1,200.50"'],
+    [[0.0025, "0.0%"], "0.25%"],
+    [[0.25, "0%"], "25%"],
+    [[-1234.567, '"$"#,##0.00;("$"#,##0.00)'], '"($1,234.567)"'],
+    [[19.5, '_("$"* #,##0_);_("$"* (#,##0);_("$"* "-"??_)'], "$19.5"],
+    [[0.1 + 0.2, "0.00"], "0.30"],
+    [[2.25, '0.0" m0"'], "2.25 m0"],
+    [[5_551_234, "000-0000"], "555-1234"],
+    [[1_234_567, '0.0,,"M"'], "1234567"],
+    [[0.3, "# ?/?"], "0.3"],
     [[45_355, 14], "2024-03-04"],
     [[45_355.5, 22], "2024-03-04 12:00"],
     [[45_355, "dd/mm/yyyy"], "04/03/2024"],
@@ -45,18 +54,6 @@ describe("a workbook", () => {
     ["a_x000D_\nb &amp; &#x1F600;", '"a\nb & 😀"'],
   ])("shows the cell %j as %s", (cell, shown) => {
     expect(csv([["Head"], [cell]])).toBe(`Head\n${shown}`);
-  });
-
-  test.each([
-    [[0.0025, "0.0%"], "0.0025 is read as 0.3%"],
-    [[-1234.567, '"$"#,##0.00'], "-1234.567 is read as -$1,234.57"],
-    [[0.1 + 0.2, "0.00"], undefined],
-    [[123, "00000"], undefined],
-    [[45_355.5, "yyyy"], undefined],
-  ])("warns if the format of %j drops digits", (cell, example) => {
-    const warnings = [];
-    readOffice("book.xlsx", xlsx({ One: [["Head"], [cell]] }), (warning) => warnings.push(warning));
-    expect(warnings).toEqual(example ? [expect.stringContaining(example)] : []);
   });
 
   test("may count its dates from 1904", () => {

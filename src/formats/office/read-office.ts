@@ -31,13 +31,7 @@ function documentsIn(file: OfficePackage, name: string, onWarning?: OnWarning): 
     return text ? [{ name, text }] : [];
   }
   if (path && main?.name === "workbook") {
-    let rounded: string | undefined;
-    const sheets = sheetsOf(file, path, main, (stored, shown) => (rounded ??= `${stored} is read as ${shown.trim()}`));
-    if (rounded) {
-      onWarning?.(
-        `Numbers in ${quote(name)} are read as they are shown, so ${rounded}. To keep every digit, show more decimals in Excel first.`,
-      );
-    }
+    const sheets = sheetsOf(file, path, main);
     const hidden = hiddenSheetsOf(main).map(quote);
     if (hidden.length > 0)
       onWarning?.(

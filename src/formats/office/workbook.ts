@@ -7,18 +7,12 @@ import { type Merge, parseAddress, type SheetRow, tableOfSheet } from "./sheet-t
 import { child, childrenNamed, type XmlElement } from "./xml";
 
 /** Each visible sheet that is not empty, as CSV text. */
-export function sheetsOf(
-  file: OfficePackage,
-  path: string,
-  workbook: XmlElement,
-  onRounded: CellContext["onRounded"],
-): { name: string; text: string }[] {
+export function sheetsOf(file: OfficePackage, path: string, workbook: XmlElement): { name: string; text: string }[] {
   const related = file.relationshipsOf(path);
   const strings: string[] = [];
   file.read(targetOfType(related, "sharedStrings"), new Map([["si", (item) => strings.push(stringIn(item))]]));
   const context = {
     strings,
-    onRounded,
     formats: numberFormatsIn(file.read(targetOfType(related, "styles"))),
     from1904: /^(?:1|true)$/.test(child(workbook, "workbookPr")?.attributes.date1904 ?? ""),
   };

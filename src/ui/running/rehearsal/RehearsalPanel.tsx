@@ -2,6 +2,7 @@ import { X } from "lucide-react";
 import { MERGE } from "../../../engine/journal/events";
 import { timeText } from "../../../insights/estimate/describe-estimate";
 import type { Rehearsal } from "../../../insights/rehearsal";
+import type { Plan } from "../../../plan/schema";
 import { useEditor, useView } from "../../editor/editor";
 import { IconButton } from "../../kit/Button";
 import { ProgressBar } from "../../kit/ProgressBar";
@@ -27,7 +28,7 @@ export function RehearsalPanel() {
       <div tabIndex={0} className="relative min-h-0 flex-1 overflow-y-auto -outline-offset-2">
         {phase === "over" ? (
           <>
-            <TimeSaved rehearsal={frame.rehearsal} />
+            <TimeSaved plan={plan} rehearsal={frame.rehearsal} />
             <CriticalPath plan={plan} path={timedPath(frame.rehearsal)} onShow={(id) => editor.show(id)} />
           </>
         ) : (
@@ -84,9 +85,9 @@ function Progress({ frame }: { frame?: Frame }) {
   );
 }
 
-function TimeSaved({ rehearsal }: { rehearsal: Rehearsal }) {
+function TimeSaved({ plan, rehearsal }: { plan: Plan; rehearsal: Rehearsal }) {
   const { scheduled, inSequence } = rehearsal.ms;
-  const limit = bottleneckText(rehearsal);
+  const limit = bottleneckText(plan, rehearsal);
   const bars = [
     { label: "As planned", ms: scheduled, tint: "bg-accent" },
     { label: "In sequence", ms: inSequence, tint: "bg-arrow" },

@@ -6,6 +6,7 @@ import { allSettled } from "../../../engine/status/subtask-status";
 import { evidenceText, timeText } from "../../../insights/estimate/describe-estimate";
 import { isLearned, modelChoiceOf } from "../../../insights/estimate/forecast";
 import type { Rehearsal } from "../../../insights/rehearsal";
+import { forEachOf } from "../../../plan/for-each";
 import type { Plan } from "../../../plan/schema";
 import { joinedParts } from "../../../plan/sections";
 import { callsModel, isManual } from "../../../plan/subtask-kind";
@@ -19,10 +20,12 @@ export function timeSavedText({ ms: { scheduled, inSequence } }: Rehearsal): str
 }
 
 /** Explains what limits the time saved, unless the limit is simply the critical path. */
-export function bottleneckText({ slots, ms }: Rehearsal): string | undefined {
+export function bottleneckText(plan: Plan, { slots, ms }: Rehearsal): string | undefined {
   if (ms.scheduled > ms.critical) {
     return `Having ${count(slots, "slot")} limits the saving. With enough of them it would take ${timeText(ms.critical)}.`;
   }
+  if (plan.subtasks.some(forEachOf))
+    return "Rows run side by side too, which the time of their card already allows for.";
   return ms.scheduled === ms.inSequence ? "Nothing here can run side by side." : undefined;
 }
 

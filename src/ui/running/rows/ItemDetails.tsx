@@ -2,6 +2,7 @@ import { RotateCcw } from "lucide-react";
 import { unavailableToolText } from "../../../engine/executors/model/recorded-caveats";
 import { itemTask } from "../../../engine/executors/rows/item-prompt";
 import { callsOfItem } from "../../../engine/journal/items/items";
+import { currentOutcomeRecord } from "../../../engine/journal/outcome-history";
 import { NEW_EXECUTION, type PlanState } from "../../../engine/journal/state";
 import { itemLabel } from "../../../engine/status/item-list";
 import type { Subtask } from "../../../plan/schema";
@@ -72,12 +73,18 @@ export function ItemDetails(props: ItemDetailsProps) {
 }
 
 /** Made again instead of stored, since 10,000 prompts would repeat the same material. The item's key covers all of it. */
-function Prompt({ state: { plan, redos }, subtask, grid: { list }, row: { item, record } }: ItemDetailsProps) {
+function Prompt({
+  state: { plan, redos, outcomes },
+  subtask,
+  grid: { list },
+  row: { item, record },
+}: ItemDetailsProps) {
   const { startedAt, notes = [] } = record?.execution ?? {};
   const now = startedAt ? Date.parse(startedAt) : Date.now();
   const { tools = [] } = subtask;
   const lacking = tools.filter((name) => record?.caveats?.includes(unavailableToolText(name)));
-  const task = itemTask({ plan, subtask, list, item, now, lacking, redo: redos.get(subtask.id) });
+  const redo = redos.get(subtask.id) ?? currentOutcomeRecord(outcomes, subtask)?.feedback;
+  const task = itemTask({ plan, subtask, list, item, now, lacking, redo });
   const { messages } = task.prompt(task.material, [], tools.length > lacking.length ? "open" : undefined);
   return (
     <>

@@ -3,6 +3,7 @@ import { activeItems, itemsIn } from "../../../engine/journal/items/items";
 import type { PlanState } from "../../../engine/journal/state";
 import { itemSourceProblem } from "../../../engine/status/item-list";
 import { formatItemProgress, itemProgressOf } from "../../../engine/status/item-progress";
+import { statusOf } from "../../../engine/status/subtask-status";
 import { columnsToFill, forEachOf } from "../../../plan/for-each";
 import type { Subtask } from "../../../plan/schema";
 
@@ -22,7 +23,10 @@ export function itemFactsOf(
   if (!forEach) return undefined;
   const progress = itemProgressOf(state, subtask);
   const items = progress ? `Each of ${count(progress.total, progress.noun)}` : "Each item";
-  if (subtask.state === "DONE") return { items, text: `Added ${listOf(columnsToFill(forEach))}.` };
+  if (subtask.state === "DONE") {
+    const verb = statusOf(state.plan, subtask).stale ? "Will add" : "Added";
+    return { items, text: `${verb} ${listOf(columnsToFill(forEach))}.` };
+  }
   const problem = subtask.state === "TODO" && itemSourceProblem(state.plan, subtask);
   if (problem) return { items, text: problem };
   if (!progress || (subtask.state !== "IN_PROGRESS" && progress.done + progress.failed === 0)) return { items };
