@@ -49,15 +49,14 @@ export async function rowsGrowthInPage(rig: Rig): Promise<Figure> {
   return growth("10,000 rows ÷ 1,000, page", await inPage(rig, 1000), await inPage(rig, 10_000));
 }
 
-/** From the click on Approve and run until the card is done, with its grid open, and the heap then. */
+/** From the click on Approve and run until the answer is in the page, with the grid open, and the heap then. */
 async function inPage(rig: Rig, rows: number): Promise<Cost> {
   const editor = await rig.openEditor(SLOTS);
   const { page } = editor;
-  page.setDefaultTimeout(300_000);
   await editor.import(rowsPlan(rows));
   await editor.select("each");
   await page.evaluate("new Promise((resolve) => setTimeout(() => requestIdleCallback(resolve), 500))");
-  const ms = await editor.timeClick("Approve and run", "[data-subtask-id=each][data-state=DONE]");
+  const ms = await editor.timeClick("Approve and run", "aside[aria-label=Answer]");
   const session = await page.context().newCDPSession(page);
   await session.send("HeapProfiler.collectGarbage");
   const { usedSize } = await session.send("Runtime.getHeapUsage");

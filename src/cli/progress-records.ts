@@ -42,6 +42,10 @@ export function progressBetween(before: Plan, after: Plan): { record: ProgressRe
   return { record: { plan: after.id, fields: changes(before, after, "plan"), subtasks }, isWhole };
 }
 
+export function hasOnlyItems(record: ProgressRecord): boolean {
+  return [record, ...record.subtasks].every(({ fields }) => Object.keys(fields).length === 0);
+}
+
 /** The item results that are new or changed. Undefined if there are none at all, or if one was removed. */
 function addedItems({ itemResults: before = [] }: Subtask, { itemResults: after }: Subtask): ItemResult[] | undefined {
   if (!after) return undefined;

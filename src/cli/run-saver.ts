@@ -4,10 +4,10 @@ import type { ToolRegistry } from "../engine/executors/model/tool-use/tool";
 import type { Plan } from "../plan/schema";
 import { planFile } from "../sharing/plan-file";
 import type { Output } from "./output";
-import { progressBetween } from "./progress-records";
+import { hasOnlyItems, progressBetween } from "./progress-records";
 import { printStatus } from "./terminal";
 
-/** A file this small is as cheap to rewrite as to append to. */
+/** A file this small is rewritten with each outcome, though not with each row, of which there may be thousands. */
 const SMALL_FILE_BYTES = 64 * 1024;
 /** A large file is still rewritten now and then, for whoever is watching it. */
 const REWRITE_EVERY_MS = 30_000;
@@ -45,13 +45,18 @@ export class RunSaver {
   };
 
   private async write(plan: Plan): Promise<void> {
-    const journal = this.fileBytes > SMALL_FILE_BYTES ? this.output.journal : undefined;
+    const { journal } = this.output;
     if (!journal) return this.rewrite(plan);
-    // Append even before a rewrite. A kill between that and removing the journal must not bring older progress back.
     const { record, isWhole } = progressBetween(this.saved, plan);
-    this.journalBytes += await journal.append(record);
-    // Rewriting when the journal has grown as large as the file keeps the bytes written linear in the plan's size.
-    if (!isWhole || this.journalBytes > this.fileBytes || Date.now() > this.rewriteAt) await this.rewrite(plan);
+    const isRewriteDue =
+      !isWhole ||
+      (this.fileBytes <= SMALL_FILE_BYTES && !hasOnlyItems(record)) ||
+      // Waiting until the journal is as large as the file keeps the bytes written linear in the plan's size.
+      this.journalBytes > Math.max(this.fileBytes, SMALL_FILE_BYTES) ||
+      Date.now() > this.rewriteAt;
+    // Append even before a rewrite. A kill between that and removing the journal must not bring older progress back.
+    if (!isRewriteDue || this.journalBytes > 0) this.journalBytes += await journal.append(record);
+    if (isRewriteDue) await this.rewrite(plan);
   }
 
   private async rewrite(plan: Plan): Promise<void> {

@@ -1,6 +1,6 @@
-import { closeSync, fstatSync, openSync, readSync } from "node:fs";
-import { mkdir, open } from "node:fs/promises";
+import { closeSync, fdatasync, fstatSync, mkdirSync, openSync, readSync, writeSync } from "node:fs";
 import { dirname } from "node:path";
+import { promisify } from "node:util";
 import { Refusal } from "../../base/refusal";
 import { tryParseJson } from "../../base/try-parse-json";
 import { DamagedJournal } from "../../external/notebook/damage";
@@ -69,7 +69,7 @@ export class JsonLinesFile {
   /** Creates the folder first, and names the file in any error. */
   private async inFolder(work: () => Promise<void>): Promise<void> {
     try {
-      await mkdir(dirname(this.path), { recursive: true, mode: 0o700 });
+      mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
       await work();
     } catch (cause) {
       if (cause instanceof Refusal) throw cause;
@@ -77,19 +77,20 @@ export class JsonLinesFile {
     }
   }
 
+  /** Only the sync leaves this thread. Each trip to the thread pool would wait its turn behind a run's replies. */
   private async write(text: string): Promise<void> {
-    const file = await open(this.path, "a", 0o600);
+    const file = openSync(this.path, "a", 0o600);
     try {
       // A single write, so that another process's cannot land in the middle of it.
       const bytes = Buffer.from(text);
-      if ((await file.write(bytes)).bytesWritten < bytes.length) {
+      if (writeSync(file, bytes) < bytes.length) {
         // A short write reports no cause, but the next write does.
-        await file.write("\n");
+        writeSync(file, "\n");
         throw new Error("the disk is full");
       }
-      await file.datasync();
+      await promisify(fdatasync)(file);
     } finally {
-      await file.close();
+      closeSync(file);
     }
   }
 

@@ -1,9 +1,12 @@
+import { sum } from "../../base/statistics";
 import type { LivePlan } from "../../engine/journal/live-plan";
 
 /** Long enough for a burst of events to end, and for the requests that they trigger to be sent. */
 const MIN_DELAY_MS = 70;
 /** The interval between renders, for each subtask. A render takes about a tenth of it. */
 const INTERVAL_PER_SUBTASK_MS = 3;
+/** The same for each item that is under way. Many at once mean a steady flow of replies, which a render would hold up. */
+const INTERVAL_PER_ITEM_MS = 20;
 const MAX_INTERVAL_MS = 600;
 
 /** Throttles rendering during a run. The scheduler shares the thread, so every render delays the run. */
@@ -24,8 +27,12 @@ export class RenderThrottle {
   }
 
   soon(): void {
-    const interval = Math.min(MAX_INTERVAL_MS, INTERVAL_PER_SUBTASK_MS * this.live.state.plan.subtasks.length);
-    this.timer ??= window.setTimeout(
+    if (this.timer !== undefined) return;
+    const { plan, items } = this.live.state;
+    const activeItems = sum(Array.from(items.values(), ({ active }) => active.length));
+    const wanted = INTERVAL_PER_SUBTASK_MS * plan.subtasks.length + INTERVAL_PER_ITEM_MS * activeItems;
+    const interval = Math.min(MAX_INTERVAL_MS, wanted);
+    this.timer = window.setTimeout(
       () => this.afterWrite(),
       Math.max(MIN_DELAY_MS, this.renderedAt + interval - performance.now()),
     );

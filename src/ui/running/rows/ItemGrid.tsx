@@ -22,7 +22,7 @@ const MAX_CELL_LENGTH = 200;
 
 const ITEM_LOOKS: Record<ItemState, { label: string; icon: LucideIcon; ink: string }> = {
   waiting: { label: "To do", icon: Circle, ink: "text-muted" },
-  running: { label: "In progress", icon: LoaderCircle, ink: "animate-spin text-running still:animate-none" },
+  running: { label: "In progress", icon: LoaderCircle, ink: "text-running" },
   asking: { label: "Needs you", icon: ShieldQuestionMark, ink: "text-notice" },
   done: { label: "Done", icon: CircleCheck, ink: "text-done" },
   failed: { label: "Failed", icon: CircleX, ink: "text-failed" },
