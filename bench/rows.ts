@@ -55,7 +55,8 @@ async function inPage(rig: Rig, rows: number): Promise<Cost> {
   const { page } = editor;
   await editor.import(rowsPlan(rows));
   await editor.select("each");
-  await page.evaluate("new Promise((resolve) => setTimeout(() => requestIdleCallback(resolve), 500))");
+  // Wait as a user would, so that the first render is not counted in the run.
+  await page.waitForTimeout(1000);
   const ms = await editor.timeClick("Approve and run", "aside[aria-label=Answer]");
   const session = await page.context().newCDPSession(page);
   await session.send("HeapProfiler.collectGarbage");

@@ -43,6 +43,9 @@ const Z_90 = 1.645;
 /** Randomness evens out over a large plan, so it needs fewer trials. */
 const TRIALS = { min: 2, max: 100, steps: 2000 };
 
+/** Ranges go through logarithms, after which exactly 200 calls must not be rounded out to 199 and 201. */
+const NOISE = 1e-6;
+
 /** Undefined when nothing is left to run. */
 export function estimateFor(plan: Plan, forecast: Forecast): Estimate | undefined {
   const steps = stepsLeft(plan);
@@ -76,7 +79,10 @@ export function estimateFor(plan: Plan, forecast: Forecast): Estimate | undefine
       byPeople: steps.length - called.length,
     },
     readers: readingTimesOf(plan, forecast).size,
-    calls: { low: Math.max(minCalls + Number(coverage), Math.floor(calls.low)), high: Math.ceil(calls.high) },
+    calls: {
+      low: Math.max(minCalls + Number(coverage), Math.floor(calls.low + NOISE)),
+      high: Math.ceil(calls.high - NOISE),
+    },
     tokens: { low: Math.floor(tokens.low), high: Math.ceil(tokens.high) },
     dollars: allModels.every(({ price }) => price) ? rangeOf("dollars") : undefined,
     unpriced: [...new Set(allModels.flatMap(({ name, price }) => (name && !price ? [name] : [])))],
