@@ -1,11 +1,13 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { traceOf } from "../../engine/journal/trace";
+import { itemListOf } from "../../engine/status/item-list";
 import { allSettled } from "../../engine/status/subtask-status";
 import { settingsForEngine } from "../../llm/built-in";
 import { reviseSubtask } from "../../plan/edits";
 import { withStrategy } from "../../plan/strategy";
 import { layered, plan } from "../../testing/build-plan";
+import { rowsPlan } from "../../testing/rows";
 import { TestEditor } from "../../testing/test-editor";
 import { rehearse } from "../rehearsal";
 import { estimateCaveats, evidenceTexts, formatEstimateRanges, isGuess, whyNoPrice } from "./describe-estimate";
@@ -25,6 +27,14 @@ async function ran(drawn, ms = 2000, settings = {}) {
   const entries = await editor.live.entries();
   return { editor, entries, runs: runsIn(entries) };
 }
+
+test("a step for each row takes a call for each row that is left", async () => {
+  const editor = await TestEditor.open(rowsPlan(2000));
+  expect(estimateFor(editor.plan, forecast()).calls).toEqual({ low: 2000, high: 2000 });
+  const [{ key }] = itemListOf(editor.plan, editor.subtask("each")).items;
+  await editor.edit(reviseSubtask("each", { itemResults: [{ key, cells: ["Small"] }] }));
+  expect(estimateFor(editor.plan, forecast()).calls).toEqual({ low: 1999, high: 1999 });
+});
 
 test("with no earlier run it says that it guesses, and with no price that there is none", () => {
   const estimate = estimateFor(plan("a>c b>c"), forecast([], { prices: { big: { input: 1, output: 2 } } }));
