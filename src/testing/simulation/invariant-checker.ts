@@ -229,8 +229,10 @@ export class InvariantChecker {
     this.current = undefined;
     this.outcomes.interrupted();
     const left = plan.subtasks.filter((card) => !this.outcomes.isUpToDate(plan, card));
+    // Sections may stand without an opening, but only if a caveat says so.
+    const opening = plan.recordedCaveats?.length ? answer?.replace(/^#+ .*\n\n/, "") : answer;
     const reasons: Record<Ending["why"], unknown> = {
-      finished: left.length === 0 && answer?.match(/^(Outcome|Mine) \d/),
+      finished: left.length === 0 && opening?.match(/^(Outcome|Mine) \d/),
       unfinished: run?.partial || plan.subtasks.every(isSkipped) || (left.length > 0 && this.areStuck(left)),
       stopped: run?.stopAsked,
       paused: run?.pauseAsked,
