@@ -165,6 +165,11 @@ export function fingerprintOf(plan: Plan, subtask: Subtask, writesAnswer: boolea
   return withTitleSuffix(plan, `${direct}.${upstream}`);
 }
 
+/** A fingerprint without the part that only the answer's writer has. */
+export function directPartOf(fingerprint: string): string {
+  return fingerprint.replace(/\.\w+/, "");
+}
+
 export function wroteAnswer(fingerprint: string): boolean {
   return fingerprint.includes(".");
 }

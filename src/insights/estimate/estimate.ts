@@ -81,7 +81,7 @@ export function estimateFor(plan: Plan, forecast: Forecast): Estimate | undefine
     readers: readingTimesOf(plan, forecast).size,
     calls: {
       low: Math.max(minCalls + Number(coverage), Math.floor(calls.low + NOISE)),
-      high: Math.ceil(calls.high - NOISE),
+      high: Math.ceil(Math.max(0, calls.high - NOISE)),
     },
     tokens: { low: Math.floor(tokens.low), high: Math.ceil(tokens.high) },
     dollars: allModels.every(({ price }) => price) ? rangeOf("dollars") : undefined,

@@ -1,6 +1,6 @@
 import type { SavedToolCalls } from "../../../plan/saved-tool-calls";
 import type { Entry } from "../events";
-import { fingerprintsMatch } from "../fingerprint";
+import { directPartOf, fingerprintsMatch } from "../fingerprint";
 import type { Execution } from "../state";
 import { hasUnknownEffect, INTERRUPTED_RESULT, type ToolCall } from "./calls";
 import type { ToolEvent } from "./events";
@@ -67,8 +67,8 @@ export function afterInterruption(call: ToolCall, at?: string): ToolCall {
 }
 
 /**
- * The tool calls that a new execution starts with. Earlier calls are reused if the fingerprint is unchanged and no
- * outcome was accepted. A call whose effect is unknown is always carried over.
+ * The tool calls that a new execution starts with. Earlier calls are reused if no outcome was accepted and the
+ * subtask's own inputs are unchanged, even if it has since become the answer's writer. A call whose effect is unknown is always carried over.
  */
 export function carriedOverToolCalls(
   fingerprint: string,
@@ -77,7 +77,7 @@ export function carriedOverToolCalls(
 ): ToolUse {
   const from = previous && (previous.toolCalls.length > 0 || !saved) ? savedCallsOf(previous) : saved;
   const calls = from?.calls.map((call) => ({ attempt: 0, ...call })) ?? [];
-  if (!from || !fingerprintsMatch(from.fingerprint, fingerprint))
+  if (!from || !fingerprintsMatch(directPartOf(from.fingerprint), directPartOf(fingerprint)))
     return { toolCalls: calls.filter(hasUnknownEffect), toolRounds: 0, suspended: undefined };
   const resumes = from.rounds > 0 || previous?.resumable;
   return { toolCalls: resumes ? calls : withoutFailures(calls), toolRounds: from.rounds, suspended: undefined };

@@ -4,7 +4,7 @@ import { readPlan } from "../../../../formats/read-plan";
 import { readBackup, writeBackup } from "../../../../library/backup";
 import { ENGINE_URL } from "../../../../llm/built-in";
 import { estimateTokens } from "../../../../llm/prompt";
-import { reviseSubtask } from "../../../../plan/edits";
+import { removeSubtasks, reviseSubtask } from "../../../../plan/edits";
 import { sourcesOf, sourcesOfAnswer } from "../../../../plan/sources";
 import { POLICIES } from "../../../../planning/policies/policies";
 import { plan } from "../../../../testing/build-plan";
@@ -230,6 +230,17 @@ describe("consent", () => {
     expect(callsAwaitingUser(editor.live.state)[0].call.repeats).toBe(true);
     await answer(editor, true);
     expect([(await ended).why, send.calls.length]).toEqual(["finished", 3]);
+  });
+
+  test("a call that returned is not made again when its subtask has since become the last one", async () => {
+    const send = testTool("send");
+    const editor = await withTools([send], { allowed: ["send"] });
+    editor.model.on("a", calling("send"), { fault: "stall" }, calling("send"), "Sent");
+    await begin(editor);
+    await stop(editor);
+    await editor.edit(removeSubtasks(["z"]));
+    expect(await editor.resume()).toEqual({ why: "finished" });
+    expect(send.calls).toHaveLength(1);
   });
 
   test("a call that returned is not made again on a retry, but is when the user has the subtask redone", async () => {
