@@ -61,8 +61,8 @@ test("what is missing or out of date is refused", async () => {
   await expect(writeAnswer(finished, { to: "pdf" })).rejects.toThrow("must be one of");
   await expect(writeAnswer(plan("a"))).rejects.toThrow("no answer yet");
   await expect(writeAnswer(plan("a"), { subtask: "a" })).rejects.toThrow("no outcome yet");
-  const failed = plan("a", { a: { state: "ABANDONED", abandonedBy: "failure", reason: "2 of 9 rows failed." } });
-  await expect(writeAnswer(failed, { subtask: "a" })).rejects.toThrow("no outcome. 2 of 9 rows failed.");
+  const failed = plan("a", { a: { state: "ABANDONED", abandonedBy: "failure" } });
+  await expect(writeAnswer(failed, { subtask: "a" })).rejects.toThrow("failed, so it has no outcome");
   await expect(writeAnswer({ ...plan("a"), previousAnswer: { text: "Old" } })).rejects.toThrow("no new answer yet");
   finished.subtasks[0].description = "Changed";
   await expect(writeAnswer(finished)).rejects.toThrow("out of date");

@@ -48,7 +48,7 @@ function outcomeToSave(state: PlanState, id: string): AnswerToSave {
   const title = titleOf(subtask);
   const text = labelledOutcome(subtask);
   if (hasFailed(subtask))
-    throw new Refusal(`${quote(title)} failed, so it has no outcome. ${subtask.reason ?? ""}`.trim());
+    throw new Refusal(`${quote(title)} failed, so it has no outcome. Run it again, or keep its last reply.`);
   if (subtask.state !== "DONE" || !text?.trim()) throw new Refusal(`${quote(title)} has no outcome yet.`);
   if (!statusOf(plan, subtask).settled) {
     throw new Refusal(
