@@ -1,6 +1,6 @@
 import { count, listOf, quote } from "../base/text";
 import type { Plan } from "../plan/schema";
-import { OPTIONAL_LINK_PARTS, type REQUIRED_LINK_PARTS, sharedPlan } from "./shared-plan";
+import { OPTIONAL_LINK_PARTS, type REQUIRED_LINK_PARTS, repeatsDocument, sharedPlan } from "./shared-plan";
 
 // The text of the share dialog. Each part of a link has an entry, computed from what the link would contain.
 
@@ -40,10 +40,15 @@ const OPTIONAL: Record<Optional, (plan: Plan) => { what: string | false; detail:
     const noted = subtasks.filter(({ revisionNote }) => revisionNote);
     return { what: counted(noted, "note"), detail: "What you wrote on cards for the next revision." };
   },
-  documents: ({ attachedDocuments = [] }) => ({
-    what: counted(attachedDocuments, "attached document"),
-    detail: `The whole text of ${listOf(attachedDocuments.map(({ name }) => quote(name)))}.`,
-  }),
+  documents(plan) {
+    const { attachedDocuments = [], subtasks } = plan;
+    const names = listOf(attachedDocuments.map(({ name }) => quote(name)));
+    const hasTable = subtasks.some((subtask) => repeatsDocument(plan, subtask));
+    return {
+      what: counted(attachedDocuments, "attached document"),
+      detail: `The whole text of ${names}.${hasTable ? " The table made from its rows, and the answer, are shared only with it." : ""}`,
+    };
+  },
 };
 
 interface LinkContents {

@@ -1,9 +1,11 @@
+import { withDerivedState } from "../engine/status/answer";
 import { isCoverageCurrent } from "../engine/status/caveats";
 import { handwrittenCaveats } from "../plan/caveat-fields";
+import { withProgressOf } from "../plan/compare-fields";
 import { forEachOf, itemSourceOf } from "../plan/for-each";
 import { type Part, planWithOnly } from "../plan/parts";
 import { questionsOf } from "../plan/questions";
-import { omitUndefined } from "../plan/records";
+import { omitUndefined, without } from "../plan/records";
 import type { Plan, Subtask } from "../plan/schema";
 import { sourcesOf } from "../plan/sources";
 import { strategyOf } from "../plan/strategy";
@@ -66,9 +68,27 @@ const WITHOUT_DOCUMENT_NAMES: Filters<Subtask> = {
     itemSourceOf(plan, subtask)?.kind === "document" ? { ...forEachOf(subtask), of: "" } : forEachOf(subtask),
 };
 
+/** Whether the subtask's outcome repeats every row of an attached document, or of a source that has been removed. */
+export function repeatsDocument(plan: Plan, subtask: Subtask): boolean {
+  if (!subtask.outcome || !forEachOf(subtask)) return false;
+  const source = itemSourceOf(plan, subtask);
+  return source?.kind === "dependency" ? repeatsDocument(plan, source.subtask) : source?.kind !== "input";
+}
+
+/** Those tables, and the answer that code may have joined from them, would give away a document that was left out. */
+function withoutTablesOfDocuments(plan: Plan): Plan {
+  if (!plan.subtasks.some((subtask) => repeatsDocument(plan, subtask))) return plan;
+  const subtasks = plan.subtasks.map((subtask) =>
+    repeatsDocument(plan, subtask)
+      ? withProgressOf(subtask, { id: subtask.id, name: "", dependsOn: [], state: "TODO" })
+      : subtask,
+  );
+  return withDerivedState({ ...without(plan, ["outcome", "fingerprint", "recordedCaveats"]), subtasks });
+}
+
 /** Reduces a plan to what a link may carry. */
 export function sharedPlan(whole: Plan, options: LinkOptions): Plan {
-  const plan = exportedPlan(whole);
+  const plan = exportedPlan(options.documents ? whole : withoutTablesOfDocuments(whole));
   const filters = { ...SUBTASK_FILTERS, ...(!options.documents && WITHOUT_DOCUMENT_NAMES) };
   const subtasks = plan.subtasks.map((subtask) => filtered(subtask, filters, plan));
   const chosen = OPTIONAL_LINK_PARTS.filter((part) => options[part]);

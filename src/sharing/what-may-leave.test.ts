@@ -14,6 +14,7 @@ import { asTemplate } from "../plan/as-template";
 import { addSubtask, removeSubtasks, reviseSubtask } from "../plan/edits";
 import { plan } from "../testing/build-plan";
 import { step } from "../testing/replies";
+import { rowsPlan } from "../testing/rows";
 import { TestEditor } from "../testing/test-editor";
 import { currentAnswerToSave } from "./answer-to-save";
 import { canvasSvg } from "./canvas-svg";
@@ -248,6 +249,20 @@ test("a link names a document only if it holds the documents", async () => {
   expect(await link(sent, { outcomes: true, notes: true })).not.toContain("layoffs");
   expect(JSON.parse(await link(sent, EVERYTHING)).subtasks[0].documentUse).toEqual({ "layoffs.md": "search" });
 });
+
+test.each(["each>more", "each>more other"])(
+  "a link to %s has a sheet's rows only if it has the sheet",
+  async (drawing) => {
+    const editor = await TestEditor.open(onCard("more", { forEach: { of: "each" } })(rowsPlan(3, drawing)));
+    editor.model.on("item", '{"Size": 1, "Result": 2}');
+    await editor.approveAndRun();
+    const sent = toFilePlan(editor.live.state);
+    expect(await link(sent, { outcomes: true })).not.toContain("c2 ");
+    expect(await link({ ...sent, attachedDocuments: [] }, { outcomes: true })).not.toContain("c2 ");
+    expect(JSON.parse(await link(sent, EVERYTHING)).outcome).toContain("| c2 | 20 | 1 | 2 |");
+    expect(linkContents(sent).optional.at(-1).detail).toContain("shared only with it");
+  },
+);
 
 test("the share dialog lists what the link holds", async () => {
   const sent = {
