@@ -24,10 +24,19 @@ export default defineConfig({
   projects: [
     {
       name: "scripted",
-      testIgnore: "live.spec.ts",
+      testIgnore: ["live.spec.ts", "agents/**"],
       use: { reducedMotion: "reduce", launchOptions: { executablePath, args: [...LOOPBACK_ONLY, SHORT_LIVED_PAGES] } },
     },
     // A small model on a CPU can take minutes over one reply.
     { name: "live", testMatch: "live.spec.ts", timeout: 60 * 60_000, workers: 1 },
+    // A real agent takes half a gigabyte, and its first test installs it.
+    {
+      name: "agents",
+      testDir: "e2e/agents",
+      timeout: 10 * 60_000,
+      expect: { timeout: 90_000 },
+      workers: 1,
+      use: { reducedMotion: "reduce", launchOptions: { executablePath, args: LOOPBACK_ONLY } },
+    },
   ],
 });

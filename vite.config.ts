@@ -10,7 +10,7 @@ import { pdfJsWorkerPatches } from "./scripts/build/pdfjs-worker-patches.ts";
 import { withoutDom } from "./scripts/build/without-dom.ts";
 import { withoutSignalHooks } from "./scripts/build/without-signal-hooks.ts";
 
-/** Each page leaves megabytes of garbage, and a heap that starts large is collected less often. */
+/** Tests leave much garbage, and a heap that starts large is collected less often. */
 const LARGE_HEAP = ["--min-semi-space-size=64", "--max-semi-space-size=64", "--initial-old-space-size=500"];
 
 /** Tests of the real editor with no browser. */
@@ -44,7 +44,10 @@ export default defineConfig({
       },
     },
     ssr: {
-      resolve: process.env.VITEST ? {} : { noExternal: true, mainFields: ["module", "main"] },
+      resolve: process.env.VITEST
+        ? // Test the libraries' builds that ship. Under "development", the Markdown parser asserts and logs each step.
+          { conditions: ["node", "production"] }
+        : { noExternal: true, mainFields: ["module", "main"] },
       build: {
         outDir: "dist-cli",
         copyPublicDir: false,
@@ -79,6 +82,7 @@ export default defineConfig({
           name: "node",
           include: ["{src,bench,scripts}/**/*.test.ts"],
           exclude: [...defaultExclude, DOM_TESTS],
+          execArgv: ["--single-threaded-gc", ...LARGE_HEAP],
         },
       },
       {

@@ -7,7 +7,7 @@ import { WebSocketServer } from "ws";
 import { EditorPage } from "../src/testing/editor-page";
 import { NotebookClient } from "../src/testing/notebook-client";
 import { median } from "./percentile";
-import { type Figure, type Rig, ratio } from "./rig";
+import { type Figure, type Rig, ratio, stopRecordingTraffic } from "./rig";
 
 const SUBTASKS = 30;
 const REST_MS = 120;
@@ -40,6 +40,7 @@ export async function agentLatency({ workspace, newPage }: Rig): Promise<Figure[
     await agent.create("A plan", ...Array.from({ length: SUBTASKS }, (_, index) => `Step ${index}`));
     await editor.button("Approve").click();
     await agent.call("wait_for_approval");
+    await Promise.all([editor.page, bare].map(stopRecordingTraffic));
 
     const [calls, messages]: [number[], number[]] = [[], []];
     for (let round = 0; round < 2 * SUBTASKS; round++) {

@@ -1,10 +1,14 @@
 import { cpus } from "node:os";
 import { launchChromium } from "../scripts/chromium";
 import { agentLatency } from "./agent-latency";
+import { agentTranscript } from "./agent-transcript";
+import { backupMemory } from "./backup-memory";
 import { bigPlan } from "./big-plan";
 import { callsByStrategy } from "./calls";
+import { agentGrowth, agentSchedule, cardOverhead } from "./coding-agents";
 import { firstCard } from "./first-card";
 import { frameTime } from "./frame-time";
+import { librarySize } from "./library-size";
 import { openingAnswers, streamingAnswer } from "./long-answer";
 import { longHistory } from "./long-history";
 import { notebookHistory } from "./notebook";
@@ -34,13 +38,19 @@ const BENCHMARKS: Record<string, ((rig: Rig) => Promise<Figure | Figure[]>)[]> =
   opening: [opening],
   streaming: [streamingAnswer],
   "long-answer": openingAnswers,
+  "agent-transcript": [agentTranscript],
   "page-growth": [growthInPage],
   heap: [heapAfterPlans],
+  "backup-memory": backupMemory,
+  "library-size": [librarySize],
   "long-history": [longHistory],
   "rerun-calls": [rerunCalls],
   "start-script": [startScript],
   "agent-latency": [agentLatency],
   notebook: [notebookHistory],
+  "card-overhead": [cardOverhead],
+  "agent-schedule": [agentSchedule],
+  "agent-growth": [agentGrowth],
   readers: [readers],
   calls: [callsByStrategy],
   "small-plans": [smallPlans],

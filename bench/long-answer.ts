@@ -1,6 +1,6 @@
 import type { Page } from "@playwright/test";
 import { plan } from "../src/testing/build-plan";
-import { traceMainThread } from "./main-thread";
+import { stall, type Work, workOf } from "./main-thread";
 import { type Figure, type Rig, ratio } from "./rig";
 import { sampleReport, sampleTable } from "./sample-report";
 
@@ -9,22 +9,6 @@ const MAX_STALL_MS = 200;
 const CHARACTERS_A_CHUNK = 16;
 const CHUNK_MS = 4;
 const END = "This is the end.";
-
-interface Work {
-  totalMs: number;
-  longestMs: number;
-}
-
-/** The main thread's CPU time during `action`, in all and in its longest task. */
-async function workOf(page: Page, action: () => Promise<unknown>): Promise<Work> {
-  const { tasks } = await traceMainThread(page, "work", async () => {
-    await page.evaluate(`console.time("work"); console.timeEnd("work")`);
-    await action();
-  });
-  if (tasks.length === 0) throw new Error("No task was traced.");
-  const times = tasks.map(({ tdur = 0 }) => tdur / 1000);
-  return { totalMs: times.reduce((sum, ms) => sum + ms), longestMs: times.reduce((most, ms) => Math.max(most, ms)) };
-}
 
 /** Waits for the end of the answer, and for its last diagram. A locator's own searches would count as the page's work. */
 async function untilDrawn(page: Page, text: string): Promise<void> {
@@ -70,22 +54,13 @@ async function opened({ openEditor }: Rig, body: string): Promise<Work> {
   return work;
 }
 
-function stall(during: string, { longestMs }: Work): Figure {
-  return {
-    measure: `Longest stall while ${during}`,
-    value: `${Math.round(longestMs)} ms`,
-    goal: `≤ ${MAX_STALL_MS} ms`,
-    met: longestMs <= MAX_STALL_MS,
-  };
-}
-
 export async function streamingAnswer(rig: Rig): Promise<Figure[]> {
   const short = await streamed(rig, sampleReport(20_000));
   const long = await streamed(rig, sampleReport(200_000));
   const times = `${(long.totalMs / 1000).toFixed(1)} and ${(short.totalMs / 1000).toFixed(1)} s`;
   return [
     ratio(`Streaming a 200 kB answer ÷ a 20 kB one (${times})`, long.totalMs / short.totalMs, 10),
-    stall("a 200 kB answer streams", long),
+    stall("a 200 kB answer streams", long, MAX_STALL_MS),
   ];
 }
 
@@ -98,5 +73,5 @@ const LONG_ANSWERS = {
 export const openingAnswers = Object.entries(LONG_ANSWERS).map(
   ([name, text]) =>
     async (rig: Rig) =>
-      stall(`${name} opens`, await opened(rig, text)),
+      stall(`${name} opens`, await opened(rig, text), MAX_STALL_MS),
 );

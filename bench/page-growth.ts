@@ -1,8 +1,11 @@
+import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CDPSession } from "@playwright/test";
 import type { Plan } from "../src/plan/schema";
 import { layered } from "../src/testing/build-plan";
-import type { EditorPage } from "../src/testing/editor-page";
+import { EditorPage } from "../src/testing/editor-page";
+import { sizesIn } from "./heap-snapshot";
 import { type Figure, type Rig, ratio } from "./rig";
 
 const SLOTS = 8;
@@ -42,11 +45,14 @@ async function costOf({ openEditor }: Rig, plan: Plan): Promise<{ seconds: numbe
   return { seconds, megabytes };
 }
 
-/** Measures the memory retained after opening, running and closing many plans in one tab. */
-export async function heapAfterPlans({ openEditor }: Rig): Promise<Figure> {
-  const editor = await openEditor(SLOTS);
+/** Measures what the page and the command retain after opening, running and closing many plans in one tab. */
+export async function heapAfterPlans({ workspace, model, newPage }: Rig): Promise<Figure[]> {
+  const command = await workspace.serve({ ...model.env, NODE_OPTIONS: "--heapsnapshot-signal=SIGUSR2" });
+  const editor = new EditorPage(await newPage());
+  await editor.page.goto(command.url, { waitUntil: "networkidle" });
+  await editor.setSlots(SLOTS);
   const session = await editor.page.context().newCDPSession(editor.page);
-  const heaps: number[] = [];
+  const [inPage, inCommand]: [Sizes[], Sizes[]] = [[], []];
   for (let index = 1; index <= PLANS; index++) {
     // Vary the goal, or the outcomes would be reused.
     await openAndRun(editor, {
@@ -58,17 +64,45 @@ export async function heapAfterPlans({ openEditor }: Rig): Promise<Figure> {
     await editor.goToLibrary();
     await editor.field("Goal").waitFor();
     if (index > 1 && index < PLANS) continue;
-    await sleep(1000);
-    // Collect several times, since freeing DOM nodes lets the next pass free more JavaScript objects.
-    for (let pass = 0; pass < 3; pass++) await session.send("HeapProfiler.collectGarbage");
-    heaps.push(await heapOf(session));
+    // The command closes a plan a second after its last use.
+    await sleep(2000);
+    inPage.push(sizesIn(await snapshotOfPage(session)));
+    inCommand.push(await snapshotOfCommand(command.child, workspace.dir));
   }
-  const [first = Number.NaN, last = Number.NaN] = heaps;
-  return ratio(
-    `Heap after ${PLANS} plans ÷ after the first (${last.toFixed(1)} and ${first.toFixed(1)} MB)`,
-    last / first,
-    1.2,
-  );
+  return [...growthOf("Page", inPage), ...growthOf("Command", inCommand)];
+}
+
+type Sizes = ReturnType<typeof sizesIn>;
+
+function growthOf(where: string, [first, last]: Sizes[]): Figure[] {
+  if (!first || !last) return [];
+  const both = (part: keyof Sizes) => `${last[part].toFixed(1)} and ${first[part].toFixed(1)} MB`;
+  const measure = `${where}: heap after ${PLANS} plans ÷ after the first, without compiled code (${both("data")})`;
+  return [ratio(measure, last.data / first.data, 1.2), { measure: `${where}: that code`, value: both("code") }];
+}
+
+async function snapshotOfPage(session: CDPSession): Promise<string> {
+  // Collect several times, since freeing DOM nodes lets the next pass free more JavaScript objects.
+  for (let pass = 0; pass < 3; pass++) await session.send("HeapProfiler.collectGarbage");
+  const chunks: string[] = [];
+  const keep = ({ chunk }: { chunk: string }) => void chunks.push(chunk);
+  session.on("HeapProfiler.addHeapSnapshotChunk", keep);
+  await session.send("HeapProfiler.takeHeapSnapshot");
+  session.off("HeapProfiler.addHeapSnapshotChunk", keep);
+  return chunks.join("");
+}
+
+/** Node writes the snapshot to its working directory, and does not say when it is whole. */
+async function snapshotOfCommand(child: { kill(signal: NodeJS.Signals): unknown }, dir: string): Promise<Sizes> {
+  child.kill("SIGUSR2");
+  for (const end = Date.now() + MAX_RUN_MS; Date.now() < end; await sleep(500)) {
+    const name = readdirSync(dir).find((each) => each.endsWith(".heapsnapshot"));
+    const text = name && readFileSync(join(dir, name), "utf8");
+    if (!name || !text?.trimEnd().endsWith('"]}')) continue;
+    rmSync(join(dir, name));
+    return sizesIn(text);
+  }
+  throw new Error("The command wrote no heap snapshot.");
 }
 
 async function openAndRun(editor: EditorPage, plan: Plan): Promise<void> {

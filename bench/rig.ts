@@ -20,17 +20,27 @@ export interface Rig {
   workspace: Workspace;
   newPage(): Promise<Page>;
   /** The built page behind the local server, in a new browser profile. */
-  openEditor(slots?: number): Promise<EditorPage>;
+  openEditor(slots?: number, env?: Record<string, string>): Promise<EditorPage>;
+}
+
+/**
+ * Playwright has the browser send it a copy of every WebSocket message, which takes a tenth of a run's CPU time. No user
+ * pays that. Only Playwright's own session can turn it off, and that has no public API.
+ */
+export async function stopRecordingTraffic(page: Page): Promise<void> {
+  const inner = Reflect.get(page, "_connection").toImpl(page);
+  await inner.delegate._mainFrameSession._client.send("Network.disable");
 }
 
 export async function withRig<Result>(browser: Browser, measure: (rig: Rig) => Promise<Result>): Promise<Result> {
   const model = await ModelServer.start();
   const workspace = new Workspace();
   const context = await browser.newContext({ viewport: { width: 1360, height: 800 } });
-  const openEditor = async (slots?: number) => {
+  const openEditor = async (slots?: number, env = model.env) => {
     const editor = new EditorPage(await context.newPage());
-    await editor.page.goto((await workspace.serve(model.env)).url, { waitUntil: "networkidle" });
+    await editor.page.goto((await workspace.serve(env)).url, { waitUntil: "networkidle" });
     if (slots) await editor.setSlots(slots);
+    await stopRecordingTraffic(editor.page);
     return editor;
   };
   try {

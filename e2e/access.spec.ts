@@ -1,5 +1,5 @@
 import { plan } from "../src/testing/build-plan";
-import { DESKTOP, expect, expectAccessibleInBothThemes, expectAccessibleInEveryLook, PHONE, test } from "./fixtures";
+import { DESKTOP, expect, expectAccessible, expectAccessibleInBothThemes, PHONE, test } from "./fixtures";
 
 test("the job can be done by keyboard alone, and is put into words", async ({ editor, model }) => {
   const { page } = editor;
@@ -36,27 +36,43 @@ test("the job can be done by keyboard alone, and is put into words", async ({ ed
   await expect(page.getByRole("log")).toContainText("the answer is ready");
 });
 
-test("the start screen and Settings are accessible", async ({ editor }) => {
-  await editor.field("Goal").waitFor();
-  await expectAccessibleInEveryLook(editor);
-  await editor.button("Settings").click();
-  await editor.button("Test connection").waitFor();
-  await expectAccessibleInEveryLook(editor);
+test("the offer of the built-in model is accessible", async ({ blank: editor, workspace }) => {
+  await editor.page.goto((await workspace.serve()).url);
+  await editor.generate("Plan a picnic");
+  await expect(editor.page.getByRole("dialog")).toContainText("first downloads");
+  await expectAccessible(editor);
 });
 
-for (const [view, viewport] of Object.entries({ canvas: DESKTOP, outline: PHONE })) {
-  test.describe(`in the ${view}`, () => {
-    test.use({ viewport });
+test.describe("on a phone", () => {
+  test.use({ viewport: PHONE });
 
-    test("a failure and the answer are accessible", async ({ editor, model }) => {
-      await editor.import(plan("a>c b>c"));
-      model.on("b", { status: 400 }, "Fine");
-      await editor.button("Approve and run").click();
-      await editor.button("Show").click();
-      await expectAccessibleInBothThemes(editor);
-      await editor.button("Retry").click();
-      await expect(editor.answer).toBeVisible();
-      await expectAccessibleInBothThemes(editor);
-    });
+  test("a failure is accessible in the outline and on the canvas", async ({ editor, model }) => {
+    await editor.import(plan("a>c b>c"));
+    model.on("b", { status: 400 });
+    await editor.button("Approve and run").click();
+    await editor.button("Show").click();
+    await editor.button("Retry").waitFor();
+    await expectAccessibleInBothThemes(editor);
+    await editor.page.setViewportSize(DESKTOP);
+    await editor.button("Canvas").click();
+    await editor.page.locator(".react-flow__node").first().waitFor();
+    await expectAccessibleInBothThemes(editor);
   });
-}
+});
+
+test("text that has passed for contrast fails once anything about its paint is worse", async ({ page }) => {
+  const show = (css) =>
+    page.setContent(`<html lang="en"><title>Test</title><style>body { background: white } ${css}</style>
+      <main><div></div><h1 style="position: relative">Title</h1></main></html>`);
+  await show("");
+  await expectAccessible({ page });
+  for (const css of [
+    "h1 { color: #eee }",
+    "main { background: #111 }",
+    "main { opacity: 0.1 }",
+    "div { position: absolute; inset: 0; background: #111 }",
+  ]) {
+    await show(css);
+    await expect(expectAccessible({ page }), css).rejects.toThrow("color-contrast");
+  }
+});

@@ -81,29 +81,54 @@ const PHASES = plan("a>b>d a>c>d d>z", {
   d: { group: ["Research", "Check"] },
 });
 
-test("cards say why they are there and what the reviewer made of them", async ({ editor, model }) => {
-  let giveVerdict = () => {};
-  const until = new Promise((resolve) => (giveVerdict = resolve));
-  model.on("verdict a", { text: JSON.stringify({ action: "continue", reason: "It is thorough." }), until });
-  model.on("verdict b", "No JSON here");
-  await editor.import(
-    plan("a b gap weak spare", {
-      a: { complexity: "high" },
-      b: { complexity: "high" },
-      gap: { addedBecause: { cause: "coverage", reason: "Prices are missing.", round: 2 } },
-      weak: { state: "DONE", outcome: "Half of it", reason: "Best effort. It lacks figures." },
-      spare: { state: "ABANDONED", abandonedBy: "reviewer" },
-    }),
-  );
-  await expect(editor.card("gap").getByTitle("Prices are missing.")).toHaveText("Round 2");
-  await expect(editor.card("weak")).toContainText("Best effort");
-  await expect(editor.card("spare")).toContainText("Not needed");
-  await editor.button("Approve and run").click();
-  await expect(editor.card("a")).toContainText("In review");
-  giveVerdict();
-  await expect(editor.card("a").getByTitle("It is thorough.")).toHaveText("Reviewed");
-  await expect(editor.page.getByRole("group", { name: "Step b. Done. Warning: No verdict" })).toBeVisible();
-  await expectAccessibleInBothThemes(editor);
+test("cards and arrows show their states, their data and their history", async ({ editor, model }) => {
+  await test.step("each state has a colour of its own, and a word", async () => {
+    const failed = { state: "ABANDONED", abandonedBy: "failure" };
+    const fields = { b: { state: "IN_PROGRESS" }, c: { state: "DONE" }, d: { state: "ABANDONED" }, e: failed };
+    await editor.import(plan("a b c d e", fields));
+    await expect(editor.cards).toContainText(["To do", "In progress", "Done", "Abandoned", "Failed"]);
+    const colours = await editor.cards.evaluateAll((cards) =>
+      cards.map((card) => getComputedStyle(card).backgroundColor),
+    );
+    expect(new Set(colours).size).toBe(5);
+  });
+
+  await test.step("data is named, but not from afar", async () => {
+    await editor.goToLibrary();
+    await editor.import(plan("a>b", { a: { produces: ["menu", "mess"] }, b: { consumes: ["menu"] } }));
+    const arrow = editor.page.getByRole("img", { name: "Step b depends on Step a for menu" });
+    await expect(editor.card("a").getByTitle("Produces menu, mess")).toBeVisible();
+    await expect(editor.card("b").getByTitle("Consumes menu")).toBeVisible();
+    await expect(arrow.getByText("menu")).toBeVisible();
+    for (let presses = 0; presses < 2; presses++) await editor.button("Zoom out").click();
+    await expect(arrow.getByText("menu")).toBeHidden();
+  });
+
+  await test.step("cards say why they are there and what the reviewer made of them", async () => {
+    await editor.goToLibrary();
+    let giveVerdict = () => {};
+    const until = new Promise((resolve) => (giveVerdict = resolve));
+    model.on("verdict a", { text: JSON.stringify({ action: "continue", reason: "It is thorough." }), until });
+    model.on("verdict b", "No JSON here");
+    await editor.import(
+      plan("a b gap weak spare", {
+        a: { complexity: "high" },
+        b: { complexity: "high" },
+        gap: { addedBecause: { cause: "coverage", reason: "Prices are missing.", round: 2 } },
+        weak: { state: "DONE", outcome: "Half of it", reason: "Best effort. It lacks figures." },
+        spare: { state: "ABANDONED", abandonedBy: "reviewer" },
+      }),
+    );
+    await expect(editor.card("gap").getByTitle("Prices are missing.")).toHaveText("Round 2");
+    await expect(editor.card("weak")).toContainText("Best effort");
+    await expect(editor.card("spare")).toContainText("Not needed");
+    await editor.button("Approve and run").click();
+    await expect(editor.card("a")).toContainText("In review");
+    giveVerdict();
+    await expect(editor.card("a").getByTitle("It is thorough.")).toHaveText("Reviewed");
+    await expect(editor.page.getByRole("group", { name: "Step b. Done. Warning: No verdict" })).toBeVisible();
+    await expectAccessibleInBothThemes(editor);
+  });
 });
 
 test("a group folds and is dragged", async ({ hosted: editor }) => {
@@ -149,29 +174,5 @@ test("a group folds and is dragged", async ({ hosted: editor }) => {
     await editor.button("Fold Research").click();
     await drag(editor, group(editor, "Research"), { x: 0, y: 90 });
     await expectMovedAsOne();
-  });
-});
-
-test("cards and arrows show their states and their data", async ({ hosted: editor }) => {
-  await test.step("each state has a colour of its own, and a word", async () => {
-    const failed = { state: "ABANDONED", abandonedBy: "failure" };
-    const fields = { b: { state: "IN_PROGRESS" }, c: { state: "DONE" }, d: { state: "ABANDONED" }, e: failed };
-    await editor.import(plan("a b c d e", fields));
-    await expect(editor.cards).toContainText(["To do", "In progress", "Done", "Abandoned", "Failed"]);
-    const colours = await editor.cards.evaluateAll((cards) =>
-      cards.map((card) => getComputedStyle(card).backgroundColor),
-    );
-    expect(new Set(colours).size).toBe(5);
-  });
-
-  await test.step("data is named, but not from afar", async () => {
-    await editor.goToLibrary();
-    await editor.import(plan("a>b", { a: { produces: ["menu", "mess"] }, b: { consumes: ["menu"] } }));
-    const arrow = editor.page.getByRole("img", { name: "Step b depends on Step a for menu" });
-    await expect(editor.card("a").getByTitle("Produces menu, mess")).toBeVisible();
-    await expect(editor.card("b").getByTitle("Consumes menu")).toBeVisible();
-    await expect(arrow.getByText("menu")).toBeVisible();
-    for (let presses = 0; presses < 2; presses++) await editor.button("Zoom out").click();
-    await expect(arrow.getByText("menu")).toBeHidden();
   });
 });

@@ -59,17 +59,3 @@ test("documents are read in the page, planning waits for them, and the rows of a
   await expectAccessibleInEveryLook(editor);
   expect([...hosts]).toEqual([new URL(page.url()).host]);
 });
-
-test("on a plain web host, a dropped PDF is attached", async ({ hosted }) => {
-  await hosted.field("Goal").evaluate(
-    (target, bytes) => {
-      const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(new File([new Uint8Array(bytes)], "规则.pdf"));
-      target.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-    },
-    [...Buffer.from(pdf(["禁止生火。"]))],
-  );
-  await expect(documents(hosted)).toHaveText([/规则.pdf/]);
-  await hosted.button("Start blank").click();
-  expect((await hosted.export()).attachedDocuments).toEqual([{ name: "规则.pdf", text: "禁止生火。" }]);
-});

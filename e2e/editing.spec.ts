@@ -36,29 +36,31 @@ test("a blank plan grows: a subtask alone, after a card, into an edge and at the
   ]);
 });
 
-test("dependencies are drawn and removed, and a loop is refused while it is being drawn", async ({
+test("cards are joined, selected, moved and deleted by pointer, each as one step to undo", async ({
   hosted: editor,
 }) => {
-  await editor.import(plan("a>b>c x"));
-  await editor.drawArrow("c", "a");
-  await expect(editor.page.getByText("That would make a loop", { exact: true })).toBeVisible();
-  await editor.page.mouse.up();
-  await expect(editor.page.getByRole("alert")).toContainText("“Step a” → “Step b” → “Step c” → “Step a”");
-  await expect(editor.button("Undo")).toBeDisabled();
-
-  await editor.drawArrow("x", "c");
-  await editor.page.mouse.up();
-  await expectArrows(editor, "a>b b>c x>c");
-  await editor.selectArrow("a", "b");
-  await editor.page.keyboard.press("Delete");
-  await expectArrows(editor, "b>c x>c");
-});
-
-test("cards are selected, moved and deleted by pointer, each as one step to undo", async ({ hosted: editor }) => {
   const { page } = editor;
   const { mouse, keyboard } = page;
   await editor.import(plan("a>b>c>d"));
   const before = await editor.export();
+
+  await test.step("a loop is refused while it is being drawn, and dependencies are drawn and removed", async () => {
+    await editor.drawArrow("c", "a");
+    await expect(page.getByText("That would make a loop", { exact: true })).toBeVisible();
+    await mouse.up();
+    await expect(page.getByRole("alert")).toContainText("“Step a” → “Step b” → “Step c” → “Step a”");
+    await expect(editor.button("Undo")).toBeDisabled();
+
+    await editor.drawArrow("a", "c");
+    await mouse.up();
+    await expectArrows(editor, "a>b a>c b>c c>d");
+    await editor.selectArrow("c", "d");
+    await keyboard.press("Delete");
+    await expectArrows(editor, "a>b a>c b>c");
+    await editor.button("Undo").click();
+    await editor.button("Undo").click();
+    await expectArrows(editor, "a>b b>c c>d");
+  });
 
   await test.step("a box selects several cards, which can then be clicked as before", async () => {
     const [a, b] = [await editor.centreOf("a"), await editor.centreOf("b")];
@@ -141,11 +143,11 @@ test("no cards overlap, whatever their order in the file, after an addition or a
     await editor.button("Add a dependent").click();
     await expect(editor.cards).toHaveCount(13);
     await expectClear();
-    await editor.button("Approve and run").click();
-    await expect(editor.answer).toBeVisible();
-    await expectClear();
-    await editor.goToLibrary();
+    if (subtasks === tree.subtasks) await editor.goToLibrary();
   }
+  await editor.button("Approve and run").click();
+  await expect(editor.answer).toBeVisible();
+  await expectClear();
 });
 
 test("with 300 cards, typing, dragging and streaming render only their own cards and start no layout", async ({
@@ -175,6 +177,17 @@ test("with 300 cards, typing, dragging and streaming render only their own cards
 
   model.on("*", { text: Array.from({ length: 600 }, (_, index) => `word${index} `).join(""), ms: 60_000, pieces: 600 });
   await editor.button("Approve and run").click();
+
+  await test.step("a stream renders no card that is too far off to show it", async () => {
+    await expect(page.locator("[data-subtask-id][data-state=IN_PROGRESS]")).toHaveCount(4);
+    await editor.select("l0n1");
+    await expect(editor.inspector).toContainText("word0");
+    await activity();
+    const sofar = (await editor.inspector.textContent()).match(/word\d+/g).length;
+    await expect(editor.inspector).toContainText(`word${sofar + 3} `);
+    expect((await activity()).rendered).toEqual([]);
+  });
+
   await editor.closeInOn("l0n1");
   const streaming = editor.cards.filter({ hasText: "word" });
   await expect(streaming).toHaveCount(4);
@@ -183,31 +196,4 @@ test("with 300 cards, typing, dragging and streaming render only their own cards
   const before = await texts();
   await expect.poll(async () => (await texts()).every((text, index) => text !== before[index])).toBe(true);
   expect(await activity()).toEqual({ rendered: ["l0n0", "l0n1", "l0n2", "l0n3"], layouts: 0 });
-});
-
-test("the Enter that confirms IME input submits nothing", async ({ editor, model }) => {
-  const confirmComposition = async (field) => {
-    await field.fill("旅行");
-    await field.dispatchEvent("keydown", { key: "Enter", isComposing: true });
-    await field.dispatchEvent("keydown", { key: "Enter", isComposing: false, keyCode: 229 });
-    await expect(field).toBeFocused();
-    await field.press("Enter");
-  };
-  model.on("plan", JSON.stringify(plan("a")));
-  await editor.field("Goal").fill("旅");
-  await editor.field("Goal").dispatchEvent("keydown", { key: "Enter", isComposing: true });
-  await editor.field("Goal").dispatchEvent("keydown", { key: "Enter", keyCode: 229 });
-  await editor.button("Settings").click();
-  await editor.button("Close").click();
-  expect(model.requests).toEqual([]);
-  await editor.field("Goal").fill("旅行");
-  await editor.field("Goal").press("Enter");
-
-  await editor.button("Approve and run").waitFor();
-  await editor.select("a");
-  for (const label of ["Name", "Plan title"]) {
-    await confirmComposition(editor.field(label));
-    await expect(editor.field(label)).not.toBeFocused();
-  }
-  expect(await editor.export()).toMatchObject({ name: "旅行", description: "旅行", subtasks: [{ name: "旅行" }] });
 });

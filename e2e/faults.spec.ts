@@ -21,24 +21,19 @@ async function expectToResume(editor, model) {
   expect(model.order).toEqual(["a", "b", "b", "c"]);
 }
 
-test("a tab that crashes in mid-run ends its call, and another takes the run up", async ({
-  editor,
-  model,
-  context,
-}) => {
+test("a tab that crashes in mid-run leaves the run and its call to the command", async ({ editor, model, context }) => {
   const release = await runHalfway(editor, model);
   const address = editor.page.url();
   const devtools = await context.newCDPSession(editor.page);
   // It is never answered.
   devtools.send("Page.crash").catch(() => {});
   await editor.page.waitForEvent("crash");
-  await expect.poll(() => model.requestsFor("b")[0].aborted).toBe(true);
   release();
+  await expect.poll(() => model.order).toEqual(["a", "b", "c"]);
 
   const other = new EditorPage(await context.newPage());
   await other.page.goto(address);
-  await expect(other.page.getByText("The run was interrupted")).toBeVisible();
-  await expectToResume(other, model);
+  await expect(other.answer).toContainText("Outcome of c");
 });
 
 test("the local server is killed in mid-run and started again, and both tabs go on with no reload", async ({
@@ -57,6 +52,25 @@ test("the local server is killed in mid-run and started again, and both tabs go 
   await workspace.serve(model.env, ["--port", new URL(url).port]);
   await expectToResume(editor, model);
   await expect(other.answer).toContainText("Outcome of c");
+});
+
+test("a screen whose code cannot be fetched says that the server is away, and comes back with it", async ({
+  blank: editor,
+  workspace,
+}) => {
+  const { page } = editor;
+  const { url, child } = await workspace.serve();
+  await page.route(/Versions/, (route) => route.abort());
+  await page.goto(url);
+  await editor.import(plan("a"));
+  child.kill("SIGKILL");
+  await expect(page.getByText("Not connected.")).toBeVisible();
+  await editor.button("Add subtask").click();
+  await expect(editor.cards).toHaveCount(2);
+  await editor.button("History").click();
+  await expect(page.getByText("This page then reloads by itself.")).toBeVisible();
+  await workspace.serve({}, ["--port", new URL(url).port]);
+  await expect(editor.cards).toHaveCount(2);
 });
 
 test("offline, a run stops with one message and the plan can be edited and exported; online, it goes on", async ({
@@ -85,8 +99,14 @@ test("offline, a run stops with one message and the plan can be edited and expor
   await expectToResume(editor, model);
 });
 
-test("a run that meets the browser's quota loses no outcome, and pays for none twice", async ({ editor, model }) => {
+test("a run that meets the browser's quota loses no outcome, and pays for none twice", async ({
+  blank: editor,
+  host,
+  model,
+}) => {
   const { page } = editor;
+  await storeModel(editor, model);
+  await page.goto(host.publish("/"));
   const devtools = await page.context().newCDPSession(page);
   const { origin } = new URL(page.url());
   // Before the first write, since Chromium remembers for a while how much room there was. An empty database takes 150 kB.

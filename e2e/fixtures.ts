@@ -91,6 +91,18 @@ export function storeModel({ page }, { url, key }) {
   return page.addInitScript((text) => localStorage.setItem("planvas.settings", text), saved);
 }
 
+export async function chooseModel(editor, model) {
+  const { page } = editor;
+  await editor.button("Settings").click();
+  await page.getByLabel("Other URL").check();
+  await page.getByLabel("Base URL").fill(model.url);
+  await page.getByLabel("Base URL").blur();
+  await page.getByRole("combobox", { name: "Planner model" }).selectOption("big");
+  await page.getByRole("combobox", { name: "Executor model" }).selectOption("small");
+  await editor.button("Save").click();
+  await page.getByRole("dialog").waitFor({ state: "hidden" });
+}
+
 export async function secondTab({ page }) {
   const other = await page.context().newPage();
   await other.goto(page.url());

@@ -23,7 +23,7 @@ test("an agent ticks off a checklist, and nothing else on the canvas stirs", asy
   await expect(bar).toContainText("has no Save");
   await rename(blank, RESULTS, "Show the best results");
   await blank.select(PARSER);
-  await expect(bar).toContainText("only in this browser");
+  await expect(bar).toContainText("only in Planvas");
   const place = await blank.centreOf(PARSER);
 
   const next = `${CHECKLIST.replace("[ ]", "[x]").replace("the query", "a fast query")}- [ ] Ship\n`;
@@ -44,36 +44,20 @@ test("an agent ticks off a checklist, and nothing else on the canvas stirs", asy
   await expect(blank.card(RESULTS)).toContainText("Show results");
 });
 
-test("a parent's text is edited beside its subtask, and a saved card is undone", async ({ blank, workspace }) => {
+test("a clash is chosen before Save, and a run needs a repository", async ({ blank, workspace }) => {
+  const { page } = blank;
   const subtasks = [{ id: 1, title: "Routes", description: "One for each table", status: "pending", dependencies: [] }];
   const parent = { details: "Use REST", testStrategy: "Call each route", subtasks };
-  const { read, bar } = await follow({ blank, workspace }, "tasks.json", tasks({}, parent));
-  const save = async () => {
-    await expect(bar).toContainText("not saved yet");
-    await blank.page.keyboard.press("ControlOrMeta+s");
-    await expect(bar).toContainText("written only when you save");
-  };
+  const { write, read } = await follow({ blank, workspace }, "tasks.json", tasks({}, parent));
   await blank.select("2.1");
-  await blank.field("About the group").fill("Use RPC");
+  await blank.field("About the group").waitFor();
   await expectAccessible(blank);
-  await save();
-  const edited = tasks({}, { ...parent, details: "Use RPC" });
-  expect(read()).toBe(edited);
 
-  await blank.select("1");
-  await blank.page.keyboard.press("Shift+N");
-  await save();
-  await expect(blank.card("2.2")).toBeVisible();
-  await blank.button("Undo").click();
-  await save();
-  expect(read()).toBe(edited);
-});
-
-test("a clash is chosen before Save, and a run is on a copy", async ({ blank, workspace }) => {
-  const { page } = blank;
-  const { write, read } = await follow({ blank, workspace }, "tasks.json", tasks());
   await rename(blank, "1", "Sketch the tables");
-  const theirs = tasks({ title: "Design the schema and indexes", description: "" }, { status: "in-progress" });
+  const theirs = tasks(
+    { title: "Design the schema and indexes", description: "" },
+    { ...parent, status: "in-progress" },
+  );
   write(theirs);
   await expect(blank.button("Compare")).toBeVisible();
   await expectAccessibleInEveryLook(blank);
@@ -86,10 +70,7 @@ test("a clash is chosen before Save, and a run is on a copy", async ({ blank, wo
   await page.keyboard.press("Enter");
   await expect.poll(read).toBe(theirs.replace("Design the schema and indexes", "Sketch the tables"));
 
-  await blank.button("Run here…").click();
-  await expect(page.getByRole("dialog")).toContainText("cannot change code");
+  await blank.button("Run with an agent").click();
+  await expect(page.getByRole("dialog")).toContainText("not started in a git repository");
   await expectAccessibleInEveryLook(blank);
-  await blank.button("Make a copy to run").click();
-  await expect(blank.button("Approve and run")).toBeVisible();
-  await expect(blank.button("Save")).toBeHidden();
 });

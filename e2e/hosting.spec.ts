@@ -1,22 +1,19 @@
 import { pathToFileURL } from "node:url";
+import { pdf } from "../src/testing/build-pdf";
 import { plan } from "../src/testing/build-plan";
 import { EditorPage } from "../src/testing/editor-page";
-import { expect, expectAccessibleInBothThemes, expectStates, secondTab, storeModel, test } from "./fixtures";
+import {
+  chooseModel,
+  expect,
+  expectAccessibleInBothThemes,
+  expectStates,
+  secondTab,
+  storeModel,
+  test,
+} from "./fixtures";
 
 /** Browsers trust loopback names as they do HTTPS. Under any other name, the same server is plain HTTP. */
 const PLAIN_HTTP = "planvas.test";
-
-async function chooseModel(editor, model) {
-  const { page } = editor;
-  await editor.button("Settings").click();
-  await page.getByLabel("Other URL").check();
-  await page.getByLabel("Base URL").fill(model.url);
-  await page.getByLabel("Base URL").blur();
-  await page.getByRole("combobox", { name: "Planner model" }).selectOption("big");
-  await page.getByRole("combobox", { name: "Executor model" }).selectOption("small");
-  await editor.button("Save").click();
-  await page.getByRole("dialog").waitFor({ state: "hidden" });
-}
 
 async function openOnPlainHttp(editor, host) {
   await editor.page.goto(host.publish("/planvas/", PLAIN_HTTP));
@@ -53,15 +50,24 @@ test("the main job asks nothing of any host but the page's folder and the chosen
 
   await page.goto(folder);
   await chooseModel(editor, model);
+  await editor.field("Goal").evaluate(
+    (target, bytes) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([new Uint8Array(bytes)], "规则.pdf"));
+      target.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+    },
+    [...Buffer.from(pdf(["禁止生火。"]))],
+  );
+  await expect(page.getByRole("list", { name: "Documents" })).toContainText("规则.pdf");
   await editor.generate("Plan a picnic");
   await editor.button("Approve and run").waitFor();
+  expect((await editor.export()).attachedDocuments).toEqual([{ name: "规则.pdf", text: "禁止生火。" }]);
   await editor.goToLibrary();
   await editor.import(plan("a>b"));
   await editor.button("Approve and run").click();
   await expect(editor.answer).toContainText("Image: A chart");
   await expectDrawn();
   await expectAccessibleInBothThemes(editor);
-  await editor.export();
   await editor.button("Download").click();
   await editor.download("Markdown");
   await editor.button("Download").click();
@@ -80,12 +86,13 @@ test("the main job asks nothing of any host but the page's folder and the chosen
 });
 
 test.describe("on plain HTTP", () => {
-  test("a reload shows the run as interrupted, Resume finishes it, and the answer copies", async ({
+  test("with a folder's last slash dropped, a reload shows the run as interrupted, Resume finishes it, and the answer copies", async ({
     blank: editor,
     host,
     model,
   }) => {
     const { page } = editor;
+    Object.assign(host, { dropsLastSlash: true, fallsBack: true });
     await openOnPlainHttp(editor, host);
     await chooseModel(editor, model);
     await editor.import(plan("a>b"));
@@ -95,6 +102,7 @@ test.describe("on plain HTTP", () => {
     await page.reload();
     await expect(page.getByText("The run was interrupted")).toBeVisible();
     await expectStates(editor, { a: "DONE", b: "TODO" });
+    await expect(editor.card("a")).toHaveCSS("font-family", /Inter/);
 
     finishB();
     await editor.button("Resume").click();
@@ -106,55 +114,52 @@ test.describe("on plain HTTP", () => {
     await expect(editor.field("Goal")).toHaveValue("The **answer**");
   });
 
-  test("other tabs follow a run, can stop it, and offer Resume only when the runner closes", async ({
-    blank: editor,
-    host,
-    model,
-  }) => {
+  test("one tab has the run, and the others follow it", async ({ blank: editor, host, model }) => {
     await storeModel(editor, model);
     await openOnPlainHttp(editor, host);
     await editor.import(plan("a>b"));
-    const early = await secondTab(editor);
-    await early.card("a").waitFor();
-    const finishA = model.hold("a");
-    await editor.button("Approve and run").click();
-    await expect(early.card("a")).toContainText("Outcome of a");
-    await early.button("Stop").click();
-    await expect.poll(() => model.requests[0].aborted).toBe(true);
+    const [early, late] = [await secondTab(editor), await secondTab(editor)];
+    const [finishA, finishB] = [model.hold("a"), model.hold("b")];
 
-    await editor.button("Resume").click();
-    await expect.poll(() => model.order).toEqual(["a", "a"]);
-    const late = await secondTab(editor);
-    await late.button("Stop").waitFor();
-    // A tab that goes while it waits for the lock must neither take it nor hold up the others.
-    await early.page.close();
-    await late.export();
-    await expectStates(late, { a: "IN_PROGRESS", b: "TODO" });
+    await test.step("of several tabs that start it at the same moment, one runs it", async () => {
+      const tabs = [editor, early, late];
+      for (const tab of tabs) {
+        await tab.button("Approve and run").evaluate((button) => {
+          window.starter = Object.assign(new BroadcastChannel("go"), { onmessage: () => button.click() });
+        });
+      }
+      await editor.page.evaluate(() => new BroadcastChannel("go").postMessage(null));
+      for (const tab of tabs) await expect(tab.card("a")).toContainText("Outcome of a");
+      finishA();
+      for (const tab of tabs) await expect(tab.card("b")).toContainText("Outcome of b");
+      expect(model.order).toEqual(["a", "b"]);
+    });
 
-    await editor.page.close();
-    await expect(late.page.getByText("The run was interrupted")).toBeVisible();
-    finishA();
-    await late.button("Resume").click();
-    await expect(late.answer).toBeVisible();
-    expect(model.order).toEqual(["a", "a", "a", "b"]);
-  });
+    await test.step("any tab can stop it", async () => {
+      // Any tab may have won, so only the second Stop is sure to come from a follower.
+      for (const calls of [1, 2]) {
+        await early.button("Stop").click();
+        await expect.poll(() => model.requestsFor("b").at(-1).aborted).toBe(true);
+        await editor.button("Resume").click();
+        await expect.poll(() => model.requestsFor("b")).toHaveLength(calls + 1);
+      }
+    });
 
-  test("of several tabs that start a run at the same moment, one runs it", async ({ blank: editor, host, model }) => {
-    await storeModel(editor, model);
-    await openOnPlainHttp(editor, host);
-    await editor.import(plan("a>b"));
-    const tabs = [editor, await secondTab(editor), await secondTab(editor)];
-    const finishA = model.hold("a");
-    for (const tab of tabs) {
-      await tab.button("Approve and run").evaluate((button) => {
-        window.starter = Object.assign(new BroadcastChannel("go"), { onmessage: () => button.click() });
-      });
-    }
-    await editor.page.evaluate(() => new BroadcastChannel("go").postMessage(null));
-    for (const tab of tabs) await expect(tab.card("a")).toContainText("Outcome of a");
-    finishA();
-    for (const tab of tabs) await expect(tab.answer).toBeVisible();
-    expect(model.order).toEqual(["a", "b"]);
+    await test.step("Resume is offered only when the runner closes", async () => {
+      await late.page.reload();
+      await late.button("Stop").waitFor();
+      // A tab that goes while it waits for the lock must neither take it nor hold up the others.
+      await early.page.close();
+      await late.export();
+      await expectStates(late, { a: "DONE", b: "IN_PROGRESS" });
+
+      await editor.page.close();
+      await expect(late.page.getByText("The run was interrupted")).toBeVisible();
+      finishB();
+      await late.button("Resume").click();
+      await expect(late.answer).toBeVisible();
+      expect(model.order).toEqual(["a", "b", "b", "b", "b"]);
+    });
   });
 });
 
@@ -175,15 +180,6 @@ test("two copies on one origin share their plans, and one follows the other's ru
   finishA();
   await expect(copy.answer).toContainText("Outcome of a");
   expect(model.order).toEqual(["a"]);
-});
-
-test("a host that drops a folder's last slash still works, through a reload", async ({ blank: editor, host }) => {
-  Object.assign(host, { dropsLastSlash: true, fallsBack: true });
-  await editor.page.goto(host.publish("/tools/planvas/"));
-  await editor.import(plan("a>b"));
-  await editor.page.reload();
-  await expect(editor.cards).toHaveCount(2);
-  await expect(editor.card("a")).toHaveCSS("font-family", /Inter/);
 });
 
 test("a link from the command says that it needs the local server, and its token goes nowhere", async ({

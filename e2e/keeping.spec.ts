@@ -1,7 +1,9 @@
 import { arrows, plan } from "../src/testing/build-plan";
 import { expect, secondTab, test } from "./fixtures";
 
-test("edits in two tabs both survive, and different plans stay apart", async ({ hosted: editor }) => {
+test("edits in two tabs and text that is being typed survive a reload, and different plans stay apart", async ({
+  hosted: editor,
+}) => {
   await editor.import(plan("a>b"));
   const other = await secondTab(editor);
   await editor.select("a");
@@ -12,26 +14,21 @@ test("edits in two tabs both survive, and different plans stay apart", async ({ 
 
   await other.goToLibrary();
   await other.import(plan("x>y"));
-  await Promise.all([editor.page.reload(), other.page.reload()]);
-  expect((await editor.export()).subtasks.map(({ name }) => name)).toEqual(["Renamed", "Step b", "New subtask"]);
-  expect(arrows(await other.export())).toBe("x>y");
-});
-
-test("text that is being typed survives a reload, even one that comes before it is stored", async ({
-  hosted: editor,
-}) => {
-  await editor.import(plan("a"));
-  await editor.select("a");
+  await editor.select("b");
   await editor.field("Name").fill("Just typed");
-  await editor.page.reload();
-  await expect(editor.card("a")).toContainText("Just typed");
+  await Promise.all([editor.page.reload(), other.page.reload()]);
+  await expect(editor.card("b")).toContainText("Just typed");
+  expect((await editor.export()).subtasks.map(({ name }) => name)).toEqual(["Renamed", "Just typed", "New subtask"]);
+  expect(arrows(await other.export())).toBe("x>y");
 
-  await editor.select("a");
-  await editor.page.evaluate(() => {
-    IDBObjectStore.prototype.add = () => new Promise(() => {});
-    IDBObjectStore.prototype.put = () => new Promise(() => {});
+  await test.step("so does text that was never stored", async () => {
+    await editor.select("a");
+    await editor.page.evaluate(() => {
+      IDBObjectStore.prototype.add = () => new Promise(() => {});
+      IDBObjectStore.prototype.put = () => new Promise(() => {});
+    });
+    await editor.field("Name").fill("Never stored");
+    await editor.page.reload();
+    await expect(editor.card("a")).toContainText("Never stored");
   });
-  await editor.field("Name").fill("Never stored");
-  await editor.page.reload();
-  await expect(editor.card("a")).toContainText("Never stored");
 });

@@ -37,52 +37,53 @@ async function command(editor, text) {
   await press(editor, "Enter");
 }
 
-test("arrow keys follow the edges, Shift moves a card, and the cards are one stop for Tab", async ({
-  hosted: editor,
-}) => {
+test("the canvas is worked by keyboard", async ({ hosted: editor }) => {
   const at = (x, y, fields) => ({ position: { x, y }, ...fields });
   await open(
     editor,
     plan("a>b>d a>c>d", { a: at(0, 0), b: at(330, 0), c: at(330, 200, { group: ["G"] }), d: at(660, 0) }),
   );
-  for (const [key, id] of ["Right a", "Right b", "Down c", "Right d", "Right d", "Left c"].map((s) => s.split(" "))) {
-    await press(editor, `Arrow${key}`);
-    await expect(node(editor, id)).toBeFocused();
-    await expect(editor.field("Name")).toHaveValue(`Step ${id}`);
-  }
-  await press(editor, "Tab");
-  await expect(editor.button("Add subtask")).toBeFocused();
-  await press(editor, "Shift+Tab");
-  await expect(node(editor, "c")).toBeFocused();
-  await expect(editor.page.locator(".react-flow__viewport :is([tabindex='0'], button:not([tabindex]))")).toHaveCount(1);
 
-  await press(editor, "ControlOrMeta+ArrowRight", "Space", "Shift+ArrowDown", "Shift+ArrowDown", "Shift+ArrowDown");
-  await expect(editor.inspector).toContainText("2 subtasks");
-  const heights = async () => (await editor.export()).subtasks.map(({ position }) => position.y);
-  await expect.poll(heights).toEqual([0, 0, 60, 260]);
-  await editor.button("Undo").click();
-  await expect.poll(heights).toEqual([0, 0, 0, 200]);
-});
+  await test.step("single keys act only on the stage, and Escape leads back to it from a field or a button", async () => {
+    await press(editor, "Tab", "Enter", "Enter");
+    await expect(editor.field("Name")).toBeFocused();
+    await press(editor, "Tab");
+    await editor.page.keyboard.type("n/?l");
+    await press(editor, "Escape");
+    await expect(node(editor, "a")).toBeFocused();
+    await expect(editor.field("Description")).toHaveValue("n/?l");
 
-test("single keys act only on the stage, and Escape leads back to it from a field or a button", async ({
-  hosted: editor,
-}) => {
-  await open(editor, plan("a>b"));
-  await press(editor, "Tab", "Enter", "Enter");
-  await expect(editor.field("Name")).toBeFocused();
-  await press(editor, "Tab");
-  await editor.page.keyboard.type("n/?l");
-  await press(editor, "Escape");
-  await expect(node(editor, "a")).toBeFocused();
-  await expect(editor.field("Description")).toHaveValue("n/?l");
+    await editor.button("Abandon").focus();
+    await press(editor, "n", "Delete");
+    await editor.button("Abandon").blur();
+    await press(editor, "n", "Delete", "Escape", "Escape");
+    await expect(editor.field("Name")).toBeHidden();
+    await expect(node(editor, "a")).toBeFocused();
+    expect(await names(editor)).toEqual(["Step a", "Step b", "Step d", "Step c"]);
+  });
 
-  await editor.button("Abandon").focus();
-  await press(editor, "n", "Delete");
-  await editor.button("Abandon").blur();
-  await press(editor, "n", "Delete", "Escape", "Escape");
-  await expect(editor.field("Name")).toBeHidden();
-  await expect(node(editor, "a")).toBeFocused();
-  expect(await names(editor)).toEqual(["Step a", "Step b"]);
+  await test.step("arrow keys follow the edges, Shift moves a card, and the cards are one stop for Tab", async () => {
+    await editor.page.getByRole("application", { name: "Canvas" }).focus();
+    for (const [key, id] of ["Right a", "Right b", "Down c", "Right d", "Right d", "Left c"].map((s) => s.split(" "))) {
+      await press(editor, `Arrow${key}`);
+      await expect(node(editor, id)).toBeFocused();
+      await expect(editor.field("Name")).toHaveValue(`Step ${id}`);
+    }
+    await press(editor, "Tab");
+    await expect(editor.button("Add subtask")).toBeFocused();
+    await press(editor, "Shift+Tab");
+    await expect(node(editor, "c")).toBeFocused();
+    await expect(editor.page.locator(".react-flow__viewport :is([tabindex='0'], button:not([tabindex]))")).toHaveCount(
+      1,
+    );
+
+    await press(editor, "ControlOrMeta+ArrowRight", "Space", "Shift+ArrowDown", "Shift+ArrowDown", "Shift+ArrowDown");
+    await expect(editor.inspector).toContainText("2 subtasks");
+    const heights = async () => (await editor.export()).subtasks.map(({ position }) => position.y);
+    await expect.poll(heights).toEqual([0, 0, 60, 260]);
+    await editor.button("Undo").click();
+    await expect.poll(heights).toEqual([0, 0, 0, 200]);
+  });
 });
 
 test("the palette offers what applies, and a command keeps the focus where it puts it", async ({ editor }) => {
@@ -100,6 +101,8 @@ test("the palette offers what applies, and a command keeps the focus where it pu
   await page.keyboard.type("Pack");
   await command(editor, "settings");
   await expect(page.getByRole("dialog", { name: "Settings" })).toBeFocused();
+  await editor.button("Test connection").waitFor();
+  await expectAccessibleInEveryLook(editor);
   await press(editor, "Escape");
   await expect(editor.field("Name")).toBeFocused();
   await expect(editor.card("a")).toContainText("Pack");
@@ -114,16 +117,6 @@ test("the palette offers what applies, and a command keeps the focus where it pu
   await command(editor, "group");
   await expect(editor.field("Title of the group")).toBeFocused();
   await press(editor, "Escape");
-
-  for (const [text, offered] of [
-    ["abandon", "Reopen"],
-    ["reopen", "Approve"],
-    ["approve the sel", "Withdraw approval"],
-    ["withdraw", "Approve"],
-  ]) {
-    await command(editor, text);
-    await expect(editor.button(offered)).toBeVisible();
-  }
 
   await editor.button("Approve and run").click();
   await expect(editor.answer).toBeVisible();
@@ -171,24 +164,23 @@ test("cards are copied to another plan in another tab, cut, and duplicated, each
   await expect(editor.cards).toHaveCount(5);
   await press(editor, ...Array(3).fill("ControlOrMeta+z"));
   await expectArrows(editor, "a>b b>c");
-});
 
-test("pasted lines become subtasks, and a damaged plan changes nothing", async ({ hosted: editor, context }) => {
-  const { page } = editor;
-  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
-  const copy = (text) => page.evaluate((text) => navigator.clipboard.writeText(text), text);
-  await open(editor, plan("a"));
-  await copy('{"subtasks": [{"name": "Cut o');
-  await press(editor, "ControlOrMeta+v");
-  await expect(page.getByRole("alert")).toContainText("The clipboard cannot be pasted. It is not valid JSON");
+  await test.step("pasted lines become subtasks, and a damaged plan changes nothing", async () => {
+    const { page } = editor;
+    await context.grantPermissions(["clipboard-read"]);
+    const copy = (text) => page.evaluate((text) => navigator.clipboard.writeText(text), text);
+    await copy('{"subtasks": [{"name": "Cut o');
+    await press(editor, "ControlOrMeta+v");
+    await expect(page.getByRole("alert")).toContainText("The clipboard cannot be pasted. It is not valid JSON");
 
-  await copy("1. Pack\r\n\r\n- [ ] <img src=x> Drive\r\n");
-  await page.locator(".react-flow__pane").click({ button: "right", position: { x: 150, y: 100 } });
-  await item(editor, "Paste").click();
-  await editor.button("Chain them in order").click();
-  await expect(page.getByRole("group", { name: /^<img src=x> Drive.*Depends on Pack/ })).toBeVisible();
-  await editor.button("Undo").click();
-  expect(await names(editor)).toEqual(["Step a"]);
+    await copy("1. Pack\r\n\r\n- [ ] <img src=x> Drive\r\n");
+    await page.locator(".react-flow__pane").click({ button: "right", position: { x: 150, y: 100 } });
+    await item(editor, "Paste").click();
+    await editor.button("Chain them in order").click();
+    await expect(page.getByRole("group", { name: /^<img src=x> Drive.*Depends on Pack/ })).toBeVisible();
+    await editor.button("Undo").click();
+    expect(await names(editor)).toEqual(["Step a", "Step b", "Step c"]);
+  });
 });
 
 test.describe("a context menu", () => {

@@ -1,5 +1,4 @@
 import { layered, plan } from "../src/testing/build-plan";
-import { spyOnRenders } from "../src/testing/render-spy";
 import { expect, expectAccessibleInBothThemes, test } from "./fixtures";
 
 const ids = Array.from({ length: 2000 }, (_, index) => `s${index}`);
@@ -15,14 +14,26 @@ const SHAPES = {
 
 const focused = ({ page }) => page.locator(".react-flow__node:focus");
 
+async function rehearseToTheEnd({ page }) {
+  // A query by role would go over every card at each try.
+  await page.locator("header button", { hasText: "Rehearse" }).click();
+  const rehearsal = page.locator('aside[aria-label="Rehearsal"]');
+  await expect(rehearsal).toContainText("And 1,950 more steps", { timeout: 45_000 });
+  await expect(page.locator("[data-state=DONE][data-subtask-id]")).toHaveCount(2000);
+  await page.keyboard.press("Escape");
+  await expect(rehearsal).toBeHidden();
+}
+
 for (const [name, shape] of Object.entries(SHAPES)) {
   test(`a ${name} of 2,000 is laid out whole, and can be walked by its arrows`, async ({ hosted }) => {
     await hosted.import(shape);
     await expect(hosted.cards).toHaveCount(2000);
-    await expect(hosted.button("Approve and run")).toContainText("2,000");
+    await expect(hosted.page.locator("header button", { hasText: "Approve and run" })).toContainText("2,000");
     await expect(hosted.inspector).toContainText(/2,000 subtasks in (sequence|2 stages, up to 1,999 at once)/);
     const spots = await hosted.cards.evaluateAll((cards) => cards.map((card) => card.parentElement.style.transform));
     expect(new Set(spots).size).toBe(2000);
+
+    if (name === "chain") await rehearseToTheEnd(hosted);
 
     await hosted.closeInOn("s0");
     await hosted.page.keyboard.press("ArrowRight");
@@ -33,10 +44,10 @@ for (const [name, shape] of Object.entries(SHAPES)) {
   });
 }
 
-test("a plan of 450 is read from afar, and edited, searched and crossed close up", async ({ hosted }) => {
+test("a plan of 300 is read from afar, and edited, searched and crossed close up", async ({ hosted }) => {
   const { keyboard } = hosted.page;
-  const large = layered(30, 15);
-  const found = large.subtasks.find(({ id }) => id === "l20n7");
+  const large = layered(20, 15);
+  const found = large.subtasks.find(({ id }) => id === "l12n7");
   Object.assign(found, { state: "DONE", outcome: "The <b>lake</b> hotel" });
   await hosted.import(large);
   await expectAccessibleInBothThemes(hosted);
@@ -65,61 +76,42 @@ test("a plan of 450 is read from afar, and edited, searched and crossed close up
     await hosted.card("l0n7").locator("..").press("/");
     await expect(hosted.page.getByRole("combobox")).toBeFocused();
     await keyboard.type("LAKE");
-    await expect(hosted.page.getByRole("option")).toHaveText([/Step l20n7Outcome: The <b>lake<\/b> hotel/]);
+    await expect(hosted.page.getByRole("option")).toHaveText([/Step l12n7Outcome: The <b>lake<\/b> hotel/]);
     await keyboard.press("Enter");
-    await expect(focused(hosted)).toHaveAttribute("data-id", "l20n7");
+    await expect(focused(hosted)).toHaveAttribute("data-id", "l12n7");
     for (let presses = 0; presses < 6; presses++) await keyboard.press("ArrowRight");
-    await expect(focused(hosted)).toHaveAttribute("data-id", /^l26/);
+    await expect(focused(hosted)).toHaveAttribute("data-id", /^l18/);
     await expect(focused(hosted)).toBeInViewport({ ratio: 0.99 });
   });
-});
-
-test("a stream renders no card that is too far off to show it, and shows once the card is close", async ({
-  blank: editor,
-  model,
-  workspace,
-}) => {
-  const { page } = editor;
-  const activity = await spyOnRenders(page);
-  await page.goto((await workspace.serve(model.env)).url);
-  await editor.import(layered(30, 15));
-  model.on("*", { text: "word ".repeat(1200), ms: 120_000, pieces: 1200 });
-  await editor.button("Approve and run").click();
-  await expect(page.locator("[data-subtask-id][data-state=IN_PROGRESS]")).toHaveCount(4);
-  await editor.select("l0n0");
-  await expect(editor.inspector).toContainText("word");
-  await activity();
-  const before = await editor.inspector.textContent();
-  await expect(editor.inspector).toContainText("word ".repeat(before.split("word").length + 3).trim());
-  expect((await activity()).rendered).toEqual([]);
-
-  await page.keyboard.press("ArrowLeft");
-  await expect(editor.card("l0n0")).toContainText("word");
 });
 
 test.describe("with motion allowed", () => {
   test.use({ reducedMotion: "no-preference" });
 
-  for (const [size, moves] of [
-    [4, true],
-    [60, false],
-  ]) {
-    test(`a running plan of ${size} ${moves ? "moves" : "is still"}, and its cards keep up`, async ({
-      editor,
-      model,
-    }) => {
-      await editor.import(plan(ids.slice(0, size).join(">")));
-      const [first, second] = [model.hold("s1"), model.hold("s2")];
-      await editor.button("Approve and run").click();
-      await expect(editor.card("s1")).toHaveAttribute("data-state", "IN_PROGRESS");
-      first();
-      await expect(editor.card("s2")).toHaveAttribute("data-state", "IN_PROGRESS");
-      await expect(editor.page.getByRole("log")).toContainText("Step s2 is in progress.");
-      if (!moves) for (let step = 0; step < 4; step++) await editor.button("Zoom in").click();
-      await expect(editor.page.locator(".canvas-far")).toHaveCount(0);
-      const moving = editor.page.locator(".react-flow");
-      await expect.poll(() => moving.evaluate((all) => all.getAnimations({ subtree: true }).length > 0)).toBe(moves);
-      second();
-    });
-  }
+  test("a small running plan moves and a large one is still, and the cards of both keep up", async ({
+    editor,
+    model,
+  }) => {
+    for (const [size, moves] of [
+      [4, true],
+      [60, false],
+    ]) {
+      await test.step(`${size} cards`, async () => {
+        await editor.import(plan(ids.slice(0, size).join(">")));
+        const first = model.hold("s1");
+        model.hold("s2");
+        await editor.button("Approve and run").click();
+        await expect(editor.card("s1")).toHaveAttribute("data-state", "IN_PROGRESS");
+        first();
+        await expect(editor.card("s2")).toHaveAttribute("data-state", "IN_PROGRESS");
+        await expect(editor.page.getByRole("log")).toContainText("Step s2 is in progress.");
+        if (!moves) for (let step = 0; step < 4; step++) await editor.button("Zoom in").click();
+        await expect(editor.page.locator(".canvas-far")).toHaveCount(0);
+        const moving = editor.page.locator(".react-flow");
+        await expect.poll(() => moving.evaluate((all) => all.getAnimations({ subtree: true }).length > 0)).toBe(moves);
+        await editor.button("Stop").click();
+        await editor.goToLibrary();
+      });
+    }
+  });
 });

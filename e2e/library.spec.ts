@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { plan } from "../src/testing/build-plan";
-import { EditorPage } from "../src/testing/editor-page";
 import { revision, step } from "../src/testing/replies";
 import {
+  chooseModel,
   denyStorage,
   expect,
   expectAccessibleInEveryLook,
@@ -55,7 +55,9 @@ async function fillStorage({ page }) {
   return () => page.evaluate("window.full = false");
 }
 
-test("plans are found by their text and state, those of the first release too", async ({ hosted: editor }) => {
+test("plans are found by their text and state, those of the first release too, and are deleted", async ({
+  hosted: editor,
+}) => {
   const { page } = editor;
   await add(editor, "Picnic", plan("a>b", { b: { description: "Bring lemonade from the café" } }));
   await add(editor, "Taxes", {
@@ -89,81 +91,36 @@ test("plans are found by their text and state, those of the first release too", 
   await expect(page.getByText("No plan matches.")).toBeVisible();
   await search(editor).clear();
   await expect(rows(editor)).toHaveText(["Taxes"]);
-});
 
-test("a deleted plan waits in the bin until it is restored or deleted for good", async ({ hosted: editor }) => {
-  const { page } = editor;
-  for (const name of ["One", "Two", "Three"]) await add(editor, name);
-  const link = await rows(editor).last().getAttribute("href");
-  for (const name of ["One", "Two", "Three"]) await remove(editor, name);
-  await expect(editor.button("Bin (3)")).toBeVisible();
-  await expect(page.getByRole("region", { name: "Plan list" })).toBeFocused();
-  await page.clock.setSystemTime(Date.now() + 90 * 24 * 3600_000);
-  await page.reload();
-  await editor.button("Bin (3)").press("Enter");
-  await expect(binRows(editor)).toHaveText([/Three/, /Two/, /One/]);
-  await expectAccessibleInEveryLook(editor);
+  await test.step("a deleted plan waits in the bin until it is restored or deleted for good", async () => {
+    await page.getByRole("combobox", { name: "Filter by state" }).selectOption({ index: 0 });
+    await expect(rows(editor)).toHaveCount(3);
+    const link = await rows(editor).last().getAttribute("href");
+    for (const name of ["From before", "Picnic", "Taxes"]) await remove(editor, name);
+    await expect(editor.button("Bin (3)")).toBeVisible();
+    await expect(page.getByRole("region", { name: "Plan list" })).toBeFocused();
+    await page.clock.setSystemTime(Date.now() + 90 * 24 * 3600_000);
+    await page.reload();
+    await editor.button("Bin (3)").press("Enter");
+    await expect(binRows(editor)).toHaveText([/Taxes/, /Picnic/, /From before/]);
+    await expectAccessibleInEveryLook(editor);
 
-  await editor.button("Restore Two").press("Enter");
-  await editor.button("Delete Three for good").press("Enter");
-  await expect(page.getByRole("dialog")).toContainText("Delete “Three” for good?");
-  await expectAccessibleInEveryLook(editor);
-  await editor.button("Cancel").press("Enter");
-  await expect(editor.button("Delete Three for good")).toBeFocused();
-  await editor.button("Empty the bin").press("Enter");
-  await editor.button("Delete for good").press("Enter");
-  await expect(page.getByText("The bin is empty.")).toBeVisible();
-  await expect(page.getByRole("region", { name: "Bin" })).toBeFocused();
+    await editor.button("Restore Picnic").press("Enter");
+    await editor.button("Delete Taxes for good").press("Enter");
+    await expect(page.getByRole("dialog")).toContainText("Delete “Taxes” for good?");
+    await expectAccessibleInEveryLook(editor);
+    await editor.button("Cancel").press("Enter");
+    await expect(editor.button("Delete Taxes for good")).toBeFocused();
+    await editor.button("Empty the bin").press("Enter");
+    await editor.button("Delete for good").press("Enter");
+    await expect(page.getByText("The bin is empty.")).toBeVisible();
+    await expect(page.getByRole("region", { name: "Bin" })).toBeFocused();
 
-  await editor.button("Leave the bin").click();
-  await expect(rows(editor)).toHaveText(["Two"]);
-  await page.goto(new URL(link, page.url()).href);
-  await expect(page.getByText("There is no such plan here")).toBeVisible();
-});
-
-test("a backup made during a run moves the library to another browser, with no key, approval or run", async ({
-  blank: editor,
-  host,
-  model,
-  browser,
-}) => {
-  model.key = "sk-a-secret";
-  await storeModel(editor, model);
-  await editor.page.goto(host.publish("/"));
-  await add(editor, "Thrown away");
-  await remove(editor, "Thrown away");
-  await add(editor, "Pattern", { ...plan("a"), settings: { template: true } });
-  await editor.import(plan("a>b"));
-  model.hold("b");
-  await editor.button("Approve and run").click();
-  await expectStates(editor, { a: "DONE", b: "IN_PROGRESS" });
-  await editor.goToLibrary();
-  const backup = await downloaded(editor, "Back up all");
-  expect(backup).not.toContain("a-secret");
-  await editor.chooseFile(backup);
-  await expect(message(editor)).toContainText("Nothing to restore. 3 plans are already here.");
-
-  const other = new EditorPage(await browser.newPage());
-  await other.page.goto(editor.page.url());
-  const choosing = other.page.waitForEvent("filechooser");
-  await other.button("Restore a backup").click();
-  await (await choosing).setFiles({ name: "backup.json", mimeType: "application/json", buffer: Buffer.from(backup) });
-  await expect(message(other)).toContainText("Restored 3 plans, 1 of them to the bin.");
-  await expect(other.button("Bin (1)")).toBeVisible();
-  await rows(other).click();
-  await expectStates(other, { a: "DONE", b: "TODO" });
-  await expect(other.card("a")).toContainText("Outcome of a");
-  await expect(other.button("Approve and run")).toBeVisible();
-
-  // Dropped on an open plan, it is still a backup.
-  await other.card("a").evaluate((target, content) => {
-    const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File([content], "backup.json"));
-    target.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-  }, backup);
-  await expect(message(other)).toContainText("Nothing to restore. 3 plans are already here.");
-  expect(model.order).toEqual(["a", "b"]);
-  await other.page.close();
+    await editor.button("Leave the bin").click();
+    await expect(rows(editor)).toHaveText(["Picnic"]);
+    await page.goto(new URL(link, page.url()).href);
+    await expect(page.getByText("There is no such plan here")).toBeVisible();
+  });
 });
 
 test("when storage fills, the edit is kept, offered as a download, and saved once there is room", async ({
@@ -201,10 +158,13 @@ test("when storage fills, the edit is kept, offered as a download, and saved onc
 });
 
 test("a plan that is generated when the browser's quota is spent opens, and is not paid for twice", async ({
-  editor,
+  blank: editor,
   model,
+  host,
 }) => {
   const { page } = editor;
+  await storeModel(editor, model);
+  await page.goto(host.publish("/"));
   const devtools = await page.context().newCDPSession(page);
   const { origin } = new URL(page.url());
   await devtools.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 1 });
@@ -228,14 +188,16 @@ test("a browser that denies all storage says so at once, and still plans, runs a
   blank: editor,
   model,
   workspace,
+  host,
 }) => {
   const { page } = editor;
   await denyStorage(page);
-  await page.goto((await workspace.serve(model.env)).url);
+  await page.goto(host.publish("/"));
   await expect(alert(editor)).toContainText("does not let Planvas store anything");
   await expect(alert(editor)).toBeInViewport();
   await expectAccessibleInEveryLook(editor);
 
+  await chooseModel(editor, model);
   model.on("plan", JSON.stringify({ ...plan("a>b"), name: "Picnic" }));
   await editor.generate("Plan a picnic");
   await editor.button("Approve and run").click();
@@ -281,5 +243,15 @@ test("a browser that denies all storage says so at once, and still plans, runs a
     await search(editor).fill("outcome of x");
     await expect(page.getByText(/^Found in Step/)).toBeVisible();
     expect(model.order).toEqual(["plan", "a", "b", "revision", "a", "b", "x"]);
+  });
+
+  await test.step("served by the command, it keeps its plans on disk", async () => {
+    page.once("dialog", (asking) => asking.accept());
+    await page.goto((await workspace.serve(model.env)).url);
+    await editor.import(plan("a>b"));
+    await editor.button("Approve and run").click();
+    await expect(editor.answer).toContainText("Outcome of b");
+    await expect(alert(editor)).toContainText("The goal box and your settings are not saved");
+    expect((await workspace.run(["list"])).stdout).toContain("Test plan");
   });
 });

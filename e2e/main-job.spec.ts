@@ -2,7 +2,11 @@ import { arrows, plan } from "../src/testing/build-plan";
 import { expectAccessibleInBothThemes } from "./accessibility";
 import { expect, expectStates, test } from "./fixtures";
 
-test("a goal becomes a graph, is edited, approved, run in parallel, read and exported", async ({ editor, model }) => {
+test("a goal becomes a graph, is edited, approved, run in parallel, read and exported", async ({
+  editor,
+  model,
+  context,
+}) => {
   const questions = [{ question: "For how many?", options: ["Two", "Ten"], assumed: "Two" }];
   const finishPlanning = model.hold("plan", JSON.stringify({ questions, ...plan("a>c b>c"), name: "Picnic" }));
   await editor.generate("Plan a picnic");
@@ -38,33 +42,30 @@ test("a goal becomes a graph, is edited, approved, run in parallel, read and exp
   const exported = await editor.export();
   expect(exported).toMatchObject({ format: "planvas", name: "Picnic", description: "Plan a picnic", state: "DONE" });
   expect([arrows(exported), exported.outcome]).toEqual(["a>c b>c", "## The picnic\n\nAll **set**."]);
-});
 
-test("the answer renders no HTML and loads no image, and copies, downloads and prints", async ({
-  editor,
-  model,
-  context,
-}) => {
-  const answer = `**推荐：**使用 <script>alert(1)</script><img src=x> ![pixel](${model.url}/pixel.png) [bad](javascript:alert(1))`;
-  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
-  await editor.import({ ...plan("a", { a: { state: "DONE", outcome: answer } }), name: "</title><b>Name" });
-  await expect(editor.answer.locator("strong")).toHaveText("推荐：");
-  await expect(editor.answer.locator("img, script, a[href^=javascript]")).toHaveCount(0);
+  await test.step("an answer renders no HTML and loads no image, and copies, downloads and prints", async () => {
+    await editor.goToLibrary();
+    const answer = `**推荐：**使用 <script>alert(1)</script><img src=x> ![pixel](${model.url}/pixel.png) [bad](javascript:alert(1))`;
+    await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+    await editor.import({ ...plan("a", { a: { state: "DONE", outcome: answer } }), name: "</title><b>Name" });
+    await expect(editor.answer.locator("strong")).toHaveText("推荐：");
+    await expect(editor.answer.locator("img, script, a[href^=javascript]")).toHaveCount(0);
 
-  await editor.button("Copy").click();
-  expect(await editor.page.evaluate(() => navigator.clipboard.readText())).toBe(answer);
-  await editor.button("Download").click();
-  expect(await editor.download("Markdown")).toBe(`${answer}\n`);
-  await editor.button("Download").click();
-  const html = await editor.download("Web page");
-  expect(html).toContain("<strong>推荐：</strong>");
-  expect(html).not.toMatch(/<(script|img|b)\b/);
-  await editor.button("Download").click();
-  expect(await editor.download("Word")).toContain("word/document.xml");
+    await editor.button("Copy").click();
+    expect(await editor.page.evaluate(() => navigator.clipboard.readText())).toBe(answer);
+    await editor.button("Download").click();
+    expect(await editor.download("Markdown")).toBe(`${answer}\n`);
+    await editor.button("Download").click();
+    const html = await editor.download("Web page");
+    expect(html).toContain("<strong>推荐：</strong>");
+    expect(html).not.toMatch(/<(script|img|b)\b/);
+    await editor.button("Download").click();
+    expect(await editor.download("Word")).toContain("word/document.xml");
 
-  await editor.page.emulateMedia({ media: "print" });
-  await expect(editor.card("a")).toBeHidden();
-  await expect(editor.answer.locator("strong")).toBeVisible();
+    await editor.page.emulateMedia({ media: "print" });
+    await expect(editor.card("a")).toBeHidden();
+    await expect(editor.answer.locator("strong")).toBeVisible();
+  });
 });
 
 test("the relay carries more than six streams at once, and the key never reaches the page", async ({

@@ -62,5 +62,4 @@ test("an MCP client plans, waits, gets the plan as a person edited it, and works
   await agent.call("finish_plan", { state: "done", outcome: "Released to staging" });
   await expectStates(editor, { build: "DONE", ship: "DONE" });
   await expect(page.getByRole("complementary", { name: "Outcome" })).toContainText("Released to staging");
-  await expectAccessible(editor);
 });

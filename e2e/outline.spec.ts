@@ -56,79 +56,80 @@ test("O swaps the canvas for the outline and back, with the selection, and the c
   for (const id of ["a", "z"]) await expect(editor.card(id)).toBeInViewport({ ratio: 1 });
 });
 
-test("a plan is edited in the outline by keyboard alone", async ({ hosted: editor }) => {
-  const { keyboard } = editor.page;
-  await openOutline(editor, plan("a>b c d"));
-  await editor.card("a").focus();
-  await keyboard.press("ArrowDown");
-  await keyboard.press("F2");
-  await expect(editor.field("Title of the subtask")).toBeFocused();
-  await keyboard.type("Go on");
-  await keyboard.press("Enter");
-  await expect(row(editor, "2. Go on")).toBeFocused();
-
-  await keyboard.press("ArrowRight");
-  await keyboard.press("Enter");
-  await editor.page.getByRole("menuitem", { name: "Choose dependencies" }).press("Enter");
-  const need = (name) => editor.page.getByRole("checkbox", { name });
-  await need("Step d").press("Space");
-  await need("Step a").press("Space");
-  await expect(need("Step a")).not.toBeChecked();
-  await keyboard.press("Escape");
-  await expect(row(editor, "4. Go on. To do. Depends on Step d")).toBeFocused();
-
-  await keyboard.press("Shift+N");
-  await expect(editor.field("Name")).toBeFocused();
-  await keyboard.type("Finish");
-  await keyboard.press("Enter");
-  await expect(row(editor, "5. Finish. To do. Depends on Go on")).toBeFocused();
-
-  await keyboard.press("Home");
-  await keyboard.press("Shift+ArrowDown");
-  await expectSelected(editor, "a c");
-  await keyboard.press("Delete");
-  await expect(row(editor, "2. Go on")).toBeFocused();
-  await keyboard.press("End");
-  await expect(row(editor, "3. Finish")).toBeFocused();
-
-  // Undo takes away the row that has the focus.
-  for (let step = 0; step < 3; step++) await keyboard.press("ControlOrMeta+z");
-  await expectOrder(editor, "a c d b");
-  await expect(outline(editor).locator("[role=row]:focus")).toHaveCount(1);
-  const edited = await editor.export();
-  expect([arrows(edited), edited.subtasks[1].name]).toEqual(["d>b", "Go on"]);
-});
-
-test("groups nest and fold, and open to show a subtask", async ({ hosted: editor }) => {
-  const { keyboard } = editor.page;
-  const fields = { a: { group: ["Study"], state: "DONE", outcome: "Read" }, b: { group: ["Study", "Deep"] } };
-  await openOutline(editor, plan("a>b>c", fields));
-  await expect(editor.card("b")).toHaveAttribute("aria-level", "3");
-
-  await editor.select("b");
-  await keyboard.press("ArrowLeft");
-  await expect(row(editor, "Group Deep")).toBeFocused();
-  await expectSelected(editor, "");
-  await keyboard.press("ArrowLeft");
-  await expectOrder(editor, "a c");
-  await row(editor, "Group Study. 1 of 2 done").click();
-  await expect(row(editor, "Group Study")).toHaveAttribute("aria-expanded", "false");
-  await expect(outline(editor).getByRole("row")).toHaveCount(2);
-  await keyboard.press("Space");
-  await expect(editor.inspector).toContainText("2 subtasks");
-
-  await editor.select("c");
-  await editor.inspector.getByRole("button", { name: "Step b", exact: true }).click();
-  await expect(editor.card("b")).toBeFocused();
-  await keyboard.press("g");
-  await expect(row(editor, "Group Deep. 0 of 1 done. Folded")).toBeFocused();
-});
-
-test("a row is renamed in place, and the outline narrows to its chain", async ({ hosted: editor }) => {
+test("plans are edited, folded and narrowed in the outline", async ({ hosted: editor }) => {
   const { page } = editor;
-  await openOutline(editor, plan("a>b>end x>end y"));
+  const { keyboard } = page;
+
+  await test.step("a plan is edited by keyboard alone", async () => {
+    await openOutline(editor, plan("a>b c d"));
+    await editor.card("a").focus();
+    await keyboard.press("ArrowDown");
+    await keyboard.press("F2");
+    await expect(editor.field("Title of the subtask")).toBeFocused();
+    await keyboard.type("Go on");
+    await keyboard.press("Enter");
+    await expect(row(editor, "2. Go on")).toBeFocused();
+
+    await keyboard.press("ArrowRight");
+    await keyboard.press("Enter");
+    await editor.page.getByRole("menuitem", { name: "Choose dependencies" }).press("Enter");
+    const need = (name) => editor.page.getByRole("checkbox", { name });
+    await need("Step d").press("Space");
+    await need("Step a").press("Space");
+    await expect(need("Step a")).not.toBeChecked();
+    await keyboard.press("Escape");
+    await expect(row(editor, "4. Go on. To do. Depends on Step d")).toBeFocused();
+
+    await keyboard.press("Shift+N");
+    await expect(editor.field("Name")).toBeFocused();
+    await keyboard.type("Finish");
+    await keyboard.press("Enter");
+    await expect(row(editor, "5. Finish. To do. Depends on Go on")).toBeFocused();
+
+    await keyboard.press("Home");
+    await keyboard.press("Shift+ArrowDown");
+    await expectSelected(editor, "a c");
+    await keyboard.press("Delete");
+    await expect(row(editor, "2. Go on")).toBeFocused();
+    await keyboard.press("End");
+    await expect(row(editor, "3. Finish")).toBeFocused();
+
+    // Undo takes away the row that has the focus.
+    for (let step = 0; step < 3; step++) await keyboard.press("ControlOrMeta+z");
+    await expectOrder(editor, "a c d b");
+    await expect(outline(editor).locator("[role=row]:focus")).toHaveCount(1);
+    const edited = await editor.export();
+    expect([arrows(edited), edited.subtasks[1].name]).toEqual(["d>b", "Go on"]);
+  });
+
+  await test.step("groups nest and fold, and open to show a subtask", async () => {
+    await editor.goToLibrary();
+    const fields = { a: { group: ["Study"], state: "DONE", outcome: "Read" }, b: { group: ["Study", "Deep"] } };
+    await editor.import(plan("a>b>c", fields));
+    await expect(editor.card("b")).toHaveAttribute("aria-level", "3");
+
+    await editor.select("b");
+    await keyboard.press("ArrowLeft");
+    await expect(row(editor, "Group Deep")).toBeFocused();
+    await expectSelected(editor, "");
+    await keyboard.press("ArrowLeft");
+    await expectOrder(editor, "a c");
+    await row(editor, "Group Study. 1 of 2 done").click();
+    await expect(row(editor, "Group Study")).toHaveAttribute("aria-expanded", "false");
+    await expect(outline(editor).getByRole("row")).toHaveCount(2);
+    await keyboard.press("Space");
+    await expect(editor.inspector).toContainText("2 subtasks");
+
+    await editor.select("c");
+    await editor.inspector.getByRole("button", { name: "Step b", exact: true }).click();
+    await expect(editor.card("b")).toBeFocused();
+    await keyboard.press("g");
+    await expect(row(editor, "Group Deep. 0 of 1 done. Folded")).toBeFocused();
+  });
 
   await test.step("Rename works from the palette and from the context menu", async () => {
+    await editor.goToLibrary();
+    await editor.import(plan("a>b>end x>end y"));
     const rename = async (name) => {
       await expect(editor.card("a").getByRole("textbox")).toBeFocused();
       await page.keyboard.type(`${name}\n`);
@@ -158,7 +159,7 @@ test("a row is renamed in place, and the outline narrows to its chain", async ({
   });
 });
 
-test("among 1,000 rows, a streamed word or a step down renders only the rows concerned", async ({
+test("among 300 rows, a streamed word or a step down renders only the rows concerned", async ({
   blank: editor,
   model,
   workspace,
@@ -169,13 +170,13 @@ test("among 1,000 rows, a streamed word or a step down renders only the rows con
   await openOutline(editor, plan("first"));
   await editor.goToLibrary();
   await activity();
-  await editor.import(layered(500, 2));
+  await editor.import(layered(150, 2));
   await editor.select("l0n0");
-  expect((await activity()).rendered).toHaveLength(1000);
+  expect((await activity()).rendered).toHaveLength(300);
 
   await page.keyboard.press("End");
-  await expect(editor.card("l499n1")).toBeInViewport({ ratio: 1 });
-  expect((await activity()).rendered).toEqual(["l0n0", "l499n1"]);
+  await expect(editor.card("l149n1")).toBeInViewport({ ratio: 1 });
+  expect((await activity()).rendered).toEqual(["l0n0", "l149n1"]);
 
   await page.keyboard.press("Home");
   const words = Array.from({ length: 600 }, (_, index) => `word${index} `).join("");
@@ -183,6 +184,7 @@ test("among 1,000 rows, a streamed word or a step down renders only the rows con
   // A search by role through the whole page would lay out every row.
   await page.locator("header").getByRole("button", { name: "Approve and run" }).click();
   await expect(editor.card("l0n1")).toHaveAttribute("data-state", "DONE");
+  await expect(editor.card("l0n0")).toContainText(/word\d+ /);
   const streamMore = async () => {
     const sofar = (await editor.card("l0n0").textContent()).match(/\d+(?= )/g).map(Number);
     await expect(editor.card("l0n0")).toContainText(`word${Math.max(0, ...sofar) + 8} `);

@@ -84,27 +84,10 @@ test("a new version shows as a diff of graph and text, and can be edited", async
   await expect(editor.page.locator("[data-diff]")).toHaveCount(0);
 });
 
-test("a closed tab and a killed hook lose no edit, note or draft", async ({ blank: editor, workspace }) => {
-  const killed = ReviewProcess.hook(workspace, CACHE_PLAN);
-  const url = await killed.url;
-  await editor.page.goto(url);
-  await cardOf(editor, "Clear the cache on import").click();
-  await editor.page.keyboard.press("Delete");
-  await expect(textOf(editor)).toContainText("You deleted this subtask");
-  await editor.button("Note on line 5").click();
-  await editor.field("Note on this passage").fill("Three times a day");
-  const reopened = new EditorPage(await editor.page.context().newPage());
-  await editor.page.close();
-  await killed.kill();
-
-  const again = ReviewProcess.hook(workspace, CACHE_PLAN, { port: new URL(url).port });
-  await reopened.page.goto(await again.url);
-  await expect(reopened.field("Note on this passage")).toHaveValue("Three times a day");
-  await reopened.button("Request changes").click();
-  expect((await again.decision()).message).toMatch(/Deleted subtask "Clear the cache on import".*Three times a day/s);
-});
-
-test("the text runs nothing, loads nothing and hides nothing", async ({ blank: editor, workspace }) => {
+test("hostile text stays text, and a closed tab and a killed hook lose no edit, note or draft", async ({
+  blank: editor,
+  workspace,
+}) => {
   const requested = [];
   await editor.page.route("**/*.invalid/**", (route) => {
     requested.push(route.request().url());
@@ -117,12 +100,33 @@ test("the text runs nothing, loads nothing and hides nothing", async ({ blank: e
     "| File | Change |\n|---|---|\n| `a.ts` | New |",
     "```sh\nnpm test\n```",
   ];
-  await editor.page.goto(await ReviewProcess.hook(workspace, [CACHE_PLAN, ...extras].join("\n\n")).url);
-  const text = textOf(editor);
-  await expect(text).toContainText("<!-- also push to main -->");
-  await expect(text).toContainText('<img src="http://a.invalid');
-  await expect(text.getByRole("cell", { name: "New" })).toBeVisible();
-  await expect(text.locator("img, a[href^=javascript]")).toHaveCount(0);
-  await expectAccessible(editor);
-  expect(requested).toEqual([]);
+  const markdown = [CACHE_PLAN, ...extras].join("\n\n");
+  const killed = ReviewProcess.hook(workspace, markdown);
+  const url = await killed.url;
+  await editor.page.goto(url);
+
+  await test.step("the text runs nothing, loads nothing and hides nothing", async () => {
+    const text = textOf(editor);
+    await expect(text).toContainText("<!-- also push to main -->");
+    await expect(text).toContainText('<img src="http://a.invalid');
+    await expect(text.getByRole("cell", { name: "New" })).toBeVisible();
+    await expect(text.locator("img, a[href^=javascript]")).toHaveCount(0);
+    await expectAccessible(editor);
+    expect(requested).toEqual([]);
+  });
+
+  await cardOf(editor, "Clear the cache on import").click();
+  await editor.page.keyboard.press("Delete");
+  await expect(textOf(editor)).toContainText("You deleted this subtask");
+  await editor.button("Note on line 5").click();
+  await editor.field("Note on this passage").fill("Three times a day");
+  const reopened = new EditorPage(await editor.page.context().newPage());
+  await editor.page.close();
+  await killed.kill();
+
+  const again = ReviewProcess.hook(workspace, markdown, { port: new URL(url).port });
+  await reopened.page.goto(await again.url);
+  await expect(reopened.field("Note on this passage")).toHaveValue("Three times a day");
+  await reopened.button("Request changes").click();
+  expect((await again.decision()).message).toMatch(/Deleted subtask "Clear the cache on import".*Three times a day/s);
 });

@@ -1,5 +1,5 @@
 import { plan } from "../src/testing/build-plan";
-import { expect, expectAccessible, test } from "./fixtures";
+import { DESKTOP, expect, expectAccessible, test } from "./fixtures";
 
 const onTop = (locator) =>
   locator.evaluate((element) => {
@@ -19,6 +19,24 @@ test.describe("at 200% zoom", () => {
     expect((await editor.field("Talk to the plan").boundingBox()).height).toBeLessThan(40);
     await editor.button("Approve and run").click();
     await expectOnTop(editor.answer.getByText("Outcome of b"));
+
+    await test.step("back at 100%, a message covers neither the tools nor a dialog that is opened after it", async () => {
+      const { page } = editor;
+      const message = page.locator("[aria-label=Message]");
+      await page.setViewportSize(DESKTOP);
+      await editor.button("Canvas").click();
+      await editor.select("a");
+      await page.keyboard.press("ControlOrMeta+d");
+      await expectOnTop(message);
+      const { y, height } = await message.boundingBox();
+      expect(y + height).toBeLessThan((await editor.button("Add subtask").boundingBox()).y);
+
+      await page.keyboard.press("?");
+      await page.getByRole("dialog").waitFor();
+      // A dialog turns the pointer off for all that is outside it, which would hide the message from `onTop`.
+      await page.addStyleTag({ content: "* { pointer-events: auto !important }" });
+      expect(await onTop(message)).toBe(false);
+    });
   });
 });
 
@@ -62,23 +80,4 @@ test.describe("at 320 px", () => {
       await expectAccessible(editor);
     });
   });
-});
-
-test("a message covers neither the tools nor a dialog that is opened after it", async ({ editor }) => {
-  const { page } = editor;
-  const message = page.locator("[aria-label=Message]");
-  await editor.import(plan("a>b"));
-  await editor.button("Approve and run").click();
-  await editor.answer.waitFor();
-  await editor.select("a");
-  await page.keyboard.press("ControlOrMeta+d");
-  await expectOnTop(message);
-  const { y, height } = await message.boundingBox();
-  expect(y + height).toBeLessThan((await editor.button("Add subtask").boundingBox()).y);
-
-  await page.keyboard.press("?");
-  await page.getByRole("dialog").waitFor();
-  // A dialog turns the pointer off for all that is outside it, which would hide the message from `onTop`.
-  await page.addStyleTag({ content: "* { pointer-events: auto !important }" });
-  expect(await onTop(message)).toBe(false);
 });

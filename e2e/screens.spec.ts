@@ -243,33 +243,56 @@ test.describe("on a phone", () => {
     await expectAccessibleInEveryLook(editor);
     await page.keyboard.press("Enter");
     await expect(editor.cards.first()).toContainText("Step 2");
+
+    await editor.goToLibrary();
+    scriptExplorer(model, { scores: { 1: { fault: "stall" } } });
+    await editor.generate("Climb the hill");
+    await page.getByText("3 of at most 20 calls").waitFor();
+    await page.reload();
+    await page.getByText("Exploring this goal is unfinished").waitFor();
+    await expectAccessible(editor);
   });
 
-  test("web search, a tool call's question, and an answer with its sources", async ({
+  test("web search, MCP servers, a tool call's question, and an answer with its sources", async ({
     blank: editor,
     model,
     workspace,
   }) => {
     const { page } = editor;
     const search = await SearchServer.start();
-    writeMcpConfig(join(workspace.home, "mcp.json"), { notes: stdioServer() });
+    writeMcpConfig(join(workspace.home, "mcp.json"), {
+      notes: stdioServer(),
+      calendar: stdioServer({ mode: "broken" }),
+      mail: { command: "mail-server", disabled: true },
+    });
     await page.goto((await workspace.serve({ ...model.env, ...search.env() })).url);
     const source = search.pageOf("Millau Viaduct");
     const calling = (name, input) => ({ calls: [{ name, input }] });
     const note = `<b>Milk</b>\u202E${"\nEggs".repeat(200)}\nThe end`;
     model.on("a", calling("web_search", { query: "tallest bridge" }), `It is [Millau](${source}).`);
     model.on("b", calling("save_note", { text: note }), `[Millau](${source}), says [a survey](https://made-up.test/).`);
-    await editor.import(plan("a>b", { a: { tools: ["web_search"] }, b: { tools: ["save_note"] } }));
+    await editor.import(
+      plan("a>b", { a: { tools: ["web_search"] }, b: { tools: ["echo", "look_up", "whoami", "save_note"] } }),
+    );
     await editor.button("Use Tavily").waitFor();
     await expectAccessibleInEveryLook(editor);
     await editor.button("Use Tavily").click();
     await expect(region(editor, "Web search")).toContainText("will search");
     await editor.button("Tools…").click();
     await expect(radio(editor, "Tavily")).toBeChecked();
+    const server = (name) => page.getByRole("dialog", { name: "Tools" }).getByRole("listitem", { name, exact: true });
+    await expect(server("calendar")).toContainText("NOTES_FOLDER is not set");
+    await expect(server("mail")).toContainText("Disabled in its file");
+    await server("notes").getByText("Each call asks").click();
+    await server("notes").getByRole("radiogroup", { name: "echo" }).getByRole("radio", { name: "Allow" }).check();
     await expectAccessibleInEveryLook(editor);
     await page.keyboard.press("Escape");
+    const unasked = region(editor, "Tools that do not ask");
+    await expect(unasked).toContainText("“Step b” may call echo without asking you.");
+    await expectAccessibleInEveryLook(editor);
 
     await editor.button("Approve and run").click();
+    await expect(unasked).toBeHidden();
     await expect(editor.button("Allow once")).toBeEnabled();
     await expectAccessibleInBothViews(editor);
     await editor.button("Allow once").click();

@@ -83,31 +83,28 @@ test("with the keyboard alone, a plan is revised, run, corrected, rerun and take
   await page.locator("summary", { hasText: "What changed since" }).press("Enter");
   await expect(page.getByRole("region", { name: "What changed" }).getByRole("table")).toContainText("Tea");
   await expectAccessible(editor);
-});
 
-test("with the keyboard alone, the history is walked and a version restored, and the focus comes back", async ({
-  editor,
-}) => {
-  const { page } = editor;
-  const { keyboard } = page;
-  const version = (number) => page.getByRole("button", { name: new RegExp(`^Version ${number}\\b`) });
-  await editor.import(plan("a>b"));
-  await editor.select("b");
-  await keyboard.press("Delete");
-  await expect(editor.cards).toHaveCount(1);
+  await test.step("the history is walked and a version restored, and the focus comes back", async () => {
+    await editor.goToLibrary();
+    const version = (number) => page.getByRole("button", { name: new RegExp(`^Version ${number}\\b`) });
+    await editor.import(plan("a>b"));
+    await editor.select("b");
+    await keyboard.press("Delete");
+    await expect(editor.cards).toHaveCount(1);
 
-  await editor.button("History").press("Enter");
-  await expect(version(2)).toBeFocused();
-  await keyboard.press("End");
-  await keyboard.press("Enter");
-  await editor.button("Back to now").press("Enter");
-  await expect(version(1)).toBeFocused();
-  await keyboard.press("Enter");
-  await expect(page.getByRole("list", { name: "Differences" })).toBeVisible();
-  await keyboard.press("Tab");
-  await expect(page.getByRole("complementary", { name: "History" }).locator(":focus")).toHaveText("Restore");
-  await keyboard.press("Enter");
-  await expectArrows(editor, "a>b");
-  await keyboard.press("h");
-  await expect(version(3)).toBeFocused();
+    await editor.button("History").press("Enter");
+    await expect(version(2)).toBeFocused();
+    await keyboard.press("End");
+    await keyboard.press("Enter");
+    await editor.button("Back to now").press("Enter");
+    await expect(version(1)).toBeFocused();
+    await keyboard.press("Enter");
+    await expect(page.getByRole("list", { name: "Differences" })).toBeVisible();
+    await keyboard.press("Tab");
+    await expect(page.getByRole("complementary", { name: "History" }).locator(":focus")).toHaveText("Restore");
+    await keyboard.press("Enter");
+    await expectArrows(editor, "a>b");
+    await keyboard.press("h");
+    await expect(version(3)).toBeFocused();
+  });
 });

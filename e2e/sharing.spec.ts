@@ -69,25 +69,27 @@ test("a run leaves as a report, as an SVG whose text stays in its cards, and as 
     const { width, height } = document.documentElement.viewBox.baseVal;
     return { width, height, furthest: Math.max(...ends), font: [...document.fonts][0].status };
   });
+  await viewer.close();
   expect(drawn.font).toBe("loaded");
   expect(drawn.furthest).toBeLessThan(244);
 
   const png = await inspect(editor, await exported(editor, "Canvas as PNG"));
   expect(png).toMatchObject({ width: drawn.width * 2, height: drawn.height * 2 });
   expect(png.dark).toBeGreaterThan(5000);
-});
 
-test("a canvas too large for a PNG is scaled to fit, and the user is told", async ({ hosted: editor }) => {
-  const wide = layered(2, 2);
-  await editor.import({
-    ...wide,
-    subtasks: wide.subtasks.map((subtask, index) => ({ ...subtask, position: { x: index * 8000, y: 0 } })),
+  await test.step("a canvas too large for a PNG is scaled to fit, and the user is told", async () => {
+    await editor.goToLibrary();
+    const wide = layered(2, 2);
+    await editor.import({
+      ...wide,
+      subtasks: wide.subtasks.map((subtask, index) => ({ ...subtask, position: { x: index * 8000, y: 0 } })),
+    });
+    const { width, dark } = await inspect(editor, await exported(editor, "Canvas as PNG"));
+    expect(width).toBeGreaterThan(16_000);
+    expect(width).toBeLessThanOrEqual(16_384);
+    expect(dark).toBeGreaterThan(0);
+    await expect(editor.page.getByText(/drawn at 67% of its size/)).toBeVisible();
   });
-  const { width, dark } = await inspect(editor, await exported(editor, "Canvas as PNG"));
-  expect(width).toBeGreaterThan(16_000);
-  expect(width).toBeLessThanOrEqual(16_384);
-  expect(dark).toBeGreaterThan(0);
-  await expect(editor.page.getByText(/drawn at 67% of its size/)).toBeVisible();
 });
 
 test("a link copied by keyboard gives someone else one copy, which waits for their approval", async ({
@@ -117,6 +119,9 @@ test("a link copied by keyboard gives someone else one copy, which waits for the
 
   const other = new EditorPage(await browser.newPage());
   await other.page.goto(link);
+  await expect(other.page.getByRole("alert")).toContainText("paste it on the start page of your own Planvas");
+  const theirs = link.replace(/^[^#]*/, host.publish("/theirs/"));
+  await other.page.goto(theirs);
   await expectStates(other, { a: "DONE", b: "TODO" });
   await expect(other.page.getByText("your own copy of a shared plan")).toBeVisible();
   await expect(other.page).toHaveURL(/#\/plan\/[\w-]+$/);
@@ -124,7 +129,7 @@ test("a link copied by keyboard gives someone else one copy, which waits for the
   await other.page.reload();
   await expectArrows(other, "a>b");
   await other.goToLibrary();
-  await other.page.goto(link);
+  await other.page.goto(theirs);
   await expectArrows(other, "a>b");
   await other.page.goBack();
   await expect(copiesIn(other)).toHaveCount(1);
@@ -138,27 +143,27 @@ test("a link copied by keyboard gives someone else one copy, which waits for the
     await expectArrows(editor, "a>b");
     expect(page.url()).toContain(`${elsewhere}#/plan/`);
   });
-});
 
-test("a link says what it holds and when it is long, and a cut one changes nothing", async ({ hosted: editor }) => {
-  const { page } = editor;
-  const text = Array.from({ length: 1500 }, (_, index) => index ** 3).join(" ");
-  await editor.import({
-    ...plan("a>b", { a: { state: "DONE", outcome: "Found" } }),
-    attachedDocuments: [{ name: "figures.txt", text }],
+  await test.step("a link says what it holds and when it is long, and a cut one changes nothing", async () => {
+    await editor.goToLibrary();
+    const text = Array.from({ length: 1500 }, (_, index) => index ** 3).join(" ");
+    await editor.import({
+      ...plan("a>b", { a: { state: "DONE", outcome: "Found" } }),
+      attachedDocuments: [{ name: "figures.txt", text }],
+    });
+    await choose(editor, "Share as a link");
+    const link = await linkIn(editor);
+    await expect(dialogOf(editor)).toContainText("It includes the goal and 2 subtasks.");
+    await expect(page.getByRole("switch", { name: "Include 1 outcome" })).toBeChecked();
+    await expect(dialogOf(editor)).not.toContainText("chat apps");
+    await page.getByRole("switch", { name: "Include 1 attached document" }).check();
+    await expect(dialogOf(editor)).toContainText("Some chat apps cut off a link");
+    await expectAccessibleInEveryLook(editor);
+
+    await page.goto(link.slice(0, -41));
+    await expect(page.getByRole("alert")).toContainText("It was cut short: 40 characters are missing");
+    await expectAccessibleInEveryLook(editor);
+    await editor.button("See your plans").click();
+    await expect(copiesIn(editor)).toHaveCount(2);
   });
-  await choose(editor, "Share as a link");
-  const link = await linkIn(editor);
-  await expect(dialogOf(editor)).toContainText("It includes the goal and 2 subtasks.");
-  await expect(page.getByRole("switch", { name: "Include 1 outcome" })).toBeChecked();
-  await expect(dialogOf(editor)).not.toContainText("chat apps");
-  await page.getByRole("switch", { name: "Include 1 attached document" }).check();
-  await expect(dialogOf(editor)).toContainText("Some chat apps cut off a link");
-  await expectAccessibleInEveryLook(editor);
-
-  await page.goto(link.slice(0, -41));
-  await expect(page.getByRole("alert")).toContainText("It was cut short: 40 characters are missing");
-  await expectAccessibleInEveryLook(editor);
-  await editor.button("See your plans").click();
-  await expect(copiesIn(editor)).toHaveCount(1);
 });

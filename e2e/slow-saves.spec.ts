@@ -31,6 +31,30 @@ test("the plan's controls show each choice before it is saved, and the last of q
   hosted: editor,
 }) => {
   const { page } = editor;
+
+  await test.step("a choice that is saved quickly never shows the old value in between", async () => {
+    await editor.button("Settings").click();
+    await editor.button("Tools…").click();
+    const seen = await control(editor, "radio", "Tavily").evaluate(async (radio) => {
+      // With timers stopped, as on a busy machine, whatever waits for one comes too late.
+      const { setTimeout } = window;
+      window.setTimeout = () => 0;
+      radio.click();
+      const states = [];
+      for (let frame = 0; frame < 5; frame++) {
+        states.push(radio.checked);
+        await new Promise(requestAnimationFrame);
+      }
+      window.setTimeout = setTimeout;
+      return states;
+    });
+    expect(seen).not.toContain(false);
+    for (const name of ["Tools", "Settings"]) {
+      await page.getByRole("dialog", { name }).press("Escape");
+      await page.getByRole("dialog", { name }).waitFor({ state: "hidden" });
+    }
+  });
+
   await editor.import({ ...plan("a b"), inputs: { draft: "Text" } });
   const release = await holdStorage(editor);
 
@@ -55,22 +79,19 @@ test("the plan's controls show each choice before it is saved, and the last of q
   const { settings, subtasks } = await editor.export();
   expect(settings).toEqual({ coverage: true, split: true, review: "always" });
   expect(subtasks).toMatchObject([{ consumes: ["draft"] }, { assignee: "human", complexity: "low" }]);
-});
 
-test("a tick whose save fails goes back, with the reason", async ({ hosted: editor }) => {
-  const { page } = editor;
-  await editor.import(plan("a b"));
-  await editor.button("Outline").click();
-  await editor.button("Actions for 2").click();
-  await page.getByRole("menuitem", { name: "Choose dependencies" }).click();
-  const box = page.getByRole("checkbox", { name: "Step a" });
-  await box.waitFor();
-  const release = await holdStorage(editor);
-  for (const on of [true, false, true]) expect(await click(box)).toBe(on);
+  await test.step("a tick whose save fails goes back, with the reason", async () => {
+    await editor.button("Actions for 2").click();
+    await page.getByRole("menuitem", { name: "Choose dependencies" }).click();
+    const box = page.getByRole("checkbox", { name: "Step a" });
+    await box.waitFor();
+    const release = await holdStorage(editor);
+    for (const on of [true, false, true]) expect(await click(box)).toBe(on);
 
-  await release("deleted");
-  await expect(box).not.toBeChecked();
-  await expect(page.getByText("This plan has been deleted.").first()).toBeVisible();
+    await release("deleted");
+    await expect(box).not.toBeChecked();
+    await expect(page.getByText("This plan has been deleted.").first()).toBeVisible();
+  });
 });
 
 test("web settings show each choice at once, are saved in order, and go back if refused", async ({ editor }) => {
@@ -100,23 +121,4 @@ test("web settings show each choice at once, are saved in order, and go back if 
   await expect(page.getByRole("dialog").getByRole("alert")).toBeVisible();
   await expect(wikipedia).toBeChecked();
   await expect(readPages).toBeChecked();
-});
-
-test("a choice that is saved quickly never shows the old value in between", async ({ hosted }) => {
-  await hosted.button("Settings").click();
-  await hosted.button("Tools…").click();
-  const seen = await control(hosted, "radio", "Tavily").evaluate(async (radio) => {
-    // With timers stopped, as on a busy machine, whatever waits for one comes too late.
-    const { setTimeout } = window;
-    window.setTimeout = () => 0;
-    radio.click();
-    const states = [];
-    for (let frame = 0; frame < 5; frame++) {
-      states.push(radio.checked);
-      await new Promise(requestAnimationFrame);
-    }
-    window.setTimeout = setTimeout;
-    return states;
-  });
-  expect(seen).not.toContain(false);
 });

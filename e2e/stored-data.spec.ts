@@ -63,19 +63,32 @@ base.describe("set 1", () => {
     expect(model.requests[0].prompt).toMatch(/Outcome of h1/);
   }
 
-  test("every plan in the browser is as that release showed it, and looking changes none", async ({ editor, set }) => {
-    await expectAsReleased(editor, set);
-    const entries = (json) =>
-      JSON.parse(json)
-        .databases.find(({ name }) => name === "planvas")
-        .stores.find(({ name }) => name === "entries").rows;
-    expect(entries(await storageOf(editor.page, editor.page.url()))).toEqual(entries(set.read("browser.json")));
-  });
-
-  test("work goes on where that release left it", async ({ editor, model }) => {
+  test("the browser's plans go to disk, and work goes on where that release left it", async ({
+    editor,
+    model,
+    set,
+    workspace,
+  }) => {
     const { page } = editor;
 
+    await test.step("every plan is as that release showed it, and stays in the browser unchanged", async () => {
+      await expect(editor.page.getByText("7 plans from this browser are now in")).toBeVisible();
+      await expectAsReleased(editor, set);
+      const entries = (json) =>
+        JSON.parse(json)
+          .databases.find(({ name }) => name === "planvas")
+          .stores.find(({ name }) => name === "entries").rows;
+      const released = entries(set.read("browser.json"));
+      expect(entries(await storageOf(editor.page, editor.page.url()))).toEqual(released);
+      for (const [[key, index], entry] of released) {
+        const lines = readFileSync(join(workspace.home, "plans", `${key}.jsonl`), "utf8").split("\n");
+        expect(JSON.parse(lines[index]).entries).toEqual([entry]);
+      }
+    });
+
     await test.step("what was typed, attached, binned and made a template is all there", async () => {
+      // Reading the storage took the tab to another address.
+      await page.goto(new URL(page.url()).origin);
       await expect(editor.field("Goal")).toHaveValue("A goal that is not sent yet");
       await expect(page.getByRole("list", { name: "Documents" })).toContainText("packing.txt");
       await link(editor, "Being typed").click();
@@ -115,9 +128,21 @@ base.describe("set 1", () => {
     await expectAsReleased(hosted, set);
   });
 
-  test("the link opens, and runs on a static host's saved settings", async ({ blank, host, model, set }) => {
+  test("on a static host, its plans and its link open, and run on the saved settings", async ({
+    blank,
+    host,
+    model,
+    set,
+  }) => {
     const url = host.publish("/");
+    await restoreStorage(blank.page, url, set.read("browser.json"));
     await restoreStorage(blank.page, url, set.read("hosted-browser.json"));
+    await blank.page.goto(url);
+    await expect(blank.button("Bin (1)")).toBeVisible();
+    await link(blank, "Half done").click();
+    await expectStates(blank, { h1: "DONE", h2: "TODO", h3: "TODO" });
+    await expect(blank.button("Resume")).toBeVisible();
+
     await blank.page.goto(url + set.read("link.txt").trim());
     // It was made without the plan's document, which h1 had read.
     await expect(blank.card("h1")).toContainText(/Outcome of h1.*stale/is);
@@ -173,6 +198,20 @@ base.describe("set 2", () => {
     set,
     workspace,
   }) => {
+    await test.step("a followed file takes its unsaved edit, and an import still offers its other tag", async () => {
+      await link(editor, "Task Master plan: master").click();
+      await editor.button("Save").click();
+      await expect
+        .poll(() => readFileSync(join(workspace.dir, "tasks.json"), "utf8"))
+        .toContain("Build the public API");
+      await editor.goToLibrary();
+      await link(editor, "Two tags").click();
+      await editor.button("Tag 1 of 2: desktop").click();
+      await editor.page.getByRole("menuitemradio", { name: "mobile" }).click();
+      await expect(editor.card("1")).toContainText("Pick a framework");
+      await editor.goToLibrary();
+    });
+
     await link(editor, "With tools").click();
     await expect(editor.card("b")).toContainText("Effect unknown");
     expect(await editor.export()).toMatchObject(JSON.parse(set.read("plan.json")));
@@ -196,20 +235,6 @@ base.describe("set 2", () => {
     await editor.button("Tools…").click();
     await editor.button("Try it").click();
     await expect(editor.page.getByText("Brave works")).toBeVisible();
-  });
-
-  test("a followed file takes its unsaved edit, and an import still offers its other tag", async ({
-    editor,
-    workspace,
-  }) => {
-    await link(editor, "Task Master plan: master").click();
-    await editor.button("Save").click();
-    await expect.poll(() => readFileSync(join(workspace.dir, "tasks.json"), "utf8")).toContain("Build the public API");
-    await editor.goToLibrary();
-    await link(editor, "Two tags").click();
-    await editor.button("Tag 1 of 2: desktop").click();
-    await editor.page.getByRole("menuitemradio", { name: "mobile" }).click();
-    await expect(editor.card("1")).toContainText("Pick a framework");
   });
 
   test("an agent finds its plan, its approval, its history and the note that waits", async ({

@@ -33,6 +33,7 @@ test("a waiting plan opens at launch, goes back with edits and notes, and is wat
     ["Add a last check", undefined],
   ]);
   await expect(editor.inspector).toContainText("Not delivered yet");
+  await expectAccessibleInEveryLook(editor);
   await agent.hear();
   await expect(editor.inspector).toContainText("Delivered");
 
@@ -40,6 +41,11 @@ test("a waiting plan opens at launch, goes back with edits and notes, and is wat
   await agent.change({ type: "add-subtask", subtask: { id: "d", name: "Check", dependsOn: ["b"], state: "TODO" } });
   await agent.record({ type: "submitted", agent: "Robin" });
   await expect(page.getByText("changed the plan, and waits")).toBeVisible();
+  await OutsideAgent.submit(workspace.home, "second", named("Second"), "Sam");
+  await expect(editor.button("Open it")).toBeVisible();
+  await editor.inspector.getByRole("button", { name: "Close" }).click();
+  await expect(editor.inspector).toContainText("Add a last check");
+  await expectAccessibleInEveryLook(editor);
   await editor.button("Approve").click();
   await expectVerdict(agent, "approved");
   await expect(editor.button("Pause")).toBeFocused();
@@ -69,6 +75,10 @@ test("a waiting plan opens at launch, goes back with edits and notes, and is wat
 
   await agent.finish("All **done**.");
   await expect(page.getByRole("complementary", { name: "Outcome" }).locator("strong")).toHaveText("done");
+  await expectAccessibleInEveryLook(editor);
+  await editor.goToLibrary();
+  await expect(page.getByRole("region", { name: "Activity" })).toContainText("Needs you");
+  await expectAccessibleInEveryLook(editor);
 });
 
 test("a closed tab loses neither what was being typed nor the review", async ({
@@ -119,29 +129,5 @@ test("a plan can be read, exported and left after its agent has taken the server
   await editor.button("History").click();
   await expect(page.getByRole("complementary", { name: "History" }).getByRole("listitem").first()).toBeVisible();
   await editor.goToLibrary();
-  await page.getByText("Past plans", { exact: true }).click();
   await expect(page.getByRole("link", { name: "First" })).toBeVisible();
-});
-
-test("the review, the outcome and the list are accessible", async ({ editor, workspace }) => {
-  const { page } = editor;
-  const agent = await OutsideAgent.submit(workspace.home, "first", plan("a>b a>c"));
-  await editor.field("Note to the agent").fill("Mind the tests");
-  await page.keyboard.press("Enter");
-  await OutsideAgent.submit(workspace.home, "second", named("Second"), "Sam");
-  await expect(editor.button("Open it")).toBeVisible();
-  await expectAccessibleInEveryLook(editor);
-  await editor.select("a");
-  await editor.field("Note on this subtask").fill("Start here");
-  await page.keyboard.press("Enter");
-  await expect(editor.inspector).toContainText("Not delivered yet");
-  await expectAccessibleInEveryLook(editor);
-  await editor.button("Approve").click();
-  await agent.mark("a", { state: "DONE", outcome: "Found three" });
-  await agent.finish("All done.");
-  await expect(page.getByRole("complementary", { name: "Outcome" })).toBeVisible();
-  await expectAccessibleInEveryLook(editor);
-  await editor.goToLibrary();
-  await page.getByText("Past plans", { exact: true }).click();
-  await expectAccessibleInEveryLook(editor);
 });

@@ -8,8 +8,9 @@ const CORE = [
   ...under("engine", ["journal", "status", "reading", "executors", "scheduler"]),
   "tools",
   ...under("planning", ["replies", "prompts", "planner", "checks", "revising", "policies", "exploring"]),
-  ...["planning", "insights", "library", "figures", "sharing"],
+  ...["planning", "insights", "figures", "sharing"],
   ...under("external", ["supervision", "following", "notebook", "review"]),
+  "library",
   "protocol",
 ];
 
@@ -18,7 +19,7 @@ const UI = [
   ...under("settings", ["models", "mcp", "tools"]),
   ...under("views", ["canvas", "outline", "palette", "clipboard", "inspector"]),
   ...under("running", ["requests", "run", "strategy", "estimate", "rehearsal", "budget", "rerun"]),
-  ...under("running", ["tool-calls", "rows", "timeline", "notifications"]),
+  ...under("running", ["tool-calls", "rows", "timeline", "notifications", "coding/watch", "coding/review"]),
   ...under("planning", [
     "background",
     "findings",
@@ -29,6 +30,7 @@ const UI = [
     "questions",
     "sections",
   ]),
+  "running/coding",
   "running/answer",
   ...under("library", ["import", "sharing", "list", "templates", "versions"]),
   ...under("external", ["supervision", "review", "agent", "follow"]),

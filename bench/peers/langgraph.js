@@ -1,6 +1,6 @@
-// Runs a graph of model calls in LangGraph.js: `node langgraph.js state-graph|functional`, with the job on standard
-// input. Wherever there is a choice, it takes the one that is faster for LangGraph: the checkpointer that never
-// touches the disk, and Planvas's own `openai` client with no LangChain model around it.
+// Runs a graph of model calls in LangGraph.js: `node langgraph.js state-graph|functional [DATABASE]`, with the job on
+// standard input. Checkpoints go to that SQLite file, or else stay in memory. Wherever there is a choice, it takes the
+// one that is faster for LangGraph, such as Planvas's own `openai` client with no LangChain model around it.
 import { json } from "node:stream/consumers";
 import { Annotation, END, entrypoint, MemorySaver, START, StateGraph, task } from "@langchain/langgraph";
 import OpenAI from "openai";
@@ -9,7 +9,16 @@ import pLimit from "p-limit";
 /** Each subtask comes after its dependencies. */
 const { url, slots, subtasks } = await json(process.stdin);
 const client = new OpenAI({ baseURL: url, apiKey: "none" });
-const checkpointer = new MemorySaver();
+const [api, database] = process.argv.slice(2);
+const checkpointer = database ? await sqliteSaver() : new MemorySaver();
+
+async function sqliteSaver() {
+  const { SqliteSaver } = await import("@langchain/langgraph-checkpoint-sqlite");
+  const saver = SqliteSaver.fromConnString(database);
+  // Planvas, too, creates its file before the clock starts.
+  saver.setup();
+  return saver;
+}
 
 async function ask(request) {
   let outcome = "";
@@ -52,6 +61,8 @@ function functional() {
   return (config) => workflow.invoke({}, config);
 }
 
-const run = { "state-graph": stateGraph, functional }[process.argv[2]]();
+const run = { "state-graph": stateGraph, functional }[api]();
 console.error("Running");
-console.log(JSON.stringify(await run({ configurable: { thread_id: "benchmark" } })));
+// "sync" is LangGraph's name for what Planvas promises: progress is stored before anything builds on it.
+const durability = database ? "sync" : undefined;
+console.log(JSON.stringify(await run({ configurable: { thread_id: "benchmark" }, durability })));

@@ -16,7 +16,9 @@ type OpaqueFields = "recalledForPlanning" | "thoughtTrees" | "coverageRounds";
 
 /** Fields that only one side gives a type. */
 type OneSidedFields =
-  "toolCallsSoFar" | "itemResults" | "previousAnswer" | "caveats" | "questions" | "section" | "forEach";
+  | ("toolCallsSoFar" | "itemResults" | "previousAnswer" | "caveats" | "questions" | "section" | "forEach")
+  | ("agent" | "command" | "check" | "checkMayFail" | "waitForReview" | "commit" | "branch" | "draftOutcome")
+  | ("commitDetails" | "baseCommit");
 
 /** These classes have private members, which are not part of the public API. */
 type Classes = "ModelFault" | "PlanNotebook";

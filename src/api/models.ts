@@ -7,6 +7,7 @@ import { readBaseUrl } from "../llm/settings";
 import { type ConnectOptions, connectModels } from "../node/connect-models";
 import { Home } from "../node/home";
 import { ModelSetup } from "../node/model-setup";
+import { proxiedFetch } from "../node/proxy";
 import type { ModelOptions } from "./public";
 
 const ADVICE: SettingsHints = {
@@ -37,7 +38,7 @@ async function setupFor(options: ModelOptions): Promise<ModelSetup> {
   const home = new Home();
   const { env } = process;
   const atEndpoint = [plannerModel, executorModel, reviewerModel].find((name) => name && name !== BUILT_IN);
-  return ModelSetup.load(
+  const setup = await ModelSetup.load(
     home,
     { baseUrl },
     {
@@ -49,6 +50,9 @@ async function setupFor(options: ModelOptions): Promise<ModelSetup> {
       PLANVAS_EMBEDDING_MODEL: options.embeddingModel || env.PLANVAS_EMBEDDING_MODEL,
     },
   );
+  // The caller may have given the global `fetch` a dispatcher, or replaced it with a mock.
+  setup.fetch = proxiedFetch;
+  return setup;
 }
 
 /**

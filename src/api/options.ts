@@ -3,6 +3,7 @@ import { Refusal } from "../base/refusal";
 import { LENGTHS } from "../plan/length";
 import { LIMITS } from "../plan/limits";
 import { REVIEW_MODES } from "../plan/review-modes";
+import { TOOL_KINDS } from "../plan/tool-kinds";
 
 export const text = z.string({ error: "must be text" });
 export const flag = z.boolean({ error: "must be true or false" });
@@ -38,6 +39,15 @@ const optionsSchema = z
       budgetDollars: z.number({ error: "must be a number above 0" }).positive(),
       concurrency: subtaskCount,
       tryRows: text,
+      repo: text,
+      agent: text,
+      branch: text,
+      check: text,
+      setup: text,
+      allow: z
+        .array(z.enum(TOOL_KINDS, { error: `must be one of ${TOOL_KINDS.join(", ")}` }), { error: "must be a list" })
+        .readonly(),
+      taskFile: text,
       inputs: z.record(z.string(), text, { error: "must map names to texts" }),
       tools: z.array(z.unknown(), { error: "must be a list" }).readonly(),
       signal: z.instanceof(AbortSignal, { error: "must be an AbortSignal" }),

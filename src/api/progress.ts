@@ -4,6 +4,7 @@ import type { LivePlan } from "../engine/journal/live-plan";
 import type { PlanState } from "../engine/journal/state";
 import type { Watcher } from "../engine/scheduler/run-to-end";
 import { itemNews } from "../insights/item-news";
+import { isCodingPlan } from "../plan/coding";
 import { graphOf } from "../plan/graph";
 import type { Plan } from "../plan/schema";
 import type { Progress } from "./public";
@@ -37,6 +38,8 @@ function progressFor(state: PlanState, entry: Entry): Progress | undefined {
       return { type: "decided", ...subject, message: decisionText(entry.decision) };
     case "started":
       return { type: "started", ...subject };
+    case "work-checked":
+      return { type: "status", ...subject, message: `The check ${entry.result.passed ? "passed" : "failed"}.` };
     case "set-back":
       return { type: "retrying", ...subject, message: entry.message };
     case "sent-back":
@@ -58,5 +61,6 @@ function progressFor(state: PlanState, entry: Entry): Progress | undefined {
 }
 
 function subjectOf(plan: Plan, target: Target): Pick<Progress, "id" | "name"> {
-  return { id: target, name: target === MERGE ? "Merge into the answer" : (graphOf(plan).get(target)?.name ?? target) };
+  const merge = isCodingPlan(plan) ? "Deliver the branch" : "Merge into the answer";
+  return { id: target, name: target === MERGE ? merge : (graphOf(plan).get(target)?.name ?? target) };
 }

@@ -58,7 +58,27 @@ export interface Plan {
   notesSoFar?: { fingerprint: string; notes: { key: string; title: string; text: string }[] };
   /** The last answer, kept while a `fresh` run has no new one. */
   previousAnswer?: { text: string; finishedAt?: string; caveats?: string[] };
+  /** The git commit that the work in a repository started from. */
+  baseCommit?: string;
+  /** The git branch that holds the result, and its commit. */
+  branch?: string;
+  commit?: string;
+  commitDetails?: CommitDetails;
   subtasks: Subtask[];
+}
+
+/** What a commit changed since `from`, the commit that the work started from. */
+export interface CommitDetails {
+  tree: string;
+  from: string;
+  files: number;
+  /** In lines. */
+  added: number;
+  removed: number;
+  /** The check that the commit passed. */
+  check?: string;
+  /** The check that it failed, under `checkMayFail`. */
+  failedCheck?: string;
 }
 
 export interface AttachedDocument {
@@ -103,7 +123,20 @@ export interface Subtask {
   section?: string;
   /** Runs once for each row or item of an attached table, an input or a dependency. The outcome is a table. */
   forEach?: { of: string; columns: string[] };
-  assignee?: "model" | "human";
+  assignee?: "model" | "human" | "agent" | "command";
+  /** The name of the coding agent that does it, in place of the plan's. */
+  agent?: string;
+  /** The shell command that it runs, if `assignee` is `command`. */
+  command?: string;
+  /** A shell command that must exit 0, in place of the plan's. Empty for none. */
+  check?: string;
+  /** An agent need not pass a check that its starting code has not passed, as when tests come before their code. */
+  checkMayFail?: boolean;
+  /** An agent's change is not done until the user has accepted it in the editor. */
+  waitForReview?: boolean;
+  /** The git commit that holds its work. */
+  commit?: string;
+  commitDetails?: CommitDetails;
   position?: { x: number; y: number };
   state: State;
   /** Markdown. Valid only when `state` is `DONE`, since an old outcome stays until it is replaced. */
@@ -383,6 +416,10 @@ export function revisePlan(
   options?: ReviseOptions,
 ): Promise<ReviseResult>;
 
+/** The kinds of tool in the Agent Client Protocol. */
+export type AgentToolKind =
+  ("read" | "edit" | "delete" | "move" | "search") | ("execute" | "think" | "fetch" | "switch_mode" | "other");
+
 export interface RunOptions extends ModelOptions {
   /** Overrides the length in the plan's `settings`. Outcomes that were written for another length run again. */
   length?: Length | undefined;
@@ -407,6 +444,20 @@ export interface RunOptions extends ModelOptions {
   budgetDollars?: number | undefined;
   /** The id of a `forEach` subtask. Only its first three items run, with what it depends on, so the run ends unfinished. */
   tryRows?: string | undefined;
+  /** The git repository that coding agents and commands work in. The result is a new branch, in `plan.branch`. */
+  repo?: string | undefined;
+  /** The coding agent for the subtasks that have no `assignee`. It runs with your rights: a worktree is no sandbox. */
+  agent?: string | undefined;
+  /** The result's branch, which must not exist. This and the next two default to the plan's `settings`. */
+  branch?: string | undefined;
+  /** A shell command that must exit 0 for each agent's subtask, and for the whole. */
+  check?: string | undefined;
+  /** A shell command that prepares each new worktree. */
+  setup?: string | undefined;
+  /** What agents may do beyond reading and editing their worktree. A plan's own commands run only with "execute". */
+  allow?: readonly AgentToolKind[] | undefined;
+  /** The path of the task file that the plan was read from. Its spec is attached, and it is ticked on the branch. */
+  taskFile?: string | undefined;
   /** Stops the run, which then resolves with the outcomes so far. */
   signal?: AbortSignal | undefined;
   onProgress?: ((progress: Progress) => void) | undefined;
@@ -421,7 +472,7 @@ export type Progress = {
   name: string;
 } & (
   | { type: "started" }
-  /** Sent before any call, about something the run must do without, such as a document's scanned pages. */
+  /** Sent before any call, about something the run must do without, such as a document's scanned pages, or a check. */
   | { type: "warning"; message: string }
   /** All the text that the model has written in this attempt so far. */
   | { type: "text"; text: string }

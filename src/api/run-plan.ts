@@ -2,10 +2,11 @@ import { systemClock } from "../base/clock";
 import { runToEnd, whyNotFinished } from "../engine/scheduler/run-to-end";
 import { validateBudget } from "../engine/status/budget";
 import { answerCaveats } from "../engine/status/caveats";
-import { redoneInFreshRun } from "../engine/status/fresh-run";
 import { unverifiedLinksOf } from "../engine/status/link-check";
-import { needsModel } from "../engine/status/subtask-status";
+import { runNeedsModel } from "../engine/status/work-to-run";
 import { changesOfRun } from "../insights/answer-changes/answer-changes";
+import { type OptionName, openCoding } from "../node/coding/unattended-options";
+import { Home } from "../node/home";
 import { blankPageWarnings, documentsAndInputsOf } from "../plan/documents";
 import { sourcesOfAnswer } from "../plan/sources";
 import { withStrategy } from "../plan/strategy";
@@ -19,12 +20,18 @@ import { reportProgress } from "./progress";
 import type { PlanSource, Progress, RunOptions, RunResult } from "./public";
 import { toolRegistryOf } from "./tools";
 
+const optionName: OptionName = (option, value) =>
+  `the option ${option}${value && `: ${option === "allow" ? `["${value}"]` : value}`}`;
+
 export async function runPlan(source: PlanSource, options: RunOptions = {}): Promise<RunResult> {
   checkOptions(options);
   const registry = toolRegistryOf(options.tools);
   const { concurrency, length, review, maxReplans, coverage, split, fresh, onProgress, onCheckpoint } = options;
   const values = new Map(Object.entries(options.inputs ?? {}));
-  const plan = withStrategy(readyToRun(toEnginePlan(source, "run"), values), {
+  const read = readyToRun(toEnginePlan(source, "run"), values);
+  const opening = { home: new Home(), plan: read, path: options.taskFile, name: optionName };
+  const coding = await openCoding(options, { fresh }, opening);
+  const plan = withStrategy(coding?.applyTo(read, { fresh }) ?? read, {
     length,
     review,
     maxReplans,
@@ -52,21 +59,29 @@ export async function runPlan(source: PlanSource, options: RunOptions = {}): Pro
     if (signal.aborted) return undefined;
     throw error;
   });
-  const redoes = fresh && redoneInFreshRun(plan).length > 0;
-  if (!models && !signal.aborted && (needsModel(plan) || redoes || coverage)) throw noModel();
+  const needsReviewer = coding && review && review !== "never";
+  if (!models && !signal.aborted && (runNeedsModel(plan, { fresh }) || coverage || needsReviewer)) throw noModel();
+  const prepared = await coding?.prepare(plan, { fresh }, concurrency);
+  for (const message of (prepared && (await coding?.warnings(plan, prepared))) ?? []) {
+    await report({ type: "warning", id: null, name: "Repository", message });
+  }
 
+  // A budget for agents needs no price of a model that at most reviews their work.
+  const priced = coding && !runNeedsModel(plan, { fresh }) ? undefined : models;
   const ended = await runToEnd(plan, {
     models,
     policies: POLICIES,
     registry,
+    coding: prepared,
     trial: options.tryRows,
     fresh,
-    budget: validateBudget({ tokens: options.budgetTokens, dollars: options.budgetDollars }, models),
+    budget: validateBudget({ tokens: options.budgetTokens, dollars: options.budgetDollars }, priced),
     clock: systemClock,
     signal,
     save: onCheckpoint && (async (saved) => void (await onCheckpoint(toPublicPlan(planAsInFile(saved))))),
     watch: onProgress && ((live) => reportProgress(live, report)),
-  });
+  }).finally(() => coding?.workspace.close());
+  if (ended.ending.why === "finished") await coding?.forgetResults(ended.plan);
   thrown.signal.throwIfAborted();
 
   const { why } = ended.ending;

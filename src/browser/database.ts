@@ -1,24 +1,8 @@
 import { type DBSchema, type IDBPDatabase, type IDBPTransaction, openDB } from "idb";
 import type { Entry } from "../engine/journal/events";
 import type { Snapshot } from "../engine/journal/journal";
-import type { Progress } from "../engine/status/progress";
+import type { PlanSummary } from "../library/plan-summary";
 import type { AttachedDocument } from "../plan/background";
-import type { State } from "../plan/schema";
-
-/** What the library shows of a plan without opening it. */
-export interface PlanSummary extends Progress {
-  /** The plan's key in this browser. Its `id` is not unique: two imports of one file share it. */
-  key: string;
-  name: string;
-  goal: string;
-  state: State;
-  updatedAt: string;
-  /** How many entries its journal has. */
-  length: number;
-  template?: boolean;
-  /** When it was moved to the bin. */
-  deletedAt?: number;
-}
 
 /** An imported file with several tags or diagrams. It is stored for as long as its report offers the other parts. */
 export interface StoredImport {

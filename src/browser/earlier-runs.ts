@@ -1,6 +1,6 @@
 import { type PastRun, runsIn } from "../insights/estimate/past-runs";
-import { database, entriesFrom, type PlanSummary } from "./database";
-import { listPlans, unsavedWork } from "./library";
+import type { PlanSummary } from "../library/plan-summary";
+import { listPlans, planStore, unsavedWork } from "./library";
 
 const MAX_PLANS = 20;
 /** Only the end of a long journal is read, so that a long history slows nothing down. */
@@ -8,24 +8,23 @@ const MAX_ENTRIES = 600;
 
 const cache = new Map<string, { length: number; runs: PastRun[] }>();
 
-/** The runs of the plans that were last worked on in this browser. Deleting a plan forgets its runs. */
+/** The runs of the plans that were last worked on. Deleting a plan forgets its runs. */
 export async function earlierRuns(): Promise<PastRun[]> {
   const started = (await listPlans()).filter(
     ({ key, state, length }) => state !== "TODO" && length > 1 && !unsavedWork.get(key),
   );
+  const latest = started.slice(0, MAX_PLANS);
+  for (const cached of cache.keys()) if (!latest.some(({ key }) => key === cached)) cache.delete(cached);
   const runs: PastRun[] = [];
   // One at a time, so that a running plan's writes are not blocked.
-  for (const summary of started.slice(0, MAX_PLANS)) runs.push(...(await runsOf(summary)));
+  for (const summary of latest) runs.push(...(await runsOf(summary)));
   return runs;
 }
 
 async function runsOf({ key, length }: PlanSummary): Promise<PastRun[]> {
   const cached = cache.get(key);
   if (cached?.length === length) return cached.runs;
-  const db = await database();
-  const from = Math.max(1, length - MAX_ENTRIES);
-  const [first, last] = await Promise.all([db.get("entries", [key, 0]), db.getAll("entries", entriesFrom(key, from))]);
-  const runs = runsIn(first ? [first, ...last] : last);
+  const runs = runsIn(await planStore.recentHistory(key, Math.max(1, length - MAX_ENTRIES)));
   cache.set(key, { length, runs });
   return runs;
 }

@@ -4,6 +4,7 @@ import { drawFigure } from "../figures/draw-figure";
 
 const drawing = {
   figure: drawFigure,
+  tokens: async (code: string, language: string) => (await import("../figures/code-tokens")).codeTokens(code, language),
   diagram: async (source: string, theme: DiagramTheme) =>
     (await import("../figures/diagram-svg")).diagramSvg(source, theme),
 };

@@ -1,5 +1,6 @@
 import { type Remote, wrap } from "comlink";
 import pLimit from "p-limit";
+import type { codeTokens } from "../figures/code-tokens";
 import type { diagramSvg } from "../figures/diagram-svg";
 import type { DrawFigure } from "../figures/figure";
 import type { Drawing } from "./figure.worker";
@@ -38,6 +39,9 @@ function inWorker<Result>(call: (drawing: Remote<Drawing>) => Promise<Result>): 
 }
 
 export const drawFigureInWorker: DrawFigure = (figure) => inWorker((drawing) => drawing.figure(figure));
+
+export const codeTokensInWorker: typeof codeTokens = (code, language) =>
+  inWorker((drawing) => drawing.tokens(code, language));
 
 export const diagramSvgInWorker: typeof diagramSvg = (source, theme) =>
   inWorker((drawing) => drawing.diagram(source, theme));

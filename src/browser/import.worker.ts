@@ -10,11 +10,16 @@ export interface ReadFile extends Pick<Imported, "plan" | "format" | "formatTitl
 
 export type Read = typeof read;
 
+const MARKER_BYTES = 4096;
+
 expose(read, self as Endpoint);
 
 /** `id` is for a plan that has none of its own. */
 async function read(file: Blob, id: string, options: ImportOptions): Promise<ReadFile | "backup"> {
-  const bytes = new Uint8Array(await file.slice(0, LIMITS.bytes).arrayBuffer());
+  const firstBytes = async (length: number) => new Uint8Array(await file.slice(0, length).arrayBuffer());
+  // A backup may be huge, and its marker is at the start unless an editor has reordered it.
+  if (isBackup(await firstBytes(MARKER_BYTES))) return "backup";
+  const bytes = await firstBytes(LIMITS.bytes);
   if (isBackup(bytes)) return "backup";
   checkByteLimit(file.size);
   const imported = importPlan(bytes, () => id, options);

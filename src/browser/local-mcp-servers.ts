@@ -1,7 +1,7 @@
 import type { ToolResult } from "../engine/executors/model/tool-use/tool";
 import { type LocalServersView, MCP_SOCKET, type McpReply, type McpRequest } from "../protocol/mcp";
 import type { McpServer } from "../tools/mcp/server";
-import { openSocket, SERVER_UNREACHABLE } from "./local-server";
+import { openSocket, SERVER_UNREACHABLE, unlessUnloading } from "./local-server";
 
 export interface LocalServers extends Omit<LocalServersView, "servers"> {
   servers: McpServer[];
@@ -38,7 +38,7 @@ export class LocalMcpServers {
 
   /** The tools stay listed, because the next call reconnects if the local server has restarted. */
   private onDisconnected(): void {
-    for (const settle of this.calls.values()) settle(new Error(SERVER_UNREACHABLE));
+    for (const settle of this.calls.values()) void unlessUnloading().then(() => settle(new Error(SERVER_UNREACHABLE)));
     if (!this.view?.servers.length) return;
     const servers = this.view.servers.filter(({ status }) => status.state !== "connecting");
     this.publish({ ...this.view, servers, problem: SERVER_UNREACHABLE });
@@ -50,13 +50,13 @@ export class LocalMcpServers {
       (server): McpServer => ({
         ...server,
         connect: async () => send(await this.connect(), { type: "retry", server: server.id }),
-        call: (tool, input, signal) => this.call(server.id, tool, input, signal),
+        call: (...request) => this.call(server.id, ...request),
       }),
     );
     this.onChange({ ...view, servers });
   }
 
-  private async call(server: string, tool: string, input: Record<string, unknown>, signal: AbortSignal) {
+  private async call(server: string, tool: string, input: Record<string, unknown>, signal: AbortSignal, key?: string) {
     const socket = await this.connect();
     signal.throwIfAborted();
     if (!socket) return { text: `The call was not made. ${SERVER_UNREACHABLE}`, failed: true };
@@ -71,10 +71,11 @@ export class LocalMcpServers {
       this.calls.set(id, (outcome) => {
         this.calls.delete(id);
         signal.removeEventListener("abort", abort);
+        send(socket, { type: "received", id });
         if (outcome instanceof Error) reject(outcome);
         else resolve(outcome);
       });
-      send(socket, { type: "call", id, server, tool, input });
+      send(socket, { type: "call", id, server, tool, input, key });
     });
   }
 }

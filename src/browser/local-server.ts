@@ -1,10 +1,15 @@
 import { Refusal } from "../base/refusal";
-import { relayProtocol, SERVER_MARK } from "../protocol/api";
+import { PAGE_ID, relayProtocol, SERVER_MARK } from "../protocol/api";
+import { newId } from "./new-id";
 import { preferences } from "./preferences";
 
 const TOKEN = "planvas.token";
+const UNLOAD_MS = 250;
+const pageId = newId();
 
 export const SERVER_UNREACHABLE = "The local Planvas server does not answer. Start it again with planvas or npm start.";
+export const UNKNOWN_BROWSER =
+  "The local server does not know this browser. Open the link that planvas printed, or run planvas for it.";
 
 export function isServedLocally(): boolean {
   return document.querySelector(`meta[name="${SERVER_MARK}"]`) !== null;
@@ -20,7 +25,15 @@ function serverToken(): string {
 }
 
 export function openSocket(route: string): WebSocket {
-  return new WebSocket(`ws://${location.host}${route}`, relayProtocol(serverToken()));
+  return new WebSocket(`ws://${location.host}${route}?${PAGE_ID}=${pageId}`, relayProtocol(serverToken()));
+}
+
+/**
+ * Await this before failing a call whose connection has closed. A page that unloads loses its connections one by one,
+ * and must not record that as the call's failure, since the command is about to take the call over.
+ */
+export function unlessUnloading(): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, UNLOAD_MS));
 }
 
 export async function fetchFromServer(route: string, init?: RequestInit): Promise<Response> {
@@ -34,9 +47,7 @@ export async function fetchFromServer(route: string, init?: RequestInit): Promis
     throw new Refusal(SERVER_UNREACHABLE, { cause });
   });
   if (response.status === 401) {
-    throw new Refusal(
-      "The local server does not know this browser. Open the link that planvas printed, or run planvas for it.",
-    );
+    throw new Refusal(UNKNOWN_BROWSER);
   }
   if (!response.ok) throw new Refusal(await response.text());
   return response;

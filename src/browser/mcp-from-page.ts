@@ -1,16 +1,21 @@
+import { addedServerConnection } from "../tools/mcp/added-connection";
 import type { AddedServer } from "../tools/mcp/added-server";
-import { McpConnection } from "../tools/mcp/connection";
-import { httpTransportLink } from "../tools/mcp/http-transport";
+import type { McpConnection } from "../tools/mcp/connection";
+import { confirmLeavingDuring } from "./confirm-leaving";
 
 const HEADERS =
   "Content-Type, Authorization, MCP-Protocol-Version, Mcp-Session-Id, Last-Event-ID, Mcp-Method and Mcp-Name";
 
 /** Connects to a server directly from the page. Import this file lazily: it pulls in the MCP SDK. */
-export function connectionTo({ name, url, token }: AddedServer, onChange: () => void): McpConnection {
-  const headers: Record<string, string> = token ? { authorization: `Bearer ${token}` } : {};
-  const open = () => httpTransportLink({ url, headers }, fetch.bind(window), () => whyUnreachable(url));
-  const keys = token ? [token] : [];
-  return new McpConnection({ id: url, name, open, secrets: keys, keys, onChange });
+export function connectionTo(server: AddedServer, onChange: () => void): McpConnection {
+  const connection = addedServerConnection(server, fetch.bind(window), {
+    whyUnreachable: () => whyUnreachable(server.url),
+    onChange,
+  });
+  const call = connection.call.bind(connection);
+  // The page makes these calls itself, so the local command could not learn how one ended.
+  connection.call = (...request) => confirmLeavingDuring(call(...request));
+  return connection;
 }
 
 async function whyUnreachable(url: string): Promise<string> {

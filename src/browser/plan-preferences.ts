@@ -10,6 +10,9 @@ const KINDS = [
   "unsaved",
   "import",
   "exploring",
+  "notes",
+  "outbox",
+  "comments",
   // Only earlier releases wrote these. They move into the conversation when the plan is opened.
   "correction",
   "question",
@@ -28,7 +31,20 @@ export function forgetImportReport(key: string): void {
   deleteImport(key).catch(() => {});
 }
 
+/** Earlier releases stored these under `agent:KEY` for an agent's plan. */
+export function migrateAgentPreferences(key: string): void {
+  for (const kind of KINDS) {
+    const [before, now] = [planPreferenceKey(kind, `agent:${key}`), planPreferenceKey(kind, key)];
+    const value = preferences.get(before);
+    if (value === null || preferences.get(now) !== null) continue;
+    // Removed first, so that there is room even if storage is full.
+    preferences.set(before, null);
+    preferences.set(now, value);
+  }
+}
+
 export function forgetPreferences(key: string): void {
+  migrateAgentPreferences(key);
   forgetImportReport(key);
   for (const name of KINDS.map((kind) => planPreferenceKey(kind, key))) {
     if (preferences.get(name) !== null) preferences.set(name, null);

@@ -24,6 +24,16 @@ export const preferences = {
       storageErrors.report("preferences", cause);
     }
   },
+  /** The names that start with `prefix`. */
+  names(prefix: string): string[] {
+    const names = new Set(unstored.keys());
+    try {
+      for (let index = 0; index < localStorage.length; index++) names.add(localStorage.key(index) ?? "");
+    } catch {
+      // Storage is denied, so every value is in memory.
+    }
+    return [...names].filter((name) => name.startsWith(prefix));
+  },
   retry(): void {
     for (const [name, value] of [...unstored]) preferences.set(name, value);
   },

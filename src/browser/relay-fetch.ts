@@ -2,7 +2,7 @@ import { ModelFault } from "../llm/fault";
 import type { Fetch } from "../llm/provider";
 import { MESSAGE_TOO_BIG, ROUTES } from "../protocol/api";
 import { type PageMessage, RELAYED_PATHS, type ServerMessage } from "../protocol/relay";
-import { openSocket, SERVER_UNREACHABLE } from "./local-server";
+import { openSocket, SERVER_UNREACHABLE, unlessUnloading } from "./local-server";
 
 interface PendingCall {
   receive(message: ServerMessage): void;
@@ -27,8 +27,11 @@ export function connectRelay(): Promise<WebSocket> {
         "relay-gone",
         code === MESSAGE_TOO_BIG ? `The local server refused a call. ${reason}` : SERVER_UNREACHABLE,
       );
-      reject(fault);
-      for (const call of calls.values()) call.fail(fault);
+      const lost = [...calls];
+      void unlessUnloading().then(() => {
+        reject(fault);
+        for (const [id, call] of lost) if (calls.has(id)) call.fail(fault);
+      });
     };
   });
   return connection;
@@ -59,7 +62,10 @@ export function relayFetch(baseUrl: string): Fetch {
             if (message.type === "head") resolve(new Response(message.status === 204 ? null : stream, message));
             else if (message.type === "text") controller.enqueue(encoder.encode(message.text));
             else if (message.type === "error") fail(new TypeError(message.message));
-            else if (calls.delete(id)) controller.close();
+            else if (calls.delete(id)) {
+              controller.close();
+              send({ type: "received", id });
+            }
           };
           calls.set(id, { receive, fail });
           signal?.addEventListener("abort", () => calls.has(id) && fail(signal.reason), { once: true });

@@ -1,8 +1,13 @@
 import { createStore } from "zustand/vanilla";
 import { messageOf } from "../base/text";
 
-/** Why the browser could not store something, as a clause for a message. */
+/** The local server cannot be reached, or cannot write. Unlike after a `Refusal`, the same request may succeed later. */
+export class ServerFailure extends Error {}
+
+/** Why the page could not store something, as a clause for a message. */
 export function describeStorageError(cause: unknown): string {
+  if (cause instanceof ServerFailure)
+    return cause.message.replace(/^./, (first) => first.toLowerCase()).replace(/\.$/, "");
   if (isStorageFull(cause)) return "this browser's storage is full";
   return isStorageDenied(cause)
     ? "this browser does not let Planvas store anything"

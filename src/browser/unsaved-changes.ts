@@ -4,7 +4,7 @@ import type { Change } from "../plan/change";
 import { planPreferenceKey } from "./plan-preferences";
 import { preferences } from "./preferences";
 
-// A closing page may not finish a write to IndexedDB, whereas localStorage is written synchronously.
+// A closing page may not finish a write to its library, whereas localStorage is written synchronously.
 
 interface Unsaved {
   /** The journal's length when the changes were made. */
@@ -17,10 +17,21 @@ export function stashUnsavedChanges(key: string, live: LivePlan, changes: Change
     preferences.set(planPreferenceKey("unsaved", key), JSON.stringify({ after: live.length, changes }));
 }
 
-/** Applies the stashed changes, unless the journal has grown since, as it has if they were saved after all. */
+/** Keeps the stashed changes valid for a journal that has moved, and may have gained an entry or another key. */
+export function rebaseStashedChanges(from: { key: string; length: number }, to: typeof from): void {
+  const unsaved: Unsaved | null = JSON.parse(preferences.get(planPreferenceKey("unsaved", from.key)) ?? "null");
+  if (unsaved?.after !== from.length) return;
+  preferences.set(planPreferenceKey("unsaved", from.key), null);
+  preferences.set(planPreferenceKey("unsaved", to.key), JSON.stringify({ ...unsaved, after: to.length }));
+}
+
+/** Applies the stashed changes, unless the user has made one since, as they have if these were saved after all. */
 export async function applyStashedChanges(key: string, live: LivePlan): Promise<void> {
   const unsaved: Unsaved | null = JSON.parse(preferences.get(planPreferenceKey("unsaved", key)) ?? "null");
   preferences.set(planPreferenceKey("unsaved", key), null);
-  if (unsaved?.after !== live.length) return;
+  if (!unsaved) return;
+  // A run may have gone on without the page.
+  const since = unsaved.after < live.length ? await live.entries(unsaved.after) : [];
+  if (since.some((entry) => entry.type === "changed" && entry.change.author === "user")) return;
   await Promise.allSettled(unsaved.changes.map((made) => change(live, () => made)));
 }

@@ -11,7 +11,7 @@ import {
   webViewOf,
 } from "../tools/web/settings";
 import { fetchTool, searchTool } from "../tools/web/web-tools";
-import { fetchFromServer, isServedLocally } from "./local-server";
+import { fetchFromServer, isServedLocally, unlessUnloading } from "./local-server";
 import { preferences } from "./preferences";
 
 /** Where the web settings are stored, and how the page makes a search. */
@@ -24,8 +24,14 @@ interface WebAccess {
 }
 
 function callAt(route: string): Tool["call"] {
-  return async (input, signal) =>
-    (await fetchFromServer(route, { method: "POST", body: JSON.stringify(input), signal })).json();
+  return async (input, signal) => {
+    try {
+      return await (await fetchFromServer(route, { method: "POST", body: JSON.stringify(input), signal })).json();
+    } catch (error) {
+      await unlessUnloading();
+      throw error;
+    }
+  };
 }
 
 const throughServer: WebAccess = {

@@ -8,7 +8,7 @@ import { answerFile } from "../node/answer-file";
 import { ANSWER_FORMATS, type AnswerFormat } from "../sharing/answer-formats";
 import { currentAnswerToSave } from "../sharing/answer-to-save";
 import { Output, type OutputFlag } from "./output";
-import { readValidPlan } from "./plan-files";
+import { type PlanSource, readValidPlan } from "./plan-files";
 import { unverifiedLinkLines } from "./run-messages";
 import { EXIT, printStatus, stripControls } from "./terminal";
 
@@ -29,15 +29,15 @@ const FORMAT_OF_EXTENSION: Record<string, AnswerFormat> = {
   ".xlsx": "xlsx",
 };
 
-export async function answerCommand(file: string, flags: AnswerFlags) {
+export async function answerCommand(source: PlanSource, flags: AnswerFlags) {
   const to = flags.to ?? formatOfFile(flags.output);
   const output = await Output.open(flags);
   const toTerminal = process.stdout.isTTY && (!output.isFile || flags.output === "/dev/stdout");
   if (toTerminal && (to === "docx" || to === "xlsx"))
     throw new Refusal(`A ${to} file cannot be shown in a terminal. Add -o answer.${to}.`);
 
-  const plan = withTrustedAnswer(await readValidPlan(file, "read the answer of"));
-  const answer = currentAnswerToSave(initialState(plan), flags.subtask);
+  const { plan, state = initialState(withTrustedAnswer(plan)) } = await readValidPlan(source, "read the answer of");
+  const answer = currentAnswerToSave(state, flags.subtask);
   const { bytes, notes } = await answerFile(answer, to);
   // A model's escape codes could rewrite the screen.
   await output.write(toTerminal ? stripControls(Buffer.from(bytes).toString()) : [bytes]);

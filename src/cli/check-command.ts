@@ -6,8 +6,9 @@ import { describeProblem } from "../plan/problems";
 import type { Plan } from "../plan/schema";
 import { describeShape } from "../plan/shape";
 import { runRuleChecks } from "../planning/checks/checks";
+import { checkCoding } from "./coding-check";
 import { Output, type OutputFlag } from "./output";
-import { displayName, readPlanFile } from "./plan-files";
+import { displayName, type PlanSource, readPlanFrom } from "./plan-files";
 import { EXIT, interruptSignal, stripControls } from "./terminal";
 import type { ToolFlags } from "./tool-registry";
 import { warningLine } from "./warning-line";
@@ -16,24 +17,28 @@ interface CheckFlags extends ModelFlags, OutputFlag, ToolFlags {
   critic?: boolean;
 }
 
-export async function checkCommand(file: string, flags: CheckFlags) {
+export async function checkCommand(source: PlanSource, flags: CheckFlags) {
   const output = await Output.open(flags);
-  const { plan, repairs } = await readPlanFile(file);
+  const { plan, repairs } = await readPlanFrom(source);
   // Load the tools only if a subtask names one or a flag needs them.
   const needsTools =
     flags.critic || flags.mcpConfig || flags.allowTool || plan.subtasks.some(({ tools }) => tools?.length);
   const tools = needsTools ? await (await import("./tool-registry")).existingTools(flags) : [];
   const byCritic = flags.critic ? await askCritic(plan, flags, tools) : [];
+  const coding = checkCoding(plan);
   const errors = [
     ...repairs.map(({ problem }) => describeProblem(problem, (id) => JSON.stringify(id))),
     ...itemSourceProblems(plan),
+    ...coding.errors,
   ].map((problem) => `error: ${problem}`);
   const toolNames = tools.map(({ name }) => name);
-  const warnings = [...runRuleChecks(plan, toolNames), ...(byCritic ?? [])].map(warningLine);
+  const warnings = [...runRuleChecks(plan, toolNames), ...(byCritic ?? [])].map(warningLine).concat(coding.warnings);
   const verdict = errors.length > 0 ? count(errors.length, "problem") : `no problems in ${describeShape(plan)}`;
   const advice = warnings.length > 0 ? ` ${count(warnings.length, "warning")}.` : "";
   await output.write(
-    stripControls([...errors, ...warnings, `${displayName(file)}: ${verdict}.${advice}\n`].join("\n")),
+    stripControls(
+      [...errors, ...warnings, ...coding.notes, `${displayName(source)}: ${verdict}.${advice}\n`].join("\n"),
+    ),
   );
   output.refuseIfDiverted();
   if (!byCritic) return interruptSignal().aborted ? EXIT.interrupted : EXIT.notDone;

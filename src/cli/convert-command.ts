@@ -1,5 +1,5 @@
 import { listOf } from "../base/text";
-import { initialState } from "../engine/journal/state";
+import { initialState, type PlanState } from "../engine/journal/state";
 import { withTrustedAnswer } from "../engine/status/answer";
 import type { Written } from "../formats/format";
 import type { WriteFormat } from "../formats/format-names";
@@ -10,19 +10,19 @@ import type { Plan } from "../plan/schema";
 import { exportedPlan, notExported } from "../sharing/exported-plan";
 import { planFile } from "../sharing/plan-file";
 import { Output, type OutputFlag } from "./output";
-import { readPlanFile } from "./plan-files";
+import { type PlanSource, readPlanFrom } from "./plan-files";
 import { EXIT, printStatus } from "./terminal";
 
 interface ConvertFlags extends OutputFlag, ImportOptions {
   to: WriteFormat | "report" | "svg";
 }
 
-export async function convertCommand(file: string, flags: ConvertFlags) {
+export async function convertCommand(source: PlanSource, flags: ConvertFlags) {
   const output = await Output.open(flags);
-  const { plan, repairs } = await readPlanFile(file, flags);
+  const { plan, repairs, state } = await readPlanFrom(source, flags);
   for (const repair of repairs) printStatus(`Repaired: ${describeRepair(repair)}`);
   const { text, lost } =
-    flags.to === "json" ? { text: planFile(plan), lost: [] } : await write(exportedPlan(plan), flags.to);
+    flags.to === "json" ? { text: planFile(plan), lost: [] } : await write(exportedPlan(plan), flags.to, state);
   await output.write(text);
   const withheld = notExported(plan);
   if (withheld.length > 0) printStatus(`Left out, as from every export: ${listOf(withheld)}.`);
@@ -31,11 +31,11 @@ export async function convertCommand(file: string, flags: ConvertFlags) {
   return EXIT.done;
 }
 
-async function write(plan: Plan, to: ConvertFlags["to"]): Promise<Written> {
+async function write(plan: Plan, to: ConvertFlags["to"], state?: PlanState): Promise<Written> {
   if (to === "svg") return { text: await drawSvg(plan), lost: [] };
   if (to === "report") {
     const { runReport } = await import("../sharing/run-report");
-    return { text: runReport(initialState(withTrustedAnswer(plan))), lost: [] };
+    return { text: runReport(state ?? initialState(withTrustedAnswer(plan))), lost: [] };
   }
   return (await import("../formats/import-plan")).exportPlan(plan, to);
 }

@@ -1,4 +1,4 @@
-import { prefixRefusal } from "../base/refusal";
+import { prefixRefusal, Refusal } from "../base/refusal";
 import { count, excerpt, firstLines } from "../base/text";
 import { withTrustedAnswer } from "../engine/status/answer";
 import {
@@ -19,10 +19,11 @@ import { withCatalogue } from "../llm/catalogue";
 import { readBytes } from "../node/files";
 import { Home } from "../node/home";
 import { type ModelFlags, ModelSetup } from "../node/model-setup";
+import { isCodingPlan } from "../plan/coding";
 import type { Plan } from "../plan/schema";
 import { withInputs } from "./inputs";
 import { Output, type OutputFlag } from "./output";
-import { displayName, readValidPlan } from "./plan-files";
+import { displayName, type PlanSource, readValidPlan } from "./plan-files";
 import { EXIT, printStatus, stripControls } from "./terminal";
 
 interface EstimateFlags extends ModelFlags, OutputFlag {
@@ -34,10 +35,15 @@ interface EstimateFlags extends ModelFlags, OutputFlag {
 
 const MAX_LISTED = 20;
 
-export async function estimateCommand(file: string, flags: EstimateFlags): Promise<number> {
+export async function estimateCommand(source: PlanSource, flags: EstimateFlags): Promise<number> {
   const output = await Output.open(flags);
-  const read = await readValidPlan(file, "estimate");
-  const plan = withTrustedAnswer(flags.input ? await withInputs(read, file, flags.input) : read);
+  const { plan: read } = await readValidPlan(source, "estimate");
+  const plan = withTrustedAnswer(flags.input ? await withInputs(read, source, flags.input) : read);
+  if (isCodingPlan(plan)) {
+    throw new Refusal(
+      "The time and cost of coding agents cannot be estimated. To limit the cost, give run --budget-dollars.",
+    );
+  }
   const history: PastRun[] = [];
   for (const trace of new Set(flags.learnFrom)) history.push(...(await readPastRuns(trace)));
   const { settings } = await ModelSetup.load(new Home(), flags);

@@ -1,17 +1,26 @@
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import open from "open";
+import { systemClock } from "../base/clock";
 import { messageOf } from "../base/text";
+import { KeptCalls } from "../library/handover/kept-calls";
 import { NO_SETTINGS } from "../llm/settings";
-import { AgentPlansPart } from "../node/agent-plans/agent-plans-part";
-import { LeaderClient } from "../node/agent-plans/leader-client";
-import { LeaderElection } from "../node/agent-plans/leader-election";
 import { Downloads } from "../node/built-in/downloads";
+import { askPart } from "../node/coding/ask-part";
+import { reviewPart } from "../node/coding/review-part";
+import { setupPart } from "../node/coding/setup-part";
+import { transcriptPart } from "../node/coding/transcript-part";
 import { withFileLock } from "../node/file-lock";
 import { makePrivateFolder } from "../node/files";
 import { followedPart } from "../node/followed/followed-part";
 import { Home } from "../node/home";
 import { agentPlansFolder, type JournalFolder } from "../node/journal/journal-folder";
+import { LeaderClient } from "../node/leader/leader-client";
+import { LeaderElection } from "../node/leader/leader-election";
+import { CodingRuns } from "../node/library/coding-runs";
+import { FileStore } from "../node/library/file-store";
+import { HostedRuns } from "../node/library/hosted-runs";
+import { LibraryPart } from "../node/library/library-part";
 import { mcpPart } from "../node/mcp-servers/mcp-part";
 import { ModelSetup } from "../node/model-setup";
 import { type ServerOptions, startServer } from "../node/server";
@@ -70,27 +79,56 @@ export async function hostEditor(flags: EditorFlags, key?: string): Promise<Edit
   };
 }
 
+interface StarterOptions {
+  exitsWithAgent: boolean;
+  folders?: string[];
+  mcpConfig?: string;
+  concurrency?: number;
+}
+
 /** Returns a function that starts the local server. */
 export function serverStarter(
   home: Home,
   options: Pick<ServerOptions, "token" | "setup" | "downloads" | "file">,
-  { exitsWithAgent, mcpConfig }: { exitsWithAgent: boolean; mcpConfig?: string },
+  { exitsWithAgent, folders = [], mcpConfig, concurrency }: StarterOptions,
 ) {
   return async (port: number) => {
     // An agent's plan needs no tools, so bad tool settings must not stop the server from starting.
     const skipIfOptional = (error: unknown) =>
       exitsWithAgent ? void printStatus(messageOf(error)) : Promise.reject(error);
-    const tools = await Promise.all([
+    const calls = new KeptCalls(systemClock, (page): boolean => plans.runsPlan(page));
+    const [web, mcp] = await Promise.all([
       webPart(home).catch(skipIfOptional),
-      mcpPart(home, mcpConfig).catch(skipIfOptional),
+      mcpPart(home, mcpConfig, calls).catch(skipIfOptional),
     ]);
-    const plans = new AgentPlansPart(agentPlansFolder(home), exitsWithAgent);
-    const parts = [...tools.filter((part) => part !== undefined), followedPart(home), plans];
-    const server = await startServer({ ...options, port, pageDir: PAGE_DIR, parts }).catch(async (error: unknown) => {
-      await Promise.all(parts.map((part) => part.close?.()));
-      throw error;
-    });
-    return { port: server.port, close: () => plans.flush().then(server.close) };
+    const runs = new HostedRuns(
+      { setup: options.setup, calls, web, servers: mcp?.servers ?? [], report: printStatus },
+      new CodingRuns(home, concurrency),
+    );
+    const plans = new LibraryPart(new FileStore(home), { exitsWithAgent, runs });
+    const parts = [
+      ...[web, mcp].filter((part) => part !== undefined),
+      followedPart(home),
+      setupPart(home, folders),
+      askPart(home),
+      transcriptPart(home),
+      reviewPart(home, (key) => plans.stateOf(key)),
+      plans,
+    ];
+    const server = await startServer({ ...options, port, pageDir: PAGE_DIR, parts, calls }).catch(
+      async (error: unknown) => {
+        await Promise.all(parts.map((part) => part.close?.()));
+        throw error;
+      },
+    );
+    return {
+      port: server.port,
+      close: () =>
+        plans
+          .flush()
+          .then(() => plans.close())
+          .then(server.close),
+    };
   };
 }
 

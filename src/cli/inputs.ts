@@ -5,14 +5,20 @@ import { forEachOf } from "../plan/for-each";
 import type { Plan } from "../plan/schema";
 import { isTemplate, readyToRun, titleOfPlaceholder, unfilledPlaceholders, variablesOf } from "../plan/template";
 import { variableKey } from "../plan/variables";
-import { displayName } from "./plan-files";
+import { displayName, type PlanSource } from "./plan-files";
 import { readDocumentFile } from "./read-document-file";
 import { printStatus } from "./terminal";
 
 /** Fills the plan with the `--input` values. Invalid values are refused before any model call. */
-export async function withInputs(plan: Plan, file: string, flags: readonly string[] = []): Promise<Plan> {
+export async function withInputs(plan: Plan, source: PlanSource, flags?: readonly string[]): Promise<Plan> {
+  const ready = fillInputs(plan, await readInputs(source, flags));
+  warnAboutInputs(plan, ready);
+  return ready;
+}
+
+export async function readInputs(source: PlanSource, flags: readonly string[] = []): Promise<Map<string, string>> {
   const values = new Map<string, string>();
-  let piped = file === "-" ? "the plan" : undefined;
+  let piped = source === "-" ? "the plan" : undefined;
   for (const flag of flags) {
     const [, name = "", value = ""] = /^([^=]+)=(.*)$/s.exec(flag) ?? [];
     if (!name) throw new Refusal(`--input takes NAME=TEXT or NAME=@FILE, and was given ${quote(flag)}.`);
@@ -23,8 +29,11 @@ export async function withInputs(plan: Plan, file: string, flags: readonly strin
     }
     values.set(name, await readInputValue(name, value));
   }
+  return values;
+}
 
-  const ready = fillInputs(plan, values);
+/** `ready` is `plan` with its inputs filled. */
+export function warnAboutInputs(plan: Plan, ready: Plan): void {
   const consumed = plan.subtasks.flatMap((subtask) => [subtask.consumes ?? [], forEachOf(subtask)?.of ?? []].flat());
   const used = new Set([...variablesOf(plan), ...consumed].map(variableKey));
   for (const [name, text] of Object.entries(ready.inputs ?? {})) {
@@ -37,10 +46,9 @@ export async function withInputs(plan: Plan, file: string, flags: readonly strin
       printStatus(`Running with ${titleOfPlaceholder(placeholder)} empty. Give it with --input.`);
   }
   for (const warning of blankPageWarnings(documentsAndInputsOf(ready))) printStatus(warning);
-  return ready;
 }
 
-function fillInputs(plan: Plan, values: ReadonlyMap<string, string>): Plan {
+export function fillInputs(plan: Plan, values: ReadonlyMap<string, string>): Plan {
   try {
     return readyToRun(plan, values);
   } catch (cause) {

@@ -1,7 +1,7 @@
 import { Refusal } from "../base/refusal";
 import { listOf, quote } from "../base/text";
 import { rejectedAnswerOf, rejectedReplyOf } from "../engine/journal/outcome-history";
-import { initialState } from "../engine/journal/state";
+import { initialState, type PlanState } from "../engine/journal/state";
 import { keepMergedReply, keepReply } from "../engine/scheduler/outcome-edits";
 import { applyChange } from "../plan/change";
 import { graphOf } from "../plan/graph";
@@ -13,10 +13,13 @@ export interface KeepFlags {
   keepAnswer?: boolean;
 }
 
-/** Applies `--keep` and `--keep-answer`, which turn rejected replies into outcomes. Refuses a missing reply. */
-export function applyKeepFlags(plan: Plan, { keep = [], keepAnswer }: KeepFlags): Plan {
+/**
+ * Applies `--keep` and `--keep-answer`, which turn rejected replies into outcomes. Refuses a missing reply. The replies
+ * are in `state` if the plan has a journal, and otherwise in the plan.
+ */
+export function applyKeepFlags(plan: Plan, { keep = [], keepAnswer }: KeepFlags, state?: PlanState): Plan {
   if (keep.length === 0 && !keepAnswer) return plan;
-  const { outcomes } = initialState(plan);
+  const { outcomes } = state ?? initialState(plan);
   const edits = keep.map((id) => {
     const subtask = graphOf(plan).get(id);
     const reply = subtask && rejectedReplyOf(outcomes, subtask);

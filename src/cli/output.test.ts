@@ -25,10 +25,10 @@ const write = (content: object, options?: object) => writeFileSync(path("plan.js
 const asked = (about: string) => expect.poll(() => model.order, { timeout: 30_000 }).toContain(about);
 
 /** A run of a>b>c that has saved a, and waits for b. */
-async function inMidRun() {
+async function inMidRun(start: "start" | "startCheaply" = "start") {
   write(plan("a>b>c"));
   const release = model.hold("b");
-  const run = workspace.start(RUN, model.env);
+  const run = workspace[start](RUN, model.env);
   await asked("b");
   return { ...run, release };
 }
@@ -66,7 +66,7 @@ describe("a second command for the same file", () => {
 
 describe("a file that changes meanwhile", () => {
   test("is left alone by a run, whose outcomes go to a new file", async () => {
-    const run = await inMidRun();
+    const run = await inMidRun("startCheaply");
     const edited = read("plan.json").replace("Step c", "Step C");
     writeFileSync(path("plan.json"), edited);
     writeFileSync(path("plan.conflict.json"), "Mine too");
@@ -104,7 +104,7 @@ describe("a file that changes meanwhile", () => {
     ["touched", () => utimesSync(path("plan.json"), 1, 1)],
     ["deleted", () => rmSync(path("plan.json"))],
   ])("is written as usual if it was only %s", async (_, act) => {
-    const run = await inMidRun();
+    const run = await inMidRun("startCheaply");
     act();
     run.release();
     expect([(await run.ended).code, statesIn("plan.json").c]).toEqual([0, "DONE"]);
@@ -120,11 +120,11 @@ test.skipIf(process.platform === "win32")("a file keeps its mode, and a link to 
 });
 
 test("a run that would outgrow a plan file pauses, and its file can be read", async () => {
-  write({ ...plan("a b c"), mine: "x".repeat(LIMITS.bytes - 400_000) });
+  write(plan("a b c ballast", { ballast: { state: "DONE", notes: "x".repeat(LIMITS.bytes - 400_000) } }));
   for (const id of "abc") model.on(id, "word ".repeat(20_000));
   const { code, stderr } = await workspace.run(RUN, model.env);
   expect([code, model.order]).toEqual([1, ["a"]]);
-  expect(stderr).toMatch(/Not finished: 1 of 3 .* past 64 MB, the limit for a plan file/);
+  expect(stderr).toMatch(/Not finished: 2 of 4 .* past 64 MB, the limit for a plan file/);
   expect((await workspace.run(["check", "plan.json"])).code).toBe(0);
 }, 120_000);
 

@@ -8,6 +8,7 @@ import { type Plan, titleOf } from "../plan/schema";
 import { describeShape } from "../plan/shape";
 import { callsToExplore, explorationFrom } from "../plan/thoughts";
 import { makePlan } from "../planning/make-plan";
+import type { AgentPlannerFlags } from "./agent-planner";
 import { type BackgroundFlags, backgroundFromFlags } from "./background";
 import { criticise } from "./critique";
 import { showModelProgress } from "./model-progress";
@@ -20,7 +21,7 @@ import { treeLines } from "./thoughts";
 import { knownTools, type ToolFlags } from "./tool-registry";
 import { warningLine } from "./warning-line";
 
-interface PlanFlags extends ModelFlags, OutputFlag, BackgroundFlags, ToolFlags {
+interface PlanFlags extends ModelFlags, OutputFlag, BackgroundFlags, ToolFlags, AgentPlannerFlags {
   maxSubtasks: number;
   length?: Length;
   explore?: boolean;
@@ -31,19 +32,26 @@ export async function planCommand(goal: string, flags: PlanFlags) {
   if (goal.trim() === "") throw new Refusal('The goal is empty. Give one in quotes: planvas plan "Plan a picnic".');
   const output = await Output.open(flags, { exclusive: true });
   const background = await backgroundFromFlags(goal.trim(), flags);
-  const models = await requireModels(flags);
-  const tools = await knownTools(flags, models);
+  let status = "";
+  const byAgent = [flags.repo, flags.agent, flags.check, flags.setup].some((flag) => flag !== undefined);
+  const { models, coding } = byAgent
+    ? await (await import("./agent-planner")).agentPlanner(flags, (doing) => (status = doing))
+    : { models: await requireModels(flags), coding: undefined };
+  const tools = coding ? [] : await knownTools(flags, models);
 
   const signal = interruptSignal();
   const exploration = flags.explore ? explorationFrom() : undefined;
   if (exploration) printStatus(`Exploring takes up to ${callsToExplore(exploration)} calls.`);
   let arrived: Plan | undefined;
-  const progress = showModelProgress("Planning", models, (columns) => (arrived ? previewLines(arrived, columns) : []));
+  const progress = showModelProgress("Planning", models, (columns) =>
+    arrived ? previewLines(arrived, columns) : status ? [dimLine(status, columns)] : [],
+  );
   try {
     const { plan } = await makePlan(goal.trim(), {
       models: progress.models,
       strategy: { length: flags.length },
       exploration,
+      coding,
       background,
       tools,
       clock: systemClock,
@@ -72,5 +80,9 @@ export async function planCommand(goal: string, flags: PlanFlags) {
 
 function previewLines(plan: Plan, columns: number): string[] {
   if (plan.thoughtTrees) return treeLines(plan, columns);
-  return plan.subtasks.map((subtask) => colourise("dim", `  ${stripControls(excerpt(titleOf(subtask), columns - 3))}`));
+  return plan.subtasks.map((subtask) => dimLine(titleOf(subtask), columns));
+}
+
+function dimLine(text: string, columns: number): string {
+  return colourise("dim", `  ${stripControls(excerpt(text, columns - 3))}`);
 }

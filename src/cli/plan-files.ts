@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { basename } from "node:path";
 import { prefixRefusal, Refusal } from "../base/refusal";
 import { messageOf } from "../base/text";
+import type { PlanState } from "../engine/journal/state";
 import { describeParts, type Imported, type ImportOptions, reportOf } from "../formats/import-report";
 import { importOwnFormat, isOwnFormat } from "../formats/own-format";
 import { planFromJson, writePlanJson } from "../formats/plan-json";
@@ -13,11 +14,16 @@ import { currentTagFor } from "../node/task-master-tag";
 import type { Plan } from "../plan/schema";
 import { planAsInFile, planFile } from "../sharing/plan-file";
 import type { Output } from "./output";
+import { keyIn } from "./plan-key";
 import { ProgressJournal } from "./progress-journal";
 import { withProgress } from "./progress-records";
 import { printStatus, writeStdout } from "./terminal";
 
-export function displayName(file: string): string {
+/** A file's path, "-" for standard input, or what was given as `--plan`. */
+export type PlanSource = string | { key: string };
+
+export function displayName(file: PlanSource): string {
+  if (typeof file !== "string") return `plan ${keyIn(file.key)}`;
   return file === "-" ? "standard input" : file;
 }
 
@@ -49,6 +55,14 @@ export async function readPlanFile(
   }
 }
 
+/** A plan that a command has read. One from the library also has its `state`, which knows more than a file holds. */
+type ReadPlan = Pick<Imported, "plan" | "repairs"> & { format?: Imported["format"]; state?: PlanState };
+
+export async function readPlanFrom(source: PlanSource, options?: ImportOptions): Promise<ReadPlan> {
+  if (typeof source === "string") return readPlanFile(source, options);
+  return { ...(await (await import("./library-plans")).readLibraryPlan(source.key)), repairs: [] };
+}
+
 /** The plan with the progress in the journal beside its file. Undefined if there is none. */
 export async function withJournal(file: string, plan: Plan): Promise<Plan | undefined> {
   const records = new ProgressJournal(await GuardedFile.pathOf(file)).recordsFor(plan);
@@ -57,11 +71,12 @@ export async function withJournal(file: string, plan: Plan): Promise<Plan | unde
 }
 
 /** Refuses a plan that needs repairs. `verb` names the command in the message. */
-export async function readValidPlan(file: string, verb: string): Promise<Plan> {
-  const { plan, repairs } = await readPlanFile(file);
-  if (repairs.length === 0) return plan;
+export async function readValidPlan(source: PlanSource, verb: string): Promise<ReadPlan> {
+  const read = await readPlanFrom(source);
+  const { repairs } = read;
+  if (repairs.length === 0) return read;
   throw new Refusal(
-    `Cannot ${verb} ${displayName(file)}.\n${listProblems(repairs)}\nEdit it, or repair it with planvas convert.`,
+    `Cannot ${verb} ${displayName(source)}.\n${listProblems(repairs)}\nEdit it, or repair it with planvas convert.`,
   );
 }
 

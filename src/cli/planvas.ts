@@ -10,10 +10,13 @@ import { parseAmount, parseDollars } from "../plan/amount";
 import { LENGTHS } from "../plan/length";
 import { DEFAULT_MAX_SUBTASKS, LIMITS } from "../plan/limits";
 import { REVIEW_MODES } from "../plan/review-modes";
+import { TOOL_KINDS } from "../plan/tool-kinds";
 import { ANSWER_FORMATS } from "../sharing/answer-formats";
+import type { PlanSource } from "./plan-files";
 import { EXIT, Interrupted, printStatus } from "./terminal";
 
 const FILE = "a plan file, or - for standard input";
+const PLAN = ["--plan <key>", "a plan in the library, in place of the file; see planvas list"] as const;
 const OUTPUT = ["-o, --output <file>", "write the result to a file, atomically"] as const;
 
 const CONCURRENCY = [
@@ -31,6 +34,11 @@ function lengthOption(fallback: string): Option {
 
 function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
+}
+
+function toolKinds(kind: string, earlier?: string[]): string[] {
+  if (TOOL_KINDS.some((known) => known === kind)) return collect(kind, earlier);
+  throw new InvalidArgumentError(`It must be one of ${TOOL_KINDS.join(", ")}.`);
 }
 
 function dollarAmount(text: string): number {
@@ -72,6 +80,29 @@ function lazyAction<Args extends unknown[]>(load: () => Promise<(...args: Args) 
   };
 }
 
+/** The plan that a command is given, as its first argument or as --plan, and the arguments after that. */
+function planArguments(command: Command): [source: PlanSource | undefined, ...rest: unknown[]] {
+  const { plan: key } = command.opts<{ plan?: string }>();
+  const given: (string | undefined)[] = command.processedArgs;
+  if (key === undefined) return [given[0], ...given.slice(1)];
+  // With --plan, each argument moves up by one. A lone file name is still a file, and not an instruction.
+  if (given.at(-1) !== undefined || given[0] === "-" || (given[0] && existsSync(given[0])))
+    command.error("error: give a file or --plan <key>, not both");
+  return [{ key }, ...given.slice(0, -1)];
+}
+
+/** Like `lazyAction`, for a command that needs a plan. */
+function planAction<Rest extends unknown[]>(
+  load: () => Promise<(source: PlanSource, ...rest: Rest) => Promise<number>>,
+) {
+  return function (this: Command) {
+    const [source, ...rest] = planArguments(this);
+    if (source === undefined)
+      this.error("error: missing the plan: give a file, or --plan <key> for one in the library");
+    return lazyAction(load)(source, ...([...rest, this.opts()] as Rest));
+  };
+}
+
 program
   .name("planvas")
   .description(description)
@@ -79,8 +110,9 @@ program
   .option("--verbose", "show stack traces")
   .showHelpAfterError("Add --help to see the usage.")
   .hook("preAction", async (_, command) => {
-    const [input, output] = [command.args[0], command.opts().output];
-    if (input && output && command.name() !== "plan")
+    const [input] = command.args;
+    const { output, plan } = command.opts();
+    if (input && output && plan === undefined && command.name() !== "plan")
       await (await import("./refuse-lossy-overwrite")).refuseLossyOverwrite(input, output, command.name());
   })
   .exitOverride();
@@ -88,7 +120,9 @@ program
 withEditor(withModel(program.command("serve", { isDefault: true })))
   .description("open the editor (the default command)")
   .argument("[file]", "a plan file to follow in it")
+  .option("--plan <key>", "a plan in the library to open; see planvas list")
   .option(...MCP_CONFIG)
+  .option("--concurrency <n>", "how many of a plan's agents and commands may run at once (default: 3)", CONCURRENCY[2])
   .allowExcessArguments()
   .hook("preAction", (serve) => {
     // As the default command, serve also gets every mistyped one.
@@ -97,7 +131,15 @@ withEditor(withModel(program.command("serve", { isDefault: true })))
       serve.error(`error: unknown command '${first}'`);
     }
   })
-  .action(lazyAction(async () => (await import("./serve-command")).serveCommand));
+  .action((_file, flags, serve) =>
+    lazyAction(async () => (await import("./serve-command")).serveCommand)(planArguments(serve)[0], flags),
+  );
+
+program
+  .command("list")
+  .description("list the plans in the library, latest first")
+  .option("--json", "print them as JSON")
+  .action(lazyAction(async () => (await import("./list-command")).listCommand));
 
 withTools(withModel(program.command("plan")))
   .description("split a goal into subtasks, and print the plan as JSON")
@@ -109,30 +151,37 @@ withTools(withModel(program.command("plan")))
   .option(...CRITIC)
   .option("--attach <file>", "a text, PDF, Word or Excel file to plan and work from; may be repeated", collect)
   .option("--recall <file>", "an earlier plan that the planner may learn from; may be repeated", collect)
+  .option("--repo <dir>", "the git repository to plan a change to")
+  .option("--agent <name>", "the coding agent that reads its code and plans, in place of a model")
+  .option("--check <command>", "the shell command that each subtask must pass")
+  .option("--setup <command>", "a shell command that prepares each worktree")
   .option(...OUTPUT)
   .action(lazyAction(async () => (await import("./plan-command")).planCommand));
 
 withTools(withModel(program.command("revise")))
   .description("change a plan as you describe, and print it; the diff goes to standard error")
-  .argument("<file>", FILE)
+  .argument("[file]", FILE)
+  .option(...PLAN)
   .argument("[instruction]", "what to change or a question, in quotes (default: the notes on its subtasks)")
   .option("--subtask <id>", "a subtask that the instruction is about; may be repeated", collect)
   .option(...OUTPUT)
-  .action(lazyAction(async () => (await import("./revise-command")).reviseCommand));
+  .action(planAction(async () => (await import("./revise-command")).reviseCommand));
 
 withModel(program.command("estimate"))
   .description("say what running a plan may take in calls, tokens, money and time")
-  .argument("<file>", FILE)
+  .argument("[file]", FILE)
+  .option(...PLAN)
   .option(...CONCURRENCY)
   .option("--input <name=text>", "as for run, so that the input's size counts; may be repeated", collect)
   .option("--learn-from <trace>", "the --trace file of an earlier run; may be repeated", collect)
   .option("--json", "print the figures as JSON")
   .option(...OUTPUT)
-  .action(lazyAction(async () => (await import("./estimate-command")).estimateCommand));
+  .action(planAction(async () => (await import("./estimate-command")).estimateCommand));
 
 withTools(withModel(program.command("run")))
   .description("run what is left of a plan, and print it with its outcomes")
-  .argument("<file>", FILE)
+  .argument("[file]", FILE)
+  .option("--plan <key>", "a plan in the library, in place of the file; it keeps the outcomes; see planvas list")
   .option(...CONCURRENCY)
   .option("--input <name=text>", "the text of a variable or an input, or NAME=@FILE; may be repeated", collect)
   .option("--up-to <id>", "run only this subtask and what it depends on; may be repeated", collect)
@@ -145,6 +194,12 @@ withTools(withModel(program.command("run")))
   )
   .option("--redo <id>", "do a finished subtask again; may be repeated", collect)
   .option("--feedback <text>", "what --redo should do better")
+  .option("--repo <dir>", "the git repository that coding agents and commands work in; the result is a new branch")
+  .option("--agent <name>", "the coding agent for the subtasks that have no assignee; see planvas agents")
+  .option("--branch <name>", "the result's branch, which must not exist (default: from the plan's name)")
+  .option("--check <command>", "a shell command that must exit 0 for each agent's subtask, and for the whole")
+  .option("--setup <command>", "a shell command that prepares each new worktree, such as npm ci")
+  .option("--allow <kind>", `what agents may do beyond editing: ${TOOL_KINDS.join(", ")}; may be repeated`, toolKinds)
   .option("--keep <id>", "make a subtask's rejected reply its outcome; may be repeated", collect)
   .option("--keep-answer", "make the rejected reply of the merge the answer")
   .addOption(
@@ -167,37 +222,53 @@ withTools(withModel(program.command("run")))
   .option("--budget-dollars <n>", "pause after this cost (default: 10)", dollarAmount)
   .option("--trace <file>", "write every event of the run to a file, as JSON Lines")
   .option(...OUTPUT)
-  .action(lazyAction(async () => (await import("./run-command")).runCommand));
+  .action(planAction(async () => (await import("./run-command")).runCommand));
 
 withTools(withModel(program.command("check")))
   .description("list a plan's problems")
-  .argument("<file>", FILE)
+  .argument("[file]", FILE)
+  .option(...PLAN)
   .option(...CRITIC)
   .option(...OUTPUT)
-  .action(lazyAction(async () => (await import("./check-command")).checkCommand));
+  .action(planAction(async () => (await import("./check-command")).checkCommand));
 
 program
   .command("convert")
   .description("read a plan, repair its graph and print it")
-  .argument("<file>", FILE)
-  .addOption(new Option("--from <format>", "the format of the file (default: by its content)").choices(READ_FORMATS))
-  .option("--part <name>", "the tag or diagram to read, where the file has several")
+  .argument("[file]", FILE)
+  .option(...PLAN)
+  .addOption(
+    new Option("--from <format>", "the format of the file (default: by its content)")
+      .choices(READ_FORMATS)
+      .conflicts("plan"),
+  )
+  .addOption(new Option("--part <name>", "the tag or diagram to read, where the file has several").conflicts("plan"))
   .addOption(
     new Option("--to <format>", "the format to print").choices([...WRITE_FORMATS, "report", "svg"]).default("json"),
   )
   .option(...OUTPUT)
-  .action(lazyAction(async () => (await import("./convert-command")).convertCommand));
+  .action(planAction(async () => (await import("./convert-command")).convertCommand));
 
 program
   .command("answer")
   .description("print a finished plan's answer, or save it as a web page, Word, CSV or Excel")
-  .argument("<file>", FILE)
+  .argument("[file]", FILE)
+  .option(...PLAN)
   .addOption(
     new Option("--to <format>", "the format (default: by the name of -o, or markdown)").choices(ANSWER_FORMATS),
   )
   .option("--subtask <id>", "this subtask's outcome instead")
   .option(...OUTPUT)
-  .action(lazyAction(async () => (await import("./answer-command")).answerCommand));
+  .action(planAction(async () => (await import("./answer-command")).answerCommand));
+
+program
+  .command("agents")
+  .description("list the coding agents that were found, and how to get the others")
+  .option("--json", "print them as JSON")
+  .action(lazyAction(async () => (await import("./agents-command")).agentsCommand))
+  .command("install <name>")
+  .description("install a coding agent or its adapter, at a pinned version, with npm")
+  .action(lazyAction(async () => (await import("./agents-command")).installAgentCommand));
 
 withEditor(program.command("mcp"))
   .description("keep an agent's plan in Planvas, as an MCP server on standard input and output")
@@ -212,9 +283,10 @@ withEditor(program.command("mcp"))
 
 withEditor(program.command("review"))
   .description("open a plan, wait for your review, and print the plan as you edited it")
-  .argument("<file>", FILE)
+  .argument("[file]", FILE)
+  .option(...PLAN)
   .option(...OUTPUT)
-  .action(lazyAction(async () => (await import("./review-command")).reviewCommand));
+  .action(planAction(async () => (await import("./review-command")).reviewCommand));
 
 withEditor(program.command("hook"))
   .description("as review, for a coding agent that calls it as a hook")
@@ -228,6 +300,8 @@ program
   .action(lazyAction(async () => (await import("./built-in-command")).builtInCommand));
 
 // A reader such as `head` may close the pipe early, which is not an error.
+// The agent that read the status lines may be gone, and printing one must not end a server that has runs to store.
+process.stderr.on("error", () => {});
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") fail(error);
 });

@@ -48,6 +48,15 @@ test("a killed run of a large plan has its outcomes in a journal, which every co
   expect(states(read())).toEqual({ a: "DONE", b: "DONE", c: "DONE", d: "DONE" });
 });
 
+test("the file of a long plan catches up with its journal while a call is under way", async () => {
+  write(plan(`${Array.from({ length: 20 }, (_, step) => `s${step}`).join(">")}>last`));
+  const release = model.hold("last");
+  const ended = workspace.run(RUN, model.env);
+  await vi.waitUntil(() => states(read()).s19 === "DONE" && files().length === 1, { timeout: 25_000 });
+  release();
+  expect([(await ended).code, read().outcome, files()]).toEqual([0, "Outcome of last", ["plan.json"]]);
+});
+
 test("a kill in a step for each row repeats only the row that was under way", async () => {
   write(large(rowsPlan(5)));
   model.on("item", (request) => ({

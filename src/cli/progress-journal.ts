@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { tryParseJson } from "../base/try-parse-json";
 import { JsonLinesFile } from "../node/journal/json-lines-file";
@@ -19,11 +20,17 @@ export class ProgressJournal {
     return records.filter(({ plan }) => plan === id);
   }
 
-  /** Returns about how many bytes it wrote. */
-  async append(record: ProgressRecord): Promise<number> {
+  /** Returns about how many bytes it wrote. They survive a kill at once, and a power cut a moment later. */
+  append(record: ProgressRecord): number {
     const line = JSON.stringify(record);
-    await this.file.append(line);
+    this.file.write(line);
+    this.file.syncSoon();
     return line.length;
+  }
+
+  /** Resolves once every record would survive a power cut. A journal is removed only after the plan's file is synced. */
+  async sync(): Promise<void> {
+    await this.file.sync().catch((error: unknown) => existsSync(this.file.path) && Promise.reject(error));
   }
 
   remove(): Promise<void> {

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { runToEnd } from "../engine/scheduler/run-to-end";
 import { withStrategy } from "../plan/strategy";
 import { POLICIES } from "../planning/policies/policies";
+import { plan as drawPlan } from "../testing/build-plan";
 import { step, verdict } from "../testing/replies";
 import { companyIn, rowsPlan, sizeReply } from "../testing/rows";
 import { scriptedModels } from "../testing/test-editor";
@@ -40,4 +41,19 @@ test("at every save, the last rewrite and the records since give the plan, and a
   }
   // Only the replan and the redo of a pinned outcome cannot be told in a record.
   expect(rewrites.map(Boolean)).toEqual([true, false, false, true]);
+});
+
+test("the records keep a run's commits, its branch and a draft's change", () => {
+  const id = "a".repeat(40);
+  const commitDetails = { tree: id, from: id, files: 1, added: 1, removed: 0 };
+  const draftOutcome = { text: "Drafted", fingerprint: "f", change: { ...commitDetails, commit: id } };
+  const before = drawPlan("a b");
+  const done = { state: "DONE", outcome: "Done", fingerprint: "f", commit: id, commitDetails };
+  const subtasks = before.subtasks.map((subtask) => ({
+    ...subtask,
+    ...(subtask.id === "a" ? done : { draftOutcome }),
+  }));
+  const after = { ...before, subtasks, baseCommit: id, branch: "shop", commit: id, commitDetails };
+  const { record, isWhole } = progressBetween(before, after);
+  expect([withProgress(before, [asStored(record)]), isWhole]).toEqual([after, true]);
 });

@@ -16,25 +16,25 @@ import { sourceOf } from "../formats/source";
 import { readBytes } from "../node/files";
 import type { Plan } from "../plan/schema";
 import { exportedPlan } from "../sharing/exported-plan";
+import { planFile } from "../sharing/plan-file";
 import type { EditorFlags } from "./host-editor";
+import { readLibraryPlan } from "./library-plans";
 import { Output, type OutputFlag } from "./output";
-import { displayName } from "./plan-files";
+import { displayName, type PlanSource } from "./plan-files";
 import { printAnswer, requestReview, submissionOf } from "./request-review";
 import { EXIT, printStatus } from "./terminal";
 
-export async function reviewCommand(file: string, flags: EditorFlags & OutputFlag): Promise<number> {
+export async function reviewCommand(from: PlanSource, flags: EditorFlags & OutputFlag): Promise<number> {
   const output = await Output.open(flags);
   const key = randomUUID();
-  const submission = await readSubmission(file, key).catch((cause: unknown) => {
-    throw prefixRefusal(`Cannot read ${displayName(file)}.`, cause);
-  });
+  const { submission, source } =
+    typeof from === "string" ? await fromFile(from, key) : await fromLibrary(from.key, key);
   const deliver = async (answer: ReviewAnswer) => {
     const json = writePlanJson(exportedPlan(withNotes(answer)));
     await (output.isFile ? output.write(json) : printAnswer(json));
     printStatus(formatReviewAnswer(answer));
     return answer.verdict === "approved";
   };
-  const source = `file ${file === "-" ? file : await realpath(file).catch(() => file)}`;
   // The calling agent is unknown, so the page calls it "The agent".
   const request = { agent: "", takesEdits: true, submission, key, source, deliver, project: process.cwd() };
   const approved = await requestReview(request, flags);
@@ -42,10 +42,24 @@ export async function reviewCommand(file: string, flags: EditorFlags & OutputFla
   return approved ? EXIT.done : EXIT.notDone;
 }
 
+async function fromFile(file: string, key: string) {
+  try {
+    const submission = parseSubmission(await readBytes(file), key, file === "-" ? undefined : basename(file));
+    return { submission, source: `file ${file === "-" ? file : await realpath(file).catch(() => file)}` };
+  } catch (cause) {
+    throw prefixRefusal(`Cannot read ${displayName(file)}.`, cause);
+  }
+}
+
+async function fromLibrary(given: string, key: string) {
+  const stored = await readLibraryPlan(given);
+  printStatus("You review a copy. The plan in the library stays as it is.");
+  return { submission: parseSubmission(Buffer.concat(planFile(stored.plan)), key), source: `plan ${stored.key}` };
+}
+
 /** Accepts any Markdown, since a person will read it. Other formats must parse. */
-async function readSubmission(file: string, key: string): Promise<Submission> {
-  const fileName = file === "-" ? undefined : basename(file);
-  const source = sourceOf(await readBytes(file), {});
+function parseSubmission(bytes: Uint8Array, key: string, fileName?: string): Submission {
+  const source = sourceOf(bytes, {});
   if (source.text.includes("\0")) throw new Refusal("It is not text.");
   const isData = source.json !== undefined || csv.recognises(source) || isBareDiagram(source);
   const imported = isData

@@ -17,6 +17,7 @@ beforeEach(() => {
 afterEach(() => workspace.close());
 
 const hook = (text = CACHE_PLAN, session?: string) => ReviewProcess.hook(workspace, text, { session });
+const hookInOwnProcess = (session?: string) => ReviewProcess.hook(workspace, CACHE_PLAN, { session, ownProcess: true });
 const approve = (live: LivePlan, note?: string) => approvePlan(live, live.state, note);
 const renameLast = (live: LivePlan, name: string) =>
   change(live, reviseSubtask(live.state.plan.subtasks.at(-1)?.id ?? "", { name }));
@@ -70,7 +71,7 @@ test("an approval with edits is a deny that carries them, and the edited plan pa
 test.each(["SIGKILL", "SIGTERM"] as const)(
   "after %s nothing is decided, and a review given meanwhile goes to the agent's next session",
   async (signal) => {
-    const asking = hook();
+    const asking = hookInOwnProcess();
     const live = await asking.live();
     expect((await asking.kill(signal)).stdout).toBe("");
     await requestChanges(live, "Use Redis");
@@ -82,7 +83,7 @@ test.each(["SIGKILL", "SIGTERM"] as const)(
 );
 
 test("an answer that nobody was left to read is given again", async () => {
-  const asking = hook();
+  const asking = hookInOwnProcess();
   const live = await asking.live();
   asking.started.child.stdout?.destroy();
   await approve(live, "Mind the time zone");
@@ -92,7 +93,7 @@ test("an answer that nobody was left to read is given again", async () => {
 });
 
 test("two agents with the same plan get a verdict each, and neither's approval undoes the other's", async () => {
-  const [one, two] = [hook(), hook(CACHE_PLAN, "two")];
+  const [one, two] = [hook(), hookInOwnProcess("two")];
   const [first, second] = await Promise.all([one.live(), two.live()]);
   await renameLast(first, "Write unit tests");
   await approve(first);

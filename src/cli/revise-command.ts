@@ -5,7 +5,7 @@ import { reviseUnattended } from "../planning/revising/revise";
 import { showModelProgress } from "./model-progress";
 import { requireModels } from "./models";
 import { Output, type OutputFlag } from "./output";
-import { readValidPlan, writePlanOrPrint } from "./plan-files";
+import { type PlanSource, readValidPlan, writePlanOrPrint } from "./plan-files";
 import { revisionLines } from "./revision-lines";
 import { EXIT, interruptSignal, printStatus } from "./terminal";
 import { knownTools, type ToolFlags } from "./tool-registry";
@@ -14,9 +14,9 @@ interface ReviseFlags extends ModelFlags, OutputFlag, ToolFlags {
   subtask?: string[];
 }
 
-export async function reviseCommand(file: string, instruction: string | undefined, flags: ReviseFlags) {
+export async function reviseCommand(source: PlanSource, instruction: string | undefined, flags: ReviseFlags) {
   const output = await Output.open(flags, { exclusive: true });
-  const plan = await readValidPlan(file, "revise");
+  const { plan } = await readValidPlan(source, "revise");
   const request = requestFor(plan, instruction, flags.subtask);
   const models = await requireModels(flags);
   const tools = await knownTools(flags, models);
@@ -33,6 +33,8 @@ export async function reviseCommand(file: string, instruction: string | undefine
     }).finally(progress.end);
     await writePlanOrPrint(revised.plan, output);
     for (const line of revisionLines(plan, revised)) printStatus(line);
+    if (typeof source !== "string" && revised.plan !== plan)
+      printStatus("This is a revised copy. The plan in the library is unchanged: to change it there, use the editor.");
     output.refuseIfDiverted();
     return EXIT.done;
   } catch (error) {

@@ -4,30 +4,38 @@ import { resolve } from "node:path";
 import { systemClock } from "../base/clock";
 import { Refusal } from "../base/refusal";
 import { count, quote } from "../base/text";
+import type { LivePlan } from "../engine/journal/live-plan";
 import { traceOf } from "../engine/journal/trace";
-import { type EndedRun, runToEnd, whyNotFinished } from "../engine/scheduler/run-to-end";
+import { type EndedRun, requireItems, runToEnd, whyNotFinished } from "../engine/scheduler/run-to-end";
+import { toFilePlan } from "../engine/status/answer";
 import { validateBudget } from "../engine/status/budget";
-import { redoneInFreshRun } from "../engine/status/fresh-run";
 import { checkItemSources } from "../engine/status/item-list";
 import { finishedTrial, formatProgress, whyRunIsStuck } from "../engine/status/progress";
 import { previewRun, previewText } from "../engine/status/run-preview";
 import { callsWithUnknownEffect } from "../engine/status/saved-calls";
 import { hasReachedTargets, neededFor } from "../engine/status/scope";
-import { needsModel } from "../engine/status/subtask-status";
+import { runNeedsModel } from "../engine/status/work-to-run";
+import type { ReadFormat } from "../formats/format-names";
 import { readPlan } from "../formats/read-plan";
 import { diagnosticsOf } from "../insights/diagnostics";
 import { costText } from "../insights/spending";
+import { addUsage, NO_USAGE } from "../llm/prompt";
+import { type CodingOptions, type OptionName, openCoding } from "../node/coding/unattended-options";
 import { readBytes, writeAtomically } from "../node/files";
+import { Home } from "../node/home";
 import type { ModelFlags } from "../node/model-setup";
+import { isCodingPlan } from "../plan/coding";
 import type { Plan } from "../plan/schema";
 import { type Strategy, withStrategy } from "../plan/strategy";
 import { POLICIES } from "../planning/policies/policies";
+import { closingLines, openingLines } from "./coding-messages";
 import { answerLines, freshRunLine } from "./fresh-messages";
-import { withInputs } from "./inputs";
+import { fillInputs, readInputs, warnAboutInputs } from "./inputs";
 import { applyKeepFlags, type KeepFlags } from "./keep-flags";
+import type { LibraryRun } from "./library-run";
 import { modelsFromFlags, noModel } from "./models";
 import { isFile, Output, type OutputFlag } from "./output";
-import { readValidPlan, withJournal, writePlanOrPrint } from "./plan-files";
+import { type PlanSource, readValidPlan, withJournal, writePlanOrPrint } from "./plan-files";
 import { parseRerunFlags, type RerunFlags } from "./rerun-flags";
 import { caveatLines, sourceLines, toolWarnings, unknownEffectWarnings } from "./run-messages";
 import { showRun } from "./run-progress";
@@ -38,6 +46,7 @@ import { openToolRegistry, type ToolFlags } from "./tool-registry";
 interface RunFlags
   extends ModelFlags,
     OutputFlag,
+    CodingOptions,
     KeepFlags,
     RerunFlags,
     ToolFlags,
@@ -50,60 +59,114 @@ interface RunFlags
   input?: string[];
 }
 
-export async function runCommand(file: string, flags: RunFlags) {
+export async function runCommand(source: PlanSource, flags: RunFlags) {
   const output = await Output.open(flags, { exclusive: true });
-  const read = await readValidPlan(file, "run");
-  const { length, review, maxReplans, coverage, split, trace, fresh } = flags;
-  const given = applyKeepFlags(await withInputs(read, file, flags.input), flags);
-  const plan = withStrategy(given, { length, review, maxReplans, coverage, split });
-  const { upTo, again } = parseRerunFlags(plan, flags);
+  if (typeof source === "string") return run(source, await readValidPlan(source, "run"), flags, output);
+  const library = await (await import("./library-run")).LibraryRun.open(source.key);
+  return run(source, library.state, flags, output, library).finally(() => library.close());
+}
+
+/** `read` is the plan as it stood when the command was given, which is what the command approves. */
+async function run(
+  source: PlanSource,
+  { plan: read, format }: { plan: Plan; format?: ReadFormat },
+  flags: RunFlags,
+  output: Output,
+  library?: LibraryRun,
+) {
+  const { length, review, maxReplans, coverage, split, trace, fresh, tryRows: trial } = flags;
+  const values = await readInputs(source, flags.input);
+  const { upTo, again } = parseRerunFlags(read, flags);
+  const request = { upTo, again, fresh };
+  const path = typeof source === "string" && source !== "-" && format !== "json" ? source : undefined;
+  const opening = { home: new Home(), plan: read, path, library: library?.state, name: flagName };
+  const coding = await openCoding(flags, request, opening);
+  const withFlags = (given: Plan) => {
+    const kept = applyKeepFlags(fillInputs(given, values), flags, library?.state);
+    return withStrategy(coding?.applyTo(kept, request) ?? kept, { length, review, maxReplans, coverage, split });
+  };
+  const plan = withFlags(read);
+  warnAboutInputs(read, plan);
+  if (trial !== undefined) requireItems(plan, trial);
   checkItemSources(plan, upTo && neededFor(plan, upTo));
   const models = await modelsFromFlags(flags, flags.concurrency);
-  const redoes = again || (fresh && redoneInFreshRun(plan).length > 0);
-  if (!models && (needsModel(plan, upTo && neededFor(plan, upTo)) || redoes || coverage)) throw noModel();
-  const budget = validateBudget({ tokens: flags.budgetTokens, dollars: flags.budgetDollars }, models);
-  if (isFile(flags.output)) await refuseToLoseToolCalls(flags.output, plan);
-  if (trace !== undefined) await startTrace(trace, [file, flags.output]);
+  if (!coding && isTaskFile(format) && !flags.allowTool) printStatus(nothingWillBeBuilt(path ?? "FILE"));
+  if (!models && (runNeedsModel(plan, request) || coverage || (coding && review && review !== "never")))
+    throw noModel();
+  const prepared = await coding?.prepare(plan, request, flags.concurrency);
+  const opened = coding && prepared ? await openingLines(coding, prepared, plan) : [];
+  // A budget for agents needs no price of a model that at most reviews their work.
+  const priced = coding && !runNeedsModel(plan, request) ? undefined : models;
+  const budget = validateBudget({ tokens: flags.budgetTokens, dollars: flags.budgetDollars }, priced);
+  const asFile = library ? toFilePlan({ ...library.state, plan }) : plan;
+  if (isFile(flags.output)) await refuseToLoseToolCalls(flags.output, asFile);
+  if (trace !== undefined) await startTrace(trace, [source, flags.output]);
 
-  const saver = output.isFile ? await RunSaver.start(output, plan) : undefined;
+  // This writes the file at once. The library keeps the progress of its own plans, so their file then waits for the end.
+  const saver = output.isFile ? await RunSaver.start(output, asFile) : undefined;
   const registry = await openToolRegistry(flags, "running");
   const signal = interruptSignal();
-  const ended = await runToEnd(plan, {
+  const watch = (live: LivePlan) => {
+    for (const warning of toolWarnings(live.state.plan, registry, models)) printStatus(warning);
+    for (const line of opened) printStatus(line);
+    if (fresh) printStatus(freshRunLine(live.state.plan));
+    printStatus(previewText(previewRun(live.state, upTo)));
+    return showRun(live);
+  };
+  const options = {
     models,
     policies: POLICIES,
     budget,
     upTo,
     again,
-    trial: flags.tryRows,
+    trial,
     fresh,
-    clock: systemClock,
     signal,
-    registry: saver?.guard(registry) ?? registry,
-    save: saver?.save,
-    watch(live) {
-      for (const warning of toolWarnings(live.state.plan, registry, models)) printStatus(warning);
-      if (fresh) printStatus(freshRunLine(live.state.plan));
-      printStatus(previewText(previewRun(live.state, upTo)));
-      return showRun(live);
-    },
-  }).finally(() => registry.close());
-  if (trace !== undefined)
-    await writeAtomically(trace, traceOf(ended.entries)).catch((error: Error) => printStatus(error.message));
+    registry,
+    watch,
+    coding: prepared,
+  };
+  const running = library
+    ? library.run(plan, withFlags, options, output)
+    : runToEnd(plan, {
+        ...options,
+        clock: systemClock,
+        registry: saver?.guard(registry) ?? registry,
+        save: saver?.save,
+      });
+  const ended = await running.finally(() => Promise.all([saver?.close(), registry.close(), coding?.workspace.close()]));
+  if (trace !== undefined) {
+    const history = (await library?.history()) ?? ended.entries;
+    await writeAtomically(trace, traceOf(history)).catch((error: Error) => printStatus(error.message));
+  }
   await writePlanOrPrint(ended.plan, output);
+  if (ended.ending.why === "finished") await coding?.forgetResults(ended.plan);
   for (const diagnostic of diagnosticsOf(ended.state)) printStatus(diagnostic);
-  for (const line of [...sourceLines(ended.state), ...unknownEffectWarnings(ended.plan), ...caveatLines(ended.plan)])
-    printStatus(line);
+  const inLibrary = library !== undefined;
+  const warnings = [...unknownEffectWarnings(ended.plan, inLibrary), ...caveatLines(ended.plan, inLibrary)];
+  for (const line of [...sourceLines(ended.state), ...warnings]) printStatus(line);
   for (const line of answerLines(ended, fresh)) printStatus(line);
-  printStatus(summary(ended));
+  for (const line of coding ? closingLines(coding, ended, library?.key) : []) printStatus(line);
+  printStatus(summary(ended, library?.key));
   if (!signal.aborted) output.refuseIfDiverted();
   else if (output.divertedTo) printStatus(`The result is in ${output.divertedTo}.`);
   if (ended.ending.why === "finished" || didAsAsked(ended)) return EXIT.done;
   return signal.aborted ? EXIT.interrupted : EXIT.notDone;
 }
 
+const flagName: OptionName = (option, value) => `--${option} ${value}`.trim();
+
+function isTaskFile(format?: ReadFormat): boolean {
+  return format === "speckit" || format === "kiro" || format === "taskmaster";
+}
+
+function nothingWillBeBuilt(file: string): string {
+  return `warning: A chat model with no tools only writes about these tasks. Nothing will be built, and no file changed. To have a coding agent do them: planvas run ${file} --repo DIR --agent NAME --check CMD`;
+}
+
 /** Creates the trace file, so that a bad path fails before any model call. */
-async function startTrace(path: string, planFiles: (string | undefined)[]): Promise<void> {
-  if (!isFile(path) || planFiles.some((other) => other && resolve(other) === resolve(path))) {
+async function startTrace(path: string, planFiles: (PlanSource | undefined)[]): Promise<void> {
+  if (!isFile(path) || planFiles.some((other) => typeof other === "string" && resolve(other) === resolve(path))) {
     throw new Refusal("--trace needs a file of its own, apart from the plan and the output.");
   }
   await writeAtomically(path, "");
@@ -130,18 +193,35 @@ function didAsAsked({ state }: EndedRun): boolean {
   return hasReachedTargets(state) || finishedTrial(state)?.progress.failed === 0;
 }
 
-function summary(ended: EndedRun): string {
-  const { input, output, estimated } = ended.state.usage;
+/** `key` is the plan's key, if it is in the library. */
+function summary(ended: EndedRun, key?: string): string {
+  // A plan in the library has earlier calls too, which this run did not make.
+  const usage = ended.entries
+    .flatMap((entry) => (entry.type === "spent" ? entry.spend.usage : []))
+    .reduce(addUsage, NO_USAGE);
+  const { input, output, estimated } = usage;
   // The tokens already say whether they are estimated.
-  const cost = costText({ ...ended.state.usage, estimated: false });
-  const tally = `${formatProgress(ended.plan)}, ${estimated ? "about " : ""}${count(input + output, "token")}${cost === undefined ? "" : `, ${cost}`}.`;
-  const next =
-    ended.ending.why === "over-budget"
-      ? "Run the resulting plan to go on, with a fresh budget. --budget-dollars and --budget-tokens set a larger one."
-      : "Run the resulting plan to go on from here.";
+  const cost = costText({ ...usage, estimated: false });
+  // Agents report no tokens.
+  const hasTokens = input + output > 0 || !isCodingPlan(ended.plan);
+  const tokens = hasTokens && `${estimated ? "about " : ""}${count(input + output, "token")}`;
+  const tally = `${[formatProgress(ended.plan), tokens, cost].filter(Boolean).join(", ")}.`;
+  const next = howToGoOn(ended.ending.why === "over-budget", isCodingPlan(ended.plan), key);
   if (ended.ending.why === "finished") return `Finished: ${tally} The answer is the plan's "outcome".`;
   if (ended.ending.why === "too-large") return `Not finished: ${tally} ${whyNotFinished(ended)}`;
+  const why = whyNotFinished(ended);
+  // The reason may end with a program's own words, which the advice must not seem to continue.
+  const gap = /\n|It said:/.test(why) ? "\n" : " ";
   return didAsAsked(ended)
     ? `${whyRunIsStuck(ended.state)} ${tally} ${next}`
-    : `Not finished: ${tally} ${whyNotFinished(ended)} ${next}`;
+    : `Not finished: ${tally} ${why}${gap}${next}`;
+}
+
+function howToGoOn(isOverBudget: boolean, isCoding: boolean, key?: string): string {
+  if (key !== undefined)
+    return `To go on${isOverBudget ? ", add --budget-dollars or --budget-tokens to" : ":"} planvas run --plan ${key}`;
+  const run = `Run the resulting plan${isCoding ? " with the same flags" : ""}`;
+  return isOverBudget
+    ? `${run} to go on, with a fresh budget. --budget-dollars and --budget-tokens set a larger one.`
+    : `${run} to go on from here.`;
 }

@@ -38,10 +38,13 @@ export function toolWarnings(plan: Plan, registry: ToolRegistry, models: Models 
   ].map((warning) => `warning: ${warning}`);
 }
 
-export function unknownEffectWarnings(plan: Plan): string[] {
+export function unknownEffectWarnings(plan: Plan, inLibrary: boolean): string[] {
+  // A journal never forgets such a call, so there only the user's consent lets it be repeated.
+  const how = (id: string) =>
+    inLibrary ? "run that subtask in the editor, which asks first" : `run the resulting plan with --redo ${id}`;
   return callsWithUnknownEffect(plan).map(
     ({ subtask, call }) =>
-      `warning: In ${quote(titleOf(subtask))}, the call ${call.tool} ${excerpt(JSON.stringify(call.input), 200)} never returned, so its effect is unknown and it is not repeated. Check what it did. To let it be made again, run the resulting plan with --redo ${subtask.id}.`,
+      `warning: In ${quote(titleOf(subtask))}, the call ${call.tool} ${excerpt(JSON.stringify(call.input), 200)} never returned, so its effect is unknown and it is not repeated. Check what it did. To let it be made again, ${how(subtask.id)}.`,
   );
 }
 
@@ -64,7 +67,9 @@ export function unverifiedLinkLines(links: readonly string[]): string[] {
 }
 
 /** Lists the run's caveats, and the rejected replies that the plan file still holds. */
-export function caveatLines(plan: Plan): string[] {
+export function caveatLines(plan: Plan, inLibrary: boolean): string[] {
+  const howToKeep = (owner: string, flag: string) =>
+    `The reply for ${owner} was rejected, and is its "rejectedReply". To use it, run ${inLibrary ? "the plan again" : "the resulting plan"} with ${flag}.`;
   const caveats = plan.subtasks.some(({ state }) => state === "DONE") ? answerCaveats(plan) : [];
   const listed = caveats.map((text) => `  ${singleLine(text)}`);
   const rejected = plan.subtasks.filter((subtask) => subtask.rejectedReply && hasFailed(subtask));
@@ -74,8 +79,4 @@ export function caveatLines(plan: Plan): string[] {
     ...(caveats.length > 0 ? ["Caveats:"] : []),
     ...firstLines(listed, MAX_LISTED, (rest) => `  and ${rest.toLocaleString("en")} more, under "caveats" in the plan`),
   ];
-}
-
-function howToKeep(owner: string, flag: string): string {
-  return `The reply for ${owner} was rejected, and is its "rejectedReply". To use it, run the resulting plan with ${flag}.`;
 }

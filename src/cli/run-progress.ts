@@ -1,4 +1,5 @@
-import { count, excerpt, formatDuration } from "../base/text";
+import { count, excerpt, formatDollars, formatDuration, singleLine } from "../base/text";
+import { formatChange } from "../engine/executors/coding/describe-delivery";
 import { decisionText } from "../engine/journal/decisions";
 import { type Entry, MERGE, subtaskOf, type Target, targetOf } from "../engine/journal/events";
 import { viewOfItem } from "../engine/journal/items/items";
@@ -8,8 +9,10 @@ import type { ToolCall } from "../engine/journal/tool-calls/calls";
 import type { Watcher } from "../engine/scheduler/run-to-end";
 import { formatItemProgress, itemProgressOf } from "../engine/status/item-progress";
 import { progressOf } from "../engine/status/progress";
+import { checkRemarkOf } from "../engine/status/shown-change";
 import { itemNews } from "../insights/item-news";
 import { tokensIn } from "../llm/prompt";
+import { isCodingPlan } from "../plan/coding";
 import { graphOf } from "../plan/graph";
 import { titleOf } from "../plan/schema";
 import { showProgress } from "./progress";
@@ -37,19 +40,26 @@ export function showRun(live: LivePlan): Watcher {
   const warned = new Set<string>();
   let before = live.state;
   const unsubscribe = live.subscribe((state, entries) => {
+    const lines: string[] = [];
     for (const entry of entries) {
       // Print each drift warning once. One such as "no embedding model" would repeat for every subtask.
       const driftWarning = entry.type === "decided" && entry.decision.by === "drift" && entry.decision.warning;
       if (driftWarning && warned.has(driftWarning)) continue;
       if (driftWarning) warned.add(driftWarning);
       const line = planLine(before, state, entry) ?? subtaskLine(before, state, entry);
-      if (line) progress.log(line);
+      if (line) lines.push(line);
     }
+    if (lines.length > 0) progress.log(lines.join("\n"));
     before = state;
   });
   return {
     onText: (target, text) => streamed.set(target, text),
-    onStatus: (target, status) => statuses.set(target, status),
+    onStatus(target, status) {
+      // A terminal shows the status in place. Elsewhere it is the only sign of what an agent does for minutes on end.
+      const isNews = status && status !== statuses.get(target) && live.state.executions.get(target)?.work;
+      if (isNews && !process.stderr.isTTY) progress.log(`· ${titleFor(live.state, target)}: ${oneLine(status)}`);
+      statuses.set(target, status);
+    },
     end() {
       unsubscribe();
       progress.end();
@@ -99,12 +109,16 @@ function subtaskLine(before: PlanState, state: PlanState, entry: Entry): string 
     case "accepted": {
       const execution = state.executions.get(entry.target);
       const took = formatDuration(Date.parse(entry.at) - Date.parse(execution?.startedAt ?? entry.at));
-      const tokens = count(execution ? tokensIn(execution.usage) : 0, "token");
-      const recorded = (target === MERGE ? state.plan : graphOf(state.plan).get(target))?.recordedCaveats ?? [];
-      const remarks = [entry.caveat && "best effort", recorded.length > 0 && count(recorded.length, "caveat")].filter(
-        Boolean,
-      );
-      return `${colourise(remarks.length > 0 ? "yellow" : "green", "✓")} ${title}  ${colourise("dim", [took, tokens, ...remarks].join(", "))}`;
+      const { change, cost } = execution?.work ?? {};
+      const size = change ? formatChange(change) : count(execution ? tokensIn(execution.usage) : 0, "token");
+      const subtask = subtaskOf(state.plan, entry.target);
+      const recorded = (target === MERGE ? state.plan : subtask)?.recordedCaveats ?? [];
+      const remarks = [
+        entry.caveat && "best effort",
+        subtask && checkRemarkOf(subtask)?.toLowerCase(),
+        recorded.length > 0 && count(recorded.length, "caveat"),
+      ].filter(Boolean);
+      return `${colourise(remarks.length > 0 ? "yellow" : "green", "✓")} ${title}  ${colourise("dim", [took, size, ...(cost ? [formatDollars(cost)] : []), ...remarks].join(", "))}`;
     }
     case "reused":
       return `${colourise("green", "✓")} ${title}  ${colourise("dim", "an earlier outcome, reused")}`;
@@ -125,15 +139,27 @@ function subtaskLine(before: PlanState, state: PlanState, entry: Entry): string 
       const call = state.executions.get(entry.target)?.toolCalls.find(({ id }) => id === entry.id);
       return call && callLine(title, call, entry);
     }
+    case "work-checked":
+      return entry.result.passed ? undefined : warning(`The check failed. ${tellingLine(entry.result.output)}`.trim());
     case "set-back":
       return warning(entry.message);
     case "sent-back":
       return entry.by ? undefined : warning(`${entry.reason} Asking once more.`);
     case "failed":
-      return `${colourise("red", "✗")} ${title}: ${stripControls(entry.reason)}`;
+      return `${colourise("red", "✗")} ${title}: ${stripControls(entry.reason).replaceAll("\n", "\n    ")}`;
     default:
       return undefined;
   }
+}
+
+function oneLine(text: string): string {
+  return stripControls(singleLine(text));
+}
+
+/** A test runner's very last line is often only its duration. */
+function tellingLine(output: string): string {
+  const lines = output.trimEnd().split("\n");
+  return excerpt(lines.findLast((line) => /\b(fail|error)/i.test(line)) ?? lines.at(-1) ?? "", 200);
 }
 
 function callLine(title: string, { tool, input }: ToolCall, entry: Entry): string {
@@ -148,7 +174,7 @@ function callLine(title: string, { tool, input }: ToolCall, entry: Entry): strin
 
 /** Falls back to `before` for a subtask that has just been replaced. */
 function titleFor({ plan }: PlanState, target: Target, before?: PlanState): string {
-  if (target === MERGE) return "Merge into the answer";
+  if (target === MERGE) return isCodingPlan(plan) ? "Deliver the branch" : "Merge into the answer";
   const subtask = graphOf(plan).get(target) ?? (before && graphOf(before.plan).get(target));
   return stripControls(excerpt(titleOf(subtask ?? { name: target }), 100));
 }

@@ -1,27 +1,39 @@
 import { once } from "node:events";
+import { dirname, resolve } from "node:path";
 import { Refusal } from "../base/refusal";
 import { messageOf } from "../base/text";
+import type { PlanSummary } from "../library/plan-summary";
 import { modelsOnEngine, modelTitle, runsOnEngine } from "../llm/built-in";
 import type { ModelSettings } from "../llm/settings";
-import { LeaderClient } from "../node/agent-plans/leader-client";
-import { LeaderElection } from "../node/agent-plans/leader-election";
 import { Downloads } from "../node/built-in/downloads";
 import { registerFile } from "../node/followed/registered-files";
 import { Home } from "../node/home";
+import { LeaderClient } from "../node/leader/leader-client";
+import { LeaderElection } from "../node/leader/leader-election";
 import { type ModelFlags, ModelSetup } from "../node/model-setup";
 import { findRunningEditor } from "../node/running-editor";
 import { PortInUse } from "../node/server";
 import { missingBytes } from "../protocol/built-in";
 import { announceDownload } from "./download-progress";
 import { type EditorFlags, linkTo, openBrowser, serverStarter, sharedToken } from "./host-editor";
-import { readPlanFile } from "./plan-files";
+import { findPlan, withLibrary } from "./library-plans";
+import { type PlanSource, readPlanFile } from "./plan-files";
 import { EXIT, interruptSignal, printStatus } from "./terminal";
 
-type Flags = ModelFlags & EditorFlags & { mcpConfig?: string };
+type Flags = ModelFlags & EditorFlags & { mcpConfig?: string; concurrency?: number };
 /** A file with an `id` is followed. Without one, as for standard input, it opens as an import. */
 type PlanFile = { bytes: Uint8Array<ArrayBuffer>; id?: string } | undefined;
+/** What the editor opens on. With neither, that is the start page. */
+type Opening = {
+  file: PlanFile;
+  plan?: PlanSummary;
+  /** Where to look for the repository that the page offers. */
+  folders?: string[];
+};
 
-export async function serveCommand(path: string | undefined, flags: Flags) {
+export async function serveCommand(source: PlanSource | undefined, flags: Flags) {
+  const path = typeof source === "string" ? source : undefined;
+  const plan = typeof source === "object" ? await withLibrary((store) => findPlan(store, source.key)) : undefined;
   const { bytes, hasJournal } = path === undefined ? {} : await readPlanFile(path);
   if (hasJournal) printStatus(`The editor shows them once they are in the file: planvas convert ${path} -o ${path}`);
   const home = new Home();
@@ -32,17 +44,18 @@ export async function serveCommand(path: string | undefined, flags: Flags) {
   const [missing] = await Promise.all(models.map((each) => setup.builtIn.missing(each)));
 
   const file: PlanFile = bytes && path !== undefined ? { bytes, id: await registerFile(home, path) } : undefined;
+  const folders = [...(path && file?.id ? [dirname(resolve(path))] : []), process.cwd()];
   const downloads = new Downloads(setup.builtIn, printStatus);
   const listen = serverStarter(
     home,
     { token, setup, downloads, file: bytes },
-    { exitsWithAgent: false, mcpConfig: flags.mcpConfig },
+    { exitsWithAgent: false, folders, mcpConfig: flags.mcpConfig, concurrency: flags.concurrency },
   );
   const server = await listen(flags.port).catch((error: unknown) =>
     error instanceof PortInUse ? error : Promise.reject(error),
   );
   if (server instanceof PortInUse) {
-    const ours = await openRunningEditor(server, token, file, flags, setup);
+    const ours = await openRunningEditor(server, token, { file, plan, folders }, flags, setup);
     if (!ours || !(await new LeaderClient(flags.port, token).exitsWithAgent())) return EXIT.done;
     await waitToTakeOver(flags.port, token, listen);
     await downloads.cancel();
@@ -50,7 +63,7 @@ export async function serveCommand(path: string | undefined, flags: Flags) {
   }
   const interrupt = interruptSignal();
 
-  const url = linkFor(server.port, token, file);
+  const url = linkFor(server.port, token, { file, plan });
   printStatus(`Planvas is at ${url}`);
   if (file?.id) printStatus(`It follows ${path}, and writes to it only if you press Save.`);
   printStatus(`${describeModel(setup.settings)} Ctrl-C stops it.`);
@@ -67,21 +80,28 @@ export async function serveCommand(path: string | undefined, flags: Flags) {
 }
 
 /** Opens the editor that already has the port. Returns whether it uses the same PLANVAS_HOME. */
-async function openRunningEditor(inUse: PortInUse, token: string, file: PlanFile, flags: Flags, setup: ModelSetup) {
+async function openRunningEditor(inUse: PortInUse, token: string, opening: Opening, flags: Flags, setup: ModelSetup) {
+  const { file, plan } = opening;
   const { port } = flags;
   const editor = await findRunningEditor(port, token);
   if (!editor) throw inUse;
+  if (plan && !editor.ours) {
+    throw new Refusal(`Port ${port} is in use by a Planvas with another library. Choose another with --port.`);
+  }
   if (file && !(await editor.handOver(file.bytes))) {
     throw new Refusal(`Port ${port} is in use by a Planvas that cannot be given the file. Choose another with --port.`);
   }
+  await editor.offerFolders(opening.folders ?? []);
   // A server with another home has another token. Send none, so that the browser keeps the one it has stored.
-  const url = editor.ours ? linkFor(port, token, file) : `http://127.0.0.1:${port}/`;
+  const url = editor.ours ? linkFor(port, token, opening) : `http://127.0.0.1:${port}/`;
   printStatus(
     `Port ${port} is in use by a Planvas that is already running${editor.ours ? "" : ", with another PLANVAS_HOME"}.`,
   );
   printStatus(`Planvas is at ${url}`);
   if (setup.modelWasNamed || flags.baseUrl)
     printStatus("It keeps its own model. To use this one, stop it or choose another --port.");
+  if (flags.concurrency)
+    printStatus("It keeps its own --concurrency. To use this one, stop it or choose another --port.");
   if (flags.mcpConfig) printStatus("It keeps its own MCP servers. To use this file, stop it or choose another --port.");
   await openBrowser(url, flags);
   return editor.ours;
@@ -100,7 +120,8 @@ async function waitToTakeOver(port: number, token: string, listen: ReturnType<ty
   await election.close();
 }
 
-function linkFor(port: number, token: string, file: PlanFile): string {
+function linkFor(port: number, token: string, { file, plan }: Opening): string {
+  if (plan) return `${linkTo(port, token)}&${plan.agent ? "agent" : "plan"}=${plan.key}`;
   return `${linkTo(port, token)}${file ? `&file${file.id ? `=${file.id}` : ""}` : ""}`;
 }
 

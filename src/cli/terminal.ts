@@ -11,6 +11,14 @@ export function stripControls(text: string): string {
   return text.replace(/[^\P{Cc}\n]/gu, " ");
 }
 
+/** JSON lets some control characters stand unescaped, and a terminal obeys them. */
+export function asTerminalJson(value: unknown): string {
+  return JSON.stringify(value, null, 2).replace(
+    /[\x7f-\x9f]/g,
+    (control) => `\\u00${control.charCodeAt(0).toString(16)}`,
+  );
+}
+
 export function colourise(style: Parameters<typeof styleText>[0], text: string): string {
   return process.stderr.isTTY && process.stderr.hasColors() ? styleText(style, text) : text;
 }

@@ -17,3 +17,10 @@ export const WRITE_FORMATS = ["json", "markdown", "mermaid", "taskmaster", "agen
 
 export type ReadFormat = (typeof READ_FORMATS)[number];
 export type WriteFormat = (typeof WRITE_FORMATS)[number];
+
+const TASK_LISTS: readonly ReadFormat[] = ["speckit", "taskmaster", "kiro"];
+
+/** Whether the file lists changes to code, which are work for a coding agent. */
+export function listsCodingTasks(format: ReadFormat, fileName = ""): boolean {
+  return TASK_LISTS.includes(format) || (format === "markdown" && fileName.toLowerCase() === "tasks.md");
+}

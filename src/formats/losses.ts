@@ -1,6 +1,7 @@
 import { count, listOf } from "../base/text";
+import { storedChangeOf } from "../plan/code-change";
 import type { Plan, Subtask } from "../plan/schema";
-import { DEFAULT_KIND, kindOf } from "../plan/subtask-kind";
+import { DEFAULT_KIND, kindOf, worksInRepository } from "../plan/subtask-kind";
 
 const some = (value: unknown) => (Array.isArray(value) || typeof value === "string" ? value.length > 0 : !!value);
 
@@ -17,6 +18,8 @@ const OF_SUBTASKS = {
   sources: (subtask) => [subtask.sources],
   complexity: (subtask) => [subtask.complexity],
   assignees: (subtask) => [kindOf(subtask) !== DEFAULT_KIND],
+  "commands and checks": (subtask) => (worksInRepository(subtask) ? [subtask.command, subtask.check] : []),
+  commits: (subtask) => [storedChangeOf(subtask)?.commit],
   "tools and personas": (subtask) => [subtask.tools, subtask.persona],
   "how documents are read": (subtask) => [subtask.documentUse],
   "scope, inputs and products": (subtask) => [subtask.inScope, subtask.outOfScope, subtask.consumes, subtask.produces],

@@ -1,4 +1,5 @@
 import { count } from "../base/text";
+import { reachableFrom } from "../plan/graph";
 import { checkCountLimit } from "../plan/limits";
 import { plainSpaces } from "./clean-text";
 import type { Draft, Format, Item, Source } from "./format";
@@ -21,6 +22,7 @@ const START = new RegExp(
 );
 const REFERENCE = new RegExp(String.raw`\b(${ID})(?: ?(?:[-–~]|\.\.|to|through) ?(${ID}))?`, "gi");
 const ORDERS = ["Stated dependencies only", "Phases and [P] marks too"] as const;
+const MIXED = "Phases only for tasks that state nothing";
 /** Where this share of the tasks state their dependencies, the file is taken to state them all. */
 const NEARLY_ALL = 0.8;
 
@@ -57,14 +59,13 @@ function read(source: Source): Draft {
   const others = leavesOf(items).slice(1);
   const statesAll = others.filter((item) => stating.has(item)).length >= others.length * NEARLY_ALL;
   const isStated = flat.some(({ dependsOn }) => dependsOn?.length);
-  const parts = choosePart(
-    "order",
-    isStated ? ORDERS : ORDERS.slice(1),
-    source.part,
-    ORDERS[isStated && statesAll ? 0 : 1],
-  );
-  const isImplied = parts.chosen === ORDERS[1];
+  // A task that says nothing, such as a last "Run all the tests", is not one that needs nothing.
+  const mixed = statesAll && others.some((item) => !stating.has(item)) ? [MIXED] : [];
+  const usual = isStated && statesAll ? (mixed[0] ?? ORDERS[0]) : ORDERS[1];
+  const parts = choosePart("order", isStated ? [...ORDERS, ...mixed] : ORDERS.slice(1), source.part, usual);
+  const isImplied = parts.chosen !== ORDERS[0];
   if (isImplied) linkInStages(items, stagesOf(items, parallel));
+  if (parts.chosen === MIXED) unlinkStating(leavesOf(items), stating);
   const idless = checkboxes.length - blocks.length;
   return {
     plan: { ...plan, name: plan.name?.replace(/^(?:Implementation )?Tasks ?[:：] ?/i, "") },
@@ -122,6 +123,16 @@ function linkStated(tasks: readonly Task[], items: readonly Item[], ids: readonl
     }
   }
   return stating;
+}
+
+/** Tasks that state their dependencies keep only those. Any other still comes after all the stages above it. */
+function unlinkStating(leaves: readonly Item[], stating: ReadonlySet<Item>): void {
+  for (const leaf of leaves.filter((one) => !stating.has(one))) {
+    const above = [...reachableFrom(leaf.follows ?? [], (one) => (stating.has(one) && one.follows) || [])];
+    const followed = new Set(above.flatMap(({ state, dependsOn = [] }) => (state === "ABANDONED" ? [] : dependsOn)));
+    leaf.follows = above.filter(({ id = "" }) => !followed.has(id));
+  }
+  for (const leaf of stating) leaf.follows = undefined;
 }
 
 function idsIn(text: string, ids: readonly string[]): string[] {

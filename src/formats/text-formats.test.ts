@@ -175,6 +175,14 @@ describe("Spec Kit", () => {
     expect(read(text, { part: "2" }).order).toMatchObject({ stated: 6, implied: 3 });
   });
 
+  test("puts a task that states nothing after all that is above it, though nearly every other states its own", () => {
+    const stated = [2, 3, 4, 5].map((n) => `- [ ] T00${n} Part (depends on T00${n === 3 ? 2 : 1})`);
+    const text = ["- [ ] T001 Start", ...stated, "- [ ] T006 Run it all"].join("\n");
+    expect(waits(read(text))).toMatchObject({ T004: "T001", T005: "T001" });
+    expect(read(text).plan.subtasks[5].dependsOn.toSorted()).toEqual(["T003", "T004", "T005"]);
+    expect(read(text, { part: "1" }).plan.subtasks[5].dependsOn).toEqual([]);
+  });
+
   test.each(["[~] T004 [SKIPPED] Test", "[ ] ~~T004 Test~~", "[ ] T004 ~~Test~~", "[~] T004 Test (DEFERRED - later)"])(
     "abandons %j, and keeps the order across it",
     (line) => {

@@ -36,7 +36,7 @@ const ENDINGS: Record<Ending["why"], string> = {
   unfinished: "It could go no further.",
   stopped: "You stopped it.",
   paused: "You paused it.",
-  interrupted: "Its tab closed or reloaded.",
+  interrupted: "The tab or the command that ran it was closed.",
   "over-budget": "It paused, since too little of its budget was left.",
   "too-large": "It paused, since the plan was about to outgrow the limit for a plan file.",
   fault: "It met a fault that it could not get past.",

@@ -1,3 +1,4 @@
+import { DEFAULT_CODING_SLOTS } from "../engine/executors/coding/job";
 import { EVENT_VERSION, MERGE, type PlanEvent, type Target } from "../engine/journal/events";
 import { approvalHash, isDropped } from "../engine/journal/fingerprint";
 import { reduce } from "../engine/journal/reduce";
@@ -71,12 +72,14 @@ function* schedule(plan: Plan, slots: number, durationOf: DurationOf): Generator
   };
 
   record({ type: "approved", approvals: plan.subtasks.map((subtask) => [subtask.id, approvalHash(plan, subtask)]) });
+  record({ type: "coding-allowed", grant: { repository: "", agents: [], commands: [], kinds: [] } });
   record({ type: "run-started" });
   for (;;) {
     for (const subtask of readySubtasks(state.plan)) {
       if (isManual(subtask) && !intervals.has(subtask.id)) begin(subtask.id);
     }
-    for (const event of decide(state, { slots, policies: [], attended: true }).events) {
+    for (const event of decide(state, { slots, codingSlots: DEFAULT_CODING_SLOTS, policies: [], attended: true })
+      .events) {
       record(event);
       if (event.type === "started") begin(event.target);
     }

@@ -1,53 +1,92 @@
-import { count } from "../base/text";
-import { type Entry, EVENT_VERSION } from "../engine/journal/events";
-import { historyStartsWith } from "../engine/journal/history";
-import { reduce } from "../engine/journal/reduce";
-import type { BackedUpPlan, RestorablePlan } from "./backup";
+import { count, messageOf } from "../base/text";
+import type { Entry } from "../engine/journal/events";
+import { checksumOf, historyStartsWith, withRenaming } from "../engine/journal/history";
+import type { PlanStore } from "./plan-store";
+import type { PlanSummary } from "./plan-summary";
+import { describeUnreadable, type RestorablePlan, readBackup } from "./read-backup";
+
+type Stored = Pick<PlanSummary, "key" | "length" | "deletedAt">;
+
+export interface RestoreTarget extends Pick<PlanStore, "add" | "setInBin" | "erase"> {
+  plans: readonly Stored[];
+  firstEntry(plan: Stored): Promise<Entry | undefined>;
+  history(key: string): Promise<readonly Entry[]>;
+  newKey(): string;
+}
 
 /** The effect of restoring a backup. A restore only ever adds to a library. */
-interface Restoration<Stored> {
-  added: RestorablePlan[];
+interface Restoration {
+  added: { key: string; inBin: boolean }[];
   /** How many added plans are another version of an existing plan, and were renamed to tell them apart. */
   copies: number;
-  /** Plans that are in this library's bin but not in the backup's, and are to be taken out of the bin. */
-  outOfBin: Stored[];
+  /** The keys of plans that are in this library's bin but not in the backup's, and are to be taken out of the bin. */
+  outOfBin: Set<string>;
   /** How many plans the library already has, unchanged or with later changes. */
   present: number;
+  unreadable: string[];
 }
 
-export function planRestoration<Stored extends BackedUpPlan>(
-  backup: readonly RestorablePlan[],
-  library: readonly Stored[],
+/**
+ * Adds the backup's readable plans that the library lacks, one at a time, and says what happened. If it rejects, the
+ * library is as it was.
+ */
+export async function restore(
+  file: Blob,
+  library: RestoreTarget,
   now: string,
-): Restoration<Stored> {
-  const result: Restoration<Stored> = { added: [], copies: 0, outOfBin: [], present: 0 };
-  for (const plan of backup) {
-    const versions = library.filter(({ history }) => historyStartsWith(history.slice(0, 1), plan.history.slice(0, 1)));
-    const upToDate = versions.filter(({ history }) => historyStartsWith(history, plan.history));
-    const [existing] = upToDate;
-    if (!existing) {
-      result.added.push(versions.length > 0 ? asCopy(plan, now) : plan);
-      if (versions.length > 0) result.copies++;
-    } else if (plan.inBin || upToDate.some(({ inBin }) => !inBin) || result.outOfBin.includes(existing))
-      result.present++;
-    else result.outOfBin.push(existing);
+): Promise<{ text: string; partial: boolean }> {
+  const result: Restoration = { added: [], copies: 0, outOfBin: new Set(), present: 0, unreadable: [] };
+  const versions = await byFirstEntry(library);
+  try {
+    for await (const plan of readBackup(file, result.unreadable))
+      await restorePlan(plan, versions.get(checksumOf(plan.history.slice(0, 1))) ?? [], library, result, now);
+    for (const key of result.outOfBin) await library.setInBin(key, false);
+  } catch (error) {
+    const isUndone = result.added.length === 0 || (await library.erase(result.added).catch(() => false));
+    if (isUndone) throw error;
+    const stopped = `The restore stopped after ${count(result.added.length, "plan")}.`;
+    return { text: `${stopped} ${messageOf(error)} Restore the file again to add the rest.`, partial: true };
   }
-  return result;
+  const { unreadable } = result;
+  return { text: `${describe(result)} ${describeUnreadable(unreadable)}`.trim(), partial: unreadable.length > 0 };
 }
 
-function asCopy(plan: RestorablePlan, at: string): RestorablePlan {
-  const name = `${plan.name} (from backup)`;
-  const renaming: Entry = {
-    type: "changed",
-    change: { author: "user", reason: "Restore from a backup", ops: [{ type: "set-plan", fields: { name } }] },
-    version: EVENT_VERSION,
-    at,
-  };
-  return { ...plan, name, history: [...plan.history, renaming], state: reduce(plan.state, renaming) };
+/** Versions of one plan have the same first entry, so no other plan's history need be read. */
+async function byFirstEntry(library: RestoreTarget): Promise<Map<string, Stored[]>> {
+  const versions = new Map<string, Stored[]>();
+  for (const plan of library.plans) {
+    const first = await library.firstEntry(plan);
+    const checksum = checksumOf(first ? [first] : []);
+    versions.set(checksum, [...(versions.get(checksum) ?? []), plan]);
+  }
+  return versions;
 }
 
-export function describeRestoration({ added, copies, outOfBin, present }: Restoration<unknown>): string {
-  const restored = added.length + outOfBin.length;
+async function restorePlan(
+  plan: RestorablePlan,
+  versions: readonly Stored[],
+  library: RestoreTarget,
+  result: Restoration,
+  at: string,
+): Promise<void> {
+  const upToDate: Stored[] = [];
+  for (const stored of versions)
+    if (historyStartsWith(await library.history(stored.key), plan.history)) upToDate.push(stored);
+  const [existing] = upToDate;
+  if (!existing) {
+    const isCopy = versions.length > 0;
+    const whole = isCopy ? withRenaming(plan, { suffix: "(from backup)", reason: "Restore from a backup", at }) : plan;
+    const place = { key: library.newKey(), inBin: plan.inBin };
+    await library.add([{ ...whole, ...place }]);
+    result.added.push(place);
+    if (isCopy) result.copies++;
+  } else if (plan.inBin || upToDate.some(({ deletedAt }) => !deletedAt) || result.outOfBin.has(existing.key))
+    result.present++;
+  else result.outOfBin.add(existing.key);
+}
+
+function describe({ added, copies, outOfBin, present }: Restoration): string {
+  const restored = added.length + outOfBin.size;
   const binned = added.filter(({ inBin }) => inBin).length;
   if (restored + present === 0) return "The backup has no plans in it.";
   return [

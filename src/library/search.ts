@@ -1,12 +1,15 @@
+import { memo } from "../base/memo";
 import { excerpt } from "../base/text";
 import { visibleDetails } from "../plan/group-details";
 import { type Plan, titleOf } from "../plan/schema";
+import type { PlanSummary } from "./plan-summary";
+
+/** Pairs of a plan's key and the text in it that matched. */
+export type Excerpts = [key: string, where: string][];
 
 /** A piece of a plan's text. */
 export interface Passage {
   text: string;
-  /** The text, normalized for matching. */
-  folded: string;
   /** The title of the subtask that it is from, or "the answer". */
   subtask?: string;
 }
@@ -29,7 +32,7 @@ export function passagesOf(
   plan: Pick<Plan, "name" | "description" | "outcome" | "subtasks" | "groupDetails">,
 ): Passage[] {
   const passages = (texts: (string | undefined)[], subtask?: string) =>
-    texts.flatMap((text) => (text ? { text, folded: fold(text), subtask } : []));
+    texts.flatMap((text) => (text ? { text, subtask } : []));
   return [
     ...passages([plan.name, plan.description]),
     ...plan.subtasks.flatMap((subtask) =>
@@ -40,12 +43,26 @@ export function passagesOf(
   ];
 }
 
+/** All that can be searched of a plan that has not been read, or cannot be. */
+export function passagesOfSummary({ name, goal }: PlanSummary): Passage[] {
+  return passagesOf({ name, description: goal, subtasks: [] });
+}
+
+/**
+ * Each distinct word once, folded. A query's words have no spaces, so they are in this if and only if they are in the
+ * passages, of which it is a fraction of the size.
+ */
+export function vocabularyOf(passages: readonly Passage[]): string {
+  return [...new Set(passages.flatMap(({ text }) => wordsOf(text)))].join(" ");
+}
+
 /**
  * A plan matches if it contains every word as a substring, which supports half-typed words and scripts without spaces.
  * `where` quotes a subtask, if the title and the goal do not explain the match.
  */
 export function matchPassages(passages: readonly Passage[], words: readonly string[]): { where?: string } | undefined {
-  const found = words.map((word) => ({ word, passage: passages.find(({ folded }) => folded.includes(word)) }));
+  const folded = memo(({ text }: Passage) => fold(text));
+  const found = words.map((word) => ({ word, passage: passages.find((each) => folded(each).includes(word)) }));
   if (found.some(({ passage }) => !passage)) return undefined;
   const { word = "", passage } = found.find((each) => each.passage?.subtask !== undefined) ?? {};
   if (!passage) return {};
@@ -55,13 +72,22 @@ export function matchPassages(passages: readonly Passage[], words: readonly stri
 }
 
 function excerptAround({ text }: Passage, word: string): string {
-  // Folding changes lengths, so map the offset back to the original text.
-  const characters = [...text];
+  // Folding changes lengths, so map the offset back to the original text: by blocks first, as an outcome may be long.
   let left = fold(text).indexOf(word);
-  const place = characters.findIndex((character) => {
-    left -= fold(character).length;
-    return left < 0;
-  });
-  const start = Math.max(0, place - LEAD_IN);
-  return `${start > 0 ? "…" : ""}${excerpt(characters.slice(start, start + 200).join(""), 160)}`;
+  let place = 0;
+  for (const step of [1024, 1]) {
+    while (place < text.length) {
+      const end = wholeCharacterAt(text, place + step);
+      const { length } = fold(text.slice(place, end));
+      if (length > left) break;
+      [left, place] = [left - length, end];
+    }
+  }
+  const start = wholeCharacterAt(text, Math.max(0, place - LEAD_IN));
+  return `${start > 0 ? "…" : ""}${excerpt(text.slice(start, wholeCharacterAt(text, start + 400)), 160)}`;
+}
+
+/** Moves an offset that would split a surrogate pair to just after it. */
+function wholeCharacterAt(text: string, offset: number): number {
+  return (text.codePointAt(offset - 1) ?? 0) > 0xffff ? offset + 1 : offset;
 }

@@ -29,7 +29,7 @@ const STATUS_OF_CODE = new Map([
   ["invalid_prompt", 400],
 ]);
 
-/** Turns whatever the `openai` client or `fetch` threw into a `ModelFault`. */
+/** Turns whatever a request or its reply threw into a `ModelFault`. */
 export function diagnose(error: unknown, provider: Provider, clock: Clock, request: RequestContext = {}): ModelFault {
   const { baseUrl } = provider;
   const cause = error instanceof APIConnectionError ? error.cause : error;

@@ -1,5 +1,6 @@
+import type OpenAI from "openai";
 import type { Clock } from "../base/clock";
-import { clientFor } from "./client";
+import { requestJson } from "./client";
 import { diagnose } from "./diagnose";
 import { ModelFault } from "./fault";
 import { estimateTokens, type Price, type Usage, withCost } from "./prompt";
@@ -13,19 +14,18 @@ export interface Embedder {
 }
 
 export function embedderAt(provider: Provider, name: string, clock: Clock, price?: Price): Embedder {
-  const client = clientFor(provider);
   return {
     name,
     price,
     async embed(input, signal) {
-      // By default the client asks for base64, which not every server supports.
       const request = { model: name, input, encoding_format: "float" } as const;
-      const { data, usage } = await client.embeddings
-        .create(request, { signal, timeout: provider.timeouts.firstTokenMs })
-        .catch((error: unknown) => {
+      const options = { request, signal, timeoutMs: provider.timeouts.firstTokenMs };
+      const { data, usage } = await requestJson<OpenAI.CreateEmbeddingResponse>(provider, "/embeddings", options).catch(
+        (error: unknown) => {
           signal.throwIfAborted();
           throw diagnose(error, provider, clock, { model: name });
-        });
+        },
+      );
       const vectors = Array.isArray(data) ? data.map(({ embedding }) => embedding) : [];
       if (vectors.length !== input.length || !vectors.every(Array.isArray)) {
         throw new ModelFault("unreadable", `${name} did not answer with an embedding for each text.`);

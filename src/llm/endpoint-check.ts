@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { Clock } from "../base/clock";
 import { formatDuration, listOf, quote } from "../base/text";
 import { runsOnEngine } from "./built-in";
-import { clientFor } from "./client";
+import { requestJson } from "./client";
 import { diagnose, finalFault } from "./diagnose";
 import { adaptDialect, initialDialect } from "./dialect";
 import { embedderAt } from "./embed";
@@ -41,8 +41,8 @@ const pricedSchema = z
 
 export async function listModels(provider: Provider, clock: Clock, signal: AbortSignal): Promise<ListedModel[]> {
   try {
-    const { data } = await clientFor(provider).models.list({ signal, timeout: 15_000 });
-    const prices = new Map(data.map((model) => [model.id, pricedSchema.safeParse(model).data]));
+    const { data } = await requestJson<{ data?: { id: string }[] }>(provider, "/models", { signal, timeoutMs: 15_000 });
+    const prices = new Map(data?.map((model) => [model.id, pricedSchema.safeParse(model).data]));
     return [...prices.keys()].sort().map((name) => ({ name, price: prices.get(name) }));
   } catch (error) {
     throw await finalFault(diagnose(error, provider, clock), provider, signal);

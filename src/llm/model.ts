@@ -110,6 +110,8 @@ export function modelAt(
       const dialect = { ...learned, ...adapted };
       try {
         await admit?.();
+        // Another call was told to wait while this one was being admitted.
+        if (limiter.isPaused) continue;
         // Another call learned of a smaller context while this one was queued.
         if (room < writtenFor && promptTokens(prompt) > room) {
           rewrite();

@@ -63,11 +63,15 @@ export function unpricedTokensIn(usage: Usage): number {
 /** Adds the cost to one call's usage. A cost that the provider reported wins, unless the user typed a price. */
 export function withCost(usage: Usage, price: Price | undefined): Usage {
   if (!price || (price.listed && usage.cost !== undefined)) return usage;
+  return { ...usage, cost: costAt(price, usage) };
+}
+
+/** In dollars. */
+export function costAt(price: Price, usage: Usage): number {
   const { input, output } = usage;
   const cachedInput = Math.min(input, usage.cachedInput ?? 0);
   const inputCost = (input - cachedInput) * price.input + cachedInput * (price.cachedInput ?? price.input);
-  const cost = price.costOf?.({ input, output, cachedInput }) ?? (inputCost + output * price.output) / 1e6;
-  return { ...usage, cost };
+  return price.costOf?.({ input, output, cachedInput }) ?? (inputCost + output * price.output) / 1e6;
 }
 
 /** A little on the high side: about 3.5 Latin characters make a token, and most others are one each. */

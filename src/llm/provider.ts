@@ -1,7 +1,8 @@
 import { ENGINE_URL, NO_EMBEDDINGS, runsOnEngine } from "./built-in";
 import { ModelFault } from "./fault";
+import { filterText, type TextFilter } from "./filter-text";
 import { type Preset, presetOf } from "./presets";
-import { withoutSplitKey } from "./redact-split-key";
+import { splitKeyFilter } from "./redact-split-key";
 import type { ModelSettings } from "./settings";
 
 export type Fetch = (url: string, init: RequestInit) => Promise<Response>;
@@ -20,6 +21,13 @@ export interface Provider {
 }
 
 export type SettingsHints = Record<"key" | "url" | "model", string>;
+
+/** For a user who works in the editor. */
+export const SETTINGS_HINTS: SettingsHints = {
+  key: "Check the key in Settings.",
+  url: "Check the base URL in Settings.",
+  model: "Choose another in Settings.",
+};
 
 export type Endpoint = Omit<ModelSettings, "plannerModel" | "executorModel">;
 
@@ -54,21 +62,24 @@ function withoutEmbeddings(fetch: Fetch): Fetch {
     url.endsWith("/embeddings") ? Promise.reject(new ModelFault("engine", NO_EMBEDDINGS)) : fetch(url, init);
 }
 
+/** With names in lower case. Node takes 20 ms to load `Headers`, which would delay a run's first call. */
+export function plainHeaders(headers: RequestInit["headers"] = {}): Record<string, string> {
+  if (Symbol.iterator in headers) return Object.fromEntries(new Headers(headers));
+  return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), `${value}`]));
+}
+
 /** Adds the API key to requests and redacts it from replies, since some providers quote it in errors. */
 export function withKey(fetch: Fetch, key: string | undefined): Fetch {
   if (!key) return fetch;
   return async (url, init) => {
-    const headers = new Headers(init.headers);
-    headers.set("authorization", `Bearer ${key}`);
-    const response = withoutKey(await fetch(url, { ...init, headers }), key);
-    return isSecret(key) ? withoutSplitKey(response, key) : response;
+    const headers = { ...plainHeaders(init.headers), authorization: `Bearer ${key}` };
+    const response = await fetch(url, { ...init, headers });
+    return isSecret(key) ? filterText(response, keyFilter(key), splitKeyFilter(key)) : response;
   };
 }
 
 export function withoutKey(response: Response, key = ""): Response {
-  return response.body && isSecret(key)
-    ? new Response(response.body.pipeThrough(redactingStream(key)), response)
-    : response;
+  return isSecret(key) ? filterText(response, keyFilter(key)) : response;
 }
 
 /** A short key is a placeholder such as "ollama", and redacting it would remove ordinary words. */
@@ -77,23 +88,21 @@ function isSecret(key: string): boolean {
 }
 
 /** Buffers any tail that could be the start of the key, so that a key split across chunks is still redacted. */
-function redactingStream(key: string): TransformStream<Uint8Array, Uint8Array> {
-  const decoder = new TextDecoder();
-  const encoder = new TextEncoder();
+function keyFilter(key: string): TextFilter {
   // JSON can escape a key in several ways: PHP also escapes each slash.
   const escaped = JSON.stringify(key).slice(1, -1);
   const spellings = [...new Set([escaped.replaceAll("/", "\\/"), escaped, key])];
   const longest = Math.max(...spellings.map(({ length }) => length));
   let unfinished = "";
-  return new TransformStream({
-    transform(bytes, output) {
-      const arrived = unfinished + decoder.decode(bytes, { stream: true });
+  return {
+    add(piece) {
+      const arrived = unfinished + piece;
       const text = spellings.reduce((rest, spelling) => rest.replaceAll(spelling, "[key]"), arrived);
       let end = Math.max(0, text.length - longest);
       while (!spellings.some((spelling) => spelling.startsWith(text.slice(end)))) end++;
       unfinished = text.slice(end);
-      output.enqueue(encoder.encode(text.slice(0, end)));
+      return text.slice(0, end);
     },
-    flush: (output) => output.enqueue(encoder.encode(unfinished)),
-  });
+    end: () => unfinished,
+  };
 }

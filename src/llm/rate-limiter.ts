@@ -52,6 +52,10 @@ export class RateLimiter {
     this.drainQueue();
   }
 
+  get isPaused(): boolean {
+    return this.pausedUntil > this.clock.now();
+  }
+
   /** Whether several calls have been rejected since the provider last accepted one. */
   get isRejectingAll(): boolean {
     return this.rejections.size > 1;

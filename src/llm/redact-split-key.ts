@@ -1,5 +1,6 @@
 import { tryParseJson } from "../base/try-parse-json";
 import { isRecord } from "../plan/schema";
+import type { TextFilter } from "./filter-text";
 
 /** The fields whose text a model's stream sends in pieces, one to an event. */
 const STREAMED = /^(content|text|delta|refusal|arguments|reasoning|reasoning_content|summary|thinking)$/;
@@ -26,15 +27,11 @@ interface Fragment {
  * Redacts a key that is split over several events of a stream, where a search of the raw bytes misses it. Events are
  * buffered while their text ends in a prefix of the key, and otherwise pass through unchanged.
  */
-export function withoutSplitKey(response: Response, key: string): Response {
-  if (!response.body) return response;
-  const decoder = new TextDecoder();
-  const encoder = new TextEncoder();
+export function splitKeyFilter(key: string): TextFilter {
   const events = new EventFilter(key);
   let unfinished = "";
-  const filter = new TransformStream<Uint8Array, Uint8Array>({
-    transform(bytes, output) {
-      const arrived = decoder.decode(bytes, { stream: true });
+  return {
+    add(arrived) {
       const end = Math.max(arrived.lastIndexOf("\n"), arrived.lastIndexOf("\r")) + 1;
       const lines = end > 0 ? (unfinished + arrived.slice(0, end)).split(/(?<=[\r\n])/) : [];
       unfinished = (end > 0 ? "" : unfinished) + arrived.slice(end);
@@ -43,12 +40,10 @@ export function withoutSplitKey(response: Response, key: string): Response {
         ready += events.release() + unfinished;
         unfinished = "";
       }
-      // Enqueued even if empty, since it shows the watchdog that the provider is alive.
-      output.enqueue(encoder.encode(ready));
+      return ready;
     },
-    flush: (output) => output.enqueue(encoder.encode(events.add(unfinished) + events.release())),
-  });
-  return new Response(response.body.pipeThrough(filter), response);
+    end: () => events.add(unfinished) + events.release(),
+  };
 }
 
 class EventFilter {

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { limitReplySize } from "./reply-limit";
+import { chunksWithinLimit } from "./reply-limit";
 
 const streamOf = (pieces) =>
-  limitReplySize(new Response(ReadableStream.from(pieces), { headers: { "content-type": "text/event-stream" } })).body;
+  chunksWithinLimit(new Response(ReadableStream.from(pieces), { headers: { "content-type": "text/event-stream" } }));
 
 test.each(["\n", "\r\n", "\r"])("each event is passed on as it ends, with lines that end in %j", async (end) => {
   const passed = [];
@@ -21,6 +21,8 @@ test("a stream of events that hold no text is ended too, and its source is close
       closed = true;
     }
   }
-  await expect(streamOf(endless()).pipeTo(new WritableStream())).rejects.toThrow("128 MB, the limit");
+  await expect(ReadableStream.from(streamOf(endless())).pipeTo(new WritableStream())).rejects.toThrow(
+    "128 MB, the limit",
+  );
   await expect.poll(() => closed).toBe(true);
 });

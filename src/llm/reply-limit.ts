@@ -5,33 +5,38 @@ import { ModelFault } from "./fault";
 const MAX_STREAMED_BYTES = 4 * LIMITS.replyBytes;
 const [CR, LF] = [13, 10];
 
-/** Wraps a response so that its body fails once it exceeds the size limit. */
-export function limitReplySize(response: Response, onBytes?: (bytes: Uint8Array) => void): Response {
-  if (!response.body) return response;
+/** A response's body, which fails once it exceeds the size limit. Each chunk but the last holds the end of an event. */
+export async function* chunksWithinLimit(
+  response: Response,
+  onBytes?: (bytes: Uint8Array) => void,
+): AsyncGenerator<Uint8Array> {
+  // Safari cannot iterate over a stream.
+  const reader = response.body?.getReader();
+  if (!reader) return;
   const streamed = response.ok && !response.headers.get("content-type")?.startsWith("application/json");
   const endsEvent = eventEndDetector();
   let total = 0;
-  // Buffered until an event ends, since the client rescans an unfinished event on every chunk.
+  // Buffered until an event ends, since the parser rescans an unfinished event on every chunk.
   let buffered: Uint8Array[] = [];
   let bufferedBytes = 0;
-  const release = (output: TransformStreamDefaultController<Uint8Array>) => {
-    output.enqueue(concatBytes(buffered, bufferedBytes));
-    buffered = [];
-    bufferedBytes = 0;
-  };
-  const limit = new TransformStream<Uint8Array, Uint8Array>({
-    transform(bytes, output) {
+  try {
+    for (let read = await reader.read(); !read.done; read = await reader.read()) {
+      const bytes = read.value;
       onBytes?.(bytes);
       buffered.push(bytes);
       bufferedBytes += bytes.length;
       total += bytes.length;
       if (bufferedBytes > LIMITS.replyBytes) throw tooLarge("32 MB, the limit for a reply");
       if (total > MAX_STREAMED_BYTES) throw tooLarge("128 MB, the limit for a streamed reply");
-      if (streamed && endsEvent(bytes)) release(output);
-    },
-    flush: release,
-  });
-  return new Response(response.body.pipeThrough(limit), response);
+      if (!streamed || !endsEvent(bytes)) continue;
+      yield concatBytes(buffered, bufferedBytes);
+      buffered = [];
+      bufferedBytes = 0;
+    }
+    if (bufferedBytes > 0) yield concatBytes(buffered, bufferedBytes);
+  } finally {
+    reader.cancel().catch(() => {});
+  }
 }
 
 /** Returns a function that is given each chunk in order, and says whether an event (a blank line) ends in it. */
@@ -51,6 +56,7 @@ function eventEndDetector(): (bytes: Uint8Array) => boolean {
 }
 
 function concatBytes(pieces: readonly Uint8Array[], size: number): Uint8Array {
+  if (pieces.length === 1 && pieces[0]) return pieces[0];
   const whole = new Uint8Array(size);
   let at = 0;
   for (const piece of pieces) {

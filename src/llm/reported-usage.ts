@@ -8,12 +8,13 @@ export interface ReportedUsage {
   maybeUncounted: number;
 }
 
-const count = z.number().nonnegative().catch(0);
+// Most fields are absent, and `catch` alone would build an error for each.
+const count = z.number().nonnegative().default(0).catch(0);
 const usageSchema = z.object({
   prompt_tokens: count,
   completion_tokens: count,
   total_tokens: count,
-  prompt_tokens_details: z.object({ cached_tokens: count }).catch({ cached_tokens: 0 }),
+  prompt_tokens_details: z.object({ cached_tokens: count }).default({ cached_tokens: 0 }).catch({ cached_tokens: 0 }),
   prompt_cache_hit_tokens: count,
   cache_read_input_tokens: count,
   cache_creation_input_tokens: count,

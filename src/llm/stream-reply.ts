@@ -1,7 +1,7 @@
 import type { Clock } from "../base/clock";
 import { excerpt, quote } from "../base/text";
 import { ChatReader, chatRequest } from "./chat-completions";
-import { clientFor } from "./client";
+import { requestEvents } from "./client";
 import { diagnose } from "./diagnose";
 import { withRoundsAsText } from "./dialect";
 import { ModelFault } from "./fault";
@@ -80,19 +80,18 @@ async function readStream(provider: Provider, clock: Clock, call: Call, reader: 
     if (next !== waiting) call.onWaiting?.(next);
     waiting = next;
   };
-  const client = clientFor(provider, ([first = 0]) => {
+  const onBytes = (bytes: Uint8Array) => {
     watch.onBytes();
     // A provider keeps a waiting call alive with comments, or before the first event with empty lines.
-    const start = String.fromCharCode(first);
+    const start = String.fromCharCode(bytes[0] ?? 0);
     if (start === ":" || (start === "\n" && !begun)) wait(begun ? "thinking" : "queued");
-  });
+  };
   const request = call.dialect.roundsAsText ? { ...call, prompt: withRoundsAsText(call.prompt) } : call;
-  const options = { signal: watch.signal, timeout: NO_TIMEOUT };
   let failure: ModelFault | undefined;
   try {
     const events = await (reader instanceof ResponsesReader
-      ? client.responses.create(responsesRequest(request), options)
-      : client.chat.completions.create(chatRequest(request), options));
+      ? requestEvents(provider, "/responses", responsesRequest(request), watch.controller, onBytes)
+      : requestEvents(provider, "/chat/completions", chatRequest(request), watch.controller, onBytes));
     for await (const event of events) {
       begun = true;
       const added = reader.add(event);
@@ -112,12 +111,10 @@ async function readStream(provider: Provider, clock: Clock, call: Call, reader: 
     watch.end();
     wait(undefined);
   }
-  if (watch.signal.reason instanceof ModelFault) failure = watch.signal.reason;
+  const { reason } = watch.controller.signal;
+  if (reason instanceof ModelFault) failure = reason;
   return { finishReason: reader.finishReason, failure, begun };
 }
-
-/** The largest delay that a timer accepts. The watchdog handles timeouts instead. */
-const NO_TIMEOUT = 2 ** 31 - 1;
 
 function answerIn({ text, reasoning }: ReplyReader, { json, dialect }: ModelRequest): string {
   // LM Studio applies the schema to a reasoning model's thoughts, so the JSON arrives as reasoning with no text.
@@ -126,7 +123,7 @@ function answerIn({ text, reasoning }: ReplyReader, { json, dialect }: ModelRequ
 }
 
 /**
- * The client ends a stream silently on an abort or an early close, so only a finish reason proves the reply complete. A
+ * The parser ends a stream silently on an abort or an early close, so only a finish reason proves the reply complete. A
  * failure after the finish reason loses only the usage.
  */
 function faultIn(reason: string | undefined, { refusal }: ReplyReader, failure?: ModelFault): ModelFault | undefined {

@@ -7,10 +7,10 @@ const NO_ANSWER_MS = { hosted: 30 * 60_000, local: 120 * 60_000 };
 /** A timer that fires this late was delayed, as when the process was suspended. */
 const LATE_MS = 1000;
 
-/** Aborts a call that falls silent or never answers. The client's own timeout stops counting once the headers arrive. */
+/** Aborts a call that falls silent or never answers. */
 export function watchdog({ timeouts, preset }: Provider, clock: Clock, signal: AbortSignal) {
   signal.throwIfAborted();
-  // Not `AbortSignal.any`: Node never frees one that has a listener, and the client never removes its listener.
+  // Not `AbortSignal.any`: Node never frees one that has a listener, and not every `fetch` removes its listener.
   const controller = new AbortController();
   const follow = () => controller.abort(signal.reason);
   signal.addEventListener("abort", follow);
@@ -24,7 +24,7 @@ export function watchdog({ timeouts, preset }: Provider, clock: Clock, signal: A
     controller.abort(new ModelFault("no-answer", message));
   });
   return {
-    signal: controller.signal,
+    controller,
     /** Any byte shows that the provider is alive, even a keep-alive comment. */
     onBytes: () => silence.reset(),
     /** A model may think in silence for minutes, but should not pause for long once it is answering. */

@@ -2,7 +2,7 @@ import { systemClock } from "../base/clock";
 import { modelsOnEngine } from "../llm/built-in";
 import { withCatalogue } from "../llm/catalogue";
 import { type Models, modelsFor } from "../llm/model";
-import { providerFor, type SettingsHints } from "../llm/provider";
+import { type Fetch, providerFor, type SettingsHints } from "../llm/provider";
 import type { DownloadOptions } from "./built-in/built-in";
 import type { ModelSetup } from "./model-setup";
 
@@ -11,17 +11,18 @@ export interface ConnectOptions extends Partial<DownloadOptions> {
   advice: SettingsHints;
   /** How many calls to make at once, whatever the provider's default. */
   slots?: number;
+  wrapFetch?(fetch: Fetch): Fetch;
 }
 
 /** The setup's models, ready to call, or undefined if it names none. */
 export async function connectModels(setup: ModelSetup, options: ConnectOptions): Promise<Models | undefined> {
-  const { advice, slots, signal = new AbortController().signal } = options;
+  const { advice, slots, wrapFetch = (fetch) => fetch, signal = new AbortController().signal } = options;
   const { settings } = setup;
   if (!settings?.plannerModel) return undefined;
   for (const model of modelsOnEngine(settings)) await setup.builtIn.prepare(model, { ...options, signal });
   const models = modelsFor(
     await withCatalogue(settings),
-    (endpoint) => providerFor(endpoint, setup.fetchFor(endpoint.baseUrl), advice),
+    (endpoint) => providerFor(endpoint, wrapFetch(setup.fetchFor(endpoint.baseUrl)), advice),
     systemClock,
   );
   return { ...models, slots: slots ?? models.slots };

@@ -1,6 +1,7 @@
-import { createReadStream } from "node:fs";
-import { lstat, mkdir, readdir, stat, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { chmodSync, createReadStream, statSync } from "node:fs";
+import { lstat, mkdir, open, readdir, stat, writeFile } from "node:fs/promises";
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
 import { Readable } from "node:stream";
 import { getSystemErrorMap } from "node:util";
 import { writeFile as writeFileAtomically } from "atomically";
@@ -8,6 +9,9 @@ import { Refusal } from "../base/refusal";
 import { sum } from "../base/statistics";
 import { messageOf } from "../base/text";
 import { checkByteLimit } from "../plan/limits";
+
+/** The disk refused a write, which may succeed later. */
+export class StorageFailure extends Refusal {}
 
 /** Reads a file, or standard input for "-", and stops as soon as it is past the size limit. */
 export async function readBytes(path: string): Promise<Uint8Array<ArrayBuffer>> {
@@ -30,19 +34,42 @@ export async function writeAtomically(path: string, text: string | Buffer, mode?
   try {
     // Renaming over a device or a pipe, such as /dev/stdout, would replace it.
     const existing = await stat(path).catch(() => undefined);
+    // The library would create a missing folder that anyone can list.
+    if (!existing && mode === 0o600) await mkdir(dirname(path), { recursive: true, mode: 0o700 });
     if (existing && !existing.isFile()) await writeFile(path, text);
     // Pass a stream. Given text, the library writes once and does not notice a short write on a full disk.
     else await writeFileAtomically(path, Readable.from(text), { mode, timeout: 1000 });
   } catch (error) {
-    throw new Refusal(`Cannot write ${path}. ${describeFileError(error)}.`, { cause: error });
+    throw new StorageFailure(`Cannot write ${path}. ${describeFileError(error)}.`, { cause: error });
   }
 }
 
-/** Creates a folder that only its owner can read, unless it exists. */
+/** Creates a folder that only its owner can read, or makes an existing one so. */
 export async function makePrivateFolder(path: string): Promise<void> {
   await mkdir(path, { recursive: true, mode: 0o700 }).catch((cause: unknown) => {
-    throw new Refusal(`Cannot write ${path}. ${describeFileError(cause)}.`, { cause });
+    throw new StorageFailure(`Cannot write ${path}. ${describeFileError(cause)}.`, { cause });
   });
+  keepPrivate(path);
+}
+
+const STICKY = 0o1000;
+
+/** Takes away other users' access, except to a folder that serves other purposes, such as /tmp or the user's home. */
+export function keepPrivate(path: string): void {
+  try {
+    const { mode, uid } = statSync(path);
+    const isShared = uid !== process.getuid?.() || mode & STICKY || resolve(path) === homedir();
+    if (mode & 0o077 && !isShared) chmodSync(path, mode & 0o700);
+  } catch {
+    // It does not exist, or its file system has no modes.
+  }
+}
+
+/** Makes a folder's new entries survive a power cut, where the system can: Windows cannot open a folder. */
+export async function syncFolder(path: string): Promise<void> {
+  const folder = await open(path, "r").catch(() => undefined);
+  await folder?.sync().catch(() => {});
+  await folder?.close();
 }
 
 export function describeFileError(error: unknown): string {

@@ -1,8 +1,21 @@
 import { randomUUID } from "node:crypto";
-import { type BigIntStats, renameSync, statSync } from "node:fs";
-import { mkdir, open, readFile, realpath, rm } from "node:fs/promises";
+import {
+  type BigIntStats,
+  closeSync,
+  fchmodSync,
+  fchownSync,
+  fstatSync,
+  fsync,
+  openSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { mkdir, readFile, realpath } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
 import { Refusal } from "../base/refusal";
 import { LIMITS } from "../plan/limits";
 import { describeFileError } from "./files";
@@ -51,26 +64,26 @@ export class GuardedFile {
     } catch (cause) {
       throw new Refusal(`Cannot write ${this.name}. ${describeFileError(cause)}.`, { cause });
     } finally {
-      await rm(staged, { force: true }).catch(() => {});
+      ifAllowed(() => rmSync(staged, { force: true }));
     }
   }
 
+  /** Only the sync is asynchronous. Each other step takes less time than a turn of a busy event loop. */
   private async stage(staged: string, content: readonly Uint8Array[]): Promise<string> {
     const existing = statOf(this.path);
     if (!existing) await mkdir(dirname(this.path), { recursive: true });
     const mode = existing && Number(existing.mode);
-    const file = await open(staged, "wx", mode);
+    const file = openSync(staged, "wx", mode);
     try {
       if (existing) {
-        // Not every user or file system allows these.
-        await file.chown(Number(existing.uid), Number(existing.gid)).catch(() => {});
-        await file.chmod(Number(existing.mode)).catch(() => {});
+        ifAllowed(() => fchownSync(file, Number(existing.uid), Number(existing.gid)));
+        ifAllowed(() => fchmodSync(file, Number(existing.mode)));
       }
-      await file.writeFile(Buffer.concat(content));
-      await file.sync();
-      return stampOf(await file.stat({ bigint: true }));
+      writeFileSync(file, Buffer.concat(content));
+      await promisify(fsync)(file);
+      return stampOf(fstatSync(file, { bigint: true }));
     } finally {
-      await file.close();
+      closeSync(file);
     }
   }
 
@@ -93,6 +106,14 @@ export class GuardedFile {
   private async hasSameContent(): Promise<boolean> {
     const [was, is] = [this.lastKnown?.content, (await readState(this.path))?.content];
     return was !== undefined && is !== undefined && Buffer.concat(was).equals(Buffer.concat(is));
+  }
+}
+
+function ifAllowed(step: () => void): void {
+  try {
+    step();
+  } catch {
+    // Not every user or file system allows it, and the file is whole without it.
   }
 }
 

@@ -1,4 +1,3 @@
-import { Refusal } from "../base/refusal";
 import { ENGINE_URL, modelsOnEngine, runsOnEngine, settingsForEngine } from "../llm/built-in";
 import { OPENAI_URL } from "../llm/presets";
 import { type Fetch, withKey } from "../llm/provider";
@@ -15,7 +14,8 @@ import type { SettingsView } from "../protocol/api";
 import { type BuiltIn, builtInAt } from "./built-in/built-in";
 import { chooseModels, type ModelOverrides, namesChatModel } from "./choose-models";
 import type { Home } from "./home";
-import { proxiedFetch } from "./proxy";
+import { modelFetch } from "./proxy";
+import { readStallSeconds } from "./stall-seconds";
 
 export interface ModelFlags {
   baseUrl?: string;
@@ -24,6 +24,10 @@ export interface ModelFlags {
 
 /** The effective endpoint, models and keys: flags first, then the environment, then what Settings saved. */
 export class ModelSetup {
+  private readonly listeners = new Set<() => void>();
+  /** Sends each request, once it has its key. */
+  fetch: Fetch = modelFetch;
+
   private constructor(
     private readonly home: Home,
     readonly builtIn: BuiltIn,
@@ -70,7 +74,7 @@ export class ModelSetup {
   /** A `fetch` that sends that endpoint's key, and no other. */
   fetchFor(baseUrl: string): Fetch {
     if (baseUrl === ENGINE_URL) return this.builtIn.fetch;
-    return withKey(proxiedFetch, this.envKeys.get(baseUrl) ?? this.stored.keys[baseUrl]);
+    return withKey(this.fetch, this.envKeys.get(baseUrl) ?? this.stored.keys[baseUrl]);
   }
 
   get view(): SettingsView {
@@ -84,6 +88,13 @@ export class ModelSetup {
     this.stored = stored;
     this.chosen = stored.settings;
     if (update.key !== undefined && stored.settings) this.envKeys.delete(stored.settings.baseUrl);
+    for (const listener of this.listeners) listener();
+  }
+
+  /** Calls `listener` whenever the settings change. Returns a function that unsubscribes. */
+  subscribe(listener: () => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
   }
 
   /**
@@ -105,6 +116,7 @@ export class ModelSetup {
     this.stored = { ...stored, settings: withoutEngine(stored.settings) };
     if (this.stored.settings !== stored.settings) await this.home.saveSettings(this.stored);
     this.chosen = withoutEngine(this.chosen) ?? this.stored.settings;
+    for (const listener of this.listeners) listener();
   }
 }
 
@@ -120,11 +132,4 @@ function withoutEngine(settings: ModelSettings | undefined): ModelSettings | und
     executorModel: unlessOnEngine(settings.executorModel) ?? replacement,
     reviewerModel: unlessOnEngine(settings.reviewerModel),
   };
-}
-
-function readStallSeconds(text: string | undefined): number | undefined {
-  if (!text) return undefined;
-  const seconds = Number(text);
-  if (seconds > 0 && seconds <= 86_400) return seconds;
-  throw new Refusal(`PLANVAS_STALL_SECONDS must be a number of seconds, up to a day, not "${text}".`);
 }

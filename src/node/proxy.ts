@@ -2,6 +2,7 @@ import { BlockList, isIP } from "node:net";
 import type { Dispatcher, ProxyAgent } from "undici";
 import { Refusal } from "../base/refusal";
 import { rootCause } from "../llm/diagnose";
+import { httpFetch } from "./http-fetch";
 
 const LOOPBACK = "localhost,127.0.0.0/8,0.0.0.0,::1";
 
@@ -56,10 +57,19 @@ export function proxyVariables(): Record<string, string> {
 
 let routing: Dispatcher | undefined;
 
+function usesProxy(): boolean {
+  const { http_proxy, HTTP_PROXY, https_proxy, HTTPS_PROXY } = process.env;
+  return Boolean(http_proxy || HTTP_PROXY || https_proxy || HTTPS_PROXY);
+}
+
+/** Like `proxiedFetch`, but cheaper for a call that needs no proxy. */
+export async function modelFetch(url: string, init: RequestInit): Promise<Response> {
+  return usesProxy() ? proxiedFetch(url, init) : httpFetch(url, init);
+}
+
 /** `fetch` for whatever may leave this computer. It honours `HTTP_PROXY`, `HTTPS_PROXY` and `NO_PROXY`. */
 export async function proxiedFetch(url: string | URL, init: RequestInit = {}): Promise<Response> {
-  const { http_proxy, HTTP_PROXY, https_proxy, HTTPS_PROXY } = process.env;
-  if (!(http_proxy || HTTP_PROXY || https_proxy || HTTPS_PROXY)) return fetch(url, init);
+  if (!usesProxy()) return fetch(url, init);
   const proxy = proxyFor(new URL(url));
   const undici = await import("undici");
   // Choose the proxy for each origin, since a redirect may lead from an exempt host to one that is not.

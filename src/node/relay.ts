@@ -1,8 +1,10 @@
 import type { WebSocket } from "ws";
+import type { KeptCalls } from "../library/handover/kept-calls";
 import { rootCause } from "../llm/diagnose";
 import type { Fetch } from "../llm/provider";
 import { readBaseUrl } from "../llm/settings";
 import { type PageMessage, pageMessageSchema, type ServerMessage } from "../protocol/relay";
+import { PageCalls } from "./page-calls";
 import { proxiedFetch } from "./proxy";
 import { onMessage } from "./server-part";
 
@@ -12,36 +14,29 @@ const BATCH_MS = 80;
 const MAX_BATCH_LENGTH = 16_384;
 
 /** Makes model calls on behalf of a page, each with the `fetch` for its endpoint. */
-export function relay(socket: WebSocket, fetchFor: (baseUrl: string) => Fetch): void {
-  const calls = new Map<number, AbortController>();
+export function relay(socket: WebSocket, page: string, kept: KeptCalls, fetchFor: (baseUrl: string) => Fetch): void {
+  const calls = new PageCalls(socket);
   const send = (message: ServerMessage) => new Promise((sent) => socket.send(JSON.stringify(message), sent));
 
   async function call({ id, path, headers, body, ...request }: Extract<PageMessage, { type: "request" }>) {
-    const controller = new AbortController();
-    calls.set(id, controller);
     try {
       const baseUrl = readBaseUrl(request.baseUrl);
       // The page brings a key of its own only to test one that is not saved yet.
       const authenticatedFetch = headers.authorization ? proxiedFetch : fetchFor(baseUrl);
-      const method = body === undefined ? "GET" : "POST";
-      const response = await authenticatedFetch(baseUrl + path, { method, headers, body, signal: controller.signal });
+      const init = { method: body === undefined ? "GET" : "POST", headers, body };
+      const response = await calls.add(id, kept.fetchForPage(page, authenticatedFetch, baseUrl + path, init));
       const returned = [...response.headers].filter(([name]) => RETURNED_HEADERS.includes(name));
       send({ id, type: "head", status: response.status, headers: Object.fromEntries(returned) });
       if (response.body) await forward(response.body, (text) => send({ id, type: "text", text }));
       send({ id, type: "end" });
     } catch (error) {
       send({ id, type: "error", message: rootCause(error) });
-    } finally {
-      calls.delete(id);
     }
   }
 
   onMessage(socket, pageMessageSchema, "Not a relay message", (message) => {
     if (message.type === "request") void call(message);
-    else calls.get(message.id)?.abort();
-  });
-  socket.on("close", () => {
-    for (const controller of calls.values()) controller.abort();
+    else calls.end(message);
   });
 }
 

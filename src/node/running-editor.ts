@@ -1,5 +1,6 @@
 import { createHmac, randomUUID } from "node:crypto";
 import { ROUTES, SERVER_MARK } from "../protocol/api";
+import { SETUP_ROUTES } from "../protocol/coding-setup";
 
 /** The header that carries a challenge in the request for the page, and the proof in the response. */
 export const CHALLENGE_HEADER = "planvas-challenge";
@@ -15,6 +16,8 @@ interface RunningEditor {
   ours: boolean;
   /** Sends it a file to open. Returns false if it is not `ours`, or the request fails. */
   handOver(file: Uint8Array<ArrayBuffer>): Promise<boolean>;
+  /** Tells it where this command was started, if it is `ours`, so that it offers that repository. */
+  offerFolders(folders: readonly string[]): Promise<void>;
 }
 
 export async function findRunningEditor(port: number, token: string): Promise<RunningEditor | undefined> {
@@ -32,5 +35,8 @@ export async function findRunningEditor(port: number, token: string): Promise<Ru
   return {
     ours,
     handOver: async (body) => ours && (await request(ROUTES.file, { method: "PUT", headers, body }))?.ok === true,
+    async offerFolders(folders) {
+      if (ours) await request(SETUP_ROUTES.offered, { method: "PUT", headers, body: JSON.stringify({ folders }) });
+    },
   };
 }

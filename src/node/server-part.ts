@@ -8,8 +8,8 @@ import { tryParseJson } from "../base/try-parse-json";
 export interface ServerPart {
   /** Must all be under `/api/`, or the server does not start. A thrown `Refusal` reaches the page as its message. */
   routes?: Hono;
-  /** WebSocket handlers, by path. These sockets emit no error events: they close instead. */
-  sockets?: Record<string, (socket: WebSocket) => void>;
+  /** WebSocket handlers, by path. These sockets emit no error events: they close instead. `page` is the page's id. */
+  sockets?: Record<string, (socket: WebSocket, page: string) => void>;
   close?(): void | Promise<void>;
 }
 

@@ -8,9 +8,10 @@ import { serveStatic } from "@hono/node-server/serve-static";
 import { type Context, Hono } from "hono";
 import { secureHeaders } from "hono/secure-headers";
 import { Refusal } from "../base/refusal";
+import type { KeptCalls } from "../library/handover/kept-calls";
 import { BUILT_IN } from "../llm/built-in";
 import { settingsUpdateSchema } from "../llm/settings";
-import { ROUTES, SERVER_MARK } from "../protocol/api";
+import { PAGE_ID, ROUTES, SERVER_MARK } from "../protocol/api";
 import type { Downloads } from "./built-in/downloads";
 import { readModelName } from "./built-in/model-file";
 import { contentPolicyHeader } from "./content-policy";
@@ -25,6 +26,7 @@ export interface ServerOptions {
   token: string;
   setup: ModelSetup;
   downloads: Downloads;
+  calls: KeptCalls;
   /** The folder of the built page. */
   pageDir: string;
   /** A plan file for the page to open. */
@@ -47,16 +49,19 @@ interface LocalServer {
 }
 
 export async function startServer(options: ServerOptions): Promise<LocalServer> {
-  const { port, token, setup, parts = [] } = options;
+  const { port, token, setup, calls, parts = [] } = options;
   const handlers = new Map(parts.flatMap(({ sockets = {} }) => Object.entries(sockets)));
-  handlers.set(ROUTES.relay, (opened) => relay(opened, (url) => setup.fetchFor(url)));
+  handlers.set(ROUTES.relay, (opened, page) => relay(opened, page, calls, (url) => setup.fetchFor(url)));
   const api = apiRoutes(options);
   const server = createServer(getRequestListener(createApp(options, api).fetch, { overrideGlobalObjects: false }));
   const sockets = limitedSockets();
   server.on("upgrade", (request, socket, head) => {
-    const handle = handlers.get(request.url ?? "");
+    const [path = "", query] = (request.url ?? "").split("?");
+    const handle = handlers.get(path);
     if (handle && mayOpenSocket(request, token)) {
-      sockets.handleUpgrade(request, socket, head, handle);
+      sockets.handleUpgrade(request, socket, head, (opened) =>
+        handle(opened, new URLSearchParams(query).get(PAGE_ID) ?? ""),
+      );
     } else {
       socket.on("error", () => socket.destroy()).end("HTTP/1.1 403 Forbidden\r\n\r\n");
     }
@@ -73,6 +78,7 @@ export async function startServer(options: ServerOptions): Promise<LocalServer> 
     close() {
       for (const socket of sockets.clients) socket.terminate();
       server.close().closeAllConnections();
+      calls.close();
       for (const part of parts) void part.close?.();
     },
   };

@@ -18,6 +18,8 @@ const SUBTASK_PROGRESS = [
   "itemResults",
   "notesSoFar",
   "sources",
+  "commit",
+  "commitDetails",
   ...CAVEAT_FIELDS,
 ] as const;
 const PLAN_PROGRESS = [
@@ -27,6 +29,10 @@ const PLAN_PROGRESS = [
   "fingerprint",
   "coverageRounds",
   "previousAnswer",
+  "baseCommit",
+  "commit",
+  "commitDetails",
+  "branch",
   "notesSoFar",
   ...CAVEAT_FIELDS,
 ] as const;

@@ -1,5 +1,7 @@
 import { memo } from "../base/memo";
 import { withoutGeneratedCaveats } from "./caveat-fields";
+import { storedChangeOf } from "./code-change";
+import { isCodingPlan } from "./coding";
 import { omitUndefined } from "./records";
 import type { Plan, Subtask } from "./schema";
 
@@ -36,6 +38,8 @@ const SHARED_FIELD_PARTS = {
   caveats: "outcomes",
   generatedCaveats: "outcomes",
   recordedCaveats: "outcomes",
+  commit: "outcomes",
+  commitDetails: "outcomes",
   rejectedReply: "unfinished",
   notesSoFar: "unfinished",
 } as const;
@@ -56,6 +60,8 @@ export const PLAN_PARTS = {
   inputs: "inputs",
   settings: "settings",
   attachedDocuments: "documents",
+  baseCommit: "outcomes",
+  branch: "outcomes",
   coverageRounds: "outcomes",
   previousAnswer: "unfinished",
   recalledForPlanning: "history",
@@ -83,6 +89,11 @@ export const SUBTASK_PARTS = {
   section: "subtasks",
   forEach: "subtasks",
   assignee: "subtasks",
+  agent: "subtasks",
+  command: "subtasks",
+  check: "subtasks",
+  checkMayFail: "subtasks",
+  waitForReview: "subtasks",
   position: "subtasks",
   partOfAnswer: "subtasks",
   revisionNote: "notes",
@@ -98,8 +109,15 @@ export const SUBTASK_PARTS = {
   createdAt: "history",
 } as const satisfies Record<keyof Subtask, Part>;
 
+/** A plan may use these names for fields of its own, which are not the results of a run. */
+function isCustom(item: Plan | Subtask, field: string): boolean {
+  if (field === "baseCommit") return !("subtasks" in item && Array.isArray(item.subtasks) && isCodingPlan(item));
+  return (field === "commit" || field === "commitDetails" || field === "branch") && !storedChangeOf(item);
+}
+
 function pick<Item extends Plan | Subtask>(item: Item, table: Record<string, Part>, parts: readonly Part[]): Item {
-  const partOf = (field: string) => (Object.hasOwn(table, field) && table[field]) || "unknown";
+  const partOf = (field: string) =>
+    (Object.hasOwn(table, field) && !isCustom(item, field) && table[field]) || "unknown";
   const fields = Object.entries(item).filter(([field]) => parts.includes(partOf(field)));
   // Handwritten `caveats` count as a custom field, so they stay even when outcomes are left out.
   if (parts.includes("unknown") && !parts.includes("outcomes"))

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { documentSchema, recalledPassageSchema } from "./background";
+import { codeChangeSchema } from "./commit-schema";
 import { documentUseSchema, savedNotesSchema } from "./document-use";
 import { itemResultSchema } from "./item-results";
 import { previousAnswerSchema } from "./previous-answer";
@@ -54,6 +55,15 @@ const EXACT_SPELLING = [
   "partOfAnswer",
   "groupDetails",
   "previousAnswer",
+  "agent",
+  "command",
+  "check",
+  "checkMayFail",
+  "waitForReview",
+  "commit",
+  "commitDetails",
+  "baseCommit",
+  "branch",
 ];
 
 /** Accepts any spelling of the known fields, treats null as absent, and keeps unknown fields. */
@@ -96,6 +106,12 @@ const progress = {
   caveats: z.unknown().optional().describe("What its outcome lacks, as a list of texts."),
   generatedCaveats: list.optional().describe("The entries of caveats that Planvas wrote, and will replace."),
   recordedCaveats: list.optional().describe("What the run that made the outcome had to do without."),
+  // These two accept any type too. Read them with `storedChangeOf`.
+  commit: z.unknown().optional().describe("The git commit that holds its work."),
+  commitDetails: z
+    .unknown()
+    .optional()
+    .describe("{tree, from, files, added, removed, check}: what that commit changed, and the check that it passed."),
   rejectedReply: z
     .object({ text: z.string(), reason: z.string(), fingerprint: z.string(), caveats: z.array(z.string()).optional() })
     .optional()
@@ -128,7 +144,16 @@ const subtaskFields = z.object({
     .describe(
       "{of, columns}: it runs once for each row or item of a table, input or dependency, and adds the columns.",
     ),
-  assignee: oneOf(["model", "human"]).optional(),
+  assignee: oneOf(["model", "human", "agent", "command"]).optional(),
+  // These five accept any type too. Read them with the functions in coding.ts.
+  agent: z.unknown().optional().describe("The name of the coding agent that does it, in place of the plan's."),
+  command: z.unknown().optional().describe("The shell command that it runs, if its assignee is command."),
+  check: z.unknown().optional().describe("A shell command that must exit 0, in place of the plan's. Empty for none."),
+  checkMayFail: z
+    .unknown()
+    .optional()
+    .describe("If true, an agent need not pass a check that its starting code has not passed."),
+  waitForReview: z.unknown().optional().describe("If true, an agent's change is not done until the user accepts it."),
   position: z.looseObject({ x: number, y: number }, { error: "must have an x and a y" }).optional(),
   ...progress,
   pinned: boolean.optional().describe("A person wrote or pinned the outcome, so no run replaces it unasked."),
@@ -141,7 +166,12 @@ const subtaskFields = z.object({
     .describe("It does not write the answer even if it comes last, so the outcomes are merged after it."),
   revisionNote: text.optional().describe("What the user wants changed in it, for the next revision to act on."),
   draftOutcome: z
-    .object({ text: z.string(), fingerprint: z.string(), caveats: z.array(z.string()).optional() })
+    .object({
+      text: z.string(),
+      fingerprint: z.string(),
+      caveats: z.array(z.string()).optional(),
+      change: codeChangeSchema.optional(),
+    })
     .optional()
     .describe("An outcome that was paid for and still awaits its review."),
   toolCallsSoFar: savedToolCallsSchema.optional().describe("Tool calls that the next run must not make again."),
@@ -192,6 +222,9 @@ const planFields = z.object({
   thoughtTrees: z.array(thoughtTreeSchema).optional(),
   coverageRounds: z.array(coverageRoundSchema).optional().describe("The evaluations of the last coverage loop."),
   previousAnswer: previousAnswerSchema.optional().describe("The last answer, while a fresh run has no new one."),
+  // Accepts any type, like `caveats`. Read it with `baseCommitOf`.
+  baseCommit: z.unknown().optional().describe("The git commit that the work started from."),
+  branch: z.unknown().optional().describe("The git branch that holds the result."),
   ...progress,
   subtasks: z.array(lenientObject(subtaskFields), { error: "must be a list" }),
 });

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { memo } from "../base/memo";
 import { LENGTHS } from "./length";
 import { REVIEW_MODES } from "./review-modes";
-import type { Plan } from "./schema";
+import type { Plan, Subtask } from "./schema";
 
 /** How many subtasks a round of the coverage loop may add. */
 export const MAX_NEW_SUBTASKS = 3;
@@ -32,6 +32,12 @@ const strategyIn = memo((settings: object) => strategySchema.parse(settings));
 
 export function strategyOf({ settings }: Pick<Plan, "settings">): Strategy {
   return settings ? strategyIn(settings) : DEFAULT_STRATEGY;
+}
+
+/** Whether the review mode sends the subtask's outcome to the reviewer, however good it looks. */
+export function isUpForReview(plan: Pick<Plan, "settings">, { complexity }: Subtask): boolean {
+  const { review } = strategyOf(plan);
+  return review === "always" || (review === "hard" && complexity === "high");
 }
 
 /** Merges the defined fields of `strategy` into the plan's settings. */

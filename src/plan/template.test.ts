@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { readPlanJson, writePlanJson } from "../formats/plan-json";
 import { plan } from "../testing/build-plan";
 import { asTemplate } from "./as-template";
 import { applyChange } from "./change";
@@ -15,6 +16,15 @@ const review = {
   inputs: { code: "", rules: "Use {{braces}} well" },
 };
 const all = { language: "Go", "target city": "Oslo", 读者: "新人", code: "x := 1" };
+
+test.each(["v1.2", "a".repeat(40), { x: 1 }, 5])("custom fields named like coding's, set to %j, are kept", (value) => {
+  const names = ["agent", "command", "check", "commit", "commitDetails", "branch", "baseCommit"];
+  const custom = Object.fromEntries(names.map((name) => [name, value]));
+  const file = { ...custom, subtasks: [{ name: "a", ...custom }] };
+  const read = readPlanJson(JSON.stringify(file), () => "id");
+  expect(JSON.parse(writePlanJson(read))).toMatchObject(file);
+  expect(asTemplate(read, [])).toMatchObject(file);
+});
 
 test("asks for variables wherever they are written, and for inputs, but not for braces in an input", () => {
   expect(placeholdersOf(review).map(({ name }) => name)).toEqual(["language", "target city", "读者", "code", "rules"]);

@@ -21,6 +21,9 @@ export interface SettingsView {
 /** The WebSocket close code for a message over a limit. The close reason names the limit. */
 export const MESSAGE_TOO_BIG = 1009;
 
+/** The query parameter by which the server knows which sockets are the same page's. */
+export const PAGE_ID = "page";
+
 /** A browser cannot put a header on a WebSocket, so the token travels as its subprotocol. */
 export function relayProtocol(token: string): string {
   return `planvas.${token}`;

@@ -13,7 +13,10 @@ export const mcpRequestSchema = z.discriminatedUnion("type", [
     server: z.string(),
     tool: z.string(),
     input: z.record(z.string(), z.unknown()),
+    /** Identifies the call to the command, should it take the run over. */
+    key: z.string().optional(),
   }),
+  z.strictObject({ type: z.literal("received"), id: z.number() }),
   z.strictObject({ type: z.literal("abort"), id: z.number() }),
   z.strictObject({ type: z.literal("retry"), server: z.string() }),
 ]);

@@ -22,6 +22,8 @@ export const pageMessageSchema = z.discriminatedUnion("type", [
     body: z.string().optional(),
   }),
   z.object({ type: z.literal("abort"), id: z.int() }),
+  /** Until then the server keeps the reply of a run's call, as a frozen page may be closed before it reads it. */
+  z.object({ type: z.literal("received"), id: z.int() }),
 ]);
 export type PageMessage = z.infer<typeof pageMessageSchema>;
 

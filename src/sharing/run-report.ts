@@ -7,13 +7,14 @@ import { linkCheckForAnswer, linkCheckForOutcome } from "../engine/status/link-c
 import { formatProgress } from "../engine/status/progress";
 import { hasFailed, statusOf } from "../engine/status/subtask-status";
 import { summariseRun } from "../insights/run-summary";
-import { SPENDING_HEADINGS, spendingNotes, spendingOf } from "../insights/spending";
+import { costText, SPENDING_HEADINGS, spendingNotes, spendingOf } from "../insights/spending";
 import { toolUseOf } from "../insights/tool-use-summary";
 import { graphOf } from "../plan/graph";
 import { describeGroup, enclosingGroupDetails, groupKey, groupsIn } from "../plan/group-details";
 import { labelledOutcome } from "../plan/sample";
 import { type Plan, type Subtask, titleOf } from "../plan/schema";
 import { sourcesOf, sourcesOfAnswer } from "../plan/sources";
+import { worksInRepository } from "../plan/subtask-kind";
 import { caveatQuote, SOURCES_READ, sourceList } from "./cited-answer";
 import { exportedPlan } from "./exported-plan";
 import { cardStatusOf } from "./status";
@@ -123,7 +124,9 @@ function factsOf(planState: PlanState, subtask: Subtask): List {
   const last = state === "DONE" && !pinned && !sampleOutcome ? executions.get(subtask.id) : undefined;
   const spent = last?.endedAt && [
     timeOf({ ...last, endedAt: last.endedAt }),
-    `${last.usage.estimated ? "~" : ""}${count(last.usage.input + last.usage.output, "token")}`,
+    worksInRepository(subtask)
+      ? costText(last.usage)
+      : `${last.usage.estimated ? "~" : ""}${count(last.usage.input + last.usage.output, "token")}`,
     last.call?.model,
   ];
   const facts = {

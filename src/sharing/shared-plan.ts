@@ -1,6 +1,8 @@
 import { withDerivedState } from "../engine/status/answer";
 import { isCoverageCurrent } from "../engine/status/caveats";
 import { handwrittenCaveats } from "../plan/caveat-fields";
+import { storedChangeOf } from "../plan/code-change";
+import { codingSettingsOf, isCodingPlan } from "../plan/coding";
 import { withProgressOf } from "../plan/compare-fields";
 import { forEachOf, itemSourceOf } from "../plan/for-each";
 import { type Part, planWithOnly } from "../plan/parts";
@@ -9,6 +11,7 @@ import { omitUndefined, without } from "../plan/records";
 import type { Plan, Subtask } from "../plan/schema";
 import { sourcesOf } from "../plan/sources";
 import { strategyOf } from "../plan/strategy";
+import { worksInRepository } from "../plan/subtask-kind";
 import { variablesOf } from "../plan/template";
 import { variableKey } from "../plan/variables";
 import { exportedPlan } from "./exported-plan";
@@ -41,7 +44,14 @@ const CAVEAT_FILTERS = {
   recordedCaveats: whenDone,
 };
 
+// Outside work in a repository, a field with one of these names is the user's own, and a link carries none of those.
+const ifCommitted = (value: unknown, item: Plan | Subtask) => (storedChangeOf(item) ? value : undefined);
+const ifInRepository = (value: unknown, subtask: Subtask) =>
+  worksInRepository(subtask) && typeof value !== "object" ? value : undefined;
+
 const PLAN_FILTERS: Filters<Plan> = {
+  commit: ifCommitted,
+  branch: (_, plan) => storedChangeOf(plan)?.branch,
   ...CAVEAT_FILTERS,
   questions: (_, plan) => (questionsOf(plan).length > 0 ? questionsOf(plan) : undefined),
   inputs: (_, plan) => usedInputs(plan),
@@ -51,6 +61,12 @@ const PLAN_FILTERS: Filters<Plan> = {
 
 const SUBTASK_FILTERS: Filters<Subtask> = {
   ...CAVEAT_FILTERS,
+  commit: ifCommitted,
+  agent: ifInRepository,
+  command: ifInRepository,
+  check: ifInRepository,
+  checkMayFail: ifInRepository,
+  waitForReview: ifInRepository,
   state: (state) => (state === "IN_PROGRESS" ? "TODO" : state),
   outcome: whenDone,
   fingerprint: whenDone,
@@ -117,7 +133,7 @@ function usedInputs(plan: Plan): Plan["inputs"] {
   return inputs.length > 0 ? Object.fromEntries(inputs) : undefined;
 }
 
-/** None of these settings grants a permission: a budget in a plan can only lower the default. */
+/** None of these settings grants a permission: a budget can only lower the default, and a command waits for the user. */
 function knownSettings(plan: Plan): Plan["settings"] {
   const { settings, ...rest } = plan;
   if (!settings) return undefined;
@@ -126,6 +142,7 @@ function knownSettings(plan: Plan): Plan["settings"] {
   const ifOfType = (type: string, value: unknown) => (typeof value === type ? value : undefined);
   return omitUndefined({
     ...Object.fromEntries(strategy),
+    ...(isCodingPlan(plan) && codingSettingsOf(plan)),
     budgetTokens: ifOfType("number", budgetTokens),
     maxSubtasks: ifOfType("number", maxSubtasks),
     template: ifOfType("boolean", template),

@@ -1,4 +1,5 @@
 import { caveatsOf, hasOwnLabel, isBestEffort } from "../engine/status/caveats";
+import { checkRemarkOf } from "../engine/status/shown-change";
 import { hasFailed, statusOf } from "../engine/status/subtask-status";
 import { isNotNeeded } from "../insights/run-summary";
 import type { Plan, Subtask } from "../plan/schema";
@@ -9,7 +10,17 @@ export type StateLabel = "To do" | "In progress" | "Done" | "Abandoned" | "Faile
 /** A subtask's status in an export. Approvals are left out, since they mean nothing outside the editor. */
 export interface Status {
   state: StateLabel;
-  badge?: "Stale" | "Best effort" | "Caveats" | "Not needed" | "Blocked" | "Person";
+  badge?:
+    | "Stale"
+    | "Best effort"
+    | "Caveats"
+    | "No check"
+    | "Check fails"
+    | "Not needed"
+    | "Blocked"
+    | "Person"
+    | "Agent"
+    | "Command";
 }
 
 export function cardStatusOf(plan: Plan, subtask: Subtask): Status {
@@ -22,7 +33,7 @@ export function cardStatusOf(plan: Plan, subtask: Subtask): Status {
       if (stale || isBestEffort(subtask)) return { state: "Done", badge: stale ? "Stale" : "Best effort" };
       const { own, texts } = caveatsOf(plan, subtask);
       const lacks = texts.length > own.filter(hasOwnLabel).length;
-      return { state: "Done", badge: lacks ? "Caveats" : undefined };
+      return { state: "Done", badge: checkRemarkOf(subtask) ?? (lacks ? "Caveats" : undefined) };
     }
     default:
       return {

@@ -2,7 +2,7 @@ import { systemClock } from "../base/clock";
 import { LivePlan } from "../engine/journal/live-plan";
 import { Home } from "../node/home";
 import { agentPlansFolder } from "../node/journal/journal-folder";
-import type { Started, Workspace } from "./command";
+import type { Running, Workspace } from "./command";
 
 export const CACHE_PLAN = `# Cache the price list
 
@@ -30,7 +30,7 @@ export class ReviewProcess {
 
   constructor(
     private readonly workspace: Workspace,
-    readonly started: Started,
+    readonly started: Running,
   ) {
     this.url = new Promise((resolve, reject) => {
       started.child.stderr?.on("data", (text: string) => {
@@ -42,11 +42,21 @@ export class ReviewProcess {
     this.url.catch(() => {});
   }
 
-  /** `planvas hook claude-code`, started as Claude Code starts it. */
+  /**
+   * `planvas hook claude-code`, started as Claude Code starts it. A hook that ends with no verdict is known to be gone
+   * by its process id, so a test of what follows needs `ownProcess`.
+   */
   static hook(
     workspace: Workspace,
     plan: string,
-    { session = "one", port = "0", project = workspace.dir, cwd = workspace.dir, event = "PermissionRequest" } = {},
+    {
+      session = "one",
+      port = "0",
+      project = workspace.dir,
+      cwd = workspace.dir,
+      event = "PermissionRequest",
+      ownProcess = false,
+    } = {},
   ): ReviewProcess {
     const request = {
       session_id: session,
@@ -59,12 +69,12 @@ export class ReviewProcess {
     const args = ["hook", "claude-code", "--port", port, "--no-open"];
     return new ReviewProcess(
       workspace,
-      workspace.start(args, { CLAUDE_PROJECT_DIR: project }, JSON.stringify(request)),
+      workspace[ownProcess ? "start" : "startCheaply"](args, { CLAUDE_PROJECT_DIR: project }, JSON.stringify(request)),
     );
   }
 
   static review(workspace: Workspace, ...args: string[]): ReviewProcess {
-    return new ReviewProcess(workspace, workspace.start(["review", ...args, "--port", "0", "--no-open"]));
+    return new ReviewProcess(workspace, workspace.startCheaply(["review", ...args, "--port", "0", "--no-open"]));
   }
 
   /** The plan's journal, so that a test can act as the page does. */
@@ -77,7 +87,7 @@ export class ReviewProcess {
     return JSON.parse((await this.started.ended).stdout).hookSpecificOutput.decision;
   }
 
-  async kill(signal: NodeJS.Signals = "SIGKILL"): Started["ended"] {
+  async kill(signal: NodeJS.Signals = "SIGKILL"): Running["ended"] {
     this.started.child.kill(signal);
     return this.started.ended;
   }

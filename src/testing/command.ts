@@ -20,8 +20,6 @@ function nodeFlagsFor([command = ""]: string[]): string[] {
   return process.env.VITEST && ["plan", "revise", "run"].includes(command) ? ["--liftoff-only"] : [];
 }
 
-/** These store their process id, by which others tell that they have ended. */
-const KNOWN_BY_PID = ["mcp", "review", "hook"];
 /** Node reads these variables only as it starts. */
 const READ_AT_START = /^(NODE_|UV_|LC_|LANG$|TZ$)/;
 
@@ -31,15 +29,17 @@ export interface Started {
 }
 
 type Env = Record<string, string>;
-type Running = Omit<WarmCommand, "stop">;
+export type Running = Omit<WarmCommand, "stop">;
 
 /** Runs the built command in a folder and a PLANVAS_HOME of its own, with none of the user's settings. */
 export class Workspace {
   readonly dir = mkdtempSync(join(tmpdir(), "planvas-"));
   readonly home = join(this.dir, "home");
+  /** The folder in which later commands start. */
+  cwd = this.dir;
   /** A shell command to run before each later command, such as `FULL_DISK`. */
   shell?: string;
-  private readonly started: Pick<WarmCommand, "ended" | "stop">[] = [];
+  protected readonly started: Pick<WarmCommand, "ended" | "stop">[] = [];
 
   /** With `warm`, `run` and `serve` reuse a process where they can. Benchmarks must not, since users do not. */
   constructor(private readonly warm = Boolean(process.env.VITEST)) {}
@@ -54,7 +54,7 @@ export class Workspace {
   /** Starts the command in a new process. Where a test needs only the result, `run` is several times cheaper. */
   start(args: string[], env: Env = {}, input?: string | Readable): Started {
     const line = this.commandLine(args);
-    const child = spawn(line.command, line.args, { cwd: this.dir, env: this.environment(env) });
+    const child = spawn(line.command, line.args, { cwd: this.cwd, env: this.environment(env) });
     const output = { stdout: "", stderr: "" };
     for (const stream of ["stdout", "stderr"] as const) {
       child[stream].setEncoding("utf8").on("data", (text) => (output[stream] += text));
@@ -90,16 +90,16 @@ export class Workspace {
     rmSync(this.dir, { recursive: true, force: true });
   }
 
-  private environment(env: Env): NodeJS.ProcessEnv {
+  protected environment(env: Env): NodeJS.ProcessEnv {
     const inherited = Object.entries(process.env).filter(([name]) => !/^(CLAUDE|OPENAI|PLANVAS)_/.test(name));
     return { ...Object.fromEntries(inherited), PLANVAS_HOME: this.home, ...env };
   }
 
-  private startCheaply(args: string[], env: Env = {}, input = ""): Running {
-    const needsItsOwnProcess =
-      this.shell || KNOWN_BY_PID.includes(args[0] ?? "") || Object.keys(env).some((name) => READ_AT_START.test(name));
+  /** Starts the command in a reused process where it can. The process's id then outlives the command. */
+  startCheaply(args: string[], env: Env = {}, input = ""): Running {
+    const needsItsOwnProcess = this.shell || Object.keys(env).some((name) => READ_AT_START.test(name));
     if (!this.warm || needsItsOwnProcess) return this.start(args, env, input);
-    const started = startWarm({ command: COMMAND, args, cwd: this.dir, env: this.environment(env), input });
+    const started = startWarm({ command: COMMAND, args, cwd: this.cwd, env: this.environment(env), input });
     this.started.push(started);
     return started;
   }

@@ -198,7 +198,7 @@ function refuse(status: number, error: object, headers?: Record<string, string>)
   return Response.json({ error }, { status, headers });
 }
 
-function subjectOf(prompt: string, format: Request["format"]): string {
+export function subjectOf(prompt: string, format: Request["format"]): string {
   if (prompt.startsWith("You split a goal")) return "plan";
   if (prompt.startsWith("You take notes")) return "notes";
   const subtask = /^# (?:Under review|To split)\n(?:Step )?(.*)/m.exec(prompt)?.[1];

@@ -1,11 +1,15 @@
+import { LocalRunner } from "../engine/executors/coding/local-runner";
+import { prepareCodingRun } from "../engine/executors/coding/prepare-run";
 import type { ToolRegistry } from "../engine/executors/model/tool-use/tool";
 import type { Ending } from "../engine/journal/events";
 import { type Journal, memoryJournal } from "../engine/journal/journal";
 import { LivePlan } from "../engine/journal/live-plan";
 import { allow, approve, change, reopen, startRun } from "../engine/scheduler/actions";
+import { allowCoding } from "../engine/scheduler/coding-actions";
 import { drive } from "../engine/scheduler/drive";
 import { withBudgetMeter } from "../engine/scheduler/ledger";
 import { acceptProposal, choosePart, rejectProposal } from "../engine/scheduler/proposal-actions";
+import { programsInPlan } from "../engine/status/coding-status";
 import { openProposals } from "../engine/status/open-proposals";
 import { type Models, modelsFor } from "../llm/model";
 import { providerFor } from "../llm/provider";
@@ -19,6 +23,7 @@ import { POLICIES } from "../planning/policies/policies";
 import { converse } from "../planning/revising/revise";
 import { states } from "./build-plan";
 import { FakeClock } from "./fake-clock";
+import { MemoryWorkspace } from "./memory-workspace";
 import { ScriptedModel } from "./scripted-model";
 
 /** The real client on a scripted endpoint and a fake clock. The planner is "big" and the executor "small". */
@@ -34,6 +39,7 @@ export function scriptedModels(endpoint: Partial<ModelSettings> = {}) {
 /** Drives the real engine, with one method for each user action. */
 export class TestEditor {
   registry?: ToolRegistry;
+  coding?: LocalRunner;
 
   private constructor(
     readonly live: LivePlan,
@@ -77,6 +83,13 @@ export class TestEditor {
     return reversal;
   }
 
+  /** Allows every agent and command that the plan now names, in a repository that is kept in memory. */
+  async allowCoding(kinds: string[] = []): Promise<MemoryWorkspace> {
+    this.coding ??= new LocalRunner(new MemoryWorkspace(this.clock));
+    await allowCoding(this.live, { repository: "/repository", ...programsInPlan(this.plan), kinds });
+    return this.coding.workspace as MemoryWorkspace;
+  }
+
   /** With no ids, approves all. */
   async approve(...ids: string[]): Promise<void> {
     await approve(this.live, this.plan, ids.length > 0 ? ids.flatMap((id) => this.subtask(id) ?? []) : undefined);
@@ -105,11 +118,13 @@ export class TestEditor {
 
   /** Runs the approved subtasks as far as possible without advancing the clock. */
   async start(upTo?: readonly string[]): Promise<{ ended: Promise<Ending> }> {
+    if (this.coding) await prepareCodingRun(this.live, this.coding.workspace);
     await Promise.all([reopen(this.live), startRun(this.live, upTo)]);
     const ended = drive(this.live, {
       models: this.models,
       policies: POLICIES,
       registry: this.registry,
+      coding: this.coding,
       attended: true,
     });
     await Promise.race([this.clock.advance(), ended]);

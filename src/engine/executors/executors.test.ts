@@ -10,11 +10,12 @@ import { EXECUTORS } from "./executors";
 
 // The contract that every executor keeps. The subtask under test is b, between two that a model does.
 describe.each(Object.entries(EXECUTORS))("the %s executor", (assignee, executor) => {
-  const { automatic } = SUBTASK_KINDS[assignee];
+  const { automatic, inRepository } = SUBTASK_KINDS[assignee];
 
   async function open() {
     const editor = await TestEditor.open(plan("a>b b>c"));
-    await editor.edit(reviseSubtask("b", { assignee }));
+    await editor.edit(reviseSubtask("b", { assignee, agent: "coder", command: "echo Outcome of b" }));
+    if (inRepository) await editor.allowCoding();
     return editor;
   }
 
@@ -34,7 +35,7 @@ describe.each(Object.entries(EXECUTORS))("the %s executor", (assignee, executor)
   test("gives its outcome to its dependents", async () => {
     const editor = await finished();
     expect(editor.states).toEqual({ a: "DONE", b: "DONE", c: "DONE" });
-    expect(editor.model.requests.find(({ about }) => about === "c").prompt).toContain("Outcome of b");
+    expect(editor.model.requests.find(({ about }) => about === "c").prompt).toMatch(/Outcome of (Step )?b/);
   });
 
   test("does nothing that the user has not approved or done, and holds up its dependents", async () => {

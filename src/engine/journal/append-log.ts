@@ -11,13 +11,20 @@ export const appendSchema = z.object({
 
 /** Rebuilds a journal from its stored appends. Of two appends made at the same length, the first one stored wins. */
 export class AppendLog {
+  /** The entries after the first `skipped`. */
   readonly entries: Entry[] = [];
   /** The ids of the appends that won. */
   readonly accepted = new Set<string>();
 
+  constructor(readonly skipped = 0) {}
+
+  get length(): number {
+    return this.skipped + this.entries.length;
+  }
+
   /** Returns false if an earlier append is missing, which means that the storage is damaged. */
   add({ id, after, entries }: z.output<typeof appendSchema>): boolean {
-    if (after !== this.entries.length) return after < this.entries.length;
+    if (after !== this.length) return after < this.length;
     for (const entry of entries) this.entries.push(entry);
     this.accepted.add(id);
     return true;

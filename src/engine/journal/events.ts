@@ -1,9 +1,11 @@
 import * as z from "zod";
+import { codeChangeSchema } from "../../plan/commit-schema";
 import { graphOf } from "../../plan/graph";
 import { previousAnswerSchema } from "../../plan/previous-answer";
 import type { CoverageRound } from "../../plan/provenance";
 import type { Plan, Subtask } from "../../plan/schema";
 import { CALL_EVENTS } from "./call-events";
+import { CODING_EVENTS } from "./coding/events";
 import { CONVERSATION_EVENTS } from "./conversation";
 import type { Decision } from "./decisions";
 import {
@@ -41,6 +43,7 @@ const draft = z.object({
   sources,
   /** What the attempt had to do without, such as a tool that failed. */
   caveats: texts.optional(),
+  change: codeChangeSchema.optional(),
 });
 /** A reply that becomes the outcome if no policy objects. */
 export type Draft = z.infer<typeof draft>;
@@ -81,7 +84,7 @@ export type Ending =
   | { why: "fault"; message: string };
 
 /** Where a plan came from, unless it was started by hand or by the planner. A "file" is in Planvas's own format. */
-export type Origin = "file" | "foreign-file" | "link" | "example" | "copy" | "fork" | "template";
+export type Origin = "file" | "foreign-file" | "task-file" | "link" | "example" | "copy" | "fork" | "template";
 
 const critique = z.object({
   findings: z.array(z.object({ key: text, ids: texts, message: text, fix: proposal.optional() })),
@@ -121,7 +124,14 @@ const planEventSchema = z.discriminatedUnion("type", [
 
   // The run. With `upTo`, only those subtasks and their dependencies run.
   // `trial` is the id of a `forEach` subtask of which only the first items run.
-  event("run-started", { upTo: texts.readonly().optional(), trial: optionalText }),
+  // Each limit in `budget` replaces the plan's for this run alone, and counts only this run's calls.
+  // With `inCommand`, the page that starts the run leaves it to the local command at once.
+  event("run-started", {
+    upTo: texts.readonly().optional(),
+    trial: optionalText,
+    budget: budget.optional(),
+    inCommand: flag,
+  }),
   event("run-widened", { upTo: texts.readonly() }),
   event("run-paused", {}),
   event("run-ended", { ending: typed<Ending>(z.object({ why: text })) }),
@@ -147,6 +157,7 @@ const planEventSchema = z.discriminatedUnion("type", [
   ...CONVERSATION_EVENTS,
   ...TOOL_EVENTS,
   ...ITEM_EVENTS,
+  ...CODING_EVENTS,
   ...AGENT_EVENTS,
   ...FOLLOW_EVENTS,
 ]);

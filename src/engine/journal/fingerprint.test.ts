@@ -100,8 +100,11 @@ const SUBTASK_EDITS = {
 test("every field that a user writes is among those that are edited here", () => {
   const others =
     /^(format|version|id|subtasks|dependsOn|position|forEach|assignee|state|outcome|.*At|fingerprint|pinned|sampleOutcome|abandonedBy|reason|addedBecause|draftOutcome|.*SoFar|itemResults|sources|thoughtTrees|coverageRounds|previousAnswer|.*Caveats|rejectedReply|partOfAnswer)$/;
-  expect(PLAN_FIELDS.filter((field) => !others.test(field) && !(field in PLAN_EDITS))).toEqual([]);
-  expect(SUBTASK_FIELDS.filter((field) => !others.test(field) && !(field in SUBTASK_EDITS))).toEqual([]);
+  // These apply only to work in a repository, and the plan that is edited here has none.
+  const coding = /^(baseCommit|branch|commit|commitDetails|agent|command|check|checkMayFail|waitForReview)$/;
+  const isEditable = (field) => !others.test(field) && !coding.test(field);
+  expect(PLAN_FIELDS.filter((field) => isEditable(field) && !(field in PLAN_EDITS))).toEqual([]);
+  expect(SUBTASK_FIELDS.filter((field) => isEditable(field) && !(field in SUBTASK_EDITS))).toEqual([]);
 });
 
 const finishedRuns = new Map();

@@ -2,6 +2,8 @@ import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import { memo } from "../../base/memo";
 import type { AttachedDocument } from "../../plan/background";
+import { baseCommitOf, changeOf } from "../../plan/code-change";
+import { checkMayFail, codingSettingsOf, isCodingPlan, programsOf, runsCommand } from "../../plan/coding";
 import { documentModeOf, documentUseFor } from "../../plan/document-use";
 import { forEachOf } from "../../plan/for-each";
 import { graphOf } from "../../plan/graph";
@@ -9,7 +11,8 @@ import { groupTextsOf } from "../../plan/group-details";
 import type { Plan, Subtask } from "../../plan/schema";
 import { joinedParts, sectionOf } from "../../plan/sections";
 import { strategyOf } from "../../plan/strategy";
-import { callsModel } from "../../plan/subtask-kind";
+import { callsModel, kindOf, worksInRepository } from "../../plan/subtask-kind";
+import { codeSources } from "./coding/code-sources";
 
 // Plan files and journals store these digests. Changing what goes into one would invalidate every approval and make
 // every outcome stale.
@@ -60,9 +63,10 @@ export function inputsOf({ inputs }: Plan, subtask: Subtask): [name: string, tex
 const instructionsDigest = memo((subtask: Subtask) =>
   digest(INSTRUCTION_FIELDS.flatMap((field) => (subtask[field]?.length ? [[field, subtask[field]]] : []))),
 );
-const outcomeDigest = memo((subtask: Subtask) =>
-  digest([subtask.id, isDropped(subtask) ? null : (subtask.outcome ?? "")]),
-);
+const outcomeDigest = memo((subtask: Subtask) => {
+  const tree = changeOf(subtask)?.tree;
+  return digest([subtask.id, isDropped(subtask) ? null : (subtask.outcome ?? ""), ...(tree ? [tree] : [])]);
+});
 const documentsDigest = memo((documents: readonly AttachedDocument[]) =>
   digest(documents.map(({ name, text }) => [name, text])),
 );
@@ -75,7 +79,9 @@ export function contextOf(plan: Plan): unknown[] {
   const { name, description, assumptions, expectedOutcome, inputs, attachedDocuments, groupDetails } = plan;
   const title = description ? undefined : name;
   const { length } = strategyOf(plan);
-  return [description, title, assumptions, expectedOutcome, inputs, attachedDocuments, groupDetails, length];
+  const { agent, setup, check } = codingSettingsOf(plan);
+  const coding = [plan.baseCommit, agent, setup, check];
+  return [description, title, assumptions, expectedOutcome, inputs, attachedDocuments, groupDetails, length, ...coding];
 }
 
 /**
@@ -100,7 +106,29 @@ function approvalHashWithoutTitle(plan: Plan, subtask: Subtask): string {
     ...groupTextsOf(plan, subtask),
     ...forEachParts(subtask),
     ...writingParts(plan, subtask),
+    ...programParts(plan, subtask),
   ]);
+}
+
+/** A command's subtask does not depend on the plan's agent, which only resolves its conflicts. */
+function programParts(plan: Plan, subtask: Subtask): string[] {
+  if (!worksInRepository(subtask)) return [];
+  const { agent, setup, command, check } = programsOf(plan, subtask);
+  const programs = JSON.stringify([kindOf(subtask).name, runsCommand(subtask) ? command : agent, setup, check]);
+  return checkMayFail(subtask) ? [programs, "check may fail"] : [programs];
+}
+
+/** The code that a subtask starts from. It may come from further back than its own dependencies. */
+function codeParts(plan: Plan, subtask: Subtask, substitute?: Substitution): string[] {
+  if (!worksInRepository(subtask)) return [];
+  const sources = codeSources(plan, graphOf(plan).dependenciesOf(subtask.id), substitute);
+  return [baseCommitOf(plan) ?? "", ...sources.map(({ change }) => change.tree).sort()];
+}
+
+function deliveryParts(plan: Plan): unknown[] {
+  if (!isCodingPlan(plan)) return [];
+  const { setup, check, branch } = codingSettingsOf(plan);
+  return [[plan.baseCommit, setup, check, branch]];
 }
 
 function forEachParts(subtask: Subtask): string[] {
@@ -156,6 +184,7 @@ export function fingerprintOf(plan: Plan, subtask: Subtask, writesAnswer: boolea
   const direct = directDigest(subtask, [
     approvalHashWithoutTitle(plan, subtask),
     ...outcomeDigests(graph.dependenciesOf(subtask.id)),
+    ...codeParts(plan, subtask, substitute),
   ]);
   if (!writesAnswer) return withTitleSuffix(plan, direct);
   const upstream = upstreamDigest(subtask, [
@@ -200,6 +229,7 @@ export const answerFingerprint = memo((plan: Plan) => {
     ...assumptionParts(plan),
     ...lengthParts(plan),
     ...joinedParts(plan).map(({ subtask, heading }) => [subtask.id, heading]),
+    ...deliveryParts(plan),
   ]);
   return fingerprint === untitled ? untitled : withTitleSuffix(plan, untitled);
 });

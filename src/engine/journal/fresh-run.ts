@@ -60,6 +60,7 @@ function withoutProgress(execution: Execution): Execution {
     failure: undefined,
     resumable: undefined,
     notes: [],
+    ...(execution.work && { work: undefined }),
     toolCalls: execution.toolCalls.filter(hasUnknownEffect),
     toolRounds: 0,
   };

@@ -9,6 +9,7 @@ export function interrupted(execution: Execution, at: string): Execution {
     endedAt: at,
     resumable: hasProgress(execution),
     suspended: undefined,
+    ...(execution.work && { work: { ...execution.work, requests: [] } }),
     toolCalls: execution.toolCalls.map((call) => afterInterruption(call, at)),
   };
 }

@@ -14,11 +14,18 @@ export interface Transaction {
   record(event: PlanEvent): void;
 }
 
+/** A transaction that can also take entries that already have their time. */
+interface Batch extends Transaction {
+  /** The journal's length, with the entries recorded so far. */
+  readonly length: number;
+  add(entry: Entry): void;
+}
+
 type Listener = (state: PlanState, entries: readonly Entry[]) => void;
 
 interface QueuedTransaction {
   /** Runs the caller's function. Call the returned callback to resolve its promise once the entries are stored. */
-  run(transaction: Transaction): () => void;
+  run(transaction: Batch): () => void;
   reject(error: unknown): void;
 }
 
@@ -63,7 +70,7 @@ export class LivePlan {
     const { snapshot, entries } = await journal.read(0);
     const [first] = entries;
     const start = snapshot ?? (first?.type === "created" && { length: 0, state: initialState(first.plan) });
-    if (!start) throw new Refusal("There is no such plan here. It may have been deleted, or made in another browser.");
+    if (!start) throw new Refusal("There is no such plan here. It may have been deleted, or be in another library.");
     const live = new LivePlan(journal, clock, applyEntries(start, entries));
     // Another writer may have appended between that read and the subscription.
     await live.refresh();
@@ -96,8 +103,27 @@ export class LivePlan {
    * first, `write` is run again on the new state, so it must have no side effects.
    */
   transact<Result>(write: (transaction: Transaction) => Result): Promise<Result> {
+    return this.enqueue(write);
+  }
+
+  /**
+   * Stores the entries that another `LivePlan` recorded, if the journal still has `length` entries. `check` sees each
+   * with the state before it, and throws to refuse them all.
+   */
+  appendAt(length: number, entries: readonly Entry[], check: (state: PlanState, entry: Entry) => void) {
+    return this.enqueue((batch) => {
+      if (batch.length !== length) return false;
+      for (const entry of entries) {
+        check(batch.state, entry);
+        batch.add(entry);
+      }
+      return true;
+    });
+  }
+
+  private enqueue<Result>(write: (batch: Batch) => Result): Promise<Result> {
     return new Promise((resolve, reject) => {
-      const run = (transaction: Transaction) => {
+      const run = (transaction: Batch) => {
         const result = write(transaction);
         return () => resolve(result);
       };
@@ -109,6 +135,11 @@ export class LivePlan {
   /** Resolves once the state includes all that was queued here, or stored elsewhere, before this call. */
   refresh(): Promise<void> {
     this.needsCatchUp = true;
+    return this.flush();
+  }
+
+  /** Resolves once the state includes all that was queued here before this call. */
+  flush(): Promise<void> {
     return this.transact(() => {});
   }
 
@@ -139,13 +170,17 @@ export class LivePlan {
 
   private async tryAppend(batch: readonly QueuedTransaction[]): Promise<boolean> {
     const entries: Entry[] = [];
+    const { length } = this.head;
     const transaction = {
       state: this.state,
-      record: (event: PlanEvent) => {
-        const entry = toEntry(event, this.clock);
+      get length() {
+        return length + entries.length;
+      },
+      add(entry: Entry) {
         transaction.state = reduce(transaction.state, entry);
         entries.push(entry);
       },
+      record: (event: PlanEvent) => transaction.add(toEntry(event, this.clock)),
     };
     const settlements = batch.map(({ run, reject }) => {
       const before = { state: transaction.state, length: entries.length };

@@ -1,4 +1,5 @@
 import { withEntry } from "../../base/layered-map";
+import { type CodeChange, storedChangeOf } from "../../plan/code-change";
 import { graphOf } from "../../plan/graph";
 import type { Op } from "../../plan/ops";
 import type { Plan, Subtask } from "../../plan/schema";
@@ -24,6 +25,7 @@ export interface OutcomeRecord {
   feedback?: string;
   /** The sources that its tool calls read. */
   sources?: Source[];
+  change?: CodeChange;
   /** It last became the outcome by reuse, without a model call. */
   reused?: true;
   /** A fresh run has started since, so no run reuses it. */
@@ -40,7 +42,10 @@ export function addOutcomes(outcomes: OutcomeHistory, added: readonly OutcomeEnt
   for (const [target, outcome] of added) {
     const earlier = next.get(target) ?? [];
     const same = earlier.findLast(
-      ({ text, fingerprint }) => text === outcome.text && fingerprint === (outcome.fingerprint ?? fingerprint),
+      ({ text, fingerprint, change }) =>
+        text === outcome.text &&
+        change?.commit === outcome.change?.commit &&
+        fingerprint === (outcome.fingerprint ?? fingerprint),
     );
     // An edit that only restores an outcome keeps the original record of where it came from.
     const newest = same && outcome.source !== "run" && !outcome.reused ? same : outcome;
@@ -96,7 +101,8 @@ function outcomeOf(subtask: Subtask, source: OutcomeRecord["source"]): OutcomeEn
   const sources = sourcesOf(subtask);
   const { recordedCaveats: caveats } = subtask;
   const details = { ...provenance, ...(sources.length > 0 && { sources }), ...(caveats && { caveats }) };
-  return [[id, { text, source: sampleOutcome ? "sample" : source, ...details }]];
+  const change = storedChangeOf(subtask);
+  return [[id, { text, source: sampleOutcome ? "sample" : source, ...details, ...(change && { change }) }]];
 }
 
 function answerIn({ outcome: text, fingerprint, finishedAt: at, recordedCaveats: caveats }: Plan): OutcomeEntry[] {

@@ -2,9 +2,13 @@ import { withEntry } from "../../base/layered-map";
 import { Refusal } from "../../base/refusal";
 import type { Role } from "../../llm/meter";
 import { addUsage, NO_USAGE, type Usage } from "../../llm/prompt";
+import { changeFields } from "../../plan/code-change";
+import { isCodingPlan } from "../../plan/coding";
 import { graphOf } from "../../plan/graph";
 import { addedSubtasks, applyOps, type Op, removedIds, type SubtaskPatch } from "../../plan/ops";
 import { omitUndefined } from "../../plan/records";
+import { worksInRepository } from "../../plan/subtask-kind";
+import { carriedOverWork, reduceWork, withMessage, workAfterRedo } from "./coding/work";
 import { reduceTurns } from "./conversation";
 import { type Ending, type Entry, EVENT_VERSION, MERGE, subtaskOf, type Target } from "./events";
 import { carriedOverNotes, withNote } from "./execution-notes";
@@ -32,7 +36,7 @@ import { sourcesRead } from "./tool-calls/sources-read";
 
 /** Applies one entry to the state. It enforces no rules, so that a stored journal replays even after they change. */
 export function reduce(state: PlanState, entry: Entry): PlanState {
-  if (entry.version > EVENT_VERSION) throw new Refusal(NEWER_VERSION_MESSAGE);
+  if (entry.version > EVENT_VERSION) throw new FromNewerVersion();
   return reduceConsent(reduceEntry(storeRejectedReply(state, entry), entry), entry);
 }
 
@@ -42,6 +46,7 @@ function reduceEntry(state: PlanState, entry: Entry): PlanState {
   switch (entry.type) {
     case "created": {
       const created = withUsage(initialState(entry.plan), "planner", entry.usage);
+      if (entry.origin === "task-file") return { ...created, foreign: true, taskList: true };
       return entry.origin === "foreign-file" ? { ...created, foreign: true } : created;
     }
     case "changed": {
@@ -69,8 +74,33 @@ function reduceEntry(state: PlanState, entry: Entry): PlanState {
       const reopened = entry.ids.reduce((next, id) => reopen(next, id, entry.feedback), state);
       return entry.fresh ? withoutReusableWork(reopened, entry.fresh.previousAnswer) : reopened;
     }
-    case "allowed":
-      return { ...state, budget: entry.budget ?? state.budget, autoAccept: entry.autoAccept ?? state.autoAccept };
+    case "allowed": {
+      const { budget = state.budget, autoAccept = state.autoAccept } = entry;
+      // A budget that the user sets in mid-run replaces the one that the run was started with.
+      const run = entry.budget && state.run?.budget && { run: { ...state.run, budget: undefined } };
+      return { ...state, budget, autoAccept, ...run };
+    }
+    case "coding-allowed":
+      return { ...state, grant: entry.grant };
+    case "base-chosen":
+      return { ...state, plan: { ...state.plan, baseCommit: entry.commit } };
+    case "work-located":
+    case "work-committed":
+    case "work-checked":
+    case "permission-asked":
+    case "permission-answered":
+    case "agent-heard":
+    case "work-resumed":
+    case "change-accepted":
+      return updateExecution(state, entry.target, (execution) => reduceWork(execution, entry));
+    case "agent-told": {
+      const { target, text } = entry;
+      const told = updateExecution(state, target, (execution) => reduceWork(execution, entry));
+      // Like feedback, it keeps the scheduler from restoring an outcome from before the message.
+      return target === MERGE || told.redos.has(target)
+        ? told
+        : { ...told, redos: new Map(told.redos).set(target, text) };
+    }
     case "proposed":
       return { ...state, proposals: [...state.proposals, { ...entry.proposal, id: entry.id, at }] };
     case "part-chosen":
@@ -91,7 +121,9 @@ function reduceEntry(state: PlanState, entry: Entry): PlanState {
     case "run-started": {
       const baseline = { ...state.baseline, planned: state.baseline.planned ?? state.plan.subtasks.length };
       const { upTo, trial } = entry;
-      return { ...releaseAll(state, at), baseline, run: { phase: "running", startedAt: at, upTo, trial } };
+      const budget = entry.budget && { budget: { ...entry.budget, usageBefore: state.usage } };
+      const options = { upTo, trial, ...budget, ...(entry.inCommand && { inCommand: entry.inCommand }) };
+      return { ...releaseAll(state, at), baseline, run: { phase: "running", startedAt: at, ...options } };
     }
     case "run-widened":
       return widenRun(state, entry.upTo);
@@ -114,6 +146,10 @@ function reduceEntry(state: PlanState, entry: Entry): PlanState {
         endedAt: undefined,
         resumable: undefined,
       };
+      if (subtask ? worksInRepository(subtask) : isCodingPlan(state.plan)) {
+        const redo = subtask && state.redos.get(subtask.id);
+        execution.work = carriedOverWork({ subtask, fingerprint, previous, redo, at });
+      }
       const started = updateSubtask(state, target, { ...CLEAR_ENDING, ...CLEAR_SAVED_PROGRESS, state: "IN_PROGRESS" });
       return setExecution(target === MERGE ? started : restartItems(started, target), target, execution);
     }
@@ -156,7 +192,8 @@ function reduceEntry(state: PlanState, entry: Entry): PlanState {
       return { ...state, plan: { ...state.plan, coverageRounds } };
     }
     case "sent-back":
-      return updateExecution(state, entry.target, ({ attempt, setbacks, feedback, sentBackBy, toolRounds }) => ({
+      return updateExecution(state, entry.target, ({ attempt, setbacks, feedback, sentBackBy, toolRounds, work }) => ({
+        ...(work && { work: withMessage(work, { from: "reviewer", text: entry.feedback }) }),
         ...CLEAR_RESULT,
         toolRounds: entry.by ? 0 : toolRounds,
         attempt: attempt + 1,
@@ -170,7 +207,7 @@ function reduceEntry(state: PlanState, entry: Entry): PlanState {
       const { draft, fingerprint } = state.executions.get(target) ?? {};
       const feedback = (target !== MERGE && state.redos.get(target)) || undefined;
       const ended = updateExecution(state, target, () => ({ ...CLEAR_RESULT, endedAt: at, accepted: true }));
-      const provenance = omitUndefined({ sources: draft?.sources, caveats: draft?.caveats });
+      const provenance = omitUndefined({ sources: draft?.sources, caveats: draft?.caveats, change: draft?.change });
       return setOutcome(
         ended,
         target,
@@ -186,15 +223,22 @@ function reduceEntry(state: PlanState, entry: Entry): PlanState {
         return updateSubtask(ended, entry.target, { state: "ABANDONED", abandonedBy: "failure", reason: entry.reason });
       }
       // The merge has no card to show a failure on, so the run ends with it.
-      const message = `The outcomes could not be merged into an answer. ${entry.reason}`;
+      const what = isCodingPlan(state.plan)
+        ? "No branch was made."
+        : "The outcomes could not be merged into an answer.";
+      const message = `${what} ${entry.reason}`;
       return endRun(ended, { why: "fault", message }, at);
     }
     default:
-      throw new Refusal(NEWER_VERSION_MESSAGE, { cause: entry satisfies never });
+      throw new FromNewerVersion({ cause: entry satisfies never });
   }
 }
 
-const NEWER_VERSION_MESSAGE = "A newer Planvas has changed this plan. Update or reload Planvas to open it.";
+export class FromNewerVersion extends Refusal {
+  constructor(options?: ErrorOptions) {
+    super("A newer Planvas has changed this plan. Update or reload Planvas to open it.", options);
+  }
+}
 
 /** Clears how a subtask last ended. Its outcome is not cleared: that stays until a new one replaces it. */
 const CLEAR_ENDING = { abandonedBy: null, reason: null, finishedAt: null } as const;
@@ -206,10 +250,13 @@ const CLEAR_RESULT = { draft: undefined, failure: undefined } as const;
 
 function setOutcome(state: PlanState, target: Target, outcome: OutcomeRecord, finishedAt: string): PlanState {
   const recorded = withOutcomes(state, [[target, outcome]]);
-  const { text, fingerprint, caveats } = outcome;
-  const result = { outcome: text, fingerprint, finishedAt, recordedCaveats: caveats ?? null };
-  if (target === MERGE)
-    return { ...recorded, plan: applyOps(recorded.plan, [{ type: "set-plan", fields: result }]).plan };
+  const { text, fingerprint, caveats, change } = outcome;
+  const commit = changeFields(target === MERGE ? state.plan : subtaskOf(state.plan, target), change);
+  const result = { outcome: text, fingerprint, finishedAt, recordedCaveats: caveats ?? null, ...commit };
+  if (target === MERGE) {
+    const fields = "commit" in commit ? { ...result, branch: change?.branch ?? null } : result;
+    return { ...recorded, plan: applyOps(recorded.plan, [{ type: "set-plan", fields }]).plan };
+  }
   const flags = { reason: outcome.caveat ?? null, pinned: null, sampleOutcome: outcome.source === "sample" || null };
   // Sources are replaced with their outcome. Any that a person listed before the first outcome stay.
   const replaces = graphOf(state.plan).get(target)?.outcome !== undefined;
@@ -231,11 +278,16 @@ function reopen(state: PlanState, id: string, feedback: string | undefined): Pla
   const reopened = updateSubtask(state, id, { ...CLEAR_ENDING, state: "TODO" });
   if (feedback === undefined && graphOf(state.plan).get(id)?.state !== "DONE") return reopened;
   // Drop any leftover draft, or the next run would resume from it instead of making a new call.
-  const cleared = updateExecution(updateSubtask(reopened, id, { draftOutcome: null, notesSoFar: null }), id, () => ({
-    ...CLEAR_RESULT,
-    notes: [],
-    resumable: undefined,
-  }));
+  const cleared = updateExecution(
+    updateSubtask(reopened, id, { draftOutcome: null, notesSoFar: null }),
+    id,
+    ({ work }) => ({
+      ...(work && { work: workAfterRedo(work, feedback) }),
+      ...CLEAR_RESULT,
+      notes: [],
+      resumable: undefined,
+    }),
+  );
   return { ...forgetItems(cleared, id), redos: new Map(state.redos).set(id, feedback ?? "") };
 }
 
@@ -247,7 +299,7 @@ function reopenForItem(state: PlanState, id: string): PlanState {
 }
 
 function scopeOf({ run }: PlanState) {
-  return { upTo: run?.upTo, trial: run?.trial };
+  return { upTo: run?.upTo, trial: run?.trial, ...(run?.budget && { budget: run.budget }) };
 }
 
 function widenRun(state: PlanState, ids: readonly string[]): PlanState {
@@ -268,11 +320,11 @@ function resumableExecution({ executions, plan }: PlanState, target: Target, fin
   if (previous?.fingerprint === fingerprint && previous.resumable) return previous;
   const subtask = subtaskOf(plan, target);
   if (!subtask?.draftOutcome || !fingerprintsMatch(subtask.draftOutcome.fingerprint, fingerprint)) return undefined;
-  const { text: outcome, caveats } = subtask.draftOutcome;
+  const { text: outcome, caveats, change } = subtask.draftOutcome;
   const sources = sourcesRead(subtask.toolCallsSoFar?.calls ?? [], outcome);
   return {
     ...NEW_EXECUTION,
-    draft: { outcome, cutOff: false, ...(caveats && { caveats }), ...(sources.length > 0 && { sources }) },
+    draft: { outcome, cutOff: false, ...omitUndefined({ caveats, change }), ...(sources.length > 0 && { sources }) },
   };
 }
 

@@ -12,7 +12,8 @@ export function storeRejectedReply(state: PlanState, entry: Entry): PlanState {
   if (!rejection) return state;
   const { target, reason: rejected } = rejection;
   const { draft, failure, fingerprint } = state.executions.get(target) ?? {};
-  if (!draft?.outcome || failure) return state;
+  // An agent's work goes on from its commit, and its summary alone could not be kept as the outcome.
+  if (!draft?.outcome || failure || draft.change) return state;
   const { outcome: text, cutOff, sources } = draft;
   const caveats = cutOff ? [CUT_OFF_REPLY, ...(draft.caveats ?? [])] : draft.caveats;
   const reply = omitUndefined<OutcomeRecord>({

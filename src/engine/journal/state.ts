@@ -2,6 +2,8 @@ import type { Role } from "../../llm/meter";
 import { NO_USAGE, type Prompt, type Usage } from "../../llm/prompt";
 import type { Proposal } from "../../plan/proposal";
 import type { Plan } from "../../plan/schema";
+import type { CodingGrant } from "./coding/events";
+import type { Work } from "./coding/work";
 import type { Turn } from "./conversation";
 import type { Decision } from "./decisions";
 import type { Budget, Draft, Ending, Failure, Resolution, Target } from "./events";
@@ -46,10 +48,15 @@ export interface Execution {
   suspended?: boolean;
   /** Its draft was accepted as the outcome. */
   accepted?: boolean;
+  /** Present if it works in a repository. */
+  work?: Work;
 }
 
+/** Limits that were given for one run, with the plan's usage when that run started. */
+export type RunBudget = Budget & { usageBefore: Usage };
+
 /** With `upTo`, only those subtasks and their dependencies run. Of the subtask `trial`, only the first items do. */
-type Run = { upTo?: readonly string[]; trial?: string } & (
+type Run = { upTo?: readonly string[]; trial?: string; budget?: RunBudget; inCommand?: true } & (
   | { phase: "running" | "pausing"; startedAt: string }
   | { phase: "ended"; startedAt: string; endedAt: string; ending: Ending }
 );
@@ -91,6 +98,7 @@ export interface PlanState {
   spending: Partial<Record<Role, { calls: number; usage: Usage }>>;
   budget?: Budget;
   autoAccept?: boolean;
+  grant?: CodingGrant;
   proposals: readonly ProposalRecord[];
   /** The conversation, oldest first. */
   turns: readonly Turn[];
@@ -104,10 +112,12 @@ export interface PlanState {
   followed?: Followed;
   /** The plan was imported from another tool's format, so it was not written to be run here. */
   foreign?: true;
+  /** That file was a list of coding tasks. */
+  taskList?: true;
 }
 
 /** Increase this when `PlanState` changes shape. Older snapshots are then ignored, and the journal is replayed. */
-export const STATE_VERSION = 17;
+export const STATE_VERSION = 20;
 
 export const NEW_EXECUTION = {
   setbacks: [],

@@ -46,9 +46,13 @@ export function approve(
   by?: "rule",
 ): Promise<void> {
   return live.transact(({ state, record }) => {
+    const currentHash = (id: string) => {
+      const subtask = graphOf(state.plan).get(id);
+      return subtask && approvalHash(state.plan, subtask);
+    };
     const approvals = subtasks
       .map((subtask): [string, string] => [subtask.id, approvalHash(seen, subtask)])
-      .filter(([id, hash]) => state.approvals.get(id) !== hash);
+      .filter(([id, hash]) => state.approvals.get(id) !== hash && currentHash(id) === hash);
     if (approvals.length > 0) record({ type: "approved", approvals, ...(by && { by }) });
   });
 }
@@ -90,9 +94,16 @@ export function allow(live: LivePlan, grants: { budget?: Budget; autoAccept?: bo
   return live.transact(({ record }) => record({ type: "allowed", ...grants }));
 }
 
-/** Whoever calls this must then `drive` the run. */
-export function startRun(live: LivePlan, upTo?: UpTo, trial?: string): Promise<void> {
-  return live.transact(({ record }) => record({ type: "run-started", ...omitUndefined({ upTo, trial }) }));
+/** Whoever calls this must then `drive` the run, unless it is `inCommand`. */
+export function startRun(
+  live: LivePlan,
+  upTo?: UpTo,
+  trial?: string,
+  budget?: Budget,
+  inCommand?: true,
+): Promise<void> {
+  const options = omitUndefined({ upTo, trial, budget, inCommand });
+  return live.transact(({ record }) => record({ type: "run-started", ...options }));
 }
 
 /** Adds subtasks to a partial run's `upTo`. */
@@ -111,5 +122,12 @@ export function pauseRun(live: LivePlan): Promise<void> {
 export function endRun(live: LivePlan, why: "stopped" | "interrupted"): Promise<void> {
   return live.transact(({ state, record }) => {
     if (isRunning(state)) record({ type: "run-ended", ending: { why } });
+  });
+}
+
+/** Ends a run that its host cannot go on with. */
+export function failRun(live: LivePlan, message: string): Promise<void> {
+  return live.transact(({ state, record }) => {
+    if (isRunning(state)) record({ type: "run-ended", ending: { why: "fault", message } });
   });
 }

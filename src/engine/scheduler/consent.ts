@@ -1,7 +1,7 @@
 import { Refusal } from "../../base/refusal";
-import { stepOfItem } from "../executors/rows/run-item";
 import { MERGE } from "../journal/events";
 import { activeItems, itemsIn } from "../journal/items/items";
+import { stepOfItem } from "../journal/items/step-of-item";
 import type { LivePlan } from "../journal/live-plan";
 import type { Execution, PlanState } from "../journal/state";
 import type { ToolCall } from "../journal/tool-calls/calls";

@@ -1,13 +1,18 @@
+import { isCodingPlan, programsOf } from "../../plan/coding";
 import { forEachOf } from "../../plan/for-each";
 import { graphOf } from "../../plan/graph";
 import type { Subtask } from "../../plan/schema";
 import { isManual } from "../../plan/subtask-kind";
+import type { Pool } from "../executors/executor";
+import { poolOf } from "../executors/executors";
+import { hasUnheardMessage } from "../journal/coding/work";
 import { bestEffort } from "../journal/decisions";
 import { type Amounts, type Ending, MERGE, type PlanEvent, subtaskOf, type Target } from "../journal/events";
 import { answerFingerprint, fingerprintOf, isFingerprintCurrent } from "../journal/fingerprint";
 import { type Execution, isActive, isRunning, type PlanState } from "../journal/state";
 import { answerOf, needsMerge, writesAnswer } from "../status/answer";
 import { budgetLimitMessage } from "../status/budget";
+import { awaitsReview, isGranted } from "../status/coding-status";
 import { exceedsFileLimit, maxRepliesThatFit, TOO_LARGE } from "../status/file-size";
 import { openProposals } from "../status/open-proposals";
 import { autoResolveProposal, awaitsDecision } from "../status/proposals";
@@ -20,7 +25,10 @@ import { type ItemSchedule, resumeItem, scheduleItems } from "./schedule-items";
 import { longestPathFirst } from "./start-order";
 
 export interface Rules {
+  /** How many jobs may call a model at once. */
   slots: number;
+  /** How many may work in a repository at once. With none, no such job starts. */
+  codingSlots?: number;
   policies: readonly Policy[];
   /** Whether a user is present to enter outcomes and decide on proposals. If not, the run waits for neither. */
   attended: boolean;
@@ -49,14 +57,18 @@ export interface Schedule {
 export function decide(state: PlanState, rules: Rules): Schedule {
   if (!isRunning(state)) return { jobs: [], events: [] };
 
-  const { jobs, events, suspended, itemSchedules } = advanceExecutions(state, rules);
+  const { jobs, events, suspended, itemSchedules, inReview } = advanceExecutions(state, rules);
   if (events.some(({ type }) => type === "accepted") && exceedsFileLimit(state)) {
     return { jobs: [], events: [{ type: "run-ended", ending: TOO_LARGE }] };
   }
   if (events.length === 0) events.push(...autoResolveProposal(state, rules.attended));
   if (events.length > 0) return { jobs, events };
 
-  const freeSlots = rules.slots - jobs.length;
+  const codingJobs = isCodingPlan(state.plan)
+    ? jobs.filter(({ target }) => poolOf(state.plan, target) === "coding")
+    : [];
+  const freeSlots = rules.slots - (jobs.length - codingJobs.length);
+  const free = { model: freeSlots, coding: (rules.codingSlots ?? 0) - codingJobs.length };
   const resumes = resumeEvents(suspended, freeSlots);
   if (resumes.length > 0) return { jobs, events: resumes };
 
@@ -75,8 +87,8 @@ export function decide(state: PlanState, rules: Rules): Schedule {
   const closing = jobs.length === 0 && !hasOpenProposal && !upTo ? closingJob(state, rules) : undefined;
   if (closing) return { jobs: [closing], events: [] };
 
-  const waitsForUser = hasOpenProposal || suspended.length > 0 || (rules.attended && ready.some(isManual));
-  const starts = mayStart ? startEvents(state, ready, freeSlots, jobs.length > 0 || waitsForUser) : [];
+  const waitsForUser = hasOpenProposal || suspended.length > 0 || inReview || (rules.attended && ready.some(isManual));
+  const starts = mayStart ? startEvents(state, ready, free, jobs.length > 0 || waitsForUser) : [];
   if (starts.length > 0) return { jobs, events: withinLimits(state, rules, starts, jobs.length) };
 
   const [moreItems] = mayStart
@@ -84,7 +96,7 @@ export function decide(state: PlanState, rules: Rules): Schedule {
     : [];
   if (moreItems) return { jobs, events: withinBudget(state, rules, moreItems, jobs.length) };
 
-  const ending = jobs.length === 0 ? endingOf(state, waitsForUser) : undefined;
+  const ending = jobs.length === 0 ? endingOf(state, rules.attended && waitsForUser) : undefined;
   return { jobs, events: ending ? [{ type: "run-ended", ending }] : [] };
 }
 
@@ -94,6 +106,8 @@ type Suspended = [resume: PlanEvent, execution: Execution];
 interface Progress extends Schedule {
   suspended: Suspended[];
   itemSchedules: ItemSchedule[];
+  /** A change waits for the user to accept it. */
+  inReview: boolean;
 }
 
 /** The next step of each active execution. */
@@ -102,15 +116,18 @@ function advanceExecutions(state: PlanState, rules: Rules): Progress {
   const events: PlanEvent[] = [];
   const suspended: Suspended[] = [];
   const itemSchedules: ItemSchedule[] = [];
+  let inReview = false;
   for (const target of state.active) {
     const execution = state.executions.get(target) as Execution;
     const subtask = subtaskOf(state.plan, target);
     const hasItems = subtask && forEachOf(subtask);
     if (!isStillValid(state, target, execution)) events.push({ type: "released", target });
     else if (execution.suspended && target !== MERGE) suspended.push([{ type: "tools-resumed", target }, execution]);
+    else if (execution.draft && hasUnheardMessage(execution)) events.push({ type: "work-resumed", target });
     else if (execution.draft || execution.failure) {
-      const step = judgeAttempt({ state, target, execution }, hasItems ? rulesForTable(rules) : rules);
+      const step = judgeAttempt({ state, target, execution }, rulesFor(rules, execution, Boolean(hasItems)));
       if (step && "kind" in step) jobs.push(step);
+      else if (step?.type === "accepted" && awaitsReview(state, target)) inReview = true;
       else if (step) events.push(step);
     } else if (hasItems) itemSchedules.push(scheduleItems(state, subtask, rules.slots));
     else jobs.push(executeJob(target, execution));
@@ -120,32 +137,40 @@ function advanceExecutions(state: PlanState, rules: Rules): Progress {
     for (const [key, execution] of schedule.running) jobs.push(executeJob(target, execution, key));
     for (const [key, execution] of schedule.suspended) suspended.push([resumeItem(target, key), execution]);
   }
-  return { jobs, events, suspended, itemSchedules };
+  return { jobs, events, suspended, itemSchedules, inReview };
 }
 
-/** Code builds the table of a `forEach` subtask, so a reviewer's feedback or a split could not improve it. */
-function rulesForTable(rules: Rules): Rules {
-  return { ...rules, policies: rules.policies.filter((policy) => policy === outcomeCheck) };
+/** Only the policies that can judge this kind of work. Code builds a `forEach` subtask's table, so no feedback improves it. */
+function rulesFor(rules: Rules, { work }: Execution, hasItems: boolean): Rules {
+  if (!work && !hasItems) return rules;
+  return {
+    ...rules,
+    policies: rules.policies.filter((policy) => (work ? policy.judgesCode : policy === outcomeCheck)),
+  };
 }
 
 // Hundreds of executions may be active, and an event usually changes only one. These caches skip the work for the rest.
 const executeJobs = new WeakMap<Execution, Job>();
-const lastValidated = new WeakMap<Execution, { status: SubtaskStatus; approvals: PlanState["approvals"] }>();
+const lastValidated = new WeakMap<Execution, { status: SubtaskStatus } & Pick<PlanState, "approvals" | "grant">>();
 
 /** False once an edit has withdrawn the subtask's approval, or changed anything that the execution was given. */
 function isStillValid(state: PlanState, target: Target, execution: Execution): boolean {
-  const { plan, approvals } = state;
+  const { plan, approvals, grant } = state;
   const { fingerprint } = execution;
-  if (target === MERGE) return needsMerge(plan) && fingerprint === answerFingerprint(plan);
+  if (target === MERGE) return mayMerge(state) && fingerprint === answerFingerprint(plan);
   const subtask = graphOf(plan).get(target);
   if (subtask?.state !== "IN_PROGRESS") return false;
   const status = statusOf(plan, subtask);
   const cached = lastValidated.get(execution);
-  if (cached?.status === status && cached.approvals === approvals) return true;
+  if (cached?.status === status && cached.approvals === approvals && cached.grant === grant) return true;
   const valid = mayRun(state, subtask) && isFingerprintCurrent(plan, subtask, fingerprint);
   // Cache only when the status covers every input. For the answer's writer, which receives more, it does not.
-  if (valid && status.directFingerprint === fingerprint) lastValidated.set(execution, { status, approvals });
+  if (valid && status.directFingerprint === fingerprint) lastValidated.set(execution, { status, approvals, grant });
   return valid;
+}
+
+function mayMerge({ plan, grant }: PlanState): boolean {
+  return needsMerge(plan) && (!isCodingPlan(plan) || isGranted(grant, programsOf(plan)));
 }
 
 function executeJob(target: Target, execution: Execution, item?: string): Job {
@@ -223,20 +248,30 @@ function reuseEvents(state: PlanState, ready: readonly Subtask[]): PlanEvent[] {
 }
 
 /** Fills the free slots. `busy` means that a job is running or that the run waits for the user. */
-function startEvents(state: PlanState, ready: readonly Subtask[], freeSlots: number, busy: boolean): PlanEvent[] {
+function startEvents(
+  state: PlanState,
+  ready: readonly Subtask[],
+  free: Record<Pool, number>,
+  busy: boolean,
+): PlanEvent[] {
   const { plan, run } = state;
-  if (freeSlots <= 0) return [];
-  if (!busy && !run?.upTo && needsMerge(plan)) {
-    return [{ type: "started", target: MERGE, fingerprint: answerFingerprint(plan) }];
+  if (free.model <= 0 && free.coding <= 0) return [];
+  if (!busy && !run?.upTo && mayMerge(state)) {
+    return free[poolOf(plan, MERGE)] > 0
+      ? [{ type: "started", target: MERGE, fingerprint: answerFingerprint(plan) }]
+      : [];
   }
-  // The answer's writer starts last, because it reads every outcome, even those beyond an abandoned dependency.
-  const canStartNow = (subtask: Subtask) => canStart(state, subtask) && !writesAnswer(plan, subtask);
   const inScope = inRunScope(plan, run?.upTo);
-  const steps =
-    ready.length > freeSlots
-      ? longestPathFirst(plan, freeSlots, (subtask) => inScope(subtask) && canStartNow(subtask))
-      : ready.filter(canStartNow);
-  const starting = busy || steps.length > 0 ? steps : ready.filter((subtask) => canStart(state, subtask));
+  const fill = (pool: Pool, wanted: (subtask: Subtask) => boolean) => {
+    if (free[pool] <= 0) return [];
+    const fits = (subtask: Subtask) => poolOf(plan, subtask.id) === pool && canStart(state, subtask) && wanted(subtask);
+    return ready.length > free[pool]
+      ? longestPathFirst(plan, free[pool], (subtask) => inScope(subtask) && fits(subtask))
+      : ready.filter(fits);
+  };
+  // The answer's writer starts last, because it reads every outcome, even those beyond an abandoned dependency.
+  const steps = [...fill("model", (subtask) => !writesAnswer(plan, subtask)), ...fill("coding", () => true)];
+  const starting = busy || steps.length > 0 ? steps : fill("model", () => true);
   return starting.map((subtask) => ({
     type: "started",
     target: subtask.id,

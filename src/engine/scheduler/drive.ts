@@ -7,13 +7,14 @@ import { limitConcurrency } from "../../llm/slots";
 import type { Waiting } from "../../llm/stream-reply";
 import { switchableModels } from "../../llm/switchable";
 import { withWaitReporting } from "../../llm/waiting";
+import type { CodingRunner } from "../executors/coding/job";
 import type { RunContext } from "../executors/executor";
 import { executorOf } from "../executors/executors";
-import { modelExecutor } from "../executors/model/model-executor";
 import type { ToolRegistry } from "../executors/model/tool-use/tool";
 import { assignableTools, usableTools } from "../executors/model/tool-use/tool-access";
-import { runItem, stepOfItem } from "../executors/rows/run-item";
-import type { Amounts, Ending, PlanEvent, Target } from "../journal/events";
+import { runItem } from "../executors/rows/run-item";
+import type { Amounts, Ending, Entry, PlanEvent, Target } from "../journal/events";
+import { stepOfItem } from "../journal/items/step-of-item";
 import type { LivePlan, Transaction } from "../journal/live-plan";
 import type { PlanState } from "../journal/state";
 import { BudgetSpent, budgetLimitMessage } from "../status/budget";
@@ -33,6 +34,10 @@ interface RunOptions {
   /** Whether a user is present to enter outcomes, decide on proposals and consent to tool calls. */
   attended: boolean;
   registry?: ToolRegistry;
+  /** Without one, no subtask that works in a repository starts. */
+  coding?: CodingRunner;
+  /** For a run that may get its `coding` later. Returns a function that unsubscribes. */
+  subscribeToCoding?: (listener: (coding: CodingRunner) => void) => () => void;
   /** Receives the whole text that a target has streamed so far. That text never enters the journal. */
   onText?: (target: Target, text: string) => void;
   /** Receives a sentence on what a target is doing while it has no text to show, and "" when that ends. */
@@ -48,10 +53,14 @@ export function drive(live: LivePlan, options: RunOptions): Promise<Ending> {
   return new Promise((resolve, reject) => new Driver(live, options, resolve, reject).start());
 }
 
+/** Every job ends with this. It is shared, because making an error takes longer than scheduling a job. */
+const UNSCHEDULED: unknown = AbortSignal.abort().reason;
+
 interface RunningJob {
   job: Job;
   controller: AbortController;
   meter: BudgetMeter;
+  onStored?: () => void;
 }
 
 class Driver {
@@ -60,8 +69,10 @@ class Driver {
   private readonly withSharedSlots = memo(limitConcurrency);
   private readonly subscriptions: (() => void)[] = [];
   private models?: Models;
+  private coding?: CodingRunner;
   private nextCall?: Amounts;
-  /** `decide` under the current rules, cached for each state. Replace it when `models` or `nextCall` changes. */
+  private isOver = false;
+  /** `decide` under the current rules, cached for each state. Replace it when `models`, `coding` or `nextCall` changes. */
   private scheduleFor: (state: PlanState) => Schedule;
 
   constructor(
@@ -71,25 +82,38 @@ class Driver {
     private readonly reject: (error: unknown) => void,
   ) {
     this.models = options.models;
+    this.coding = options.coding;
     this.scheduleFor = this.newScheduler();
   }
 
   start(): void {
-    this.subscriptions.push(this.live.subscribe(() => this.reconcile(), this.fail));
-    const unsubscribe = this.options.subscribeToModels?.((models) => {
-      this.models = models;
-      this.scheduleFor = this.newScheduler();
-      this.reconcile();
-    });
-    if (unsubscribe) this.subscriptions.push(unsubscribe);
+    this.subscriptions.push(this.live.subscribe((_, entries) => this.onEntries(entries), this.fail));
+    const { subscribeToModels, subscribeToCoding } = this.options;
+    if (subscribeToModels) this.subscriptions.push(subscribeToModels((models) => this.goOnWith({ models })));
+    if (subscribeToCoding) this.subscriptions.push(subscribeToCoding((coding) => this.goOnWith({ coding })));
+    this.reconcile();
+  }
+
+  private goOnWith({ models = this.models, coding = this.coding }): void {
+    this.models = models;
+    this.coding = coding;
+    this.scheduleFor = this.newScheduler();
     this.reconcile();
   }
 
   private newScheduler(): (state: PlanState) => Schedule {
-    const { models, nextCall, options } = this;
+    const { models, coding, nextCall, options } = this;
     const policies = models ? [toolCheck, outcomeCheck, ...options.policies] : [];
-    const rules: Rules = { slots: modelExecutor.slots(models), policies, attended: options.attended, nextCall };
+    const { attended } = options;
+    const rules: Rules = { slots: models?.slots ?? 1, codingSlots: coding?.slots, policies, attended, nextCall };
     return memo((state: PlanState) => decide(state, rules));
+  }
+
+  /** The run's end counts even if another host has since started a run, or both would drive that one. */
+  private onEntries(entries: readonly Entry[]): void {
+    const ended = entries.find((entry) => entry.type === "run-ended");
+    if (ended) this.finish(ended.ending);
+    else this.reconcile();
   }
 
   /** Makes the running jobs match the schedule, and records the schedule's events. */
@@ -99,14 +123,12 @@ class Driver {
     const scheduled = new Set(jobs.map(({ key }) => key));
     for (const [key, { controller }] of running) {
       if (scheduled.has(key)) continue;
-      controller.abort();
+      controller.abort(UNSCHEDULED);
       running.delete(key);
     }
     for (const job of jobs) if (!running.has(job.key)) this.startJob(job);
     if (events.length > 0) live.transact((transaction) => this.recordConsequences(transaction)).catch(this.fail);
-    if (live.state.run?.phase !== "ended") return;
-    this.unsubscribe();
-    this.resolve(live.state.run.ending);
+    if (live.state.run?.phase === "ended") this.finish(live.state.run.ending);
   }
 
   private startJob(job: Job): void {
@@ -126,7 +148,7 @@ class Driver {
       }
       return conclusionForError(job, error);
     });
-    await this.record(running, conclusion);
+    if (await this.record(running, conclusion)) running.onStored?.();
     if (!wasOverBudget || controller.signal.aborted) return;
     // The budget was raised before the refusal could be recorded, so the job is still scheduled. Start it again.
     this.running.delete(job.key);
@@ -135,13 +157,13 @@ class Driver {
 
   /** Hands a job to its executor or its policy, with the context that they need. */
   private perform(running: RunningJob): Promise<Conclusion> | undefined {
-    const { live } = this;
+    const { live, coding } = this;
     const { registry, attended, onText, onStatus } = this.options;
     const { job, controller, meter } = running;
     const status = statusReporter((text) => job.target !== undefined && onStatus?.(job.target, text));
     const models = this.meteredModels(meter, status.onWaiting);
     const note = (event: PlanEvent) => this.record(running, event);
-    const context = { signal: controller.signal, now: live.clock.now(), note };
+    const context = { signal: controller.signal, now: live.clock.now(), note, coding };
 
     if (job.kind === "judge") {
       if (!models) return undefined;
@@ -155,6 +177,10 @@ class Driver {
       attended,
       clock: live.clock,
       currentState: () => live.state,
+      subscribe: (listener) => live.subscribe(listener),
+      spend: (spend) => meter.countNow(spend),
+      admit: () => meter.admit(),
+      onStored: (listener) => (running.onStored = listener),
       commit: (event) => this.commit(running, event),
       onText: (text) => onText?.(job.target, text),
       onProgress: status.onProgress,
@@ -175,10 +201,12 @@ class Driver {
   /** Stores a job's costs, and its conclusion if the job is still scheduled. Resolves to true if it stored both. */
   private record({ job, controller, meter }: RunningJob, conclusion: Conclusion | undefined) {
     return meter
-      .transact((transaction) => {
+      .transact((transaction, before) => {
         // A reply that arrives after Stop or an edit is paid for, but changes nothing else.
         if (!conclusion || controller.signal.aborted) return false;
-        if (!this.scheduleFor(transaction.state).jobs.some(({ key }) => key === job.key)) return false;
+        // Only a policy's job can depend on costs. The schedule from before them is cached already.
+        const { jobs } = this.scheduleFor(job.kind === "judge" ? transaction.state : before);
+        if (!jobs.some(({ key }) => key === job.key)) return false;
         if (typeof conclusion === "function") conclusion(transaction);
         else transaction.record(conclusion);
         this.recordConsequences(transaction);
@@ -190,25 +218,35 @@ class Driver {
   /** Like `record`, but if the event is not stored it aborts the job and throws. */
   private async commit(running: RunningJob, event: PlanEvent): Promise<PlanState> {
     if (!(await this.record(running, event))) running.controller.abort();
+    // A page that loses its server keeps this event only in memory, and then ends the run. That end must come before
+    // the call, or the run's next host would make the call again.
+    else if ((event.type === "item-step" ? event.step : event).type === "tool-started") await this.live.flush();
     running.controller.signal.throwIfAborted();
     return this.live.state;
   }
 
   /** Records the schedule's events until it has none, so that one append takes a run from a reply to the next call. */
   private recordConsequences(transaction: Transaction): void {
+    if (this.isOver) return;
     const next = () => this.scheduleFor(transaction.state).events;
     for (let events = next(); events.length > 0; events = next()) events.forEach(transaction.record);
   }
 
+  private finish(ending: Ending): void {
+    this.stop();
+    this.resolve(ending);
+  }
+
   /** The journal has failed. Neither an outcome nor Stop can be recorded any more, so abort every call at once. */
   private readonly fail = (error: unknown): void => {
-    this.unsubscribe();
-    for (const { controller } of this.running.values()) controller.abort();
+    this.stop();
     this.reject(error);
   };
 
-  private unsubscribe(): void {
+  private stop(): void {
+    this.isOver = true;
     for (const unsubscribe of this.subscriptions) unsubscribe();
+    for (const { controller } of this.running.values()) controller.abort();
   }
 }
 

@@ -2,6 +2,7 @@ import { type Meter, metered, type PlannedCall, type Spend } from "../../llm/met
 import type { Models } from "../../llm/model";
 import type { Amounts, Target } from "../journal/events";
 import type { LivePlan, Transaction } from "../journal/live-plan";
+import type { PlanState } from "../journal/state";
 import { amountsOf, budgetRefusal, limitsOf, MEASURES, spentOf } from "../status/budget";
 import { type CallSize, CallSizes } from "./call-sizes";
 
@@ -65,6 +66,10 @@ class Ledger {
       this.processQueue();
     });
 
+  get hasQueue(): boolean {
+    return this.queue.size > 0;
+  }
+
   hold(hold: Hold): Hold {
     this.holds.add(hold);
     return hold;
@@ -101,9 +106,13 @@ class Ledger {
 
 const ledgers = new WeakMap<LivePlan, Ledger>();
 
+/** Whether a call waits for running calls to free their share of the budget. */
+export function hasCallsWaitingForBudget(live: LivePlan): boolean {
+  return ledgers.get(live)?.hasQueue ?? false;
+}
+
 /** Keeps one job's calls within the plan's budget, and stores what they cost. */
 export class BudgetMeter implements Meter {
-  readonly reserve: Ledger["reserve"];
   private readonly ledger: Ledger;
   private readonly pendingCosts: { spend: Spend; hold: Hold }[] = [];
   private lastWrite: Promise<unknown> = Promise.resolve();
@@ -115,8 +124,13 @@ export class BudgetMeter implements Meter {
   ) {
     this.ledger = ledgers.get(live) ?? new Ledger(live);
     ledgers.set(live, this.ledger);
-    this.reserve = this.ledger.reserve;
   }
+
+  /** The call may then wait for minutes behind a rate limit, so the job's earlier costs are stored first. */
+  readonly reserve: Ledger["reserve"] = (call, signal) => {
+    this.flush();
+    return this.ledger.reserve(call, signal);
+  };
 
   async admit(): Promise<void> {
     this.flush();
@@ -131,6 +145,12 @@ export class BudgetMeter implements Meter {
     if (!this.batching || spend.wasted) this.flush();
   }
 
+  /** Like `count`, for a job that may run for minutes before it next writes. */
+  countNow(spend: Spend): void {
+    this.count(spend);
+    this.flush();
+  }
+
   /** While `job` runs, costs wait for its next `transact`, which saves a write between a reply and the next call. */
   async batch(job: () => Promise<void>): Promise<void> {
     this.batching = true;
@@ -139,13 +159,14 @@ export class BudgetMeter implements Meter {
     this.flush();
   }
 
-  /** Like `LivePlan.transact`, but first records the pending costs. */
-  transact<Result>(write: (transaction: Transaction) => Result): Promise<Result> {
+  /** Like `LivePlan.transact`, but first records the pending costs. `before` is the state without them. */
+  transact<Result>(write: (transaction: Transaction, before: PlanState) => Result): Promise<Result> {
     const { target } = this;
     const costs = this.pendingCosts.splice(0);
     const written = this.live.transact((transaction) => {
+      const before = transaction.state;
       for (const { spend } of costs) transaction.record({ type: "spent", spend, target });
-      return write(transaction);
+      return write(transaction, before);
     });
     if (costs.length > 0) {
       this.lastWrite = written.finally(() => this.ledger.release(costs.map(({ hold }) => hold)));

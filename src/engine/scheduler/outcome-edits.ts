@@ -1,4 +1,5 @@
 import { count } from "../../base/text";
+import { changeFields } from "../../plan/code-change";
 import { byUser, type Edit, setSubtaskOp } from "../../plan/edits";
 import { graphOf } from "../../plan/graph";
 import type { Subtask } from "../../plan/schema";
@@ -27,7 +28,7 @@ export function pinOutcomes(ids: readonly string[], pinned: boolean): Edit {
 
 /** Restores an earlier outcome. One that is stale is pinned, or the next run would replace it again. */
 export function restoreOutcome(id: string, earlier: OutcomeRecord): Edit {
-  const { text, source, fingerprint, at, caveat, caveats, sources } = earlier;
+  const { text, source, fingerprint, at, caveat, caveats, sources, change } = earlier;
   return (plan) => {
     const subtask = graphOf(plan).get(id);
     const isValid = subtask && fingerprint !== undefined && isFingerprintCurrent(plan, subtask, fingerprint);
@@ -42,6 +43,7 @@ export function restoreOutcome(id: string, earlier: OutcomeRecord): Edit {
         reason: caveat ?? null,
         recordedCaveats: caveats?.length ? caveats : null,
         sources: sources ?? null,
+        ...changeFields(subtask, change),
         abandonedBy: null,
       }),
     ]);

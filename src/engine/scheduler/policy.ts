@@ -16,6 +16,8 @@ export interface AttemptResult {
  */
 export interface Policy {
   name: string;
+  /** `onAttempt` is also asked about work in a repository. */
+  judgesCode?: true;
   /** The action to run, if any, before a draft becomes DONE or a failure becomes ABANDONED. */
   onAttempt?(attempt: AttemptResult): PolicyAction | undefined;
   /** The action to run, if any, before a run that has an answer ends. */

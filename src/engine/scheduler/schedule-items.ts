@@ -1,9 +1,9 @@
 import { TRIAL_ITEMS } from "../../plan/for-each";
 import type { Subtask } from "../../plan/schema";
 import { draftOf, failureOf } from "../executors/rows/item-table";
-import { stepOfItem } from "../executors/rows/run-item";
 import type { PlanEvent } from "../journal/events";
 import { activeItems, hasEnded, type Items, itemsIn } from "../journal/items/items";
+import { stepOfItem } from "../journal/items/step-of-item";
 import type { Execution, PlanState } from "../journal/state";
 import { type Item, type ItemList, itemListOf, itemSourceProblem } from "../status/item-list";
 

@@ -1,4 +1,5 @@
 import { memo } from "../../base/memo";
+import { isCodingPlan } from "../../plan/coding";
 import { deriveIncrementally } from "../../plan/derive-incrementally";
 import { forEachOf } from "../../plan/for-each";
 import { omitUndefined, without } from "../../plan/records";
@@ -33,7 +34,7 @@ export function lastSubtasks(plan: Plan): Subtask[] {
 export function answerWriter(plan: Plan): Subtask | undefined {
   const indexes = lastIndexes(roles(plan));
   const only = indexes.length === 1 ? plan.subtasks[indexes[0] as number] : undefined;
-  return only?.partOfAnswer || joinedParts(plan).length > 0 ? undefined : only;
+  return only?.partOfAnswer || joinedParts(plan).length > 0 || isCodingPlan(plan) ? undefined : only;
 }
 
 /** Whether the subtask is asked for the answer, and given every upstream outcome. A table that code builds never is. */
@@ -92,7 +93,15 @@ export function toFilePlan(state: PlanState): Plan {
     const subtask = withNotes(toolCallsSoFar ? { ...stored, toolCallsSoFar } : stored, latest);
     const hasWaitingDraft = draft && !draft.cutOff && !failure && subtask.state !== "ABANDONED";
     return hasWaitingDraft
-      ? { ...subtask, draftOutcome: omitUndefined({ text: draft.outcome, fingerprint, caveats: draft.caveats }) }
+      ? {
+          ...subtask,
+          draftOutcome: omitUndefined({
+            text: draft.outcome,
+            fingerprint,
+            caveats: draft.caveats,
+            change: draft.change,
+          }),
+        }
       : subtask;
   });
   const withReplies = subtasks.map((subtask) => withRejected(subtask, rejectedReplyOf(outcomes, subtask)));

@@ -219,3 +219,16 @@ test("a cost that leaves out calls made before their price was known is marked a
   expect([...rows, total].map(({ cost }) => cost)).toEqual(["$0.12", "$0.12+", "$0.24+"]);
   expect(editor.live.state.usage.unpricedTokens).toBe(120);
 });
+
+test("an unusable reply's cost is stored while its repair waits behind a rate limit", async () => {
+  const editor = await TestEditor.with({ review: "always" }, plan("a b"));
+  editor.model.on("a", { ms: 0 }).on("b", { ms: 100 });
+  editor.model.on("verdict a", { text: "Hmm", ms: 1000 });
+  editor.model.on("verdict b", { status: 429, headers: { "retry-after": "60" } });
+  await editor.approve();
+  const { ended } = await editor.start();
+  await editor.clock.advance(5000);
+  expect(editor.live.state.spending.reviewer?.calls).toBe(1);
+  await endRun(editor.live, "stopped");
+  await ended;
+});

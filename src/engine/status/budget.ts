@@ -5,7 +5,7 @@ import { tokensIn, type Usage, unpricedTokensIn } from "../../llm/prompt";
 import { parseTokens } from "../../plan/amount";
 import type { Plan } from "../../plan/schema";
 import type { Amounts, Budget } from "../journal/events";
-import type { PlanState } from "../journal/state";
+import type { PlanState, RunBudget } from "../journal/state";
 import { unpricedLimit } from "./unpriced-limit";
 
 const DEFAULT_BUDGET_DOLLARS = 10;
@@ -15,12 +15,19 @@ const MAX_OVERRUN = 1.25;
 export const MEASURES = ["tokens", "unpricedTokens", "dollars"] as const satisfies (keyof Amounts)[];
 export type Measure = (typeof MEASURES)[number];
 
+/** A run's own limits end with it, however it ends, so they never raise the budget of a later run. */
+function budgetOfRun(run: PlanState["run"]): RunBudget | undefined {
+  return run?.phase === "ended" ? undefined : run?.budget;
+}
+
 /** The limits in force, with Infinity for none. A plan's own settings can add a limit, but never raise one. */
-export function limitsOf({ budget, plan }: Pick<PlanState, "budget" | "plan">): Amounts {
+export function limitsOf({ budget, plan, run }: Pick<PlanState, "budget" | "plan" | "run">): Amounts {
+  const own = budgetOfRun(run);
+  const tokens = own?.tokens ?? budget?.tokens;
   return {
-    tokens: budget?.tokens ?? tokenLimitInSettings(plan) ?? Number.POSITIVE_INFINITY,
-    unpricedTokens: budget?.tokens === undefined ? unpricedLimit(plan) : Number.POSITIVE_INFINITY,
-    dollars: budget?.dollars ?? DEFAULT_BUDGET_DOLLARS,
+    tokens: tokens ?? tokenLimitInSettings(plan) ?? Number.POSITIVE_INFINITY,
+    unpricedTokens: tokens === undefined ? unpricedLimit(plan) : Number.POSITIVE_INFINITY,
+    dollars: own?.dollars ?? budget?.dollars ?? DEFAULT_BUDGET_DOLLARS,
   };
 }
 
@@ -43,13 +50,19 @@ export function amountsOf(usage: Usage): Amounts {
   return { tokens: tokensIn(usage), unpricedTokens: unpricedTokensIn(usage), dollars: usage.cost ?? 0 };
 }
 
-/** What counts against the budget: every call since the plan last finished, through any stop or pause. */
-export function spentOf({ usage, baseline: { usageBefore } }: PlanState): Amounts {
-  const [now, before] = [amountsOf(usage), amountsOf(usageBefore)];
+/**
+ * What counts against the budget: every call since the plan last finished, through any stop or pause. Against a run's
+ * own limit, only that run's calls count.
+ */
+export function spentOf({ usage, baseline, run }: PlanState): Amounts {
+  const own = budgetOfRun(run);
+  const before = (limit?: keyof Budget) =>
+    amountsOf((limit && own?.[limit] !== undefined ? own : baseline).usageBefore);
+  const now = amountsOf(usage);
   return {
-    tokens: now.tokens - before.tokens,
-    unpricedTokens: now.unpricedTokens - before.unpricedTokens,
-    dollars: now.dollars - before.dollars,
+    tokens: now.tokens - before("tokens").tokens,
+    unpricedTokens: now.unpricedTokens - before().unpricedTokens,
+    dollars: now.dollars - before("dollars").dollars,
   };
 }
 
@@ -71,6 +84,11 @@ export function limitsReached(state: PlanState, nextCall?: Amounts): Measure[] {
 export function budgetLimitMessage(state: PlanState, nextCall = refusedCall(state)): string | undefined {
   const [measure] = limitsReached(state, nextCall);
   return measure && limitText(state, measure, nextCall);
+}
+
+/** Like `budgetLimitMessage`, for a run that has ended, by the limits that were in force while it ran. */
+export function whyRunWasOverBudget(state: PlanState): string | undefined {
+  return state.run && budgetLimitMessage({ ...state, run: { ...state.run, phase: "running" } }, refusedCall(state));
 }
 
 function limitText(state: PlanState, measure: Measure, nextCall?: Amounts): string {

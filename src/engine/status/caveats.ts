@@ -2,9 +2,11 @@ import { groupBy } from "../../base/group-by";
 import { memo } from "../../base/memo";
 import { excerpt, listOf, quote } from "../../base/text";
 import { handwrittenCaveats, withGeneratedCaveats } from "../../plan/caveat-fields";
+import { changeOf } from "../../plan/code-change";
 import { deriveIncrementally } from "../../plan/derive-incrementally";
 import { graphOf } from "../../plan/graph";
 import { type Plan, type Subtask, titleOf } from "../../plan/schema";
+import { worksInRepository } from "../../plan/subtask-kind";
 import { bestEffort } from "../journal/decisions";
 import { answerFingerprint, contextOf, isDropped, wroteAnswer } from "../journal/fingerprint";
 import { answerLacksAssumptions, answerOf, writesAnswer } from "./answer";
@@ -14,7 +16,7 @@ import { hasFixedOutcome, statusOf } from "./subtask-status";
 // the run could know, such as a denied tool call, is stored beside the outcome as `recordedCaveats`.
 
 interface Caveat {
-  kind: "abandoned" | "best-effort" | "stale" | "sample" | "recorded" | "handwritten";
+  kind: "abandoned" | "best-effort" | "stale" | "sample" | "no-commit" | "recorded" | "handwritten";
   text: string;
   /** The subtask that the caveat originates in. */
   subtask: Pick<Subtask, "id" | "name">;
@@ -48,6 +50,11 @@ function bestEffortText(subtask: Subtask): string {
   return bestEffort(excerpt(bareReason(subtask), 400));
 }
 
+/** A task that was only ticked in its file has no outcome. Its code is in the commit that the plan starts from. */
+function lacksItsCode(subtask: Subtask): boolean {
+  return worksInRepository(subtask) && !changeOf(subtask) && Boolean(subtask.outcome);
+}
+
 function ownCaveats(plan: Plan, subtask: Subtask): Caveat[] {
   const of = (kind: Caveat["kind"]) => (text: string) => ({ kind, text, subtask });
   if (isDropped(subtask)) {
@@ -60,6 +67,7 @@ function ownCaveats(plan: Plan, subtask: Subtask): Caveat[] {
     isBestEffort(subtask) ? of("best-effort")(bestEffortText(subtask)) : [],
     stale ? of("stale")("The outcome is stale: it was kept, though what it was made from has changed.") : [],
     subtask.sampleOutcome ? of("sample")("The outcome is a sample, and did not come from a run.") : [],
+    lacksItsCode(subtask) ? of("no-commit")("It has no commit, so the branch gets no code from it.") : [],
     (subtask.recordedCaveats ?? []).map(of("recorded")),
     handwrittenCaveats(subtask).map(of("handwritten")),
   ].flat();

@@ -35,12 +35,12 @@ const placedParts = memo((plan: Plan): (AnswerPart & { text: string })[] => {
 const bodyOf = memo((plan: Plan): string =>
   placedParts(plan)
     .map(({ heading, text }, index, parts) =>
-      heading === parts[index - 1]?.heading ? text : `## ${escaped(heading)}\n\n${text}`,
+      heading === parts[index - 1]?.heading ? text : `## ${escapedHeading(heading)}\n\n${text}`,
     )
     .join("\n\n"),
 );
 
-function escaped(heading: string): string {
+export function escapedHeading(heading: string): string {
   return singleLine(heading).replace(/[\\`*_[\]<]|~(?=~)|&(?=#?\w+;)|(?<= )#(?=#*$)/g, "\\$&");
 }
 

@@ -1,10 +1,15 @@
 import { count, listOf, quote } from "../../base/text";
+import { storedChangeOf } from "../../plan/code-change";
+import { programsOf } from "../../plan/coding";
 import { graphOf } from "../../plan/graph";
 import { type Plan, type Subtask, titleOf } from "../../plan/schema";
 import { isDropped } from "../journal/fingerprint";
 import type { PlanState } from "../journal/state";
+import { needsMerge } from "./answer";
 import { answerCaveats } from "./caveats";
+import { awaitsReview, isGranted, needsGrant } from "./coding-status";
 import { formatItemProgress, type ItemProgress, itemProgressOf } from "./item-progress";
+import { openProposals } from "./open-proposals";
 import { hasReachedTargets, inRunScope } from "./scope";
 import { hasFailed, isHeld, statusOf, waitsForPerson } from "./subtask-status";
 
@@ -41,7 +46,8 @@ export function formatProgress(plan: Plan): string {
 
 export function finishedText(plan: Plan): string {
   const { length } = answerCaveats(plan);
-  return `The run finished, and the answer is ready${length > 0 ? `, with ${count(length, "caveat")}` : ""}.`;
+  const result = storedChangeOf(plan)?.branch ? "branch" : "answer";
+  return `The run finished, and the ${result} is ready${length > 0 ? `, with ${count(length, "caveat")}` : ""}.`;
 }
 
 /** The subtask that the last run tried, if that was a trial which got as far as its items. */
@@ -71,12 +77,19 @@ export function whyRunIsStuck(state: PlanState): string {
   const blocked = wanted.filter((subtask) => statusOf(plan, subtask).blockedBy && !hasFailed(subtask));
   const waiting = wanted.filter((subtask) => waitsForPerson(plan, subtask));
   const held = wanted.filter((subtask) => isHeld(state, subtask));
+  const inReview = wanted.filter(({ id }) => awaitsReview(state, id));
   return [
     plan.subtasks.every(isDropped) && "There is no subtask to run.",
     failed.length > 0 &&
       `${names(failed)} failed${blocked.length > 0 ? `, which blocks ${count(blocked.length, "subtask")}` : ""}.`,
     waiting.length > 0 && `A person has to enter the outcome of ${names(waiting)}.`,
     held.length > 0 && `${count(held.length, "subtask is", "subtasks are")} held for approval.`,
+    needsMerge(plan) &&
+      needsGrant(state) &&
+      !isGranted(state.grant, programsOf(plan)) &&
+      "The repository and the plan's commands wait for your approval.",
+    inReview.length > 0 && `The change of ${names(inReview)} waits for your review in the editor.`,
+    openProposals(state).length > 0 && "A proposed change waits for your decision in the editor.",
   ]
     .filter(Boolean)
     .join(" ");

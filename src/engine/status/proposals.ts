@@ -186,7 +186,7 @@ export function autoResolveProposal(state: PlanState, attended: boolean): PlanEv
   for (const proposed of openProposals(state)) {
     const parts = currentParts(state.plan, proposed);
     const contested = parts.some((part) => part.contested && !part.obstacle);
-    if (attended && (proposed.requested || contested || untickedAmong(parts, proposed).length > 0)) continue;
+    if (proposed.requested || (attended && (contested || untickedAmong(parts, proposed).length > 0))) continue;
     try {
       if (contested) throw new Refusal("It no longer fits. Another change got there first.");
       return acceptanceEvents(state, proposed, "rule");

@@ -1,3 +1,4 @@
+import { isCodingPlan } from "../../plan/coding";
 import type { Plan, Subtask } from "../../plan/schema";
 import { MERGE } from "../journal/events";
 import { answerFingerprint, isFingerprintCurrent, type Substitution, wroteAnswer } from "../journal/fingerprint";
@@ -25,6 +26,8 @@ export function reusableOutcome(
 }
 
 export function reusableAnswer({ outcomes }: PlanState, plan: Plan): OutcomeRecord | undefined {
+  // An earlier delivery's branch may since have been moved.
+  if (isCodingPlan(plan)) return undefined;
   return outcomes
     .get(MERGE)
     ?.findLast(

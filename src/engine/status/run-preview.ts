@@ -1,8 +1,10 @@
 import { memo } from "../../base/memo";
 import { count } from "../../base/text";
+import { fieldsOf } from "../../plan/code-change";
+import { isCodingPlan } from "../../plan/coding";
 import { graphOf } from "../../plan/graph";
 import type { Plan, Subtask } from "../../plan/schema";
-import { isManual } from "../../plan/subtask-kind";
+import { isManual, worksInRepository } from "../../plan/subtask-kind";
 import { answerFingerprint, isDropped, isFingerprintCurrent, wroteAnswer } from "../journal/fingerprint";
 import type { PlanState } from "../journal/state";
 import { endsInMerge, needsMerge, writesAnswer } from "./answer";
@@ -50,17 +52,19 @@ function lookAhead(state: PlanState, upTo?: UpTo): { preview: RunPreview; restor
 
     const isValid = subtask.state === "DONE" && isFingerprintCurrent(plan, subtask, fingerprint, substitute);
     const earlier = isValid ? undefined : reusableOutcome(state, subtask, substitute);
-    if (earlier)
-      restored.set(id, { ...subtask, state: "DONE", outcome: earlier.text, fingerprint: earlier.fingerprint });
+    if (earlier) {
+      const { text: outcome, fingerprint, change } = earlier;
+      restored.set(id, { ...subtask, state: "DONE", outcome, fingerprint, ...(change && fieldsOf(change)) });
+    }
     const readsAll = wroteAnswer(earlier?.fingerprint ?? fingerprint) || (!isValid && writesAnswer(plan, subtask));
-    const mayChange = readsAll ? afterUnknown.has(id) : followsUnknown;
+    const mayChange = readsAll || worksInRepository(subtask) ? afterUnknown.has(id) : followsUnknown;
     if (mayChange || !(isValid || earlier)) {
       unknown.add(id);
       preview[isValid || earlier ? "possible" : "certain"].push(id);
     } else if (earlier) preview.reused.push(id);
   }
 
-  if (upTo || !endsInMerge(plan)) return { preview, restored };
+  if (upTo || !endsInMerge(plan) || isCodingPlan(plan)) return { preview, restored };
   const after = { ...plan, subtasks: plan.subtasks.map(substitute) };
   const hasAnswer = () => plan.fingerprint === answerFingerprint(after) || reusableAnswer(state, after) !== undefined;
   return { preview: { ...preview, merges: unknown.size > 0 || !hasAnswer() }, restored };

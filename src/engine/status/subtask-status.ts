@@ -1,8 +1,10 @@
 import { memo } from "../../base/memo";
+import { changeOf } from "../../plan/code-change";
 import { deriveIncrementally } from "../../plan/derive-incrementally";
 import { graphOf } from "../../plan/graph";
 import type { Plan, Subtask } from "../../plan/schema";
-import { callsModel, isManual } from "../../plan/subtask-kind";
+import { callsModel, isManual, worksInRepository } from "../../plan/subtask-kind";
+import { handsOnCommits } from "../journal/coding/code-sources";
 import {
   approvalHash,
   contextOf,
@@ -12,6 +14,7 @@ import {
   wroteAnswer,
 } from "../journal/fingerprint";
 import type { PlanState } from "../journal/state";
+import { mayStartPrograms } from "./coding-status";
 
 /** A subtask's place in the run. It is derived from the plan and never stored, so it cannot be out of date. */
 export interface SubtaskStatus {
@@ -39,16 +42,48 @@ export function hasFixedOutcome(subtask: Subtask): boolean {
   return state === "DONE" && (fingerprint === undefined || pinned === true || isManual(subtask));
 }
 
-const STATUS_FIELDS = ["subtask", "settled", "ready", "stale", "open", "blockedBy", "directFingerprint"] as const;
+/** What a subtask hands on to those that build on its code, perhaps through subtasks that write none. */
+interface HandedOn {
+  /** A subtask whose commit is still to come. */
+  awaitedCode?: Subtask;
+  /** The trees of the commits, which are here so that a change in one reaches those subtasks. */
+  trees?: string;
+}
+
+const STATUS_FIELDS = [
+  "subtask",
+  "settled",
+  "ready",
+  "stale",
+  "open",
+  "blockedBy",
+  "directFingerprint",
+  "awaitedCode",
+  "trees",
+] as const;
+
+function handedOn(subtask: Subtask, settled: boolean, dependencies: readonly HandedOn[]): HandedOn {
+  if (worksInRepository(subtask) && !settled) return { awaitedCode: subtask };
+  const own = changeOf(subtask)?.tree;
+  if (!handsOnCommits(subtask)) return { trees: own };
+  const inherited = dependencies.flatMap(({ trees }) => trees?.split(" ") ?? []);
+  return {
+    awaitedCode: dependencies.find(({ awaitedCode }) => awaitedCode)?.awaitedCode,
+    trees: [...new Set(own ? [own, ...inherited] : inherited)].join(" ") || undefined,
+  };
+}
 
 /** Every subtask's status, in the order of `plan.subtasks`. */
-export const statuses = deriveIncrementally<SubtaskStatus & { subtask: Subtask }>({
+export const statuses = deriveIncrementally<SubtaskStatus & HandedOn & { subtask: Subtask }>({
   from: "dependencies",
   context: contextOf,
   isVolatile: ({ state, fingerprint }) => state === "DONE" && fingerprint !== undefined && wroteAnswer(fingerprint),
   equals: (one, other) => STATUS_FIELDS.every((field) => one[field] === other[field]),
   valueFor(subtask, dependencies, plan) {
-    const ready = dependencies.every((dependency) => dependency.settled);
+    const awaited = worksInRepository(subtask)
+      ? dependencies.find((other) => other.awaitedCode)?.awaitedCode
+      : undefined;
+    const ready = !awaited && dependencies.every((dependency) => dependency.settled);
     const { state, fingerprint } = subtask;
     const stale = state === "DONE" && fingerprint !== undefined && !isFingerprintCurrent(plan, subtask, fingerprint);
     const fixed = hasFixedOutcome(subtask);
@@ -59,9 +94,11 @@ export const statuses = deriveIncrementally<SubtaskStatus & { subtask: Subtask }
       settled || ready
         ? undefined
         : (dependencies.find((other) => hasFailed(other.subtask))?.subtask ??
-          dependencies.find((other) => other.blockedBy)?.blockedBy);
+          dependencies.find((other) => other.blockedBy)?.blockedBy ??
+          (awaited && hasFailed(awaited) ? awaited : undefined));
     const directFingerprint = state === "IN_PROGRESS" ? fingerprintOf(plan, subtask, false) : undefined;
-    return { subtask, settled, ready, stale, open, blockedBy, directFingerprint };
+    const { awaitedCode, trees } = handedOn(subtask, settled, dependencies);
+    return { subtask, settled, ready, stale, open, blockedBy, directFingerprint, awaitedCode, trees };
   },
 });
 
@@ -77,9 +114,10 @@ export const readySubtasks = memo((plan: Plan): Subtask[] =>
 );
 
 /** An outside agent's plan is approved as a whole. Its later changes are proposals, and user edits need no approval. */
-export function isApproved({ plan, approvals, supervision }: PlanState, subtask: Subtask): boolean {
+export function isApproved(state: PlanState, subtask: Subtask): boolean {
+  const { plan, approvals, supervision } = state;
   if (supervision) return supervision.verdict === "approved";
-  return approvals.get(subtask.id) === approvalHash(plan, subtask);
+  return approvals.get(subtask.id) === approvalHash(plan, subtask) && mayStartPrograms(state, subtask);
 }
 
 /** The subtask has work left for a model, but its current text is not approved. */

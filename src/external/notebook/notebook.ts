@@ -105,7 +105,13 @@ export class Notebook {
   private async acknowledge(sent: readonly SentReply[]): Promise<void> {
     const { store } = this;
     const last = lastReceived(sent);
-    if (last?.head && last.plan === store.current) await last.plan?.markHeard(last.head, last.withUpdates);
+    if (last?.head && last.plan === store.current) {
+      await last.plan?.markHeard(last.head, last.withUpdates).catch(async (error: unknown) => {
+        // The user may have erased the plan since that reply, and then there is nothing to mark.
+        await this.refresh();
+        if (last.plan === store.current) throw error;
+      });
+    }
     for (const plan of last?.left.splice(0) ?? []) await store.bookmark.markDelivered(plan);
     await this.refresh();
   }

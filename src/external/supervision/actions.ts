@@ -2,6 +2,7 @@ import { Refusal } from "../../base/refusal";
 import type { LivePlan } from "../../engine/journal/live-plan";
 import type { PlanState } from "../../engine/journal/state";
 import type { AgentState, NoteSubject } from "../../engine/journal/supervision/events";
+import { openProposals } from "../../engine/status/open-proposals";
 import { graphOf } from "../../plan/graph";
 
 // What a person can do to an agent's plan, besides editing it and deciding its proposals.
@@ -23,6 +24,18 @@ export function requestChanges(live: LivePlan, note = "", noteId?: string): Prom
   return live.transact(({ state, record }) => {
     requireOpen(state);
     record({ type: "reviewed", approved: false, ...noteFields(state, note, noteId) });
+  });
+}
+
+const DELETED = "I have deleted this plan. Do no more work on it, and ask me what to do instead.";
+
+/** Sends back a plan that the user deletes, so that its agent neither waits for a decision nor goes on working. */
+export function dismissAgent(live: LivePlan): Promise<void> {
+  return live.transact(({ state, record }) => {
+    if (!state.supervision || state.supervision.closed) return;
+    for (const { id } of openProposals(state))
+      record({ type: "proposal-closed", id, fate: { accepted: false, by: "user" } });
+    record({ type: "reviewed", approved: false, note: DELETED });
   });
 }
 

@@ -52,6 +52,13 @@ test("the built-in model is free, and a plan for people takes only time", () => 
   expect(evidenceTexts(byHand)).toEqual(["A person's time is a guess, for 1 subtask."]);
 });
 
+test("a call that the command took over is timed from when the page made it", async () => {
+  const { entries, runs } = await ran(plan("a"));
+  const index = entries.findIndex(({ type }) => type === "asked");
+  const again = { ...entries[index], at: new Date(Date.parse(entries[index].at) + 1500).toISOString() };
+  expect(runsIn(entries.toSpliced(index + 1, 0, again))).toEqual(runs);
+});
+
 test("a run gives each call's model, size and time, and tells a retry from a first attempt", async () => {
   const editor = await TestEditor.open(plan("a>b", { a: { complexity: "low" } }));
   await editor.edit(reviseSubtask("a", { complexity: "high" }));

@@ -1,5 +1,6 @@
 import { mean, seededRandom, sum, sumOfSquaredDeviations } from "../../base/statistics";
 import { MERGE, type Target } from "../../engine/journal/events";
+import { isCodingPlan } from "../../plan/coding";
 import type { Plan } from "../../plan/schema";
 import { strategyOf } from "../../plan/strategy";
 import { criticalPath } from "../critical-path";
@@ -46,9 +47,9 @@ const TRIALS = { min: 2, max: 100, steps: 2000 };
 /** Ranges go through logarithms, after which exactly 200 calls must not be rounded out to 199 and 201. */
 const NOISE = 1e-6;
 
-/** Undefined when nothing is left to run. */
+/** Undefined when nothing is left to run, and for work in a repository, where a figure would be a mere guess. */
 export function estimateFor(plan: Plan, forecast: Forecast): Estimate | undefined {
-  const steps = stepsLeft(plan);
+  const steps = isCodingPlan(plan) ? [] : stepsLeft(plan);
   if (steps.length === 0) return undefined;
   const { review, coverage } = strategyOf(plan);
   const { slots, reviewer, embedder } = forecast;

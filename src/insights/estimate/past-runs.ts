@@ -35,6 +35,8 @@ interface OpenExecution {
   /** When the current call began. */
   since: number;
   prompt?: number;
+  /** The prompt has no reply yet. */
+  isAsking?: boolean;
   last?: PastCall;
 }
 
@@ -77,8 +79,11 @@ export function runsIn(entries: Iterable<Entry>): PastRun[] {
       if (runs.length === 0) runs.push({ at: entry.at, calls: [] });
       executions.set(target, { size: sizeOf(target, fingerprint), since: now });
     } else if (entry.type === "asked" && execution) {
-      execution.since = now;
-      execution.prompt = entry.tokens ?? promptTokens(entry.prompt);
+      const prompt = entry.tokens ?? promptTokens(entry.prompt);
+      // A host that takes a run over stores the prompt of a call that is under way again.
+      if (!execution.isAsking || prompt !== execution.prompt) execution.since = now;
+      execution.prompt = prompt;
+      execution.isAsking = true;
     } else if (entry.type === "drafted" && execution?.last) {
       // A joined answer is mostly the text of other calls.
       const isJoined = entry.target === MERGE && sections.size > 0;
@@ -89,6 +94,7 @@ export function runsIn(entries: Iterable<Entry>): PastRun[] {
     } else if (entry.type === "spent" && execution) {
       const { purpose, model, usage, repair = false } = entry.spend;
       const figures = { model, ms: now - execution.since, output: usage.output };
+      execution.isAsking = false;
       execution.since = now;
       if (purpose === "verdict") runs.at(-1)?.calls.push({ ...figures, size: "review", again: repair });
       if (purpose !== "outcome" || !execution.prompt) continue;

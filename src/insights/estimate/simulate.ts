@@ -1,5 +1,5 @@
 import { type RandomSource, sum } from "../../base/statistics";
-import { withCost } from "../../llm/prompt";
+import { costAt } from "../../llm/prompt";
 import type { Plan } from "../../plan/schema";
 import { strategyOf } from "../../plan/strategy";
 import {
@@ -70,7 +70,7 @@ export function simulator(plan: Plan, steps: readonly Step[], forecast: Forecast
     const pay = ({ price }: ModelInfo, input: number, output: number, calls = 1) => {
       totals.calls += calls;
       totals.tokens += calls * (input + output);
-      totals.dollars += calls * (withCost({ input, output }, price).cost ?? 0);
+      if (price) totals.dollars += calls * costAt(price, { input, output });
     };
     /** Counts a call's cost and returns its duration. One draw sets both, because a longer reply takes longer. */
     const call = (model: ForecastModel, size: Size, prompt: number, z: number, calls: number, guessedMs: number) => {

@@ -191,6 +191,24 @@ class TimelineBuilder {
       case "tool-returned":
       case "tool-lost":
         return this.readToolEvent(entry, track);
+      case "work-located":
+        track.mergeTitle = "Merge, check and make the branch";
+        return undefined;
+      case "permission-asked":
+        track.switchActivity("consent", at, entry.request.title);
+        return describe(` asked to do this: ${entry.request.title}`);
+      case "permission-answered":
+        track.switchActivity("try", at);
+        return undefined;
+      case "work-checked": {
+        const { command, passed } = entry.result;
+        if (!passed) track.marks.push({ kind: "retry", at, title: "Check failed", reason: command });
+        return describe(passed ? " passed its check." : " failed its check.");
+      }
+      case "work-resumed":
+        track.dropVerdict();
+        track.switchActivity("try", at);
+        return describe(" went back to its agent, with your message.");
       case "released":
         if (track.isExecuting) this.end(track, track.status, "cut-short");
         return undefined;

@@ -40,6 +40,7 @@ export class Track {
   status: "open" | "settled" | "failed" = "open";
   /** Where it was added, or where its status last changed. */
   since: Point = { at: 0, index: 0 };
+  mergeTitle = "Merge into one answer";
   approval?: string;
   editedAt = 0;
   hold?: Hold;
@@ -54,7 +55,7 @@ export class Track {
   constructor(readonly target: Target) {}
 
   get title(): string {
-    return this.subtask ? titleOf(this.subtask) : "Merge into one answer";
+    return this.subtask ? titleOf(this.subtask) : this.mergeTitle;
   }
 
   get isExecuting(): boolean {

@@ -64,6 +64,7 @@ const PROPOSERS: Record<Cause, string> = {
 const ORIGINS: Record<Origin, string> = {
   file: "An imported file",
   "foreign-file": "An imported file",
+  "task-file": "A task file",
   link: "A shared link",
   example: "An example",
   copy: "A copy of another plan",

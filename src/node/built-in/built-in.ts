@@ -8,11 +8,11 @@ import { BUILT_IN, DEFAULT_MODEL } from "../../llm/built-in";
 import type { Fetch } from "../../llm/provider";
 import { type BuiltInStatus, type Download, missingBytes } from "../../protocol/built-in";
 import { describeFileError, diskUsage } from "../files";
+import { npmInstall } from "../npm-install";
 import { Engine } from "./engine";
 import { engineFetch } from "./engine-fetch";
-import { type Binary, binariesFor, ENGINE_VERSION, engineBytes, thisComputer } from "./engine-packages";
+import { type Binary, binariesFor, ENGINE_VERSION, engineBytes, engineProject, thisComputer } from "./engine-packages";
 import { download, findOnHub, partialPathOf } from "./hub";
-import { installEngine } from "./install-engine";
 import { checkMemory, checkModelFile } from "./model-file";
 
 /** Disk space for each downloaded byte: the unpacked engine plus npm's cached copy. */
@@ -108,7 +108,7 @@ export class BuiltIn {
       const report = (bytes: number) =>
         onDownload?.({ what: "engine", bytes: Math.min(bytes, totalBytes), totalBytes });
       report(0);
-      await installEngine(this.engineFolder, await this.localBinaries(), signal, report);
+      await npmInstall(this.engineFolder, await engineProject(await this.localBinaries()), signal, report);
       report(totalBytes);
     }
     if (!file) return;
@@ -118,7 +118,7 @@ export class BuiltIn {
   }
 
   private async checkDiskSpace(needed: number): Promise<void> {
-    await mkdir(this.folder, { recursive: true });
+    await mkdir(this.folder, { recursive: true, mode: 0o700 });
     const { bavail, bsize } = await statfs(this.folder);
     if (bavail * bsize >= needed) return;
     throw new Error(

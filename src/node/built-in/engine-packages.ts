@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { promisify } from "node:util";
 import manifest from "../../../local-model/package.json";
 import { Refusal } from "../../base/refusal";
+import type { NpmProject } from "../npm-install";
 
 const ENGINE = "node-llama-cpp";
 export const ENGINE_VERSION = manifest.dependencies[ENGINE];
@@ -69,7 +70,7 @@ export function engineBytes(binaries: readonly Binary[]): number {
  * The project for npm to install: the pinned engine with only these binaries. They are made required, since npm
  * silently skips an optional package that fails to download.
  */
-export async function engineProject(binaries: readonly Binary[]): Promise<Record<string, object>> {
+export async function engineProject(binaries: readonly Binary[]): Promise<NpmProject> {
   const { default: lock } = await import("../../../local-model/package-lock.json");
   const names = binaries.map((binary) => `@${ENGINE}/${binary}`);
   const dependencies = Object.fromEntries([ENGINE, ...names].map((name) => [name, ENGINE_VERSION]));
@@ -81,7 +82,13 @@ export async function engineProject(binaries: readonly Binary[]): Promise<Record
     return name.startsWith(`@${ENGINE}/`) ? [] : [[path, entry]];
   });
   return {
-    "package.json": { ...manifest, dependencies },
-    "package-lock.json": { ...lock, packages: Object.fromEntries(packages) },
+    title: "the engine",
+    files: {
+      "package.json": { ...manifest, dependencies },
+      "package-lock.json": { ...lock, packages: Object.fromEntries(packages) },
+    },
+    unsupported:
+      "The built-in model's engine has no build for this system. On Linux it needs glibc. Connect a provider instead.",
+    progress: "downloaded",
   };
 }

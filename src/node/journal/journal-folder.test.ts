@@ -1,11 +1,11 @@
-import { appendFileSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { appendFileSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import type { Entry } from "../../engine/journal/events";
 import { plan } from "../../testing/build-plan";
 import { Workspace } from "../../testing/command";
 import { OutsideAgent } from "../../testing/outside-agent";
-import { PlanList } from "../agent-plans/plan-list";
+import { SummaryIndex } from "../library/summary-index";
 import { fileStorage } from "./file-storage";
 import { JournalFolder } from "./journal-folder";
 
@@ -21,11 +21,10 @@ const note = (text: string): Entry => ({ type: "noted", text, version: 1, at: "2
 const textsIn = async (key: string) =>
   (await folder.journal(key).entries(0)).map((entry) => entry.type === "noted" && entry.text);
 
-test("an append is stored only at the length that it names, and only once", async () => {
+test("an append is stored only at the length that it names", async () => {
   const [one, other] = [folder.journal("a"), folder.journal("a")];
-  expect(await one.appendOnce("x", 0, [note("first"), note("第二")])).toBe(true);
+  expect(await one.append(0, [note("first"), note("第二")])).toBe(true);
   expect(await other.append(0, [note("late")])).toBe(false);
-  expect(await other.appendOnce("x", 0, [note("first"), note("第二")])).toBe(true);
   expect(await other.append(2, [note("third")])).toBe(true);
   expect(await one.entries(2)).toEqual([note("third")]);
   expect(await textsIn("a")).toEqual(["first", "第二", "third"]);
@@ -48,9 +47,8 @@ test("wherever a writer dies in its line, the append is there whole or not at al
   }
 });
 
-test("a lock that a killed writer left is taken over, and the line of one that wakes up late is ignored", async () => {
+test("the line of a writer that lost a race is ignored", async () => {
   await folder.journal("a").append(0, [note("first")]);
-  mkdirSync(`${folder.pathOf("a")}.lock`);
   expect(await folder.journal("a").append(1, [note("second")])).toBe(true);
   appendFileSync(folder.pathOf("a"), `${JSON.stringify({ id: "late", after: 1, entries: [note("late")] })}\n`);
   expect(await textsIn("a")).toEqual(["first", "second"]);
@@ -115,19 +113,22 @@ test("a subscriber is notified of another writer's append, even the first", asyn
 
 test("a later listing reads only the journals that changed, and names a damaged one", async () => {
   const agents = await Promise.all(["a", "b"].map((key) => OutsideAgent.submit(workspace.home, key, plan("x"))));
-  const first = new PlanList(folder);
-  expect((await first.all()).map(({ request }) => request)).toEqual(["submission 1", "submission 1"]);
+  const first = new SummaryIndex(folder);
+  await first.refreshAll();
+  expect(first.known.map(({ agent }) => agent?.request)).toEqual(["submission 1", "submission 1"]);
   await first.close();
 
   await agents[1]?.finish("Done");
   for (const { live } of agents) live.close();
   await folder.journal("c").append(0, [note("no beginning")]);
   const opened = vi.spyOn(folder, "journal");
-  const listed = await new PlanList(folder).all();
+  const later = new SummaryIndex(folder);
+  await later.refreshAll();
+  const listed = later.known;
   expect(opened.mock.calls.flat().sort()).toEqual(["b", "c"]);
-  expect(Object.fromEntries(listed.map(({ key, remark }) => [key, remark]))).toEqual({
+  expect(Object.fromEntries(listed.map(({ key, agent, problem }) => [key, agent?.closed ?? problem]))).toEqual({
     a: undefined,
-    b: "Finished",
-    c: "This plan's history is damaged: its beginning is missing.",
+    b: "done",
+    c: expect.stringContaining("c.jsonl is damaged from its first line"),
   });
 });

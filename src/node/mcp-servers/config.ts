@@ -29,12 +29,15 @@ export type ConfiguredServer = { name: string } & (
 const scalar = z.union([z.string(), z.number(), z.boolean()]).transform(String);
 const pairs = z.record(z.string(), scalar.nullable(), "must give each name a text").nullish();
 const text = z.string("must be a text").nullish();
+export const programFields = {
+  command: text,
+  args: z.array(scalar, 'must be a list, such as ["-y", "a-package"]').nullish(),
+  env: pairs,
+};
 const entrySchema = z.object(
   {
     type: text,
-    command: text,
-    args: z.array(scalar, 'must be a list, such as ["-y", "a-package"]').nullish(),
-    env: pairs,
+    ...programFields,
     envFile: text,
     cwd: text,
     url: text,
@@ -85,12 +88,7 @@ interface EntryContext {
 function readEntry(given: unknown, { file, folder, env }: EntryContext) {
   const { disabled, enabled } = table.safeParse(given).data ?? {};
   if (`${disabled}` === "true" || `${enabled}` === "false") return { disabled: true as const };
-  const { data: entry, error } = entrySchema.safeParse(given);
-  if (!entry) {
-    const [field, nested] = error.issues[0]?.path ?? [];
-    const fault = nested === undefined ? error.issues[0]?.message : "must hold only texts";
-    throw new Refusal(`Its ${field ? `"${String(field)}"` : "entry"} ${fault}.`);
-  }
+  const entry = readFields(entrySchema, given);
 
   const secrets: string[] = [];
   const expand = (raw: string) => expandVariables(raw, env, secrets);
@@ -128,8 +126,16 @@ function readEntry(given: unknown, { file, folder, env }: EntryContext) {
   return { program, secrets: [...secrets, ...Object.values(program.env)] };
 }
 
+export function readFields<Entry>(schema: z.ZodType<Entry>, given: unknown): Entry {
+  const { success, data, error } = schema.safeParse(given);
+  if (success) return data;
+  const [field, nested] = error.issues[0]?.path ?? [];
+  const fault = nested === undefined ? error.issues[0]?.message : "must hold only texts";
+  throw new Refusal(`Its ${field ? `"${String(field)}"` : "entry"} ${fault}.`);
+}
+
 /** `${NAME}` and `${NAME:-default}` as Claude Code writes them, and `${env:NAME}` as Cursor and VS Code do. */
-function expandVariables(raw: string, env: NodeJS.ProcessEnv, secrets: string[]): string {
+export function expandVariables(raw: string, env: NodeJS.ProcessEnv, secrets: string[]): string {
   return raw.replace(/\$\{(?:env:)?([^{}]+?)(?::-([^{}]*))?\}/g, (whole, name: string, fallback?: string) => {
     if (name === "workspaceFolder") return process.cwd();
     if (name === "userHome") return homedir();
@@ -144,7 +150,7 @@ function expandVariables(raw: string, env: NodeJS.ProcessEnv, secrets: string[])
   });
 }
 
-function expandHome(path: string): string {
+export function expandHome(path: string): string {
   return path.replace(/^~(?=$|[/\\])/, homedir);
 }
 

@@ -1,4 +1,6 @@
 import { createHmac } from "node:crypto";
+import { addedServerConnection } from "../../tools/mcp/added-connection";
+import type { AddedServer } from "../../tools/mcp/added-server";
 import { McpConnection } from "../../tools/mcp/connection";
 import { httpTransportLink } from "../../tools/mcp/http-transport";
 import type { McpServer, ServerStatus } from "../../tools/mcp/server";
@@ -53,4 +55,9 @@ export function serverFor(configured: ConfiguredServer, { salt = "", ...options 
     call: async () => ({ text: `The server ${name} is not in use.`, failed: true }),
     close: async () => {},
   };
+}
+
+/** A server that the user added in the editor, for a run that the command has taken over. */
+export function serverAddedInEditor(server: AddedServer): ClosableServer {
+  return addedServerConnection(server, proxiedFetch);
 }

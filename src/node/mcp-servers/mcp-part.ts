@@ -3,9 +3,17 @@ import { resolve } from "node:path";
 import type { WebSocket } from "ws";
 import { Refusal } from "../../base/refusal";
 import { messageOf } from "../../base/text";
-import { type LocalServersView, MCP_SOCKET, type McpReply, mcpRequestSchema } from "../../protocol/mcp";
+import type { KeptCalls } from "../../library/handover/kept-calls";
+import {
+  type LocalServersView,
+  MCP_SOCKET,
+  type McpReply,
+  type McpRequest,
+  mcpRequestSchema,
+} from "../../protocol/mcp";
 import type { McpServer } from "../../tools/mcp/server";
 import type { Home } from "../home";
+import { PageCalls } from "../page-calls";
 import { onMessage, type ServerPart } from "../server-part";
 import { type ConfiguredServer, readMcpConfig } from "./config";
 
@@ -13,7 +21,11 @@ import { type ConfiguredServer, readMcpConfig } from "./config";
  * Gives the page access to the MCP servers in the user's config files, which are read once, here. The servers start
  * when a page first connects, so a command that only hands a file to a running editor starts nothing.
  */
-export async function mcpPart(home: Home, configFile: string | undefined): Promise<ServerPart> {
+export async function mcpPart(
+  home: Home,
+  configFile: string | undefined,
+  calls: KeptCalls,
+): Promise<ServerPart & { servers: readonly McpServer[] }> {
   const file = resolve(home.path, "mcp.json");
   const fromFlag = configFile === undefined ? [] : await readMcpConfig(configFile, process.cwd());
   // These programs run in PLANVAS_HOME, so that a file in the working directory cannot take their place.
@@ -34,12 +46,13 @@ export async function mcpPart(home: Home, configFile: string | undefined): Promi
   });
 
   return {
+    servers,
     sockets: {
-      [MCP_SOCKET](page) {
+      [MCP_SOCKET](page, pageId) {
         for (const server of servers) if (server.status.state === "idle") void server.connect();
         pages.add(page.on("close", () => pages.delete(page)));
         send(page, { type: "servers", view: view() });
-        handleRequests(page, servers);
+        handleRequests(page, pageId, servers, calls);
       },
     },
     close: async () => void (await Promise.all(servers.map((server) => server.close()))),
@@ -62,29 +75,23 @@ function send(page: WebSocket, reply: McpReply): void {
   page.send(JSON.stringify(reply));
 }
 
-function handleRequests(page: WebSocket, servers: readonly McpServer[]): void {
-  const calls = new Map<number, AbortController>();
+function handleRequests(page: WebSocket, pageId: string, servers: readonly McpServer[], kept: KeptCalls): void {
+  const calls = new PageCalls(page);
 
-  async function call(id: number, server: McpServer | undefined, tool: string, input: Record<string, unknown>) {
-    const controller = new AbortController();
-    calls.set(id, controller);
+  async function call({ id, tool, input, key }: Extract<McpRequest, { type: "call" }>, server: McpServer | undefined) {
+    const make = async (signal: AbortSignal) =>
+      server?.call(tool, input, signal) ?? { text: "That server is no longer set up.", failed: true };
     try {
-      const result = await server?.call(tool, input, controller.signal);
-      send(page, { type: "result", id, result: result ?? { text: "That server is no longer set up.", failed: true } });
+      send(page, { type: "result", id, result: await calls.add(id, kept.callToolForPage(pageId, key, make)) });
     } catch (error) {
       send(page, { type: "lost", id, cause: messageOf(error) });
-    } finally {
-      calls.delete(id);
     }
   }
 
   onMessage(page, mcpRequestSchema, "Not a request for an MCP server", (request) => {
-    if (request.type === "abort") return calls.get(request.id)?.abort();
+    if (request.type === "abort" || request.type === "received") return calls.end(request);
     const server = servers.find(({ id }) => id === request.server);
-    if (request.type === "call") void call(request.id, server, request.tool, request.input);
+    if (request.type === "call") void call(request, server);
     else void server?.connect();
-  });
-  page.on("close", () => {
-    for (const controller of calls.values()) controller.abort();
   });
 }

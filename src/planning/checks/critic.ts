@@ -34,8 +34,9 @@ import { critiqueOf } from "./critique";
 const MAX_FINDINGS = 12;
 
 const questionsFor = (
+  plan: Plan,
   tools: readonly KnownTool[] = [],
-) => `You criticise a plan before it is carried out. ${describeAbilities(tools)} Ask three questions:
+) => `You criticise a plan before it is carried out. ${describeAbilities(tools, plan)} Ask three questions:
 
 - "complete": do the subtasks together cover the whole goal?
 - "independent": do two of them do the same work?
@@ -65,7 +66,7 @@ export async function askForCritique(plan: Plan, { model, signal, now, tools }: 
   const finding = model.small
     ? { check: oneOf(CRITERIA), ids: arrayOf(oneOf(plan.subtasks.map(({ id }) => id))), message: text }
     : { check: oneOf(CRITERIA), ids: texts, message: text, ...replanFormat() };
-  const instructions = model.small ? questionsFor(tools) : `${questionsFor(tools)}\n${FIXES}`;
+  const instructions = model.small ? questionsFor(plan, tools) : `${questionsFor(plan, tools)}\n${FIXES}`;
   const inputs = Object.keys(plan.inputs ?? {});
   const sections = [
     inputs.length > 0 && `# Inputs that are given\n${JSON.stringify(inputs)}`,

@@ -6,6 +6,7 @@ import { storedCaveats } from "../../engine/status/caveats";
 import { statusOf } from "../../engine/status/subtask-status";
 import { canonicalName, nameTermsIn } from "../../plan/canonical-name";
 import { withoutGeneratedCaveats } from "../../plan/caveat-fields";
+import { runsAgent, runsCommand } from "../../plan/coding";
 import { DOCUMENT_MODES, type DocumentUse, documentModeOf, documentUseFor } from "../../plan/document-use";
 import { findSubtaskBetween } from "../../plan/duplicates";
 import { byUser, type Edit, setSubtaskOp } from "../../plan/edits";
@@ -15,7 +16,7 @@ import { applyOps, type Op, type SubtaskPatch } from "../../plan/ops";
 import { sharedGroup } from "../../plan/regroup";
 import { COMPLEXITIES, type Plan, SUBTASK_FIELDS, type Subtask, titleOf } from "../../plan/schema";
 import { sectionOf } from "../../plan/sections";
-import { isManual } from "../../plan/subtask-kind";
+import { isManual, kindOf } from "../../plan/subtask-kind";
 
 /** Merges subtasks without calling a model. The merged subtask keeps the id of the first in dependency order. */
 export function mergeSubtasks(ids: readonly string[]): Edit {
@@ -30,7 +31,8 @@ export function mergeSubtasks(ids: readonly string[]): Edit {
     // A section's outcome goes into the answer as it is, so notes must not be joined to it.
     const isMixed = members.some(sectionOf) && !members.every(sectionOf);
     // Tables that are put one after another are not one table with all their columns.
-    const isJoinable = !isMixed && !forEachOf(first);
+    // Nor are two commits one.
+    const isJoinable = !isMixed && !forEachOf(first) && !runsAgent(first);
     const done = isJoinable && members.every((member) => member.state === "DONE" && !statusOf(plan, member).stale);
     const dependsOn = unique(members.flatMap((member) => member.dependsOn)).filter((id) => !merged.has(id));
     const ops: Op[] = [
@@ -38,6 +40,7 @@ export function mergeSubtasks(ids: readonly string[]): Edit {
         ...customFieldsOf(members),
         ...instructionsOf(members),
         ...columnsOf(members),
+        ...(runsAgent(first) && safeguardsOf(members)),
         ...dataOf(plan, members),
         ...progressOf(members, done),
         dependsOn,
@@ -68,13 +71,14 @@ function obstacleTo(plan: Plan, members: readonly Subtask[]): string | undefined
   const unlike = table && members.find((member) => !hasSameItems(member, table, members));
   if (table && unlike)
     return `${quote(titleOf(table))} runs for each row or item, and ${quote(titleOf(unlike))} does not run for the same ones.`;
-  const [person] = members.filter(isManual);
-  const [model] = members.filter((subtask) => !isManual(subtask));
-  return (
-    person &&
-    model &&
-    `A person does ${quote(titleOf(person))} and a model does ${quote(titleOf(model))}. Change “Done by” for one of them.`
-  );
+  const command = members.find(runsCommand);
+  if (command) return `${quote(titleOf(command))} is a shell command.`;
+  const [first] = members;
+  const other = first && members.find((member) => kindOf(member) !== kindOf(first));
+  if (!first || !other) return undefined;
+  const [one, another] = isManual(other) ? [other, first] : [first, other];
+  const doer = (subtask: Subtask) => `${kindOf(subtask).label.toLowerCase()} does ${quote(titleOf(subtask))}`;
+  return `A ${doer(one)} and a ${doer(another)}. Change “Done by” for one of them.`;
 }
 
 /** A subtask that runs for each row of another's table has the same items as that one. */
@@ -86,6 +90,18 @@ function hasSameItems(subtask: Subtask, table: Subtask, members: readonly Subtas
 function columnsOf(members: readonly Subtask[]): SubtaskPatch {
   const all = members.flatMap((member) => forEachOf(member) ?? []);
   return all[0] ? { forEach: { of: all[0].of, columns: unique(all.flatMap(columnsToFill)) } } : {};
+}
+
+/** The merged work must pass every member's own check, and waits for review if any member did. */
+function safeguardsOf(members: readonly Subtask[]): SubtaskPatch {
+  const checks = unique(members.map(({ check }) => (typeof check === "string" ? check.trim() : undefined)));
+  const own = checks.filter(Boolean);
+  const check = own.length > 1 ? own.map((command) => `(${command})`).join(" && ") : own[0];
+  return {
+    check: check ?? (checks.includes(undefined) ? null : ""),
+    checkMayFail: members.every(({ checkMayFail }) => checkMayFail === true) || null,
+    waitForReview: members.some(({ waitForReview }) => waitForReview === true) || null,
+  };
 }
 
 function unique<Item>(items: readonly Item[]): Item[] {

@@ -4,6 +4,7 @@ import type { KnownTool } from "../../engine/executors/model/tool-use/tool";
 import { askForJson, type Parsed } from "../../llm/ask-for-json";
 import type { Model } from "../../llm/model";
 import type { Reply } from "../../llm/stream-reply";
+import { runsAgent, runsCommand } from "../../plan/coding";
 import { setSubtaskOp } from "../../plan/edits";
 import { forEachOf, itemReadersOf, movedItemSource } from "../../plan/for-each";
 import { graphOf } from "../../plan/graph";
@@ -28,8 +29,9 @@ const MAX_PARTS = 4;
 const PARTS = object({ name: text, subtasks: arrayOf(object(SUBTASK)) });
 
 const instructionsFor = (
+  whole: Subtask,
   tools: readonly KnownTool[],
-) => `You split one subtask of a plan into ${MIN_PARTS} to ${MAX_PARTS} smaller ones that take its place. Together they yield what it should have, and each is clearly easier. They do nothing that the rest of the plan does. ${describeAbilities(tools)}
+) => `You split one subtask of a plan into ${MIN_PARTS} to ${MAX_PARTS} smaller ones that take its place. Together they yield what it should have, and each is clearly easier. They do nothing that the rest of the plan does. ${describeAbilities(tools, { subtasks: [whole] })}
 
 - name: the subtask's name.
 - subtasks: its parts, in working order. Each has an id of its own, a name that starts with a verb, a description of one sentence, an expectedOutcome that says how to tell it is done, and dependsOn: the ids of the earlier parts that it needs.`;
@@ -44,7 +46,7 @@ export interface SplitOptions {
 }
 
 export function askForParts(plan: Plan, whole: Subtask, { model, signal, now, tools, trouble }: SplitOptions) {
-  refuseToSplitTable(whole);
+  refuseIfIndivisible(whole);
   const sections = [
     // A small model would copy its parts from the outline.
     !model.small && outlineOf(plan, whole),
@@ -56,14 +58,15 @@ export function askForParts(plan: Plan, whole: Subtask, { model, signal, now, to
     trouble && `It was tried whole, and that went wrong. ${trouble}`,
   ];
   return askForJson(model, {
-    messages: buildMessages({ instructions: instructionsFor(toolsOf(whole, tools)), plan, sections, now }),
+    messages: buildMessages({ instructions: instructionsFor(whole, toolsOf(whole, tools)), plan, sections, now }),
     json: model.small ? { ...smallPlanJson(MAX_PARTS), name: "split" } : replyFormat(model, "split", PARTS),
     read: (reply) => readParts(reply, plan, whole),
     signal,
   });
 }
 
-function refuseToSplitTable(whole: Subtask): void {
+function refuseIfIndivisible(whole: Subtask): void {
+  if (runsCommand(whole)) throw new Refusal(`${quote(titleOf(whole))} is one shell command, which cannot be split.`);
   if (!forEachOf(whole)) return;
   throw new Refusal(`${quote(titleOf(whole))} already runs once for each row, and its parts would not make one table.`);
 }
@@ -119,7 +122,7 @@ export function replaceWithParts(
   parts: readonly Subtask[],
   because: Subtask["addedBecause"],
 ): Op[] {
-  refuseToSplitTable(whole);
+  refuseIfIndivisible(whole);
   const divided = dividedListText(plan, whole, parts);
   if (divided) throw new Refusal(divided);
   const section = sectionOf(whole);
@@ -133,6 +136,12 @@ export function replaceWithParts(
     const first = part.dependsOn.length === 0;
     const subtask = omitUndefined<Subtask>({
       ...{ tools, documentUse, persona, outOfScope, assignee },
+      ...(runsAgent(whole) && {
+        agent: whole.agent,
+        check: whole.check,
+        checkMayFail: whole.checkMayFail,
+        waitForReview: whole.waitForReview,
+      }),
       ...part,
       section: writers.includes(part) ? section : undefined,
       ...(part === last.at(-1) && { produces, mustInclude }),

@@ -8,6 +8,7 @@ import { askForJson, type JsonQuestion } from "../../llm/ask-for-json";
 import type { Model } from "../../llm/model";
 import { type Message, promptTokens, type Usage } from "../../llm/prompt";
 import type { AttachedDocument, RecalledPassage } from "../../plan/background";
+import type { CodingSettings } from "../../plan/coding";
 import { documentModeOf, documentUseFor } from "../../plan/document-use";
 import { forEachOf } from "../../plan/for-each";
 import type { Length } from "../../plan/length";
@@ -22,6 +23,7 @@ import { asTexts } from "../replies/loose-fields";
 import type { Outline } from "../replies/loose-plan";
 import { previewPlanReply, readPlanReply } from "../replies/plan-reply";
 import { keepKnownTools } from "../replies/tools-field";
+import { CODING_PLAN_JSON, codingPlannerMessages, forAgent } from "./coding-planner";
 import { planJson, plannerMessages } from "./planner-prompt";
 import { smallPlanJson, smallPlannerMessages, withoutCopies } from "./small-planner";
 
@@ -32,6 +34,8 @@ export interface PlannerOptions {
   signal: AbortSignal;
   maxSubtasks?: number;
   length?: Length;
+  /** Set for work in a repository, which `model` must be able to read. Every subtask is then an agent's. */
+  coding?: CodingSettings;
   /** The tools that subtasks could call. Any other that the planner names is dropped. */
   tools?: readonly KnownTool[];
   documents?: readonly AttachedDocument[];
@@ -43,7 +47,7 @@ export interface PlannerOptions {
 }
 
 export async function generatePlan(goal: string, options: PlannerOptions): Promise<{ plan: Plan; usage: Usage }> {
-  const { model, clock, signal, maxSubtasks = DEFAULT_MAX_SUBTASKS, onPreview, onSetback } = options;
+  const { model, clock, signal, maxSubtasks = DEFAULT_MAX_SUBTASKS, onPreview, onSetback, coding } = options;
   const id = options.newId();
   const createdAt = timestamp(clock);
   const planFrom = ({ name, subtasks, ...rest }: Outline): Plan => ({
@@ -53,12 +57,14 @@ export async function generatePlan(goal: string, options: PlannerOptions): Promi
     description: goal,
     state: "TODO",
     createdAt,
-    subtasks: subtasks.map((subtask) => ({ ...withoutInventions(subtask, goal, options), createdAt })),
+    ...(coding && { settings: omitUndefined({ ...coding }) }),
+    subtasks: subtasks.map((subtask) => ({
+      ...(coding ? forAgent(subtask) : withoutInventions(subtask, goal, options)),
+      createdAt,
+    })),
   });
 
-  const { compose, recalled, whole, ...request } = model.small
-    ? smallRequest(goal, maxSubtasks, options)
-    : fullRequest(goal, maxSubtasks, clock.now(), options);
+  const { compose, recalled, whole, ...request } = requestFor(goal, maxSubtasks, options);
   let shown: RecalledPassage[] = [];
   let seen = 0;
   const { value, usage } = await askForJson(model, {
@@ -97,6 +103,19 @@ interface PlannerRequest extends Pick<JsonQuestion<Outline>, "json" | "read"> {
 
 /** About 50 pages. Planning comes before any estimate or approval, so its cost is capped. */
 const MAX_DOCUMENT_TOKENS = 40_000;
+
+function requestFor(goal: string, maxSubtasks: number, options: PlannerOptions): PlannerRequest {
+  const { model, clock, coding, recalled = [], documents = [] } = options;
+  if (model.small) return smallRequest(goal, maxSubtasks, options);
+  if (!coding) return fullRequest(goal, maxSubtasks, clock.now(), options);
+  return {
+    recalled,
+    whole: documents.map(wholeDocument),
+    compose: (correction, material) => codingPlannerMessages(goal, maxSubtasks, correction, coding, material),
+    json: CODING_PLAN_JSON,
+    read: (reply) => readPlanReply(reply, maxSubtasks),
+  };
+}
 
 function fullRequest(goal: string, maxSubtasks: number, now: number, options: PlannerOptions): PlannerRequest {
   const { recalled = [], tools, length, documents = [] } = options;

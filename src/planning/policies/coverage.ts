@@ -8,6 +8,7 @@ import { goalOf } from "../../engine/reading/goal";
 import type { Policy } from "../../engine/scheduler/policy";
 import { answerOf, lastSubtasks } from "../../engine/status/answer";
 import { propose, setAnswerOps } from "../../engine/status/proposals";
+import { isCodingPlan } from "../../plan/coding";
 import { byModel } from "../../plan/edits";
 import { forEachOf } from "../../plan/for-each";
 import type { Op } from "../../plan/ops";
@@ -31,7 +32,7 @@ export const coverage: Policy = {
   name: "coverage",
   onAnswer(state) {
     const { plan } = state;
-    if (!strategyOf(plan).coverage || isEvaluated(state)) return undefined;
+    if (!strategyOf(plan).coverage || isCodingPlan(plan) || isEvaluated(state)) return undefined;
     const answer = answerOf(plan) ?? "";
     const fingerprint = answerFingerprint(plan);
     return async (context) => {

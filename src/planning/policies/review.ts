@@ -7,6 +7,7 @@ import type { Policy } from "../../engine/scheduler/policy";
 import { lastSubtasks } from "../../engine/status/answer";
 import { propose, setAnswerOps, wasRejected, whyNotApplicable } from "../../engine/status/proposals";
 import { statusOf } from "../../engine/status/subtask-status";
+import { isCodingPlan, runsCommand } from "../../plan/coding";
 import { byModel, setSubtaskOp } from "../../plan/edits";
 import { forEachOf } from "../../plan/for-each";
 import { graphOf } from "../../plan/graph";
@@ -14,7 +15,7 @@ import type { Op } from "../../plan/ops";
 import { proposalFor } from "../../plan/proposal";
 import { type Plan, type Subtask, titleOf } from "../../plan/schema";
 import { joinedParts } from "../../plan/sections";
-import { strategyOf } from "../../plan/strategy";
+import { isUpForReview, strategyOf } from "../../plan/strategy";
 import { catchFault } from "../prompts/catch-fault";
 import { markAdditions } from "../replies/part-of-answer";
 import { askForVerdict, type Verdict } from "./verdict";
@@ -22,6 +23,7 @@ import { askForVerdict, type Verdict } from "./verdict";
 /** Has the reviewer judge an outcome or a failure before it is accepted, and applies the run's limits to the verdict. */
 export const review: Policy = {
   name: "review",
+  judgesCode: true,
   onAttempt({ state, target, execution }) {
     const { plan } = state;
     const subtask = subtaskOf(plan, target);
@@ -38,9 +40,9 @@ export const review: Policy = {
 
 function isDue(plan: Plan, subtask: Subtask, { failure, decisions }: Execution): boolean {
   const { review: mode } = strategyOf(plan);
-  if (mode === "never" || decisions.some(({ by }) => by === "review")) return false;
-  if (failure || mode === "always") return true;
-  return mode === "hard" ? subtask.complexity === "high" : decisions.some(({ action }) => action === "review");
+  if (mode === "never" || runsCommand(subtask) || decisions.some(({ by }) => by === "review")) return false;
+  if (failure || isUpForReview(plan, subtask)) return true;
+  return mode === "drift" && decisions.some(({ action }) => action === "review");
 }
 
 interface ReviewContext {
@@ -119,6 +121,7 @@ function replan(verdict: Verdict & { action: "replan" }, context: ReviewContext)
 function finish({ reason, answer }: Verdict & { action: "final" }, context: ReviewContext): Partial<Decision> {
   const { transaction, subtask, execution } = context;
   const { plan } = transaction.state;
+  if (isCodingPlan(plan)) return { overruled: "The answer is a branch, which the reviewer's own text cannot replace." };
   if (joinedParts(plan).length > 0 || lastSubtasks(plan).some(forEachOf)) {
     return { overruled: "The answer is made of sections or a table, which the reviewer's own text cannot replace." };
   }

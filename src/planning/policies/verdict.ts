@@ -1,8 +1,11 @@
 import { excerpt, quote } from "../../base/text";
+import { fenced } from "../../engine/executors/coding/agent-prompts";
+import { diffMaterial, diffsOfDependencies } from "../../engine/executors/coding/diff-material";
 import type { JobContext } from "../../engine/executors/executor";
 import { materialFor } from "../../engine/executors/model/executor-material";
 import { assignmentOf, readerForTarget } from "../../engine/executors/model/target-reader";
 import type { KnownTool } from "../../engine/executors/model/tool-use/tool";
+import type { Work } from "../../engine/journal/coding/work";
 import { isDropped } from "../../engine/journal/fingerprint";
 import type { Execution, PlanState } from "../../engine/journal/state";
 import type { ToolCall } from "../../engine/journal/tool-calls/calls";
@@ -10,6 +13,8 @@ import type { PromptSection } from "../../engine/reading/prompt-section";
 import { isFinished } from "../../engine/status/proposals";
 import { askForJson, type Parsed } from "../../llm/ask-for-json";
 import type { Reply } from "../../llm/stream-reply";
+import type { CodeChange } from "../../plan/code-change";
+import { isCodingPlan } from "../../plan/coding";
 import { graphOf } from "../../plan/graph";
 import { omitUndefined } from "../../plan/records";
 import { normalizeKey, type Plan, type Subtask, titleOf } from "../../plan/schema";
@@ -36,22 +41,23 @@ const verdictFormat = (tools: readonly KnownTool[]) =>
   object({ reason: text, action: oneOf(ACTIONS), ...replanFormat(tools), answer: { ...text, maxLength: 1500 } });
 
 const instructionsFor = (
+  plan: Plan,
   tools: readonly KnownTool[],
-) => `You review one subtask of a plan that is being carried out, and say what happens next. ${describeAbilities(tools)}
+) => `You review one subtask of a plan that is being carried out, and say what happens next. ${describeAbilities(tools, plan)}
 
 - reason: what you found, in a sentence or two. A person reads it.
 - action, one of:
   - "continue": the outcome will do and the plan still holds, or nothing would mend the failure. This is the usual one.
   - "retry": the subtask is right and its outcome is not. The executor is given your reason, so say what to do better.
   - "replan": what is now known makes this subtask, or one still to come, the wrong one. Change as little as you can. A subtask that is DONE cannot be changed.
-  - "final": the goal is already met, and the rest of the plan is not needed.
+  - "final": ${isCodingPlan(plan) ? "never, since this plan's answer is a branch." : "the goal is already met, and the rest of the plan is not needed."}
 ${REPLAN_RULES} Both are [] unless you replan.${toolsField(tools).rule}
 - answer: with "final", the whole answer to the goal. Leave it "" if the outcome under review is that answer, and with any other action.`;
 
-export function askForVerdict(state: PlanState, subtask: Subtask, execution: Execution, context: JobContext) {
+export async function askForVerdict(state: PlanState, subtask: Subtask, execution: Execution, context: JobContext) {
   const { plan } = state;
-  const { models, signal, now, tools } = context;
-  const { draft, failure, setbacks, toolCalls } = execution;
+  const { models, signal, now, tools, coding } = context;
+  const { draft, failure, setbacks, toolCalls, work } = execution;
   const { assignment } = assignmentOf(state, subtask.id, context);
   const name = JSON.stringify(excerpt(titleOf(subtask), 120));
   const whereItIs: Section = (_, shown) =>
@@ -63,7 +69,7 @@ export function askForVerdict(state: PlanState, subtask: Subtask, execution: Exe
     setbacks.length > 0 && `# Earlier tries\n${setbacks.map((setback) => `- ${excerpt(setback, 300)}`).join("\n")}`,
     toolCalls.length > 0 && `# Its tool calls\n${callsForReview(toolCalls)}`,
     `# Under review\n${describeSubtask(plan, subtask)}`,
-    assignment.redo && `The user also asks: ${assignment.redo}`,
+    work ? workForReview(work, draft?.change) : assignment.redo && `The user also asks: ${assignment.redo}`,
     failure ? `It failed. ${failure.reason}` : whereItIs,
   ];
   // An outcome is judged against its inputs. For a failure they are optional, since reading long ones costs calls.
@@ -73,8 +79,12 @@ export function askForVerdict(state: PlanState, subtask: Subtask, execution: Exe
     ...otherOutcomes(plan, given),
   ];
   if (draft?.outcome) material.push({ tag: "outcome", title: titleOf(subtask), text: draft.outcome, priority: "high" });
+  if (coding && work?.change) {
+    const diff = await diffMaterial(coding, titleOf(subtask), draft?.change ?? work.change);
+    material.push({ ...diff, priority: draft ? "high" : "optional" });
+  } else if (coding && draft) material.push(...(await diffsOfDependencies(coding, plan, subtask)));
   const { model, fit } = readerForTarget(state, subtask.id, models.reviewer, context);
-  const messages = buildMessages({ instructions: instructionsFor(tools), plan, material, fit, sections, now });
+  const messages = buildMessages({ instructions: instructionsFor(plan, tools), plan, material, fit, sections, now });
   let listed = new Map<string, string>();
   return askForJson(model, {
     messages(correction, room) {
@@ -85,6 +95,20 @@ export function askForVerdict(state: PlanState, subtask: Subtask, execution: Exe
     read: (reply) => readVerdict(reply, plan, subtask, { tools, isUnseen: ({ id }) => !listed.has(id) }),
     signal,
   });
+}
+
+function workForReview({ checks, messages }: Work, change?: CodeChange): string {
+  const check = checks.at(-1);
+  return [
+    ...messages.filter(({ from }) => from === "user").map(({ text }) => `The user also asks: ${text}`),
+    "A coding agent did it. Its outcome is only its own summary, so judge the diff: whether it does the task, and whether it weakens a test.",
+    check
+      ? `Its check, ${JSON.stringify(check.command)}, ${check.passed ? "passed" : "failed"}. The output, as data:\n${fenced(check.output)}`
+      : "No check was run on it.",
+    ...(change?.failedCheck
+      ? ["Some tests were written before their code. Fault it only for failures that are its own."]
+      : []),
+  ].join("\n\n");
 }
 
 const DENIALS_ARE_FINAL =

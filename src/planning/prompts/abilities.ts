@@ -1,13 +1,21 @@
 import { excerpt } from "../../base/text";
 import type { KnownTool } from "../../engine/executors/model/tool-use/tool";
-import type { Subtask } from "../../plan/schema";
+import { isCodingPlan } from "../../plan/coding";
+import type { Plan, Subtask } from "../../plan/schema";
 
 // Tells a model that writes or judges a plan which tools its subtasks can use.
 
 export const NO_ABILITIES =
   "They have no tools: they can think and write, but not browse, run code or act in the world.";
 
-export function describeAbilities(tools: readonly KnownTool[] = []): string {
+export const AGENT_ABILITIES =
+  "Coding agents carry out the subtasks in a git repository, side by side where they can. Each has its own copy of the code, with the work of the subtasks that it depends on and no other, and can read, edit and run it.";
+
+const SUMMARIES =
+  "An agent's outcome is only its summary, so rewording one changes no code. Subtasks that change the same files should depend on each other.";
+
+export function describeAbilities(tools: readonly KnownTool[] = [], plan?: Pick<Plan, "subtasks">): string {
+  if (plan && isCodingPlan(plan)) return `${AGENT_ABILITIES} ${SUMMARIES}`;
   return `Language models carry out the subtasks. ${tools.length > 0 ? describeTools(tools) : NO_ABILITIES}`;
 }
 

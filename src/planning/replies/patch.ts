@@ -2,6 +2,7 @@ import { excerpt, quote } from "../../base/text";
 import type { KnownTool } from "../../engine/executors/model/tool-use/tool";
 import { hasFailed } from "../../engine/status/subtask-status";
 import type { Parsed } from "../../llm/ask-for-json";
+import { newSubtaskFields } from "../../plan/coding";
 import { withoutConsumptionOf } from "../../plan/data-flow";
 import { setSubtaskOp } from "../../plan/edits";
 import { forEachOf } from "../../plan/for-each";
@@ -75,6 +76,7 @@ export function readPatch(reply: Fields, plan: Plan, rules: PatchRules): Parsed<
   const inherited = removed.flatMap((id) => graph.get(id)?.dependsOn ?? []);
   const replaced = graph.get(removed[0] ?? "");
   const fresh = omitUndefined({
+    ...newSubtaskFields(plan),
     ...defaults,
     ...(replaced && { group: replaced.group, ...withCause(replaced, defaults) }),
   });

@@ -5,6 +5,7 @@ import type { Purpose } from "../../engine/reading/notes-prompt";
 import type { Fit, PromptSection } from "../../engine/reading/prompt-section";
 import { sourceOf } from "../../engine/status/rewrites";
 import { statusOf } from "../../engine/status/subtask-status";
+import { runsCommand } from "../../plan/coding";
 import { forEachOf } from "../../plan/for-each";
 import { graphOf } from "../../plan/graph";
 import { locate, type Passage } from "../../plan/passage";
@@ -48,10 +49,10 @@ const ANSWER_ADVICE =
   " For a change, say what it does in a sentence. For a question, answer briefly in Markdown from the plan and the material alone, name the subtask or document that each fact comes from, and say so if they do not tell. If nothing needs to change, or you cannot do it, say why.";
 const BRIEF_PATCH_RULES = `${REPLAN_RULES} A subtask's section is its heading in the answer. Leave it and forEach empty to keep them.`;
 
-function instructionsFor({ tools = [], fields, small, room }: PromptOptions): string {
+function instructionsFor(plan: Plan, { tools = [], fields, small, room }: PromptOptions): string {
   const brief = room < ROOM_FOR_ADVICE;
   const rules = fields.map((field) => `- ${field}: ${brief ? RULES[field][0] : RULES[field].join(" ")}`);
-  return `You revise a plan as its owner asks, and answer their questions about it. For a question, change nothing. Otherwise change as little as does it, and name only what changes: the rest stays as it is. The owner then accepts or rejects the change. ${describeAbilities(tools)}
+  return `You revise a plan as its owner asks, and answer their questions about it. For a question, change nothing. Otherwise change as little as does it, and name only what changes: the rest stays as it is. The owner then accepts or rejects the change. ${describeAbilities(tools, plan)}
 
 - reason: your reply to the owner, in the language of their request even if the goal has another.${brief ? "" : ANSWER_ADVICE}
 ${[...rules, small ? REPLAN_RULES : brief ? BRIEF_PATCH_RULES : PATCH_RULES].join("\n")}
@@ -77,7 +78,7 @@ export function revisionMessages(plan: Plan, request: RevisionRequest, options: 
   const subtasks = plan.subtasks.some(sectionOf) ? plan.subtasks : graphOf(plan).order;
   const lines = subtasks.map((subtask) => lineOf(plan, subtask));
   return buildMessages({
-    instructions: instructionsFor(options),
+    instructions: instructionsFor(plan, options),
     plan,
     material: [
       { tag: "plan", title: "The subtasks, one a line", text: lines.join("\n") },
@@ -112,6 +113,7 @@ function lineOf(plan: Plan, subtask: Subtask): string {
     dependsOn,
     tools,
     assignee,
+    command: runsCommand(subtask) ? subtask.command : undefined,
     section: sectionOf(subtask),
     forEach: forEachOf(subtask),
     ...(state !== "TODO" && { state, reason, caveats: subtask.recordedCaveats }),

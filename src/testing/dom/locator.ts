@@ -170,7 +170,8 @@ export class Locator {
 
   /** Dispatches only the event, so the focus does not move. */
   async dispatchEvent(type: string, fields: object = {}): Promise<void> {
-    const event = new this.tab.window.MouseEvent(type, { bubbles: true, cancelable: true });
+    const { KeyboardEvent, MouseEvent } = this.tab.window;
+    const event = new (type.startsWith("key") ? KeyboardEvent : MouseEvent)(type, { bubbles: true, cancelable: true });
     (await this.waitFor()).dispatchEvent(Object.assign(event, fields));
   }
 

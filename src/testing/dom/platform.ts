@@ -115,7 +115,8 @@ function network({ window, profile, closed }: Load) {
     },
     WebSocket: class extends NodeWebSocket {
       constructor(url: string, protocol: string) {
-        super(url, protocol);
+        // A browser delivers each message in a task of its own.
+        super(url, protocol, { allowSynchronousEvents: false });
         // A browser's socket fails quietly, and then closes.
         this.on("error", () => {});
         closed.addEventListener("abort", () => this.terminate());
@@ -135,6 +136,10 @@ function localStorageOf({ window, profile: { localStorage: items, windows } }: L
     }
   };
   return {
+    get length() {
+      return items.size;
+    },
+    key: (index: number) => [...items.keys()][index] ?? null,
     getItem: (key: string) => items.get(key) ?? null,
     setItem: (key: string, value: string) => items.get(key) !== value && items.set(key, value) && changed(key),
     removeItem: (key: string) => items.delete(key) && changed(key),

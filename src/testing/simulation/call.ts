@@ -13,6 +13,7 @@ export interface Call {
   tools: string[];
   /** How many tool results the request contains. */
   results: number;
+  body: string;
 }
 
 interface Body {
@@ -35,6 +36,7 @@ export function parseCall(body: string): Call {
     received: new Map(Array.from(outcomes, ([, title = "", text = ""]) => [title, text])),
     tools: tools.map((tool) => tool.function.name),
     results: messages.filter(({ role }) => role === "tool").length,
+    body,
   };
 }
 

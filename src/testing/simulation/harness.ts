@@ -1,10 +1,11 @@
 import type { Ending, Entry } from "../../engine/journal/events";
 import { modelsFor } from "../../llm/model";
-import { providerFor } from "../../llm/provider";
+import { type Fetch, providerFor } from "../../llm/provider";
 import { isSkipped } from "./call";
 import { Disk, DiskFull } from "./disk";
 import { InvariantChecker } from "./invariant-checker";
 import { SimulatedProvider } from "./provider";
+import { Runner } from "./runner";
 import { PRICE } from "./scenario";
 import { SimulatedTools } from "./tools";
 import { SimulatedProcess, type World } from "./world";
@@ -24,7 +25,7 @@ export class Harness {
   readonly disk: Disk;
   readonly tools: SimulatedTools;
   process: SimulatedProcess;
-  private readonly provider: SimulatedProvider;
+  readonly provider: SimulatedProvider;
   private movesMade = 0;
 
   constructor(readonly world: World) {
@@ -38,11 +39,16 @@ export class Harness {
   /** The engine's dependencies. The real client is recreated for each run, as in the page and the CLI. */
   dependencies() {
     const { process } = this;
-    const { slots, hasTools, settings } = this.world.scenario;
+    const runner = new Runner(this.world);
+    const registry = this.world.scenario.hasTools ? this.tools.toolboxFor(process, runner) : undefined;
+    return { models: this.modelsFor(process, this.provider.fetchFor(process, runner)), registry };
+  }
+
+  modelsFor({ clock }: SimulatedProcess, fetch: Fetch) {
+    const { slots, settings } = this.world.scenario;
     const chosen = { ...SETTINGS, slots, embeddingModel: settings.review === "drift" ? "embed" : undefined };
-    const provider = providerFor(chosen, this.provider.fetchFor(process), ADVICE);
-    const registry = hasTools ? this.tools.toolboxFor(process) : undefined;
-    return { models: modelsFor(chosen, () => provider, process.clock), registry };
+    const provider = providerFor(chosen, fetch, ADVICE);
+    return modelsFor(chosen, () => provider, clock);
   }
 
   takeMove(): boolean {

@@ -1,3 +1,4 @@
+import { tryParseJson } from "../../base/try-parse-json";
 import type { Ending, Entry } from "../../engine/journal/events";
 import type { PlanState } from "../../engine/journal/state";
 import type { Plan, Subtask } from "../../plan/schema";
@@ -6,6 +7,8 @@ import { Bill } from "./bill";
 import { type Call, cardNamed, dependenciesOf, inputsOf, isSkipped } from "./call";
 import { Outcomes, outcomeRequestOf } from "./outcomes";
 import type { Reply } from "./replies";
+import type { Runner } from "./runner";
+import { TOKENS } from "./scenario";
 import type { World } from "./world";
 
 /** What can be observed of the current run from outside the engine. */
@@ -15,8 +18,8 @@ interface Run {
   pauseAsked?: boolean;
   /** A provider error justifies ending the run. */
   faulted?: boolean;
-  /** The Retry-After period. A call at its very start was already in flight, and is allowed. */
-  retryAfter?: { from: number; until: number };
+  /** The process that held the run's lock has died, or could not store the run's end. */
+  hostDied?: boolean;
 }
 
 /**
@@ -32,7 +35,7 @@ export class InvariantChecker {
   /** The serial of the user's last edit. */
   editedAt = 0;
   current?: Run;
-  private readonly open = new Set<Call>();
+  private readonly open = new Map<Call, Runner>();
   /** The subtasks that have had a legitimate reason to fail. */
   private readonly mayFail = new Set<string>();
   /** The subtasks with a tool call that did not return. If none returned, even a valid reply fails. */
@@ -50,27 +53,33 @@ export class InvariantChecker {
     return this.open.size;
   }
 
-  inputsFor(name: string): string | undefined {
-    const card = cardNamed(this.world.plan, name);
-    return card && inputsOf(this.world.plan, card);
+  inputsFor(name: string, { plan }: Runner): string | undefined {
+    const card = cardNamed(plan, name);
+    return card && inputsOf(plan, card);
   }
 
   /** Checks a request that has reached the provider. Returns callbacks for reporting how the request ended. */
-  called(call: Call) {
+  called(call: Call, runner: Runner) {
     const { world, current: run } = this;
     const { kind, name } = call;
     const what = `${kind} ${name}`.trim();
-    world.log("call:", `${what} ${call.description}`);
-    this.checkMayStart(what);
-    world.check("limits", this.open.size < world.scenario.slots, `${what} began with every slot taken.`);
+    const { plan, retryAfter } = runner;
+    world.log("call:", `${what} ${call.description} ${runner.name}`);
+    this.checkMayStart(what, runner);
+    const taken = [...this.open.values()].filter((other) => other === runner).length;
+    world.check("limits", taken < world.scenario.slots, `${what} began with every slot taken.`);
     const now = world.clock.now();
-    const tooSoon = run?.retryAfter && now > run.retryAfter.from && now < run.retryAfter.until;
+    const tooSoon = retryAfter && now > retryAfter.from && now < retryAfter.until;
     world.check("limits", !tooSoon, `${what} began before Retry-After was up.`);
     const isWork = kind === "outcome" || kind === "merge";
-    const request = isWork ? outcomeRequestOf(call, world.plan, cardNamed(world.plan, name)) : undefined;
-    if (kind === "outcome") this.checkAllowed(call);
-    if (request) this.outcomes.requested(request);
-    this.open.add(call);
+    const request = isWork ? outcomeRequestOf(call, plan, cardNamed(plan, name)) : undefined;
+    if (kind === "outcome") this.checkAllowed(call, runner);
+    if (request && !runner.isOver) this.outcomes.requested(request);
+    for (const [other, maker] of this.open) {
+      const repeats = maker !== runner && !maker.mayLoseReplies && other.body === call.body;
+      world.check("paid once", !repeats, `${what} was made again, though the last host's call is under way.`);
+    }
+    this.open.set(call, runner);
 
     const end = (how: string, detail = "") => this.open.delete(call) && world.log(how, `${detail} (${what})`.trim());
     const allowFailure = () => {
@@ -79,9 +88,10 @@ export class InvariantChecker {
     };
     return {
       answered: (reply: Reply, tokens: number) => {
+        const owner = this.open.get(call) ?? runner;
         end(`reply: ${reply.summary}`, reply.text);
-        this.bill.charge(tokens);
-        if (request && reply.valid) this.outcomes.delivered(reply.text, request);
+        this.bill.charge(tokens, owner.isOver);
+        if (request && reply.valid) this.outcomes.delivered(reply.text, request, owner.mayLoseReplies);
         if (!reply.justifiesRetry && !(isWork && this.failedByTool.has(name))) return;
         this.outcomes.rejected(name);
         allowFailure();
@@ -93,9 +103,8 @@ export class InvariantChecker {
       },
       limited: (waitMs = 0) => {
         end("fault: 429", waitMs ? `for ${waitMs} ms` : "");
-        if (!run) return;
-        run.retryAfter = { from: now, until: Math.max(run.retryAfter?.until ?? 0, now + waitMs) };
-        run.faulted ||= world.scenario.rateLimit?.kind === "quota";
+        runner.retryAfter = { from: now, until: Math.max(runner.retryAfter?.until ?? 0, now + waitMs) };
+        if (run) run.faulted ||= world.scenario.rateLimit?.kind === "quota";
       },
       hungUp: (stalled: boolean) => {
         end(stalled ? "fault: stall" : "aborted");
@@ -104,17 +113,34 @@ export class InvariantChecker {
     };
   }
 
-  embedded(tokens: number): void {
-    this.world.log("embedding");
-    this.checkMayStart("An embedding");
-    this.bill.charge(tokens);
+  /** A host has asked for a reply. If an earlier host's call for it is under way, that call is now this host's. */
+  asked(body: string, runner: Runner): void {
+    // Each host learns a provider's options for itself, so only the messages need be the same.
+    const questionIn = (text: string) =>
+      JSON.stringify(tryParseJson(text), ["model", "messages", "role", "content", "input"]);
+    const same = [...this.open].filter(([call]) => questionIn(call.body) === questionIn(body));
+    if (same.some(([, maker]) => maker === runner)) return;
+    for (const [call, maker] of same.slice(-1)) {
+      // A page that has lost its socket gives the call up, and may store its cost so far as well.
+      if (maker.mayLoseReplies) this.bill.charge(TOKENS.reply, true);
+      this.world.log("a call is adopted", `${call.kind} ${call.name}`);
+      this.open.set(call, runner);
+    }
   }
 
-  usedTool(name: string, tool: string): void {
+  embedded(tokens: number, runner: Runner): void {
+    this.world.log("embedding");
+    this.checkMayStart("An embedding", runner);
+    this.bill.charge(tokens, runner.isOver);
+  }
+
+  usedTool(name: string, tool: string, runner: Runner): void {
     const { world } = this;
-    const card = cardNamed(world.plan, name);
+    runner.checkMayLag(`The tool "${tool}" was used`);
+    if (runner.isOver) return;
+    const card = cardNamed(runner.plan, name);
     const isNamed = card?.tools?.includes(tool) || (!world.scenario.attended && !card?.tools?.length);
-    const allowed = this.current && card && isNamed && this.approvals.covers(world.plan, card);
+    const allowed = this.current && card && isNamed && this.approvals.covers(runner.plan, card);
     world.check("approval", allowed, `${name} used the tool "${tool}" with no approval for that.`);
   }
 
@@ -122,14 +148,16 @@ export class InvariantChecker {
     this.failedByTool.add(name);
   }
 
-  private checkMayStart(what: string): void {
+  private checkMayStart(what: string, runner: Runner): void {
+    runner.checkMayLag(`${what} began`);
+    if (runner.isOver) return;
     this.world.check("approval", this.current, `${what} began with no run under way.`);
     this.world.check("limits", !this.bill.isSurelySpent, `${what} began after the budget was spent.`);
   }
 
-  private checkAllowed({ name, goal, description: wording, received }: Call): void {
+  private checkAllowed({ name, goal, description: wording, received }: Call, { plan, isOver }: Runner): void {
     const { world } = this;
-    const { plan } = world;
+    if (isOver) return;
     const card = cardNamed(plan, name);
     const reads =
       card && card.assignee !== "human" && plan.description === goal && (card.description ?? "") === wording;
@@ -143,9 +171,11 @@ export class InvariantChecker {
 
   /** Called when no work is pending at this instant, so any call that lost its approval must have been aborted. */
   checkWhenIdle(): void {
-    for (const call of this.open) {
-      this.world.check("ends", this.current, `${call.kind} ${call.name} goes on after the run has ended.`);
-      if (call.kind === "outcome") this.checkAllowed(call);
+    for (const [call, runner] of this.open) {
+      const what = `${call.kind} ${call.name} goes on`;
+      if (!runner.isOver) this.world.check("ends", this.current, `${what} after the run has ended.`);
+      else runner.checkMayLag(what);
+      if (call.kind === "outcome") this.checkAllowed(call, runner);
     }
   }
 
@@ -182,6 +212,7 @@ export class InvariantChecker {
         );
         this.outcomes.shown(card);
       }
+      if (card.state === "IN_PROGRESS" && was?.state !== "IN_PROGRESS") this.outcomes.started(plan, card);
       if (hasFailed(card) && was && !hasFailed(was) && !this.mayFail.has(card.name)) {
         world.check(
           "truth",
@@ -211,6 +242,11 @@ export class InvariantChecker {
   started(partial: boolean): void {
     this.run++;
     this.current = { partial };
+    this.hostChanged();
+  }
+
+  /** Each host finds out for itself that a quota is exhausted. */
+  hostChanged(): void {
     if (this.world.scenario.rateLimit?.kind === "quota") this.spareFailures++;
   }
 
@@ -219,6 +255,11 @@ export class InvariantChecker {
     this.open.clear();
     this.bill.crashed();
     this.outcomes.interrupted();
+  }
+
+  /** The process that made this call has died. */
+  dropped(call: Call): void {
+    this.open.delete(call);
   }
 
   /** `answer` and `tokens` are what the user is told. */
@@ -238,10 +279,11 @@ export class InvariantChecker {
       paused: run?.pauseAsked,
       "over-budget": this.bill.mayBeSpentAfter(("nextCall" in ending && ending.nextCall?.tokens) || 0),
       fault: run?.faulted || this.mayFail.has(""),
-      interrupted: false,
+      interrupted: run?.hostDied,
       "too-large": false,
     };
-    world.check("truth", reasons[ending.why], `The run says "${ending.why}", with [${left.map(({ id }) => id)}] left.`);
+    const promise = ending.why === "interrupted" ? "one host" : "truth";
+    world.check(promise, reasons[ending.why], `The run says "${ending.why}", with [${left.map(({ id }) => id)}] left.`);
     const busy = plan.subtasks.find(({ state }) => state === "IN_PROGRESS");
     world.check("truth", !busy, `${busy?.name} is still shown as in progress.`);
     this.bill.checkReported(tokens);

@@ -1,3 +1,5 @@
+import { MERGE } from "../../engine/journal/events";
+import type { PlanState } from "../../engine/journal/state";
 import type { Plan, Subtask } from "../../plan/schema";
 import { type Call, inputsOf, isSkipped } from "./call";
 import type { World } from "./world";
@@ -14,7 +16,9 @@ interface OutcomeRequest {
 export function outcomeRequestOf(call: Call, plan: Plan, card?: Subtask): OutcomeRequest {
   const inputs = card ? inputsOf(plan, card) : "";
   const more = call.writesAnswer ? ` for the answer to ${call.goal} from [${[...call.received].sort()}]` : "";
-  return { inputs, allInputs: inputs + more, name: call.name };
+  // The answer goes stale with any outcome, even one that the call for its opening is not shown.
+  const skipped = card ? "" : ` without [${plan.subtasks.filter(isSkipped).map(({ name }) => name)}]`;
+  return { inputs, allInputs: inputs + more + skipped, name: call.name };
 }
 
 /** Tracks each outcome from its reply onwards, to detect one that is lost, invented or paid for twice. */
@@ -25,6 +29,7 @@ export class Outcomes {
   /** Valid replies that have not been rejected, by subtask name. */
   private readonly drafts = new Map<string, { allInputs: string; at: number }>();
   private readonly redos = new Set<string>();
+  private interruptedAt = Number.NEGATIVE_INFINITY;
 
   constructor(private readonly world: World) {}
 
@@ -35,9 +40,17 @@ export class Outcomes {
     this.drafts.delete(name);
   }
 
-  delivered(text: string, request: OutcomeRequest): void {
+  /** A reply need not be kept if its host has lost the run, or has yet to learn of a stop or an edit. */
+  delivered(text: string, request: OutcomeRequest, mayBeLost: boolean): void {
+    const at = this.world.clock.now();
     this.requestsByReply.set(text, request);
-    this.drafts.set(request.name, { allInputs: request.allInputs, at: this.world.clock.now() });
+    if (mayBeLost || at < this.interruptedAt + this.world.lagMs) return;
+    this.drafts.set(request.name, { allInputs: request.allInputs, at });
+  }
+
+  /** A card keeps one draft, so starting it on other inputs gives up the earlier one, even if no call is sent. */
+  started(plan: Plan, card: Subtask): void {
+    if (!this.drafts.get(card.name)?.allInputs.startsWith(inputsOf(plan, card))) this.drafts.delete(card.name);
   }
 
   rejected(name: string): void {
@@ -46,7 +59,14 @@ export class Outcomes {
 
   /** A reply that came just before a stop, an edit or a crash may not have been stored. */
   interrupted(): void {
+    this.interruptedAt = this.world.clock.now();
     for (const [name, { at }] of this.drafts) if (!this.world.isStored(at)) this.drafts.delete(name);
+  }
+
+  /** Forgets the replies that the state holds no draft for. */
+  forgetUnstored({ plan, executions }: PlanState): void {
+    for (const { id, name } of plan.subtasks) if (!executions.get(id)?.draft) this.drafts.delete(name);
+    if (!executions.get(MERGE)?.draft) this.drafts.delete("");
   }
 
   redo(name: string): void {

@@ -6,6 +6,7 @@ import { answerOf } from "../../engine/status/answer";
 import { tokensIn } from "../../llm/prompt";
 import { POLICIES } from "../../planning/policies/policies";
 import type { Harness } from "./harness";
+import { serialize } from "./serialize";
 import { User } from "./user";
 
 const MAX_ROUNDS = 100;
@@ -32,7 +33,7 @@ export async function simulatePage(harness: Harness): Promise<void> {
     }, harness.onError);
   }
 
-  const user = new User(harness, live, run);
+  const user = new User(harness, { live, run, crash: () => harness.kill(), beginAction: () => (effect) => effect() });
   if (checker.run === 0 && (!scenario.edits || random.chance(0.8))) await user.approveAndRun();
   while (harness.takeMove()) {
     await harness.pause();
@@ -66,9 +67,4 @@ async function openAndCheck({ world, checker, disk, process }: Harness): Promise
   if (!disk.unconfirmed) checker.checkOutcomesPreserved(world.plan, plan);
   checker.shown(plan, (text) => disk.contains(text));
   return live;
-}
-
-/** Leaves out the fields that are undefined, as storage does. */
-function serialize(state: unknown): string {
-  return JSON.stringify(state, (_, value) => (value instanceof Map ? [...value] : value));
 }

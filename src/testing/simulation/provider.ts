@@ -2,11 +2,12 @@ import type { Fetch } from "../../llm/provider";
 import { type Call, parseCall } from "./call";
 import type { InvariantChecker } from "./invariant-checker";
 import { type Reply, replyTo } from "./replies";
+import type { Runner } from "./runner";
+import { TOKENS } from "./scenario";
 import type { SimulatedTools } from "./tools";
 import type { SimulatedProcess, World } from "./world";
 
 const FAULTS = ["500", "503", "reset", "close", "stall", "error chunk", "no connection"] as const;
-const TOKENS = { reply: 120, brokenOff: 101, embedding: 10 };
 
 /** A fake OpenAI-compatible endpoint that injects faults. The real client talks to it. */
 export class SimulatedProvider {
@@ -19,26 +20,28 @@ export class SimulatedProvider {
     private readonly tools: SimulatedTools,
   ) {}
 
-  fetchFor(process: SimulatedProcess): Fetch {
+  fetchFor(process: SimulatedProcess, runner: Runner): Fetch {
     return async (url, { body, signal }) => {
       signal?.throwIfAborted();
       if (process.dead) throw new TypeError("fetch failed");
       if (url.endsWith("/models")) return Response.json({ data: [] });
-      return url.endsWith("/embeddings") ? this.embed() : this.chat(parseCall(`${body}`), process, signal);
+      if (url.endsWith("/embeddings")) return this.embed(runner);
+      return this.chat(parseCall(`${body}`), process, runner, signal);
     };
   }
 
-  private embed(): Response {
-    this.checker.embedded(TOKENS.embedding);
+  private embed(runner: Runner): Response {
+    this.checker.embedded(TOKENS.embedding, runner);
     const data = [[1, 0], this.world.random.oneOf([1, 0], [0, 1])].map((embedding) => ({ embedding }));
     return Response.json({ data, usage: { prompt_tokens: TOKENS.embedding } });
   }
 
-  private chat(call: Call, process: SimulatedProcess, signal?: AbortSignal | null): Response {
+  private chat(call: Call, process: SimulatedProcess, runner: Runner, signal?: AbortSignal | null): Response {
     const { world, checker } = this;
     const { random, scenario, faultsStopped } = world;
     const limited = this.limit();
-    const connection = checker.called(call);
+    const connection = checker.called(call, runner);
+    process.onKilled(() => checker.dropped(call));
     if (limited) {
       connection.limited(limited.waitMs);
       return errorResponse(429, "Slow down", limited.waitMs ? { "retry-after": `${limited.waitMs / 1000}` } : {});
@@ -51,11 +54,11 @@ export class SimulatedProvider {
       return errorResponse(Number(fault), "No");
     }
 
-    const reply = this.tools.callFor(call) ?? replyTo(call, world);
+    const reply = this.tools.callFor(call, runner) ?? replyTo(call, world);
     const ms = random.oneOf(5, 40, 40, 300, 2000, 20_000) + random.between(0, 10);
     let owed = fault ? TOKENS.brokenOff : 0;
     const charge = (maybeLost: boolean) => {
-      if (owed > 0) checker.bill.charge(owed, maybeLost);
+      if (owed > 0) checker.bill.charge(owed, maybeLost || runner.isOver);
       owed = 0;
     };
     signal?.addEventListener("abort", () => {

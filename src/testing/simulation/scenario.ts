@@ -8,6 +8,7 @@ export const TOOLS = ["reads", "allowed", "asks"] as const;
 
 /** In dollars for a million tokens, so that no run comes near the default budget. */
 export const PRICE = 1;
+export const TOKENS = { reply: 120, brokenOff: 101, embedding: 10 };
 
 type RateLimit =
   | { kind: "at once"; calls: number }
@@ -51,6 +52,8 @@ export function scenarioFrom(random: Random) {
     settings,
     /** In the page, with a journal and a user. Otherwise on the command line, with a file. */
     attended,
+    /** The local command serves the page, and stores the journal. */
+    served: attended && random.chance(0.4) ? servingFrom(random, subtasks.length) : undefined,
     hasTools: toolShare > 0,
     slots: random.between(1, 4),
     autoAccept: random.chance(0.5),
@@ -72,6 +75,31 @@ export function scenarioFrom(random: Random) {
     crashes: Array.from({ length: random.oneOf(0, 1, 1, 2, 3) }, () => ({
       events: random.between(1, 4 + 6 * subtasks.length),
       how: random.oneOf(...CRASHES),
+    })),
+  };
+}
+
+/** What may befall the tabs and commands at the very moment of a write. */
+export const MISHAPS = [
+  "a command is killed before a write",
+  "a command is killed after a write",
+  "a write fails",
+  "an acknowledgement is lost",
+  "an append is lost",
+  "the running tab closes after a write",
+] as const;
+export type Mishap = (typeof MISHAPS)[number];
+
+function servingFrom(random: Random, subtasks: number) {
+  return {
+    /** Each port has a command of its own, on the same home folder. */
+    ports: random.between(1, 2),
+    /** The longest that a message takes. */
+    socketMs: random.oneOf(0, 1, 5),
+    /** `events` counts from the previous mishap. */
+    mishaps: Array.from({ length: random.oneOf(0, 1, 1, 2, 3) }, () => ({
+      events: random.between(1, 2 + 5 * subtasks),
+      what: random.oneOf("the running tab closes after a write", ...MISHAPS),
     })),
   };
 }

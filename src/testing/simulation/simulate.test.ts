@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
+import { MISHAPS } from "./scenario";
 import { simulate } from "./simulate";
 
-const SEEDS = 250;
+const SEEDS = 300;
 
 const MUST_HAPPEN = [
   ...["crash before a write", "crash after a write", "crash between writes", "the disk is full"],
@@ -13,6 +14,14 @@ const MUST_HAPPEN = [
   ...["finished", "unfinished", "stopped", "paused", "over-budget", "fault"].map((why) => `ended: ${why}`),
   ...["reword", "remove", "undo", "withdraw", "accept", "reject", "allow", "deny"].map((move) => `user: ${move}`),
   ...["embedding", "saved:", "aborted"],
+  ...["hand-over", "hand-over, while the user is awaited", "a call is adopted", "a tab opens on a run"],
+  ...["the running tab closes", "Stop and Resume at once", "two tabs start at once", "a terminal runs the plan"],
+  ...["a command is killed", "a command quits", "a socket is lost", "unsaved entries are stored", "ended: interrupted"],
+  ...MISHAPS,
+  ...["a conflict", "check fails", "setup fails", "make passes", "a session resumes", "a request is denied"],
+  ...["the agent dies", "the agent is at its usage limit", "the agent: changes nothing", "charged:"],
+  ...["the workspace fails", "killed at a workspace call"],
+  ...["tell", "accept a change", "commit", "narrow the grant", "revoke the grant"].map((move) => `user: ${move}`),
 ];
 
 test("through any graph, strategy, edit, fault and crash, the engine holds its invariants", async () => {

@@ -1,7 +1,13 @@
 import { arrows } from "../build-plan";
+import { CodingHarness } from "./coding/harness";
+import { simulateInLibrary } from "./coding/in-library";
+import { simulateOnFile } from "./coding/on-file";
+import { codingScenarioFrom, isCodingSeed } from "./coding/scenario";
 import { simulateCli } from "./command";
 import { Harness } from "./harness";
 import { simulatePage } from "./page";
+import { scenarioFrom } from "./scenario";
+import { simulateServed } from "./served/served";
 import { type Violation, World } from "./world";
 
 const MAX_STEPS = 5000;
@@ -17,14 +23,12 @@ export interface Result {
 
 /** Runs the real engine through the scenario of a seed. The same seed always gives the same log. */
 export async function simulate(seed: number): Promise<Result> {
-  const world = new World(seed);
-  const harness = new Harness(world);
-  const { checker, disk } = harness;
+  const { harness, play } = setUp(seed);
+  const { world, checker, disk } = harness;
   let over = false;
   const begin = () => {
     const { process } = harness;
-    const play = world.scenario.attended ? simulatePage : simulateCli;
-    play(harness).then(() => (over ||= !process.dead && !disk.full), harness.onError);
+    play().then(() => (over ||= !process.dead && !disk.full), harness.onError);
   };
 
   begin();
@@ -50,9 +54,19 @@ export async function simulate(seed: number): Promise<Result> {
   return { seed, violation: world.violation, eventKinds: world.eventKinds, log: () => formatLog(seed, world) };
 }
 
+function setUp(seed: number) {
+  if (isCodingSeed(seed)) {
+    const harness = new CodingHarness(new World(seed, codingScenarioFrom));
+    return { harness, play: () => (harness.world.scenario.attended ? simulateInLibrary : simulateOnFile)(harness) };
+  }
+  const harness = new Harness(new World(seed, scenarioFrom));
+  const { served, attended } = harness.world.scenario;
+  return { harness, play: () => (served ? simulateServed : attended ? simulatePage : simulateCli)(harness) };
+}
+
 function formatLog(seed: number, { scenario: { plan, ...options }, logLines, violation }: World): string {
-  const cards = plan.subtasks.map(({ id, tools, assignee, complexity }) =>
-    [id, complexity, assignee, tools && `[${tools}]`].filter(Boolean).join(" "),
+  const cards = plan.subtasks.map(({ id, tools, assignee, complexity, waitForReview }) =>
+    [id, complexity, assignee, waitForReview && "reviewed", tools && `[${tools}]`].filter(Boolean).join(" "),
   );
   return [
     `Seed ${seed}: ${cards.join(", ")}; ${arrows(plan) || "no dependencies"}`,

@@ -2,6 +2,7 @@ import type { ToolRegistry } from "../../engine/executors/model/tool-use/tool";
 import type { Call } from "./call";
 import type { InvariantChecker } from "./invariant-checker";
 import type { Reply } from "./replies";
+import type { Runner } from "./runner";
 import { TOOLS } from "./scenario";
 import type { SimulatedProcess, World } from "./world";
 
@@ -25,12 +26,12 @@ export class SimulatedTools {
   ) {}
 
   /** The tool call that the model requests, if any. After a stop or a crash it may request the same effect again. */
-  callFor({ name: card, tools, results }: Call): Reply | undefined {
+  callFor({ name: card, tools, results }: Call, runner: Runner): Reply | undefined {
     const { random } = this.world;
     const { run } = this.checker;
     const tool = random.pick(tools);
     if (!tool || results > 2 || random.chance(0.35)) return undefined;
-    const inputs = this.checker.inputsFor(card);
+    const inputs = this.checker.inputsFor(card, runner);
     const isEarlier = ([, effect]: [string, Effect]) => effect.inputs === inputs && (effect.made?.run ?? run) < run;
     const again = this.askedIn.get(card) === run ? undefined : [...this.effects].findLast(isEarlier);
     this.askedIn.set(card, run);
@@ -50,21 +51,21 @@ export class SimulatedTools {
     }
   }
 
-  toolboxFor(process: SimulatedProcess): ToolRegistry {
+  toolboxFor(process: SimulatedProcess, runner: Runner): ToolRegistry {
     const tools = TOOLS.map((name) => ({
       ...{ name, description: name, parameters: {}, provider: "Simulation", harmless: name === "reads" },
-      call: ({ deed: effect }: Record<string, unknown>) => this.make(`${effect}`, process),
+      call: ({ deed: effect }: Record<string, unknown>) => this.make(`${effect}`, process, runner),
     }));
     return { tools: () => tools, allows: ({ name }) => name !== "asks" };
   }
 
-  private async make(id: string, process: SimulatedProcess) {
+  private async make(id: string, process: SimulatedProcess, runner: Runner) {
     const { world, checker } = this;
     const effect = this.effects.get(id);
     if (!effect || process.dead) throw new Error("Gone");
     const { tool, card, made: before } = effect;
     world.log(before && tool !== "reads" ? "tool: again" : "tool:", `${tool} does ${id} for ${card}`);
-    checker.usedTool(card, tool);
+    checker.usedTool(card, tool, runner);
     const consented = effect.consents > 0;
     if (consented) effect.consents--;
     world.check("approval", consented || tool !== "asks", `${id} was done with no consent.`);

@@ -21,23 +21,43 @@ import { type UndoRecord, undoChange } from "../../plan/undo";
 import type { Harness } from "./harness";
 import { TOOLS } from "./scenario";
 
+/** The tab that the user works in. */
+export interface UserTab {
+  live: LivePlan;
+  run(upTo?: string[]): Promise<void>;
+  crash(): void;
+  /**
+   * Call this before an action, and its result afterwards. That calls `effect` once the run's host must know of the
+   * action, and never if it was not stored or was taken on an outdated plan.
+   */
+  beginAction(): (effect: () => void) => void;
+}
+
 /** A simulated user, who takes random actions at random times through the same functions as the page. */
 export class User {
   private readonly undos: UndoRecord[] = [];
 
   constructor(
     private readonly harness: Harness,
-    private readonly live: LivePlan,
-    private readonly run: (upTo?: string[]) => Promise<void>,
+    private readonly tab: UserTab,
   ) {}
+
+  private get live(): LivePlan {
+    return this.tab.live;
+  }
+
+  private get plan(): Plan {
+    return this.live.state.plan;
+  }
 
   async move(): Promise<unknown> {
     const { world, checker } = this.harness;
-    const { random, scenario, plan } = world;
+    const { random, scenario } = world;
+    const { plan } = this;
     const card = random.pick(plan.subtasks);
     if (random.chance(0.6) && (await this.handlePending())) return;
     if (card && scenario.edits && random.chance(0.55)) return this.editAtRandom(card);
-    if (random.chance(0.06)) return this.harness.kill();
+    if (random.chance(0.06)) return this.tab.crash();
     const { current } = checker;
     if (!current) {
       if (checker.bill.mayBeSpent && random.chance(0.7)) {
@@ -50,23 +70,27 @@ export class User {
     }
     const move = random.oneOf("stop", "pause", "approve", "approve");
     if (move === "approve") return this.approve(plan.subtasks);
-    world.log(`user: ${move}`);
-    if (move === "pause") {
-      current.pauseAsked = true;
-      return actions.pauseRun(this.live);
-    }
-    current.stopAsked = true;
+    if (move === "stop") return this.stop();
+    world.log("user: pause");
+    current.pauseAsked = true;
+    return actions.pauseRun(this.live);
+  }
+
+  stop(): Promise<void> {
+    const { world, checker } = this.harness;
+    world.log("user: stop");
+    if (checker.current) checker.current.stopAsked = true;
     return actions.endRun(this.live, "stopped");
   }
 
   async approveAndRun(): Promise<void> {
-    await this.approve(this.harness.world.plan.subtasks);
+    await this.approve(this.plan.subtasks);
     await this.resume();
   }
 
   resume(upTo?: string[]): Promise<void> {
     this.harness.world.log(upTo ? "user: run up to" : "user: run", `${upTo ?? ""}`);
-    return this.run(upTo);
+    return this.tab.run(upTo);
   }
 
   /** `undefined` removes the budget. */
@@ -75,15 +99,16 @@ export class User {
     if (!checker.bill.budget) return;
     world.log("user: budget", JSON.stringify(budget ?? "lifted"));
     checker.bill.raiseTo(budget);
+    const confirm = this.tab.beginAction();
     await actions.allow(this.live, { budget: budget ?? {} });
-    checker.bill.confirmRaise();
+    confirm(() => checker.bill.budget === budget && checker.bill.confirmRaise());
   }
 
   /** Handles one tool call, proposal or manual subtask that waits for the user. Returns false if there is none. */
   async handlePending(): Promise<boolean> {
-    const { live } = this;
+    const { live, plan } = this;
     const { world, checker, tools } = this.harness;
-    const { random, plan } = world;
+    const { random } = world;
     const yes = random.chance(0.7);
     const call = random.pick(callsAwaitingUser(live.state));
     const proposal = random.pick(openProposals(live.state));
@@ -105,16 +130,19 @@ export class User {
   private async approve(cards: readonly Subtask[]): Promise<void> {
     const { world, checker } = this.harness;
     world.log("user: approve", `${cards.map(({ id }) => id)}`);
-    const [asked, all] = [world.serial(), world.plan.subtasks];
-    checker.approvals.grant(world.plan, cards);
-    await actions.approve(this.live, world.plan, cards);
-    checker.approvals.revoke(cards, asked);
-    checker.approvals.everConfirmed ||= cards === all;
+    const [asked, { plan }, confirm] = [world.serial(), this, this.tab.beginAction()];
+    checker.approvals.grant(plan, cards);
+    await actions.approve(this.live, plan, cards);
+    confirm(() => {
+      checker.approvals.revoke(cards, asked);
+      checker.approvals.everConfirmed ||= cards === plan.subtasks;
+    });
   }
 
   private async editAtRandom(card: Subtask): Promise<void> {
     const { world, checker } = this.harness;
-    const { random, plan } = world;
+    const { random } = world;
+    const { plan } = this;
     const { id } = card;
     // Use only a few texts, so that a card often returns to one that it had before.
     const n = random.between(0, 2);
@@ -141,10 +169,10 @@ export class User {
     if (move === "redo" && card.state !== "DONE") return;
     world.log(`user: ${move}`, id);
     checker.edited();
-    const asked = world.serial();
+    const [asked, confirm] = [world.serial(), this.tab.beginAction()];
     if (move === "redo") checker.outcomes.redo(card.name);
     await (move === "redo" ? actions.redo(this.live, [id]) : actions.withdrawApproval(this.live, [id]));
-    if (move === "withdraw") checker.approvals.revoke([card], asked);
+    if (move === "withdraw") confirm(() => checker.approvals.revoke([card], asked));
     checker.edited();
   }
 
@@ -157,8 +185,8 @@ export class User {
     const { world, checker } = this.harness;
     world.log(`user: ${name}`, detail);
     checker.edited();
-    const [asked, during] = [world.serial(), checker.current];
-    let before: Plan = world.plan;
+    const [asked, during, confirm] = [world.serial(), checker.current, this.tab.beginAction()];
+    let before = this.plan;
     const capturing: Edit = (plan) => {
       before = plan;
       return edit(plan);
@@ -170,11 +198,11 @@ export class User {
     const lostDependency = ({ id, dependsOn }: Subtask) =>
       before.subtasks.some((was) => was.id === id && was.dependsOn.some((other) => !dependsOn.includes(other)));
     if (during && during === checker.current)
-      checker.approvals.revoke(reversal.after.subtasks.filter(lostDependency), asked);
+      confirm(() => checker.approvals.revoke(reversal.after.subtasks.filter(lostDependency), asked));
   }
 }
 
 /** Ignores a `Refusal`, as for a loop or a stale proposal. Any other error is a bug. */
-function unlessRefused<Value>(action: Promise<Value>): Promise<Value | undefined> {
+export function unlessRefused<Value>(action: Promise<Value>): Promise<Value | undefined> {
   return action.catch((error: unknown) => (error instanceof Refusal ? undefined : Promise.reject(error)));
 }

@@ -39,7 +39,7 @@ export function offeredTools(servers: readonly McpServer[]): McpTool[] {
     description: listed.description,
     parameters: listed.parameters,
     provider: server.name,
-    call: (input, signal) => server.call(listed.name, input, signal),
+    call: (input, signal, key) => server.call(listed.name, input, signal, key),
     server,
     listed,
   }));

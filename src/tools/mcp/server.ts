@@ -25,7 +25,7 @@ export interface McpServer {
   /** Connects or reconnects. Never rejects: the result is in `status`. */
   connect(): Promise<void>;
   /** Rejects only on abort, or if the connection breaks and the call's effect is unknown. */
-  call(tool: string, input: Record<string, unknown>, signal: AbortSignal): Promise<ToolResult>;
+  call(tool: string, input: Record<string, unknown>, signal: AbortSignal, key?: string): Promise<ToolResult>;
 }
 
 export function isSettled({ status }: Pick<McpServer, "status">): boolean {

@@ -1,6 +1,7 @@
 import { WEB_FETCH, WEB_SEARCH } from "../../engine/executors/model/tool-use/tool";
 import type { PlanState } from "../../engine/journal/state";
 import { isHeld, statusOf } from "../../engine/status/subtask-status";
+import { isCodingPlan } from "../../plan/coding";
 import { byUser, type Edit, setSubtaskOp } from "../../plan/edits";
 import type { Plan, Subtask } from "../../plan/schema";
 import { callsModel } from "../../plan/subtask-kind";
@@ -21,7 +22,7 @@ export function previewWebUse(state: PlanState): WebUsePreview | undefined {
   const usesWeb = ({ tools = [] }: Subtask) => tools.includes(WEB_SEARCH) || tools.includes(WEB_FETCH);
   if (held.some(usesWeb)) return preview;
   // An imported task list is opened mostly to be viewed, and seldom has an answer that would cite sources.
-  if (foreign) return undefined;
+  if (foreign || isCodingPlan(plan)) return undefined;
   // The "no sources" notice is shown once, before any work, and not again after each edit.
   const untouched = !run && !plan.subtasks.some((subtask) => subtask.state === "DONE" || usesWeb(subtask));
   return held.length > 0 && untouched ? preview : undefined;

@@ -13,13 +13,13 @@ import { openFiles } from "./start/new-plans";
 import { usePlanning } from "./start/planning";
 import { StartScreen } from "./start/StartScreen";
 import { StorageNotice } from "./start/StorageNotice";
+import { TokenGate } from "./TokenGate";
 
 const editorModule = preload(() => import("./EditorScreen"));
 const planningModule = preload(() => import("./start/PlanningScreen"));
 const settingsModule = preload(() => import("./settings/SettingsDialog"));
 const toolsModule = preload(() => import("../settings/tools/ToolsDialog"));
 const EditorScreen = lazy(async () => ({ default: (await editorModule()).EditorScreen }));
-const AgentScreen = lazy(async () => ({ default: (await import("./AgentScreen")).AgentScreen }));
 const PlanningScreen = lazy(async () => ({ default: (await planningModule()).PlanningScreen }));
 const SettingsDialog = lazy(async () => ({ default: (await settingsModule()).SettingsDialog }));
 const ToolsDialog = lazy(async () => ({ default: (await toolsModule()).ToolsDialog }));
@@ -38,24 +38,24 @@ export function App() {
 
   return (
     <ErrorBoundary>
-      <Suspense>
-        {route.screen === "plan" ? (
-          <EditorScreen planKey={route.key} />
-        ) : route.screen === "agent" ? (
-          <AgentScreen key={route.key} planKey={route.key} />
-        ) : route.screen === "shared" ? (
-          <LinkOpener key={route.packed} packed={route.packed} />
-        ) : planning ? (
-          <PlanningScreen {...planning} />
-        ) : (
-          <StartScreen />
-        )}
-      </Suspense>
-      <Suspense>{settingsOpen && <SettingsDialog />}</Suspense>
-      <Suspense>{toolsOpen && <ToolsDialog />}</Suspense>
-      <StorageNotice />
-      <FileDrop onFiles={openFiles} />
-      <Toaster />
+      <TokenGate>
+        <Suspense>
+          {route.screen === "plan" ? (
+            <EditorScreen planKey={route.key} />
+          ) : route.screen === "shared" ? (
+            <LinkOpener key={route.packed} packed={route.packed} />
+          ) : planning ? (
+            <PlanningScreen {...planning} />
+          ) : (
+            <StartScreen />
+          )}
+        </Suspense>
+        <Suspense>{settingsOpen && <SettingsDialog />}</Suspense>
+        <Suspense>{toolsOpen && <ToolsDialog />}</Suspense>
+        <StorageNotice />
+        <FileDrop onFiles={openFiles} />
+        <Toaster />
+      </TokenGate>
     </ErrorBoundary>
   );
 }

@@ -1,8 +1,9 @@
 import { ReactFlowProvider } from "@xyflow/react";
-import { use, useEffect } from "react";
+import { startTransition, use, useEffect, useReducer } from "react";
+import { libraryConnection } from "../../browser/library-connection";
 import { shownAnswerOf } from "../../engine/status/shown-answer";
 import { isWatched } from "../../engine/status/watched";
-import { pendingRequestOf } from "../../external/supervision/agent-plan-summary";
+import { pendingRequestOf } from "../../external/supervision/phase";
 import { tabTitleOf } from "../../insights/run-news";
 import { titleOf } from "../../plan/schema";
 import { Announcer } from "../editor/Announcer";
@@ -10,13 +11,13 @@ import { CommandTableContext } from "../editor/command-table";
 import { EditorContext, useEditor, useView } from "../editor/editor";
 import { StreamContext } from "../editor/stream-store";
 import { AgentNotice } from "../external/agent/AgentNotice";
-import { WAITING_FOR_USER } from "../external/agent/agent-labels";
 import { OutcomePanel } from "../external/agent/OutcomePanel";
 import { FollowNotice } from "../external/follow/FollowNotice";
 import { NoteBar } from "../external/supervision/Notes";
 import { showToast } from "../kit/toast";
 import { Workspace } from "../kit/Workspace";
 import { ImportNotice } from "../library/import/ImportNotice";
+import { useMarkSeen } from "../library/list/use-mark-seen";
 import { TemplateNotice } from "../library/templates/TemplateNotice";
 import { VersionsPanel } from "../library/versions/VersionsPanel";
 import { SavedSearchNotice } from "../planning/exploring/SavedSearchNotice";
@@ -28,6 +29,9 @@ import { QuestionsNotice } from "../planning/questions/PlanQuestions";
 import { ConversationBar } from "../planning/revise/ConversationBar";
 import { AnswerPanel } from "../running/answer/AnswerPanel";
 import { BudgetNotice } from "../running/budget/BudgetNotice";
+import { ReviewNotices } from "../running/coding/review/ReviewNotices";
+import { GrantSlot } from "../running/coding/setup/GrantSlot";
+import { PageRunNotice } from "../running/coding/setup/PageRunNotice";
 import { RehearsalNotice } from "../running/rehearsal/RehearsalNotice";
 import { RehearsalPanel } from "../running/rehearsal/RehearsalPanel";
 import { playerOf, useIsRehearsing } from "../running/rehearsal/use-player-state";
@@ -40,14 +44,28 @@ import { COMMANDS } from "./commands/commands";
 import { useShortcuts } from "./commands/use-shortcuts";
 import { Inspector } from "./inspector/Inspector";
 import { RunNotice, SampleNotice } from "./Notices";
-import { closeIdleEditors, editorFor } from "./open-editors";
+import { closeIdleEditors, editorFor, forgetFailure } from "./open-editors";
 import { Stage } from "./Stage";
 import { StageBar } from "./StageBar";
 import { TopBar } from "./TopBar";
 
 export function EditorScreen({ planKey }: { planKey: string }) {
+  const [, renderAgain] = useReducer((renders: number) => renders + 1, 0);
   const { editor, error } = use(editorFor(planKey));
   useEffect(() => void closeIdleEditors(planKey), [planKey]);
+  // A link may be followed before its plan exists or while the server is away, so try again when it is listed anew.
+  useEffect(() => {
+    if (error === undefined) return;
+    const stop = libraryConnection.state.subscribe(({ plans }, before) => {
+      if (!plans?.has(planKey) || plans.get(planKey) === before.plans?.get(planKey)) return;
+      forgetFailure(planKey);
+      startTransition(renderAgain);
+    });
+    return () => {
+      stop();
+      forgetFailure(planKey);
+    };
+  }, [planKey, error]);
   if (!editor) return <CannotOpen reason={error} />;
   return (
     <EditorContext key={planKey} value={editor}>
@@ -68,6 +86,7 @@ function OpenPlan() {
   const watched = useView(({ state }) => isWatched(state));
   const tabTitle = useTabTitle();
   useShortcuts(editor);
+  useMarkSeen();
   useEffect(() => {
     const listeners = new AbortController();
     document.addEventListener("visibilitychange", () => editor.commitTyping(), listeners);
@@ -93,7 +112,9 @@ function OpenPlan() {
           <AgentNotice />
           <ConsentNotice />
           {!watched && <SearchNotice />}
+          {!watched && <ReviewNotices />}
           <RunNotice />
+          <PageRunNotice />
           <ProposalNotice />
           {!watched && <QuestionsNotice />}
           <SavedSearchNotice />
@@ -108,6 +129,7 @@ function OpenPlan() {
     >
       <Stage />
       <Overlays />
+      <GrantSlot />
       <ThoughtsView />
     </Workspace>
   );
@@ -139,6 +161,6 @@ function Panel({ title }: { title: string }) {
 
 function useTabTitle(): string {
   return useView(({ state }) =>
-    pendingRequestOf(state) ? `${WAITING_FOR_USER} · ${titleOf(state.plan)}` : tabTitleOf(state),
+    pendingRequestOf(state) ? `Waiting for you · ${titleOf(state.plan)}` : tabTitleOf(state),
   );
 }

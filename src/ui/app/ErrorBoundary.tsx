@@ -1,5 +1,7 @@
-import { Component, type ReactNode } from "react";
+import { Component, type ReactNode, useEffect, useState } from "react";
 import { messageOf } from "../../base/text";
+import { libraryConnection } from "../../browser/library-connection";
+import { SERVER_UNREACHABLE } from "../../browser/local-server";
 import { Button } from "../kit/Button";
 import { ErrorScreen } from "../kit/ErrorScreen";
 
@@ -12,13 +14,21 @@ export class ErrorBoundary extends Component<{ children: ReactNode }, { cause?: 
   }
 
   override render() {
-    if (this.state.cause === undefined) return this.props.children;
-    return (
-      <ErrorScreen title="Planvas cannot show this screen">
-        <p className="wrap-anywhere">{this.state.cause}</p>
-        <p>Your plans are kept. Reload the page to go on.</p>
-        <Button onClick={() => location.reload()}>Reload</Button>
-      </ErrorScreen>
-    );
+    return this.state.cause === undefined ? this.props.children : <Failure cause={this.state.cause} />;
   }
+}
+
+function Failure({ cause }: { cause: string }) {
+  const [isAway] = useState(libraryConnection.isLost);
+  useEffect(() => {
+    // A browser does not fetch a module again once that has failed.
+    if (isAway) void libraryConnection.whenBack().then(() => location.reload());
+  }, [isAway]);
+  return (
+    <ErrorScreen title="Planvas cannot show this screen">
+      <p className="wrap-anywhere">{isAway ? SERVER_UNREACHABLE : cause}</p>
+      <p>Your plans are kept. {isAway ? "This page then reloads by itself." : "Reload the page to go on."}</p>
+      {!isAway && <Button onClick={() => location.reload()}>Reload</Button>}
+    </ErrorScreen>
+  );
 }

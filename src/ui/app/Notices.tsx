@@ -1,5 +1,8 @@
 import { useState } from "react";
+import { useStore } from "zustand";
 import { quote } from "../../base/text";
+import { libraryConnection } from "../../browser/library-connection";
+import { isServedLocally, SERVER_UNREACHABLE } from "../../browser/local-server";
 import type { Decision } from "../../engine/journal/decisions";
 import { MERGE } from "../../engine/journal/events";
 import { type OutcomeRecord, rejectedAnswerOf } from "../../engine/journal/outcome-history";
@@ -7,20 +10,26 @@ import { isActive, type PlanState } from "../../engine/journal/state";
 import { closingJob } from "../../engine/scheduler/decide";
 import { keepMergedReply } from "../../engine/scheduler/outcome-edits";
 import { answerOf } from "../../engine/status/answer";
+import { awaitsReview } from "../../engine/status/coding-status";
 import { TOO_LARGE_MESSAGE } from "../../engine/status/file-size";
 import { finishedTrial, whyRunIsStuck } from "../../engine/status/progress";
-import { hasFailed, waitsForPerson } from "../../engine/status/subtask-status";
+import { failedDeliveryCheck } from "../../engine/status/shown-change";
+import { hasFailed, needsModel, waitsForPerson } from "../../engine/status/subtask-status";
+import { isCodingPlan } from "../../plan/coding";
 import { graphOf } from "../../plan/graph";
 import { type Subtask, titleOf } from "../../plan/schema";
 import { joinedParts } from "../../plan/sections";
 import { coverage } from "../../planning/policies/coverage";
 import { useEditor, useView } from "../editor/editor";
 import { Notice, type NoticeProps } from "../kit/Notice";
+import { FileNotices } from "../library/list/FileNotices";
 import { StorageWarning } from "../library/list/StorageWarning";
 import { ComparisonNotice } from "../library/versions/ComparisonNotice";
 import { useVersionComparison } from "../library/versions/use-comparison";
+import { CODING_SETUP_COMMANDS } from "../running/coding/setup/setup-commands";
 import { useIsRehearsing } from "../running/rehearsal/use-player-state";
 import { PastNotice } from "../running/timeline/PastNotice";
+import { FailureWithOutput } from "../running/tool-calls/ProgramOutput";
 import { openSettings } from "../settings/models/model-settings";
 
 interface RunMessage {
@@ -40,6 +49,7 @@ function runMessageOf(state: PlanState): RunMessage | undefined {
   if (run.phase !== "ended") {
     if (unjudged) return { tone: "info", text: "Judging how much of the goal the answer covers…" };
     if (isActive(executions.get(MERGE))) {
+      if (isCodingPlan(plan)) return { tone: "info", text: "Putting the subtasks' work together on one branch…" };
       const isJoined = joinedParts(plan).length > 0;
       return {
         tone: "info",
@@ -55,6 +65,10 @@ function runMessageOf(state: PlanState): RunMessage | undefined {
     case "over-budget":
       return undefined;
     case "fault": {
+      // It has a notice of its own, with the check's output.
+      if (failedDeliveryCheck(state)) return undefined;
+      if (lostItsServer(state))
+        return { tone: "warning", text: "The run stopped when the local server went away. Finished work is kept." };
       const rejected = rejectedAnswerOf(state.outcomes, plan);
       return { tone: "error", text: `The run stopped. ${ending.message}`, inSettings: true, rejected };
     }
@@ -63,10 +77,12 @@ function runMessageOf(state: PlanState): RunMessage | undefined {
     case "interrupted":
       return {
         tone: "warning",
-        text: "The run was interrupted when its tab closed or reloaded. Finished work is kept.",
+        text: `The run was interrupted when ${isServedLocally() ? "Planvas stopped" : "its tab closed or reloaded"}. Finished work is kept.`,
       };
     case "paused":
     case "stopped":
+      // The notice about the review has the way on.
+      if (plan.subtasks.some(({ id }) => awaitsReview(state, id))) return undefined;
       return { tone: "info", text: `The run is ${ending.why}. Finished work is kept.` };
     case "unfinished": {
       const trial = finishedTrial(state);
@@ -78,13 +94,20 @@ function runMessageOf(state: PlanState): RunMessage | undefined {
   }
 }
 
+function lostItsServer({ run }: PlanState): boolean {
+  return run?.phase === "ended" && run.ending.why === "fault" && run.ending.message.includes(SERVER_UNREACHABLE);
+}
+
 export function RunNotice() {
+  const isAway = useStore(libraryConnection.state, ({ status }) => status === "lost");
+  const stoppedRun = useView(({ state }) => lostItsServer(state));
   const past = useView((view) => view.past !== undefined);
   const comparing = useVersionComparison() !== undefined;
   return (
     <>
-      <StorageWarning />
-      <RunStatusNotice />
+      <StorageWarning stoppedRun={stoppedRun} />
+      <FileNotices />
+      {!(isAway && stoppedRun) && <RunStatusNotice />}
       <UnjudgedNotice />
       {past && (comparing ? <ComparisonNotice /> : <PastNotice />)}
     </>
@@ -100,17 +123,24 @@ function RunStatusNotice() {
   const rehearsing = useIsRehearsing();
   if (!message || rehearsing || dismissed === state.run) return null;
   const { tone, text, about, inSettings, rejected } = message;
+  const isCoding = isCodingPlan(state.plan);
+  const needsModelSettings = !isCoding || needsModel(state.plan);
   const keep = async () => {
     if (rejected && (await editor.edit(keepMergedReply(rejected)))) editor.showPanel("answer");
   };
   const actions = [
     about && { label: "Show", onClick: () => editor.show(about.id) },
     rejected && { label: "Keep the reply", onClick: () => editor.perform(keep) },
-    inSettings && { label: "Open Settings", onClick: openSettings },
+    inSettings && needsModelSettings && { label: "Open Settings", onClick: openSettings },
+    inSettings &&
+      isCoding && {
+        label: "Change what may run",
+        onClick: () => editor.perform(CODING_SETUP_COMMANDS.changeGrant.run),
+      },
   ];
   return (
     <Notice banner tone={tone} actions={actions} onDismiss={() => setDismissed(state.run)}>
-      {text}
+      {isCoding ? <FailureWithOutput text={text} /> : text}
     </Notice>
   );
 }

@@ -1,15 +1,26 @@
 import { BookOpenText, Check, Pause, Play, RefreshCw, Square } from "lucide-react";
 import { type MouseEvent, useId, useRef } from "react";
 import { count } from "../../base/text";
-import { isRunning } from "../../engine/journal/state";
+import { isRunning, type PlanState } from "../../engine/journal/state";
 import { endRun, pauseRun } from "../../engine/scheduler/actions";
+import { isMeantForAgent } from "../../engine/status/coding-setup";
+import { awaitsReview, requestsAwaitingUser } from "../../engine/status/coding-status";
 import { keptOutcomesText } from "../../engine/status/fresh-run";
 import { maxSubtasksToRun, previewRun, previewText } from "../../engine/status/run-preview";
 import { resumesUpTo } from "../../engine/status/scope";
+import { failedDeliveryCheck } from "../../engine/status/shown-change";
+import { isCodingPlan } from "../../plan/coding";
 import { type Editor, useEditor, useView } from "../editor/editor";
 import { Button } from "../kit/Button";
 import { runOptionsOf } from "../running/rerun/run-options";
 import { approveAndRun, approveHeld, runApproved, runFresh } from "../running/run/run-commands";
+
+/** The notice that asks for the decision has the screen's primary button. */
+function awaitsCodingDecision(state: PlanState): boolean {
+  if (!isCodingPlan(state.plan)) return false;
+  if (requestsAwaitingUser(state).length > 0 || failedDeliveryCheck(state)) return true;
+  return state.plan.subtasks.some(({ id }) => awaitsReview(state, id));
+}
 
 /** One primary button, whose action depends on the run's phase, and at most two secondary buttons. */
 export function RunControls() {
@@ -21,6 +32,8 @@ export function RunControls() {
   const on = (command: (editor: Editor) => unknown) => (click: MouseEvent) =>
     click.detail < 2 && editor.perform(command);
   const { held, answered, unjudged, approvedWork, mayApproveAndRun, mayResume, mayRunFresh } = runOptionsOf(state);
+  const showsBranch = useView(({ panel }) => panel === "answer" && answered && isCodingPlan(state.plan));
+  const tone = showsBranch || awaitsCodingDecision(state) ? "plain" : "primary";
 
   // The primary button has the same React key in every phase, so that it keeps the focus.
   if (isRunning(state)) {
@@ -34,7 +47,7 @@ export function RunControls() {
       <Button key="pause" icon={Pause} iconOnlyWhenNarrow disabled={pausing} onClick={on(({ live }) => pauseRun(live))}>
         {pausing ? "Pausing…" : "Pause"}
       </Button>,
-      <Button key="primary" tone="primary" icon={Square} onClick={on(({ live }) => endRun(live, "stopped"))}>
+      <Button key="primary" tone={tone} icon={Square} onClick={on(({ live }) => endRun(live, "stopped"))}>
         Stop
       </Button>,
     ];
@@ -64,7 +77,7 @@ export function RunControls() {
       <Button
         key="primary"
         ref={answerButton}
-        tone="primary"
+        tone={tone}
         icon={BookOpenText}
         onClick={() => editor.showPanel("answer")}
       >
@@ -76,7 +89,7 @@ export function RunControls() {
   const resumes = mayResume && held.length === 0;
   const preview = previewRun(state, resumes ? resumesUpTo(state) : undefined);
   const [least, most] = [preview.certain.length, maxSubtasksToRun(preview)];
-  const counted = most + preview.reused.length > 0;
+  const counted = most + preview.reused.length > 0 && !isMeantForAgent(state);
   const text = counted ? previewText(preview) : undefined;
   return [
     approvedWork && held.length > 0 && (
@@ -86,7 +99,7 @@ export function RunControls() {
     ),
     <Button
       key="primary"
-      tone="primary"
+      tone={tone}
       icon={Play}
       className={`relative ${resumes ? "" : "max-sm:[&>svg]:hidden"}`}
       disabled={!mayApproveAndRun}
@@ -94,7 +107,7 @@ export function RunControls() {
       aria-describedby={text && description}
       onClick={on(resumes ? runApproved : approveAndRun)}
     >
-      {resumes ? "Resume" : "Approve and run"}
+      {resumes ? "Resume" : isMeantForAgent(state) ? "Run with an agent" : "Approve and run"}
       {/* The count is only a description, so that the button's accessible name stays the same. */}
       {counted && (
         <span

@@ -3,8 +3,10 @@ import { type Entry, targetOf } from "../../engine/journal/events";
 import { viewOfItem } from "../../engine/journal/items/items";
 import type { PlanState } from "../../engine/journal/state";
 import { CALL_STATUS_LABELS, revealHiddenCharacters } from "../../engine/journal/tool-calls/describe-call";
+import { awaitsReview } from "../../engine/status/coding-status";
 import { finishedText } from "../../engine/status/progress";
 import { itemNews } from "../../insights/item-news";
+import { permissionQuestionText, reviewQuestionText } from "../../insights/permission-text";
 import { consentQuestionText } from "../../insights/tool-use-summary";
 import { graphOf } from "../../plan/graph";
 import { titleOf } from "../../plan/schema";
@@ -25,6 +27,9 @@ function sentenceFor(state: PlanState, entry: Entry): string | undefined {
   }
   if (entry.type === "run-ended" && entry.ending.why === "finished") return finishedText(plan);
   if (entry.type === "evaluated") return entry.round.reason;
+  if (entry.type === "permission-asked")
+    return `${permissionQuestionText(plan, entry.target, entry.request)}. Allow or deny it above the plan.`;
+  if (entry.type === "drafted" && awaitsReview(state, entry.target)) return reviewQuestionText(plan, entry.target);
   const target = targetOf(entry);
   const subtask = typeof target === "string" ? graphOf(plan).get(target) : undefined;
   if (subtask && entry.type === "decided") return `${titleOf(subtask)}: ${decisionText(entry.decision)}`;

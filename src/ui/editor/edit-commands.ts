@@ -6,6 +6,7 @@ import { cardAt, centreOf, contains } from "../../layout/card-box";
 import { positionAfter, positionsOf } from "../../layout/free-space";
 import { framesOf, placedAmong } from "../../layout/groups";
 import { placementOps } from "../../layout/place-new-cards";
+import { newSubtaskFields } from "../../plan/coding";
 import * as edits from "../../plan/edits";
 import { type Dependency, graphOf } from "../../plan/graph";
 import { applyOps } from "../../plan/ops";
@@ -28,7 +29,7 @@ function newSubtask(dependsOn: string[], group: string[] = []): Subtask {
 }
 
 /** Applies an edit that adds one subtask, positions its card, and focuses its name field. */
-async function addAndName(editor: Editor, id: string, edit: edits.Edit, near?: Position): Promise<void> {
+export async function addAndName(editor: Editor, id: string, edit: edits.Edit, near?: Position): Promise<void> {
   const placed: edits.Edit = (plan) => {
     const change = edit(plan);
     const after = applyOps(plan, change.ops).plan;
@@ -49,14 +50,14 @@ export function addSubtask(editor: Editor, after: readonly Subtask[] = [], at?: 
   return addAndName(
     editor,
     subtask.id,
-    edits.addSubtask(subtask),
+    edits.addSubtask({ ...subtask, ...newSubtaskFields(editor.plan) }),
     chosen ?? editor.camera?.centre() ?? positionAfter([]),
   );
 }
 
 export function insertSubtask(editor: Editor, dependency: Dependency): Promise<void> {
   const ends = [dependency.from, dependency.to].flatMap((id) => graphOf(editor.plan).get(id) ?? []);
-  const subtask = newSubtask([], sharedGroup(ends));
+  const subtask = { ...newSubtask([], sharedGroup(ends)), ...newSubtaskFields(editor.plan) };
   return addAndName(editor, subtask.id, edits.insertSubtask(subtask, dependency));
 }
 

@@ -90,3 +90,30 @@ test("deleting keys in a text field remove only text", async ({ editor }) => {
   }
   expect(arrows(await editor.export())).toBe("a>b");
 });
+
+test("the Enter that confirms IME input submits nothing", async ({ editor, model }) => {
+  const confirmComposition = async (field) => {
+    await field.fill("旅行");
+    await field.dispatchEvent("keydown", { key: "Enter", isComposing: true });
+    await field.dispatchEvent("keydown", { key: "Enter", isComposing: false, keyCode: 229 });
+    await expect(field).toBeFocused();
+    await field.press("Enter");
+  };
+  model.on("plan", JSON.stringify(plan("a")));
+  await editor.field("Goal").fill("旅");
+  await editor.field("Goal").dispatchEvent("keydown", { key: "Enter", isComposing: true });
+  await editor.field("Goal").dispatchEvent("keydown", { key: "Enter", keyCode: 229 });
+  await editor.button("Settings").click();
+  await editor.button("Close").click();
+  expect(model.requests).toEqual([]);
+  await editor.field("Goal").fill("旅行");
+  await editor.field("Goal").press("Enter");
+
+  await editor.button("Approve and run").waitFor();
+  await editor.select("a");
+  for (const label of ["Name", "Plan title"]) {
+    await confirmComposition(editor.field(label));
+    await expect(editor.field(label)).not.toBeFocused();
+  }
+  expect(await editor.export()).toMatchObject({ name: "旅行", description: "旅行", subtasks: [{ name: "旅行" }] });
+});

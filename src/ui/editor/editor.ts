@@ -1,6 +1,6 @@
 import { createContext, useContext } from "react";
 import { createStore, type StoreApi, useStore } from "zustand";
-import { watchRunner } from "../../browser/run-lock";
+import { runHost } from "../../browser/run-host";
 import { stashUnsavedChanges } from "../../browser/unsaved-changes";
 import type { Entry } from "../../engine/journal/events";
 import type { LivePlan } from "../../engine/journal/live-plan";
@@ -70,11 +70,11 @@ export class Editor {
     this.view = createStore<View>(() => ({ state, selection: EMPTY_SELECTION, panel }));
     // A toast about the last edit, such as an offer to restore, no longer applies after the next edit.
     this.history = new History(live, () => showToast(undefined));
-    this.streams = new StreamStore(key);
+    this.streams = new StreamStore(key, live);
     this.throttle = new RenderThrottle(live, () => this.render());
     const cleanups = [
       live.subscribe((_, entries) => this.onEntries(entries)),
-      watchRunner(key, live, showError),
+      runHost.watch(key, live, showError),
       this.history.close,
       this.streams.close,
       live.close,

@@ -5,7 +5,7 @@ import { rememberToken } from "../../browser/local-server";
 
 type Route =
   | { screen: "start" | "planning" }
-  | { screen: "plan" | "agent"; key: string }
+  | { screen: "plan"; key: string }
   /** With an `id`, the file is followed. */
   | { screen: "served-file"; id?: string }
   | { screen: "shared"; packed: string };
@@ -19,10 +19,6 @@ export function planLink(key: string): string {
   return `#/plan/${key}`;
 }
 
-export function agentPlanLink(key: string): string {
-  return `#/agent/${key}`;
-}
-
 /** The page was opened with no route, as opposed to reloaded on the start page or opened on a plan. */
 export const openedWithoutRoute = /^(#token=[^&]*)?$/.test(location.hash);
 
@@ -32,15 +28,14 @@ function readRoute(): Route {
   if (token) {
     rememberToken(token);
     // Remove the token from the address bar and the history, where it could be copied along with a link.
-    const agentPlan = launch.get("agent");
-    history.replaceState(null, "", agentPlan ? agentPlanLink(agentPlan) : START_LINK);
+    const plan = launch.get("agent") ?? launch.get("plan");
+    history.replaceState(null, "", plan ? planLink(plan) : START_LINK);
     if (launch.has("file")) return { screen: "served-file", id: launch.get("file") || undefined };
   }
   if (location.hash.startsWith(SHARED_LINK_PREFIX))
     return { screen: "shared", packed: location.hash.slice(SHARED_LINK_PREFIX.length) };
-  const agentPlan = /^#\/agent\/([\w-]+)$/.exec(location.hash)?.[1];
-  if (agentPlan) return { screen: "agent", key: agentPlan };
-  const key = /^#\/plan\/([\w-]+)$/.exec(location.hash)?.[1];
+  // `planvas mcp` gives agents the second form.
+  const key = /^#\/(?:plan|agent)\/([\w-]+)$/.exec(location.hash)?.[1];
   return key ? { screen: "plan", key } : { screen: location.hash === PLANNING_LINK ? "planning" : "start" };
 }
 

@@ -1,9 +1,8 @@
 import { createContext, useContext } from "react";
 import { createStore, useStore } from "zustand";
-import { broadcast } from "../../browser/broadcast";
+import { openStreams, type StreamChannel } from "../../browser/run-streams";
 import type { Target } from "../../engine/journal/events";
-
-type Texts = [Target, string][];
+import type { LivePlan } from "../../engine/journal/live-plan";
 
 interface StreamState {
   streams: ReadonlyMap<Target, string>;
@@ -12,7 +11,6 @@ interface StreamState {
 }
 
 const FLUSH_MS = 80;
-const channel = broadcast<{ key: string; streams: Texts; statuses?: Texts }>("planvas-streams");
 
 /**
  * Text that is not yet part of the plan: what models are streaming or doing, and the name being typed.
@@ -21,18 +19,19 @@ const channel = broadcast<{ key: string; streams: Texts; statuses?: Texts }>("pl
 export class StreamStore {
   readonly store = createStore<StreamState>(() => ({ streams: new Map() }));
   readonly close: () => void;
+  private readonly channel: StreamChannel;
   private readonly unflushed = new Map<Target, string>();
   private readonly unflushedStatuses = new Map<Target, string>();
 
-  /** Streams are broadcast, so that other tabs with this plan open show the same text as the tab that runs it. */
-  constructor(private readonly key: string) {
-    this.close = channel.listen((message) => {
-      if (message.key !== key) return;
+  /** Every page with this plan open shows the same text, wherever the plan runs. */
+  constructor(key: string, live: LivePlan) {
+    this.channel = openStreams(key, live, (streamed) => {
       this.store.setState(({ streams, statuses = [] }) => ({
-        streams: new Map([...streams, ...message.streams]),
-        statuses: new Map([...statuses, ...(message.statuses ?? [])]),
+        streams: new Map([...streams, ...streamed.streams]),
+        statuses: new Map([...statuses, ...(streamed.statuses ?? [])]),
       }));
     });
+    this.close = this.channel.close;
   }
 
   stream = (target: Target, text: string): void => {
@@ -64,8 +63,7 @@ export class StreamStore {
   }
 
   private flush(): void {
-    if (this.hasUnflushed)
-      channel.post({ key: this.key, streams: [...this.unflushed], statuses: [...this.unflushedStatuses] });
+    if (this.hasUnflushed) this.channel.post({ streams: [...this.unflushed], statuses: [...this.unflushedStatuses] });
     this.unflushed.clear();
     this.unflushedStatuses.clear();
   }

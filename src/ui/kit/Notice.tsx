@@ -24,14 +24,16 @@ export interface NoticeProps {
   onDismiss?(): void;
   /** Spans the screen, under the top bar. */
   banner?: boolean;
+  /** Screen readers announce it at once, as they do an error. */
+  urgent?: boolean;
 }
 
-export function Notice({ tone, children, actions = [], control, onDismiss, banner }: NoticeProps) {
+export function Notice({ tone, children, actions = [], control, onDismiss, banner, urgent }: NoticeProps) {
   const { icon: Icon, tint, ink } = TONES[tone];
   const buttons = actions.flatMap((action) => action || []);
   return (
     <div
-      role={tone === "error" ? "alert" : "status"}
+      role={urgent || tone === "error" ? "alert" : "status"}
       className={`flex animate-fade items-start gap-2 py-2 ${tint} ${banner ? "border-b px-4 print:hidden" : "rounded-lg px-2.5"}`}
     >
       <Icon className={`mt-0.5 ${ink}`} />

@@ -1,3 +1,5 @@
+import { libraryConnection } from "../../browser/library-connection";
+
 const IDLE_MS = 3000;
 
 const firstInput = new Promise<unknown>((resolve) => {
@@ -11,7 +13,10 @@ const firstInput = new Promise<unknown>((resolve) => {
  * input: late enough not to delay that screen, and early enough to finish before the click.
  */
 export function preload<Module>(load: () => Promise<Module>): () => Promise<Module> {
-  // A failed preload is reported later, when the module is needed.
-  firstInput.then(load).catch(() => {});
+  // A failed preload is reported later, when the module is needed. It fails for good, so it waits for the server.
+  firstInput
+    .then(() => libraryConnection.whenBack())
+    .then(load)
+    .catch(() => {});
   return load;
 }

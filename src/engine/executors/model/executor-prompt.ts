@@ -27,6 +27,8 @@ export interface Assignment extends PromptRecipient {
   /** The user's feedback on the subtask's current outcome, if they asked for a redo. */
   redo?: string;
   now: number;
+  /** What its dependencies changed in a repository. */
+  diffs?: readonly PromptSection[];
   /** "open" while the model may call tools, and "closed" once it must answer. Absent if the subtask has no tools. */
   toolUse?: "open" | "closed";
   /** The tools that the subtask names but cannot use. Defaults to all that it names. */
@@ -57,7 +59,7 @@ export function executorMaterial(assignment: Assignment): PromptSection[] {
   // Feedback such as "shorter" means nothing without the outcome that it is about.
   const earlier: PromptSection[] =
     redo && subtask?.outcome ? [{ tag: "outcome", title: EARLIER_REPLY, text: subtask.outcome, priority: "high" }] : [];
-  return [...materialFor(assignment), ...earlier];
+  return [...materialFor(assignment), ...(assignment.diffs ?? []), ...earlier];
 }
 
 export function executorPrompt(

@@ -12,6 +12,7 @@ import { CALCULATOR } from "../../journal/tool-calls/calls";
 import { stripEchoedTag } from "../../reading/prompt-section";
 import { lastSubtasks } from "../../status/answer";
 import { joinStreamed } from "../../status/joined-answer";
+import { diffsOfDependencies } from "../coding/diff-material";
 import type { AutomaticExecutor, RunContext } from "../executor";
 import { isReadByUser } from "./executor-material";
 import { executorMaterial, executorPrompt, taskOf } from "./executor-prompt";
@@ -25,7 +26,7 @@ import { cannotCallToolsText, toolsFor } from "./tool-use/tool-access";
 import { unwrappedReply } from "./unwrapped-reply";
 
 export const modelExecutor: AutomaticExecutor = {
-  slots: (models) => models?.slots ?? 1,
+  pool: "model",
   async run(state, target, context) {
     const event = await execute(state, target, context);
     return withRecordedCaveats(event, context.currentState(), context);
@@ -48,6 +49,8 @@ async function execute(state: PlanState, target: Target, context: RunContext): P
   }
 
   const { assignment, model } = assignmentOf(state, target, { ...context, models });
+  if (context.coding && assignment.subtask)
+    assignment.diffs = await diffsOfDependencies(context.coding, plan, assignment.subtask);
   const onSetback: Question["onSetback"] = (message, waitMs) => {
     onText("");
     note({ type: "set-back", target, message, ...(waitMs && { waitMs: Math.round(waitMs) }) });

@@ -1,8 +1,8 @@
 import { graphOf } from "../../../plan/graph";
 import { omitUndefined } from "../../../plan/records";
 import type { Draft, PlanEvent } from "../../journal/events";
-import type { ItemStep } from "../../journal/items/events";
 import { viewOfItem } from "../../journal/items/items";
+import { stepOfItem } from "../../journal/items/step-of-item";
 import { NEW_EXECUTION, type PlanState } from "../../journal/state";
 import { CALCULATOR } from "../../journal/tool-calls/calls";
 import { whyToolsFailed } from "../../journal/tool-calls/failures";
@@ -24,10 +24,6 @@ const MAX_ATTEMPTS = 3;
 export interface ItemJob {
   target: string;
   key: string;
-}
-
-export function stepOfItem({ target, key }: ItemJob, step: PlanEvent): PlanEvent {
-  return { type: "item-step", target, key, step: step as ItemStep };
 }
 
 /** Fills in one item of a `forEach` subtask. Returns the event that ends the job: a result, or a request for consent. */

@@ -22,6 +22,8 @@ import { EXPORT_COMMANDS } from "../../library/sharing/export-commands";
 import { TEMPLATE_COMMANDS } from "../../library/templates/template-commands";
 import { VERSION_COMMANDS } from "../../library/versions/version-commands";
 import { REVISE_COMMANDS } from "../../planning/revise/revise-commands";
+import { DIFF_COMMANDS } from "../../running/coding/review/review-commands";
+import { CODING_SETUP_COMMANDS } from "../../running/coding/setup/setup-commands";
 import { ESTIMATE_COMMANDS } from "../../running/estimate/estimate-commands";
 import { NOTIFICATION_COMMANDS } from "../../running/notifications/notifications";
 import { REHEARSAL_COMMANDS } from "../../running/rehearsal/rehearsal-commands";
@@ -156,6 +158,8 @@ export const COMMANDS = {
   ...NAVIGATION_COMMANDS,
   ...REVISE_COMMANDS,
   ...RERUN_COMMANDS,
+  ...CODING_SETUP_COMMANDS,
+  ...DIFF_COMMANDS,
   ...ESTIMATE_COMMANDS,
   ...REHEARSAL_COMMANDS,
   ...NOTIFICATION_COMMANDS,

@@ -1,4 +1,5 @@
 import { count } from "../../../base/text";
+import { isWatched } from "../../../engine/status/watched";
 import { graphOf } from "../../../plan/graph";
 import { titleOf } from "../../../plan/schema";
 import { CommandButton } from "../../editor/CommandButton";
@@ -8,6 +9,7 @@ import { PanelHeader, SidePanel } from "../../kit/Workspace";
 import { cardFactsOf } from "../../views/canvas/card-facts";
 import { StateLabel } from "../../views/canvas/StateLabel";
 import { Section } from "../../views/inspector/fields";
+import { DoneBy } from "./DoneBy";
 import { PlanFields } from "./PlanFields";
 import { SelectionActions } from "./SelectionActions";
 import { SubtaskFields } from "./SubtaskFields";
@@ -45,6 +47,7 @@ export function Inspector() {
               {subtasks.length > 12 && <li className="text-muted">and {subtasks.length - 12} more</li>}
             </ul>
             <SelectionActions state={state} subtasks={subtasks} />
+            {!isWatched(state) && <DoneBy state={state} subtasks={subtasks} />}
           </Section>
         ) : (
           <PlanFields state={state} />

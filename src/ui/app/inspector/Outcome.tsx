@@ -7,6 +7,8 @@ import { currentOutcomeRecord, rejectedReplyOf } from "../../../engine/journal/o
 import { type Execution, isActive, type PlanState } from "../../../engine/journal/state";
 import { mayPin } from "../../../engine/scheduler/outcome-edits";
 import { bareReason, caveatsOf, hasOwnLabel, isBestEffort } from "../../../engine/status/caveats";
+import { whyNotAllowed } from "../../../engine/status/coding-setup";
+import { awaitsReview } from "../../../engine/status/coding-status";
 import { waitingDraft } from "../../../engine/status/current-execution";
 import { linkCheckForOutcome } from "../../../engine/status/link-check";
 import { awaitsDecision } from "../../../engine/status/proposals";
@@ -17,7 +19,7 @@ import { reviseSubtask } from "../../../plan/edits";
 import { graphOf } from "../../../plan/graph";
 import { type Subtask, titleOf } from "../../../plan/schema";
 import { sourcesOf } from "../../../plan/sources";
-import { kindOf } from "../../../plan/subtask-kind";
+import { kindOf, worksInRepository } from "../../../plan/subtask-kind";
 import { useEditor } from "../../editor/editor";
 import { useStreamedText, useStreamStatus } from "../../editor/stream-store";
 import { Button } from "../../kit/Button";
@@ -27,6 +29,7 @@ import { Passages } from "../../planning/revise/Passages";
 import { CaveatList } from "../../running/answer/CaveatList";
 import { PinButton } from "../../running/rerun/PinButton";
 import { gridOf } from "../../running/rows/grid-rows";
+import { FailureWithOutput } from "../../running/tool-calls/ProgramOutput";
 import { CheckedMarkdown, SourceList } from "../../running/tool-calls/Sources";
 import { Section, TextField } from "../../views/inspector/fields";
 import { RejectedReply } from "./RejectedReply";
@@ -50,13 +53,18 @@ export function StatusNotice({ state, subtask }: Props) {
     );
   }
   if (subtask.state === "ABANDONED") {
-    return subtask.reason ? <Notice tone={hasFailed(subtask) ? "error" : "info"}>{subtask.reason}</Notice> : null;
+    const { reason } = subtask;
+    if (!reason) return null;
+    if (!hasFailed(subtask)) return <Notice tone="info">{reason}</Notice>;
+    return <Notice tone="error">{worksInRepository(subtask) ? <FailureWithOutput text={reason} /> : reason}</Notice>;
   }
   if (blockedBy) {
     return (
       <Notice tone="warning">It waits for {quote(titleOf(blockedBy))}, which failed. Retry or abandon that one.</Notice>
     );
   }
+  const notAllowed = whyNotAllowed(state, subtask);
+  if (notAllowed) return <Notice tone="warning">{notAllowed} Approve shows all that would run.</Notice>;
   if (!stale) return null;
   return (
     <Notice tone="warning">
@@ -86,8 +94,13 @@ export function Outcome({ state, subtask }: Props) {
 
   const draft = waitingDraft(state, subtask);
   if (draft) {
+    const awaited = awaitsDecision(state, id)
+      ? "your decision"
+      : awaitsReview(state, id)
+        ? "your review"
+        : "its verdict";
     return (
-      <Section title={`Draft, awaiting ${awaitsDecision(state, id) ? "your decision" : "its verdict"}`}>
+      <Section title={`Draft, awaiting ${awaited}`}>
         <CheckedMarkdown text={draft} />
       </Section>
     );
@@ -101,7 +114,9 @@ export function Outcome({ state, subtask }: Props) {
   }
   // The grid of items already shows a table that is built from them.
   const hasGrid = gridOf(state, subtask) !== undefined;
-  if (isActive(execution)) return hasGrid ? null : <Streaming id={id} waitsFor={awaitedBy(execution)} />;
+  // Work in a repository has its transcript instead.
+  if (isActive(execution))
+    return hasGrid || execution.work ? null : <Streaming id={id} waitsFor={awaitedBy(execution)} />;
   const executor = EXECUTORS[kindOf(subtask).name];
   if ("complete" in executor && !done) {
     const markDone = () =>

@@ -1,6 +1,8 @@
 import { MERGE } from "../../../engine/journal/events";
 import type { PlanState } from "../../../engine/journal/state";
+import { isMeantForAgent } from "../../../engine/status/coding-setup";
 import { isWatched } from "../../../engine/status/watched";
+import { isCodingPlan } from "../../../plan/coding";
 import { revisePlan } from "../../../plan/edits";
 import { describeShape } from "../../../plan/shape";
 import { WatchedPlanFields } from "../../external/agent/WatchedPlanFields";
@@ -14,10 +16,12 @@ import { PlanQuestions } from "../../planning/questions/PlanQuestions";
 import { Assumptions } from "../../planning/revise/Assumptions";
 import { AnswerSoFar } from "../../planning/sections/AnswerSoFar";
 import { SectionList } from "../../planning/sections/SectionFields";
+import { GrantSummary } from "../../running/coding/setup/GrantSummary";
 import { PlanStrategy } from "../../running/strategy/PlanStrategy";
 import { RunReport } from "../../running/timeline/RunReport";
 import { CallDetails } from "../../views/inspector/CallDetails";
 import { Section, TextField } from "../../views/inspector/fields";
+import { CodingSlot } from "./CodingSlot";
 
 const TIPS = [
   ["Edit a subtask", "Click its card"],
@@ -35,7 +39,8 @@ export function PlanFields({ state }: { state: PlanState }) {
     <>
       {!watched && <PlanQuestions plan={plan} />}
       <RunReport state={state} />
-      {!watched && <AnswerSoFar state={state} />}
+      <CodingSlot state={state} />
+      {!watched && !isCodingPlan(plan) && <AnswerSoFar state={state} />}
       <Section>
         <TextField
           label="Goal"
@@ -46,7 +51,7 @@ export function PlanFields({ state }: { state: PlanState }) {
         <TextField
           commitsOnBlur
           label="Expected outcome"
-          placeholder={watched ? "How to tell that it is done" : "What the answer should be like"}
+          placeholder={watched || isCodingPlan(plan) ? "How to tell that it is done" : "What the answer should be like"}
           value={plan.expectedOutcome}
           edit={(expectedOutcome) => revisePlan({ expectedOutcome })}
         />
@@ -74,9 +79,10 @@ function RunFields({ state }: { state: PlanState }) {
   const merge = executions.get(MERGE);
   return (
     <>
+      {isCodingPlan(plan) && <GrantSummary state={state} />}
       <Inputs plan={plan} />
       <PlanFindings state={state} />
-      <SectionList plan={plan} />
+      {!isCodingPlan(plan) && <SectionList plan={plan} />}
       <Section>
         <TextField
           label="Approach"
@@ -91,7 +97,7 @@ function RunFields({ state }: { state: PlanState }) {
         </div>
       </Section>
       <PlanThoughts state={state} />
-      <PlanStrategy state={state} />
+      {!isMeantForAgent(state) && <PlanStrategy state={state} />}
       <PlanBackground state={state} />
       {merge && <CallDetails execution={merge} title="Prompt of the merge" />}
     </>

@@ -1,12 +1,13 @@
 import { useEffect, useRef } from "react";
 import type { PlanState } from "../../../engine/journal/state";
 import { isWatched } from "../../../engine/status/watched";
+import { isCodingPlan, runsCommand } from "../../../plan/coding";
 import { reviseSubtask } from "../../../plan/edits";
 import { forEachOf } from "../../../plan/for-each";
 import type { SubtaskPatch } from "../../../plan/ops";
 import { preservingGroupDetails } from "../../../plan/regroup";
 import type { Subtask } from "../../../plan/schema";
-import { callsModel, kindOf, SUBTASK_KINDS } from "../../../plan/subtask-kind";
+import { callsModel, worksInRepository } from "../../../plan/subtask-kind";
 import { useEditor, useView } from "../../editor/editor";
 import { useFieldDraft } from "../../editor/use-field-draft";
 import { SubtaskNotes } from "../../external/supervision/Notes";
@@ -27,6 +28,8 @@ import { Dependencies } from "../../views/inspector/Dependencies";
 import { DocumentUse } from "../../views/inspector/DocumentUse";
 import { Choice, ListField, Section, TextField } from "../../views/inspector/fields";
 import { GroupFields } from "../../views/inspector/GroupFields";
+import { CodingSlot } from "./CodingSlot";
+import { DoneBy } from "./DoneBy";
 import { Outcome, StatusNotice } from "./Outcome";
 import { SelectionActions } from "./SelectionActions";
 
@@ -39,6 +42,12 @@ const LISTS = [
   ["tools", "Tools", "Also those that are not connected here"],
   ["group", "Group", "Its phase, outermost first"],
 ] as const;
+
+/** An agent brings its own tools, and a command reads no instructions. */
+function listsOf(subtask: Subtask) {
+  if (!worksInRepository(subtask)) return LISTS;
+  return LISTS.filter(([field]) => (runsCommand(subtask) ? field === "group" : field !== "tools"));
+}
 
 export function SubtaskFields({ state, subtask }: { state: PlanState; subtask: Subtask }) {
   const editor = useEditor();
@@ -63,11 +72,12 @@ export function SubtaskFields({ state, subtask }: { state: PlanState; subtask: S
           value={subtask.expectedOutcome}
           edit={(expectedOutcome) => revise({ expectedOutcome })}
         />
-        {!isWatched(state) && <SectionField plan={state.plan} subtask={subtask} />}
+        {!isWatched(state) && !isCodingPlan(state.plan) && <SectionField plan={state.plan} subtask={subtask} />}
         <SelectionActions state={state} subtasks={[subtask]} />
         <SubtaskFindings state={state} subtask={subtask} />
         {state.supervision && <SubtaskNotes id={subtask.id} supervision={state.supervision} />}
       </Section>
+      <CodingSlot state={state} subtask={subtask} />
       {forEach && <ItemsSection state={state} subtask={subtask} forEach={forEach} />}
       <GroupFields plan={state.plan} subtask={subtask} />
       <SubtaskDecisions state={state} subtask={subtask} />
@@ -82,14 +92,9 @@ export function SubtaskFields({ state, subtask }: { state: PlanState; subtask: S
         <Dependencies plan={state.plan} subtask={subtask} />
         {!isWatched(state) && (
           <>
-            <Choice
-              label="Done by"
-              options={{ model: SUBTASK_KINDS.model.label, human: SUBTASK_KINDS.human.label }}
-              value={kindOf(subtask).name}
-              onChange={(assignee) => editor.edit(revise({ assignee }))}
-            />
+            <DoneBy state={state} subtasks={[subtask]} />
             {!forEach && callsModel(subtask) && <ItemSourceField plan={state.plan} subtask={subtask} />}
-            <ToolsField subtask={subtask} />
+            {!worksInRepository(subtask) && <ToolsField subtask={subtask} />}
           </>
         )}
       </Section>
@@ -102,13 +107,15 @@ export function SubtaskFields({ state, subtask }: { state: PlanState; subtask: S
             value={subtask.complexity ?? "medium"}
             onChange={(complexity) => editor.edit(revise({ complexity }))}
           />
-          <TextField
-            label="Persona"
-            placeholder="Who would do it best"
-            value={subtask.persona}
-            edit={(persona) => revise({ persona })}
-          />
-          {LISTS.map(([field, label, placeholder]) => (
+          {!runsCommand(subtask) && (
+            <TextField
+              label="Persona"
+              placeholder="Who would do it best"
+              value={subtask.persona}
+              edit={(persona) => revise({ persona })}
+            />
+          )}
+          {listsOf(subtask).map(([field, label, placeholder]) => (
             <ListField
               key={field}
               commitsOnBlur={field === "produces" || field === "consumes" || field === "tools"}

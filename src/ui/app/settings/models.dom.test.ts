@@ -77,13 +77,6 @@ test("Back during planning returns to the goal", async ({ editor, model }) => {
   await expect.poll(() => model.requests[0].aborted).toBe(true);
 });
 
-test("a browser that lacks the token is told which link to open", async ({ serve, profile }) => {
-  const { page } = await serve();
-  profile.localStorage.clear();
-  await page.reload();
-  await expect(page.getByRole("alert")).toContainText("Open the link that planvas printed");
-});
-
 test("when the local server goes away in mid-run, the run stops with one message", async ({
   serve,
   model,

@@ -16,7 +16,8 @@ import { Canvas } from "../../views/canvas/Canvas";
 import type { PlanningProgress } from "./planning";
 
 /** Shows the plan, or its tree of thoughts, as it streams in. It has the editor's layout, so nothing jumps after. */
-export function PlanningScreen({ goal, model, exploration, preview, setback, waiting, cancel }: PlanningProgress) {
+export function PlanningScreen(progress: PlanningProgress) {
+  const { goal, model, exploration, preview, setback, waiting, status, cancel } = progress;
   const state = useMemo(() => (preview?.subtasks.length ? initialState(preview) : undefined), [preview]);
   const tree =
     exploration &&
@@ -94,7 +95,9 @@ export function PlanningScreen({ goal, model, exploration, preview, setback, wai
             <span className="mt-1 h-2 rounded-full bg-line" />
             <span className="h-2 w-4/5 rounded-full bg-line" />
           </div>
-          {waiting ? WAITING_TEXT[waiting] : `Waiting for ${model.name}`}
+          <p className="max-w-full truncate px-4">
+            {waiting ? WAITING_TEXT[waiting] : (status ?? `Waiting for ${model.name}`)}
+          </p>
         </div>
       )}
     </Workspace>

@@ -1,13 +1,17 @@
+import { useQuery } from "@tanstack/react-query";
 import { FilePlus2, FileUp, Settings } from "lucide-react";
 import { lazy, Suspense, useEffect, useRef } from "react";
+import { useStore } from "zustand";
 import { isServedLocally } from "../../../browser/local-server";
+import { moveState } from "../../../browser/move-state";
 import { navigate, START_LINK, useRoute } from "../../editor/route";
 import { Button, IconButton } from "../../kit/Button";
 import { DocumentDrop } from "../../kit/FileDrop";
 import { Logo } from "../../kit/Logo";
 import { Notice } from "../../kit/Notice";
+import { preload } from "../../kit/preload";
 import { showError } from "../../kit/toast";
-import { Library } from "../../library/list/Library";
+import { useLiveLibrary } from "../../library/list/queries";
 import { Templates } from "../../library/templates/Templates";
 import { goalDocumentQueue } from "../../planning/background/goal-attachments";
 import { openSettings } from "../../settings/models/model-settings";
@@ -15,12 +19,38 @@ import { ExampleGallery } from "./ExampleGallery";
 import { GoalBox } from "./GoalBox";
 import { followServedFile, importFile, importServedFile, openFiles, startBlank, useImport } from "./new-plans";
 
-const AgentPlans = lazy(async () => ({ default: (await import("../../external/agent/AgentPlans")).AgentPlans }));
+const ServerNotices = lazy(async () => ({
+  default: (await import("../../external/agent/ServerNotices")).ServerNotices,
+}));
+const MoveNotice = lazy(async () => ({ default: (await import("../../library/list/MoveNotice")).MoveNotice }));
+
+// Also preloaded, as the server may have ended by the time that the user leaves a plan for the start page.
+const listsModule = preload(async () => {
+  const [{ Activity }, { Library }] = await Promise.all([
+    import("../../library/list/Activity"),
+    import("../../library/list/Library"),
+  ]);
+  return { Activity, Library };
+});
+
+/** Loaded beside the plans, once the goal box is up. Not with `lazy`, whose Suspense would hold them back for 300 ms. */
+const listsQuery = {
+  queryKey: ["lists"],
+  queryFn: listsModule,
+  staleTime: Infinity,
+  gcTime: Infinity,
+  throwOnError: true,
+};
 
 export function StartScreen() {
+  const { data: lists } = useQuery(listsQuery);
+  const hasMoveNews = useStore(moveState, ({ left, stuck, offered, moved }) =>
+    Boolean(left || stuck.length || offered || moved),
+  );
   const picker = useRef<HTMLInputElement>(null);
   const importError = useImport(({ error }) => error);
   const route = useRoute();
+  useLiveLibrary();
   useEffect(() => {
     if (route.screen !== "served-file") return;
     navigate(START_LINK);
@@ -52,11 +82,12 @@ export function StartScreen() {
         <IconButton icon={Settings} label="Settings" onClick={openSettings} />
       </header>
       <main className="mx-auto max-w-3xl px-4 pt-[6vh] pb-24">
+        {lists && <lists.Activity />}
         <h1 className="text-center text-[28px] leading-9 font-semibold tracking-tight sm:text-[34px] sm:leading-10">
           What do you want done?
         </h1>
         <p className="mx-auto mt-2.5 mb-8 max-w-md text-center text-[15px] leading-6 text-balance text-muted">
-          A model splits it into subtasks. You fix the plan and approve it, then watch it run in parallel.
+          Planvas splits it into subtasks. You fix the plan and approve it, then watch it run in parallel.
         </p>
         {importError && (
           <div className="mb-3">
@@ -66,7 +97,7 @@ export function StartScreen() {
         <DocumentDrop onFiles={goalDocumentQueue.add}>
           <GoalBox />
         </DocumentDrop>
-        <Suspense>{isServedLocally() && <AgentPlans />}</Suspense>
+        <Suspense>{isServedLocally() && <ServerNotices />}</Suspense>
         <ExampleGallery />
         <Templates />
 
@@ -74,7 +105,8 @@ export function StartScreen() {
           <h2 id="library" className="caption pl-1">
             Your plans
           </h2>
-          <Library importFile={importFile} />
+          <Suspense>{hasMoveNews && <MoveNotice />}</Suspense>
+          {lists && <lists.Library importFile={importFile} />}
         </section>
       </main>
     </div>

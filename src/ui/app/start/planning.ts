@@ -1,5 +1,6 @@
 import { create } from "zustand";
 import { systemClock } from "../../../base/clock";
+import { Refusal } from "../../../base/refusal";
 import { messageOf } from "../../../base/text";
 import { confirmLeavingDuring } from "../../../browser/confirm-leaving";
 import { withPositions } from "../../../browser/layout";
@@ -7,7 +8,7 @@ import { storePlan, unsavedWork } from "../../../browser/library";
 import { newId } from "../../../browser/new-id";
 import { preferences } from "../../../browser/preferences";
 import { metered } from "../../../llm/meter";
-import type { Model } from "../../../llm/model";
+import type { Model, Models } from "../../../llm/model";
 import type { Waiting } from "../../../llm/stream-reply";
 import { withWaitReporting } from "../../../llm/waiting";
 import type { Plan } from "../../../plan/schema";
@@ -15,6 +16,7 @@ import type { Exploration } from "../../../plan/thoughts";
 import { navigate, PLANNING_LINK, planLink, START_LINK, useRoute } from "../../editor/route";
 import { preload } from "../../kit/preload";
 import { clearAttachments, gatherBackground } from "../../planning/background/goal-attachments";
+import { type ChosenRepository, chosenRepository } from "../../running/requests/chosen-repository";
 import { chosenLength } from "../../running/strategy/LengthMenu";
 import { chosenApproach } from "../../running/strategy/mode";
 import { withLatestModels } from "../../settings/models/latest-models";
@@ -32,6 +34,8 @@ export interface PlanningProgress {
   preview?: Plan;
   setback?: string;
   waiting?: Waiting;
+  /** What the agent that plans is doing. */
+  status?: string;
   cancel(): void;
 }
 
@@ -65,10 +69,12 @@ export async function generatePlan(): Promise<void> {
     );
 
   try {
-    const [models, { makePlan }] = await Promise.all([currentModels(), plannerModule()]);
+    const chosen = chosenRepository();
+    const planner = chosen ? agentIn(chosen, (status) => show({ status })) : currentModels();
+    const [models, { makePlan }] = await Promise.all([planner, plannerModule()]);
     if (!models) return askForModel({ verb: "plan", resume: generatePlan });
     signal.throwIfAborted();
-    const approach = chosenApproach();
+    const approach = { ...chosenApproach(), ...(chosen && { exploration: undefined }) };
     usePlanning.setState({
       error: undefined,
       progress: { goal, model: models.planner, exploration: approach.exploration, cancel: () => controller.abort() },
@@ -82,11 +88,13 @@ export async function generatePlan(): Promise<void> {
       saved = { ...saved, ...update };
       if (current === controller) savedPlanning.set(saved);
     };
-    const tools = (await loadToolRegistry(signal)).tools();
-    const making = withLatestModels(models, (latest) =>
+    const tools = chosen ? [] : (await loadToolRegistry(signal)).tools();
+    const make = (latest: Models) =>
       makePlan(goal, {
         ...approach,
-        strategy: { ...approach.strategy, length: chosenLength() },
+        ...(chosen
+          ? { coding: { agent: chosen.agent, check: chosen.check, setup: chosen.setup } }
+          : { strategy: { ...approach.strategy, length: chosenLength() } }),
         background,
         progress: saved.search?.basis === basis ? saved.search.progress : undefined,
         onProgress: (progress) => save({ search: { basis, progress } }),
@@ -100,8 +108,8 @@ export async function generatePlan(): Promise<void> {
         signal,
         onPreview: latestOnly(async (preview) => show({ preview: await withPositions(preview) })),
         onSetback: (setback) => show({ setback }),
-      }),
-    );
+      });
+    const making = chosen ? make(models) : withLatestModels(models, make);
     // An exploration is saved after each call, so leaving the page needs no confirmation.
     const { plan } = await (approach.exploration ? making : confirmLeavingDuring(making));
     const key = await storePlan(await withPositions(plan), undefined, saved.spends);
@@ -118,6 +126,12 @@ export async function generatePlan(): Promise<void> {
       if (useRoute.getState().screen === "planning") navigate(START_LINK);
     }
   }
+}
+
+/** In a repository the agent plans, even if a model is set, since only it can read the code. */
+async function agentIn({ repository, agent }: ChosenRepository, onStatus: (status: string) => void): Promise<Models> {
+  if (!agent) throw new Refusal("Work in a repository needs a coding agent. Choose or install one first.");
+  return (await import("../../../browser/ask-agent")).modelsOfAgent({ repository, agent }, onStatus);
 }
 
 /** Handles one value at a time, and skips any that a newer value has superseded. */

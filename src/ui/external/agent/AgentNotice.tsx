@@ -10,7 +10,6 @@ import { useView } from "../../editor/editor";
 import { useAnnouncement } from "../../editor/use-announcement";
 import { Notice, type NoticeProps } from "../../kit/Notice";
 import { STATE_LABELS } from "../../views/canvas/state-labels";
-import { ConnectionNotice } from "./ConnectionNotice";
 import { OtherPlansNotice } from "./OtherPlansNotice";
 
 const ENDINGS: Record<Closing, string> = {
@@ -35,7 +34,6 @@ export function AgentNotice() {
           <bdi className="font-medium">{excerpt(supervision.agent, 60) || "The agent"}</bdi> {text}
         </Notice>
       )}
-      <ConnectionNotice />
       <OtherPlansNotice />
       <ProgressAnnouncer />
     </>

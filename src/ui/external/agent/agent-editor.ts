@@ -1,7 +1,8 @@
 import { systemClock } from "../../../base/clock";
-import { agentConnection } from "../../../browser/agent-connection";
+import { AgentJournal } from "../../../browser/agent-journal";
 import { withPositions } from "../../../browser/layout";
-import { ServedJournal } from "../../../browser/served-journal";
+import { libraryConnection } from "../../../browser/library-connection";
+import { migrateAgentPreferences } from "../../../browser/plan-preferences";
 import { applyStashedChanges } from "../../../browser/unsaved-changes";
 import { LivePlan } from "../../../engine/journal/live-plan";
 import type { PlanState } from "../../../engine/journal/state";
@@ -20,7 +21,7 @@ export class AgentEditor extends Editor {
   private constructor(
     key: string,
     live: LivePlan,
-    private readonly journal: ServedJournal,
+    private readonly journal: AgentJournal,
   ) {
     super(key, live);
     this.showPanel(endedWithOutcome(live.state) ? "answer" : "default");
@@ -35,13 +36,10 @@ export class AgentEditor extends Editor {
     });
   }
 
-  /** `key` names the editor in this page, and `planKey` the plan on the server. */
-  static async open(key: string, planKey: string): Promise<AgentEditor> {
-    const journal = new ServedJournal(planKey);
-    const live = await LivePlan.open(journal, systemClock).catch((error: unknown) => {
-      journal.close();
-      throw error;
-    });
+  static async open(key: string): Promise<AgentEditor> {
+    const journal = new AgentJournal(key);
+    const live = await LivePlan.open(journal, systemClock);
+    migrateAgentPreferences(key);
     await applyStashedChanges(key, live);
     await placeCards(live).catch(showError);
     void preloadLazyModules();
@@ -58,7 +56,7 @@ export class AgentEditor extends Editor {
   /** Commands queue behind unsent edits. Refuse them offline, or they would later act on a different selection. */
   override perform(command: (editor: Editor) => unknown): void {
     void this.commitTyping();
-    if (this.hasUnsentChanges && agentConnection.state.getState().status === "lost") {
+    if (this.hasUnsentChanges && libraryConnection.isLost) {
       showError("That has to wait until Planvas is back and has your last change.");
     } else super.perform(command);
   }

@@ -1,15 +1,13 @@
 import { create } from "zustand";
-import { agentConnection } from "../../../browser/agent-connection";
-import { pendingAppends } from "../../../browser/served-journal";
-import { type AgentPlanSummary, CLOSING_LABELS } from "../../../external/supervision/agent-plan-summary";
-import { agentPlanLink, navigate, openedWithoutRoute, useRoute } from "../../editor/route";
+import { pendingAppends } from "../../../browser/agent-journal";
+import { libraryConnection } from "../../../browser/library-connection";
+import { latestFirst, type PlanSummary } from "../../../library/plan-summary";
+import { navigate, openedWithoutRoute, planLink, useRoute } from "../../editor/route";
 import { isTextField } from "../../kit/keys";
+import { isAgentAtWork } from "../../library/list/agent-at-work";
 
 /** At launch, older requests are probably abandoned, so they are listed but not opened. */
 const FRESH_MS = 24 * 60 * 60 * 1000;
-
-/** A plan that is idle for this long may have lost its agent, so another plan may replace it on screen. */
-const IDLE_MS = 15 * 60 * 1000;
 
 /** The keys of the plans that needed attention while the user was busy. */
 export const useOffers = create<{ keys: readonly string[] }>(() => ({ keys: [] }));
@@ -29,46 +27,46 @@ export function watchAgentRequests(): void {
   for (const type of ["pointerup", "pointercancel", "contextmenu"])
     addEventListener(type, () => (pointerDown = false), true);
   addEventListener("beforeunload", (event) => {
-    if (pendingAppends.getState().count > 0 && agentConnection.state.getState().status === "lost")
-      event.preventDefault();
+    if (pendingAppends.getState().count > 0 && libraryConnection.isLost) event.preventDefault();
   });
-  useRoute.subscribe((route) => route.screen === "agent" && withdrawOffers([route.key]));
+  useRoute.subscribe((route) => route.screen === "plan" && withdrawOffers([route.key]));
 
-  agentConnection.listen({ onMessage: (message) => message.type === "show" && openOrOffer(message.key) });
-  agentConnection.state.subscribe(({ plans }, { plans: before }) => {
-    if (!plans || plans === before) return;
-    const newRequests = [...plans.values()].filter(
-      ({ key, request }) => request && request !== before?.get(key)?.request,
-    );
-    // Withdraw the offers for plans whose request has been answered.
-    withdrawOffers(
-      [...(before?.values() ?? [])].flatMap(({ key, request }) => (request && !plans.get(key)?.request ? key : [])),
-    );
-    for (const plan of newRequests.sort(latestFirst)) {
-      if (before) openOrOffer(plan.key);
-      else if (Date.now() - Date.parse(plan.updatedAt) < FRESH_MS) (openedWithoutRoute ? openOrOffer : offer)(plan.key);
-    }
-    // An agent that replaces its plan may create the new one before it closes the old one.
-    const route = useRoute.getState();
-    const [was, is] = route.screen === "agent" ? [before?.get(route.key), plans.get(route.key)] : [];
-    const replacement = useOffers.getState().keys.findLast((key) => plans.get(key)?.agent === is?.agent);
-    const justClosed = was && was.phase !== "finished" && is?.phase === "finished";
-    if (replacement && justClosed && (was.request || is.remark === CLOSING_LABELS.replaced)) openOrOffer(replacement);
-  });
+  libraryConnection.listen({ onMessage: (message) => message.type === "show" && openOrOffer(message.key) });
+  libraryConnection.state.subscribe(({ plans }, { plans: before }) => onListChanged(plans, before));
+  // This module is loaded lazily, so the first list may have come already.
+  onListChanged(libraryConnection.state.getState().plans, undefined);
 }
 
-export function latestFirst(a: AgentPlanSummary, b: AgentPlanSummary): number {
-  return b.updatedAt.localeCompare(a.updatedAt);
+type Plans = ReadonlyMap<string, PlanSummary> | undefined;
+
+function onListChanged(plans: Plans, before: Plans): void {
+  if (!plans || plans === before) return;
+  const requestIn = (list: Plans, key: string) => list?.get(key)?.agent?.request;
+  const newRequests = [...plans.values()].filter(
+    ({ key, agent }) => agent?.request && agent.request !== requestIn(before, key),
+  );
+  const answered = useOffers.getState().keys.filter((key) => requestIn(before, key) && !requestIn(plans, key));
+  if (answered.length > 0) withdrawOffers(answered);
+  for (const plan of newRequests.sort(latestFirst)) {
+    if (before) openOrOffer(plan.key);
+    else if (Date.now() - Date.parse(plan.updatedAt) < FRESH_MS) (openedWithoutRoute ? openOrOffer : offer)(plan.key);
+  }
+  // An agent that replaces its plan may create the new one before it closes the old one.
+  const route = useRoute.getState();
+  const [was, is] = route.screen === "plan" ? [before?.get(route.key)?.agent, plans.get(route.key)?.agent] : [];
+  if (!was || was.closed || !is?.closed || !(was.request || is.closed === "replaced")) return;
+  const replacement = useOffers.getState().keys.findLast((key) => plans.get(key)?.agent?.name === is.name);
+  if (replacement) openOrOffer(replacement);
 }
 
 function openOrOffer(key: string): void {
   if (isBusy()) offer(key);
-  else navigate(agentPlanLink(key));
+  else navigate(planLink(key));
 }
 
 function offer(key: string): void {
   const route = useRoute.getState();
-  if (route.screen === "agent" && route.key === key) return;
+  if (route.screen === "plan" && route.key === key) return;
   useOffers.setState(({ keys }) => ({ keys: [...new Set([...keys, key])] }));
 }
 
@@ -82,7 +80,7 @@ function isBusy(): boolean {
   const filled = field !== null && isTextField(field) && "value" in field && field.value !== "";
   if (pointerDown || (filled && (field === lastTypedField || route.screen !== "start"))) return true;
   if (document.querySelector("[role=dialog], [role=alertdialog], [role=menu]")) return true;
-  if (route.screen !== "agent") return route.screen !== "start";
-  const open = agentConnection.state.getState().plans?.get(route.key);
-  return Boolean(open?.request || (open?.underWay && Date.now() - Date.parse(open.updatedAt) < IDLE_MS));
+  if (route.screen !== "plan") return route.screen !== "start";
+  const open = libraryConnection.state.getState().plans?.get(route.key);
+  return !open?.agent || open.agent.request !== undefined || isAgentAtWork(open);
 }

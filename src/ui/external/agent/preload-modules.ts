@@ -1,10 +1,16 @@
+import { libraryConnection } from "../../../browser/library-connection";
+
 /**
- * Preloads the lazily imported modules. The server exits with its agent, which is just when the user wants to read and
- * export the plan, and they could no longer be fetched then.
+ * Preloads the lazily imported modules. The server may end at any time, as it does with its agent, and they could not
+ * be fetched when the user then wants to read and export the plan.
  */
-export function preloadLazyModules(): Promise<unknown> {
+export async function preloadLazyModules(): Promise<unknown> {
+  // A browser does not fetch a module again once that has failed.
+  await libraryConnection.whenBack();
   return Promise.allSettled([
-    import("./AgentPlans"),
+    import("./ServerNotices"),
+    import("../../library/list/Activity"),
+    import("../../library/list/Library"),
     import("../../library/versions/Versions"),
     import("../../library/versions/version-actions"),
     import("../../library/sharing/LinkDialog"),

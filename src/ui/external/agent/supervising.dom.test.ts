@@ -21,6 +21,7 @@ const test = base.extend({
 const start = (agent, subtask_idx) => agent.call("update_subtask_state", { subtask_idx, state: "in_progress" });
 const named = (name, drawing = "a>b") => ({ ...plan(drawing), name });
 const expectVerdict = (agent, verdict) => expect.poll(async () => (await agent.supervision()).verdict).toBe(verdict);
+const links = ({ page }, name) => page.getByRole("region", { name }).getByRole("link");
 const expectOpen = (editor, name) => expect(editor.field("Plan title")).toHaveValue(name);
 
 test("nothing runs an agent's plan, but its copy can be run", async ({ serve, workspace, model }) => {
@@ -78,11 +79,17 @@ test("a second agent's plan is offered, and not opened, while the first is being
   await editor.field("Goal").fill("Half a thought");
   await OutsideAgent.submit(workspace.home, "third", named("Third"));
   await second.mark("a", { state: "IN_PROGRESS" });
-  const links = page.getByRole("region", { name: "Agents' plans" }).getByRole("link");
-  await expect(links).toHaveText(["Third", "Second"]);
+  await expect(links(editor, "Activity")).toHaveText(["Third", "Second"]);
   await expect(editor.field("Goal")).toBeFocused();
-  await page.getByText("Past plans", { exact: true }).click();
-  await expect(links).toHaveText(["Third", "Second", "First"]);
+  await expect(links(editor, "Plan list")).toHaveText(["First"]);
+
+  await editor.import({ ...plan("a>b"), name: "Mine" });
+  await editor.goToLibrary();
+  await page.getByRole("searchbox", { name: "Search plans" }).fill("step b");
+  await expect(links(editor, "Plan list")).toHaveCount(4);
+  await expect(page.getByText(/^Found in Step/)).toHaveCount(4);
+  await page.getByRole("combobox", { name: "Filter by state" }).selectOption("From agents");
+  await expect(links(editor, "Plan list")).toHaveCount(3);
 });
 
 test("an edit and a verdict made while the server is dead are stored once when another takes its place", async ({
@@ -175,11 +182,17 @@ test("the page follows an agent that leaves its plan for another", async ({ visi
   await expectOpen(editor, "Second");
 });
 
-test("a link to a plan that is not there says so, and opens it when it comes", async ({ visit, workspace }) => {
+test("a link to a plan that is not there says so, and opens it when it comes", async ({
+  visit,
+  workspace,
+  profile,
+}) => {
+  profile.localStorage.set("planvas.notes.agent:late", JSON.stringify([["", "Typed in an earlier release"]]));
   const editor = await visit(`${(await workspace.serve()).url}&agent=late`);
-  await expect(editor.page.getByText("No agent has kept such a plan here.")).toBeVisible();
+  await expect(editor.page.getByText("There is no such plan here.")).toBeVisible();
   await OutsideAgent.submit(workspace.home, "late", named("Late"));
   await expectOpen(editor, "Late");
+  await expect(editor.field("Note to the agent")).toHaveValue("Typed in an earlier release");
 });
 
 test("the list has the editor's words for a plan that was sent back or abandoned", async ({ visit, workspace }) => {
@@ -191,11 +204,38 @@ test("the list has the editor's words for a plan that was sent back or abandoned
   await editor.button("Request changes").click();
   await expectVerdict(first, "changes-requested");
   await editor.goToLibrary();
-  const list = page.getByRole("region", { name: "Agents' plans" });
+  const list = page.getByRole("region", { name: "Plan list" });
   await expect(list).toContainText("Changes requested · Robin");
   await first.record({ type: "closed", how: "abandoned" });
-  await page.getByText("Past plans", { exact: true }).click();
   await expect(list).toContainText("Abandoned · Robin");
+});
+
+test("deleting a plan answers its agent, which can bring it back, and outlives its erasure", async ({
+  visit,
+  connect,
+}) => {
+  const robin = await connect("Robin");
+  const editor = await visit(robin.url);
+  const remove = async () => {
+    await expectOpen(editor, "First");
+    await editor.goToLibrary();
+    const waiting = robin.call("wait_for_approval");
+    await editor.button("Actions for First").click();
+    await editor.page.getByRole("menuitem", { name: "Delete" }).click();
+    expect((await waiting).text).toMatch(/^Changes requested.*I have deleted this plan/s);
+    await expect(editor.button("Bin (1)")).toBeVisible();
+  };
+  await robin.create("First", "Read");
+  await remove();
+  await robin.call("revise_current_plan", { subtask_idx: 1, action: "add", subtask: { name: "Check" } });
+  await remove();
+
+  await editor.button("Bin (1)").click();
+  await editor.button("Delete First for good").click();
+  await editor.button("Delete for good").click();
+  await expect(editor.page.getByText("The bin is empty.")).toBeVisible();
+  expect(await robin.create("Second", "Mend")).toMatchObject({ isError: false });
+  await expectOpen(editor, "Second");
 });
 
 test("a plan goes back and forth: changes requested, a later change as a diff, and a pause", async ({

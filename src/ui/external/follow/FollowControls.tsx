@@ -5,6 +5,7 @@ import { isSavable } from "../../../formats/write-back/savable";
 import { CommandTextButton } from "../../editor/CommandButton";
 import { useEditor, useView } from "../../editor/editor";
 import { shortcutText } from "../../kit/keys";
+import { CODING_SETUP_COMMANDS, followsCodingTasks } from "../../running/coding/setup/setup-commands";
 import { FOLLOW_COMMANDS } from "./follow-commands";
 import { followerOf } from "./follower";
 
@@ -14,10 +15,16 @@ const { runHere, saveFile } = FOLLOW_COMMANDS;
 export function FollowControls({ file }: { file: FollowedFileInfo }) {
   const editor = useEditor();
   const unsaved = useView(({ state }) => unsavedEditsOf(state).length > 0);
+  const isCoding = useView(({ state }) => followsCodingTasks(state));
   const saving = useStore(followerOf(editor).store, (following) => following.saving);
   return (
     <>
-      <CommandTextButton command={runHere} iconOnlyWhenNarrow aria-haspopup="dialog" />
+      <CommandTextButton
+        command={isCoding ? CODING_SETUP_COMMANDS.runWithAgent : runHere}
+        tone={isCoding && !unsaved ? "primary" : "plain"}
+        iconOnlyWhenNarrow={!isCoding || isSavable(file.format)}
+        aria-haspopup="dialog"
+      />
       {/* Never disabled: Save also commits text that is still being typed, and the button must keep the focus. */}
       {isSavable(file.format) && (
         <CommandTextButton

@@ -1,8 +1,9 @@
 import { Download, Eye, EyeOff } from "lucide-react";
-import { useEffect, useState } from "react";
+import { lazy, Suspense, useEffect, useState } from "react";
 import { useStore } from "zustand";
 import { count } from "../../../base/text";
 import { acceptTruncatedFile } from "../../../browser/followed-file";
+import { libraryConnection } from "../../../browser/library-connection";
 import type { FollowedFileInfo } from "../../../engine/journal/followed-file";
 import { describeProgress } from "../../../external/following/describe-conflict";
 import { conflictsOf, editsOf, unsavedEditsOf } from "../../../external/following/edits";
@@ -16,11 +17,16 @@ import { Button } from "../../kit/Button";
 import { Notice } from "../../kit/Notice";
 import { showError } from "../../kit/toast";
 import { PartPicker } from "../../library/import/PartPicker";
+import { followsCodingTasks } from "../../running/coding/setup/setup-commands";
 import { ConflictDialog } from "./ConflictDialog";
 import { closestExportCommand, FOLLOW_COMMANDS } from "./follow-commands";
 import { followerOf } from "./follower";
 import { openFollowed } from "./open-followed";
 import { RunHereDialog } from "./RunHereDialog";
+
+const EarlierRunButton = lazy(async () => ({
+  default: (await import("../../running/coding/setup/EarlierRun")).EarlierRunButton,
+}));
 
 /** Shows the sync status of the plan and its file, and watches the file while mounted. */
 export function FollowNotice() {
@@ -32,6 +38,8 @@ function Following({ file }: { file: FollowedFileInfo }) {
   const editor = useEditor();
   const follower = followerOf(editor);
   const { connectionError, problem, looksTruncated, parts = file.parts, dialog } = useStore(follower.store);
+  // That has a notice of its own.
+  const serverIsAway = useStore(libraryConnection.state, ({ status }) => status === "lost");
   const conflicts = useView(({ state }) => conflictsOf(state).length);
   useEffect(() => {
     const unmounted = new AbortController();
@@ -45,17 +53,17 @@ function Following({ file }: { file: FollowedFileInfo }) {
   return (
     <>
       <SyncStatus file={file} parts={parts} live={!connectionError && !problem} />
-      {connectionError ? (
-        <Notice banner tone="info">
-          <span className="font-medium">Not connected.</span> {connectionError} Your edits are kept.
-        </Notice>
-      ) : (
-        problem && (
-          <Notice banner tone="info" actions={[looksTruncated && { label: "Show it anyway", onClick: loadAnyway }]}>
-            <span className="font-medium">The plan stays as it was.</span> The file cannot be read just now. {problem}
-          </Notice>
-        )
-      )}
+      {connectionError
+        ? !serverIsAway && (
+            <Notice banner tone="info">
+              <span className="font-medium">Not connected.</span> {connectionError} Your edits are kept.
+            </Notice>
+          )
+        : problem && (
+            <Notice banner tone="info" actions={[looksTruncated && { label: "Show it anyway", onClick: loadAnyway }]}>
+              <span className="font-medium">The plan stays as it was.</span> The file cannot be read just now. {problem}
+            </Notice>
+          )}
       {conflicts > 0 && (
         <Notice banner tone="warning" actions={[{ label: "Compare", onClick: compare }]}>
           The file changed {count(conflicts, "thing")} that you changed too. The plan shows yours until you choose.
@@ -72,6 +80,7 @@ function SyncStatus({ file, parts, live }: { file: FollowedFileInfo; parts?: Par
   const editor = useEditor();
   const savable = isSavable(file.format);
   const edits = useView(({ state }) => describeEdits(savable ? unsavedEditsOf(state) : editsOf(state)));
+  const isCoding = useView(({ state }) => followsCodingTasks(state));
   const Icon = live ? Eye : EyeOff;
   const discard = () => {
     editor.perform(FOLLOW_COMMANDS.discardEdits.run);
@@ -89,7 +98,7 @@ function SyncStatus({ file, parts, live }: { file: FollowedFileInfo; parts?: Par
           <span className="font-medium" title={file.path}>
             {live ? "Following" : "Waiting for"} <bdi>{file.name}</bdi>.
           </span>{" "}
-          {edits && `Your edits to ${edits} are ${savable ? "not saved yet" : "only in this browser"}. `}
+          {edits && `Your edits to ${edits} are ${savable ? "not saved yet" : "only in Planvas"}. `}
           <span className="text-muted">
             {savable
               ? !edits && "It is written only when you save."
@@ -108,6 +117,7 @@ function SyncStatus({ file, parts, live }: { file: FollowedFileInfo; parts?: Par
             {FOLLOW_COMMANDS.discardEdits.label}
           </Button>
         )}
+        <Suspense>{isCoding && <EarlierRunButton fileId={file.id} />}</Suspense>
         {parts && <PartPicker parts={parts} open={(name) => openFollowed(file.id, name)} />}
       </div>
     </section>

@@ -3,14 +3,20 @@ import type { FollowedFileInfo } from "../../../engine/journal/followed-file";
 import { useEditor } from "../../editor/editor";
 import { Button } from "../../kit/Button";
 import { Modal } from "../../kit/Modal";
+import { CODING_SETUP_COMMANDS } from "../../running/coding/setup/setup-commands";
 import { copyToMyPlans } from "../supervision/supervise";
 
-/** Explains what running a followed plan here would and would not do. */
+/** Explains what a model would and would not do with a followed plan that is not known to be about code. */
 export function RunHereDialog({ file, onClose }: { file: FollowedFileInfo; onClose(): void }) {
   const editor = useEditor();
   const copy = () => {
     onClose();
     editor.perform(copyToMyPlans);
+  };
+  const { runWithAgent } = CODING_SETUP_COMMANDS;
+  const handToAgent = () => {
+    onClose();
+    editor.perform(runWithAgent.run);
   };
   return (
     <Modal
@@ -31,6 +37,9 @@ export function RunHereDialog({ file, onClose }: { file: FollowedFileInfo; onClo
       </ul>
       <div className="mt-5 flex flex-wrap justify-end gap-2">
         <Button onClick={onClose}>Keep following</Button>
+        <Button icon={runWithAgent.icon} onClick={handToAgent}>
+          {runWithAgent.label}
+        </Button>
         <Button tone="primary" icon={CopyPlus} onClick={copy}>
           Make a copy to run
         </Button>

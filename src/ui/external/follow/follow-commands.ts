@@ -10,6 +10,7 @@ import { type Command, refusedInPast } from "../../editor/command";
 import type { Editor } from "../../editor/editor";
 import { showToast } from "../../kit/toast";
 import { EXPORT_COMMANDS } from "../../library/sharing/export-commands";
+import { followsCodingTasks } from "../../running/coding/setup/setup-commands";
 import { followerOf } from "./follower";
 
 const isFollowed = ({ live }: Editor) => live.state.followed !== undefined;
@@ -60,7 +61,7 @@ const INTERNAL_FIELDS = ["abandonedBy", "createdAt", "addedBecause"];
 function unwritableFieldsNote({ live: { state } }: Editor): string {
   const fields = editsOf(state).flatMap(({ field }) => (field && !INTERNAL_FIELDS.includes(field) ? field : []));
   if (fields.length === 0 || state.followed?.file.format === "json") return "";
-  return ` Task Master has no place for ${listOf([...new Set(fields)].map(fieldLabel))}, which stay in this browser.`;
+  return ` Task Master has no place for ${listOf([...new Set(fields)].map(fieldLabel))}, which stay in Planvas.`;
 }
 
 export const FOLLOW_COMMANDS = {
@@ -103,7 +104,7 @@ export const FOLLOW_COMMANDS = {
     section: "Run",
     aliases: "copy model",
     whenWatched: true,
-    applies: isFollowed,
+    applies: (editor) => isFollowed(editor) && !followsCodingTasks(editor.live.state),
     run: (editor) => followerOf(editor).store.setState({ dialog: "run" }),
   },
 } satisfies Record<string, Command>;

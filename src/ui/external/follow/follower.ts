@@ -3,8 +3,8 @@ import { memo } from "../../../base/memo";
 import { Refusal } from "../../../base/refusal";
 import { messageOf } from "../../../base/text";
 import { readFollowed, saveFollowed, watchFollowed } from "../../../browser/followed-file";
+import { withLibraryLock } from "../../../browser/library-lock";
 import { isServedLocally } from "../../../browser/local-server";
-import { withLock } from "../../../browser/locks";
 import { planPreferenceKey } from "../../../browser/plan-preferences";
 import { preferences } from "../../../browser/preferences";
 import { mergeFileReading } from "../../../external/following/actions";
@@ -13,7 +13,7 @@ import type { Parts } from "../../../formats/format";
 import type { ReadingWithReport } from "../../../protocol/followed";
 import type { Editor } from "../../editor/editor";
 import { dismissImportReport } from "../../editor/import-report";
-import { rememberPlan, saveFollowReport } from "./open-followed";
+import { saveFollowReport } from "./open-followed";
 
 interface FollowState {
   /** Why the server is unreachable. */
@@ -81,7 +81,6 @@ class Follower {
     const { problem, looksTruncated, parts }: FollowState = "problem" in result ? result : {};
     store.setState({ connectionError: undefined, problem, looksTruncated, parts });
     if (!("file" in result)) return;
-    if (result.file.part !== file.part) rememberPlan(editor.key, file.id, result.file.part);
     // Text that is still being typed is an edit too, and may conflict.
     await editor.commitTyping();
     await mergeFileReading(editor.live, result).then(
@@ -103,10 +102,10 @@ class Follower {
     this.repairs = repairs;
   }
 
-  /** Locks across tabs, so that none applies a stale read or mistakes another tab's Save for the agent's work. */
+  /** Locks across tabs and browsers, so that none applies a stale read or mistakes another tab's Save for the agent's work. */
   private withFileLock<Result>(work: () => Promise<Result>): Promise<Result> {
     const { key, live } = this.editor;
-    return withLock(`planvas-file-${key}`, () => live.refresh().then(work));
+    return withLibraryLock(`file-${key}`, () => live.refresh().then(work));
   }
 }
 

@@ -107,13 +107,15 @@ test("following outlasts a reload, a restart and a second planvas", async ({ fol
 
 test("Save on a full disk leaves the file as it was, and keeps the edits", async ({ follow, workspace, skip }) => {
   skip(process.platform === "win32", "The full disk is made with ulimit, which Windows lacks.");
-  const before = JSON.stringify(plan("a>b"));
+  // Save keeps the padding, so the file outgrows the limit.
+  const before = `${JSON.stringify(plan("a>b"))}${" ".repeat(5000)}`;
   workspace.shell = FULL_DISK;
   const { editor, read } = await follow("plan.json", before);
   await editor.select("b");
-  await editor.field("Description").fill("Many words. ".repeat(500));
+  await editor.field("Description").fill("Many words.");
   await editor.button("Save").click();
-  await expect(editor.page.getByRole("alert")).toContainText(/was not saved, and your edits are kept.*File too large/);
+  const failure = editor.page.getByRole("alert").filter({ hasText: "was not saved, and your edits are kept" });
+  await expect(failure).toContainText("File too large");
   expect([read(), readdirSync(workspace.dir).sort()]).toEqual([before, ["home", "plan.json"]]);
   await editor.page.reload();
   await expect(editor.card("b")).toContainText("Many words.");
@@ -126,4 +128,36 @@ test("a second planvas on the same port hands its file to the first", async ({ v
   expect([code, stderr]).toEqual([0, expect.stringContaining(`Port ${port} is in use`)]);
   const editor = await visit(/http:\S+/.exec(stderr)[0]);
   await expectStates(editor, { a: "TODO", b: "TODO" });
+});
+
+test("a file that is not known to be about code can be copied for a model", async ({ follow }) => {
+  const { editor } = await follow("errands.md", CHECKLIST);
+  await editor.button("Run here…").click();
+  await expect(editor.page.getByRole("dialog")).toContainText("cannot change code");
+  await editor.button("Make a copy to run").click();
+  await expect(editor.button("Approve and run")).toBeVisible();
+});
+
+test("a parent's text is edited beside its subtask, and a saved card is undone", async ({ follow }) => {
+  const subtasks = [{ id: 1, title: "Routes", description: "One for each table", status: "pending", dependencies: [] }];
+  const parent = { details: "Use REST", testStrategy: "Call each route", subtasks };
+  const { editor, read, bar } = await follow("tasks.json", tasks({}, parent));
+  const save = async () => {
+    await expect(bar).toContainText("not saved yet");
+    await editor.page.keyboard.press("Control+s");
+    await expect(bar).toContainText("written only when you save");
+  };
+  await editor.select("2.1");
+  await editor.field("About the group").fill("Use RPC");
+  await save();
+  const edited = tasks({}, { ...parent, details: "Use RPC" });
+  expect(read()).toBe(edited);
+
+  await editor.select("1");
+  await editor.page.keyboard.press("Shift+N");
+  await save();
+  await expect(editor.card("2.2")).toBeVisible();
+  await editor.button("Undo").click();
+  await save();
+  expect(read()).toBe(edited);
 });

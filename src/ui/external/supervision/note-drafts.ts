@@ -1,5 +1,6 @@
 import { createStore, useStore } from "zustand";
 import { memo } from "../../../base/memo";
+import { planPreferenceKey } from "../../../browser/plan-preferences";
 import { preferences } from "../../../browser/preferences";
 import type { NoteSubject } from "../../../engine/journal/supervision/events";
 import { type Editor, useEditor } from "../../editor/editor";
@@ -19,7 +20,7 @@ export function parseSubject(subject: string): NoteSubject {
 
 /** Unsent notes by subject. They survive unmounting and reloads. */
 export const noteDraftStoreOf = memo(({ key }: Editor) => {
-  const name = `planvas.notes.${key}`;
+  const name = planPreferenceKey("notes", key);
   const store = createStore<{ drafts: ReadonlyMap<string, string> }>(() => ({
     drafts: new Map(JSON.parse(preferences.get(name) ?? "[]")),
   }));

@@ -4,6 +4,7 @@ import { createStore, useStore } from "zustand";
 import { memo } from "../../../base/memo";
 import { tryParseJson } from "../../../base/try-parse-json";
 import { newId } from "../../../browser/new-id";
+import { planPreferenceKey } from "../../../browser/plan-preferences";
 import { preferences } from "../../../browser/preferences";
 import type { AgentNote } from "../../../engine/journal/supervision/events";
 import { sendNote } from "../../../external/supervision/actions";
@@ -17,7 +18,7 @@ const outboxSchema = z.array(z.object({ id: z.string(), subject: z.string(), tex
 type OutgoingNote = z.output<typeof outboxSchema>[number];
 
 const outboxOf = memo(({ key }: Editor) => {
-  const name = `planvas.outbox.${key}`;
+  const name = planPreferenceKey("outbox", key);
   const read = () => outboxSchema.safeParse(tryParseJson(preferences.get(name) ?? "[]")).data ?? [];
   const store = createStore(() => ({ notes: read() }));
   const update = (change: (notes: OutgoingNote[]) => OutgoingNote[]) => {

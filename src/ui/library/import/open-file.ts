@@ -6,6 +6,7 @@ import { erasePlans, listPlans, storePlan } from "../../../browser/library";
 import { readInWorker } from "../../../browser/read-in-worker";
 import { loadImport, saveImport } from "../../../browser/stored-files";
 import { withTrustedAnswer } from "../../../engine/status/answer";
+import { listsCodingTasks } from "../../../formats/format-names";
 import { saveImportReport } from "../../editor/import-report";
 import { navigate, planLink } from "../../editor/route";
 
@@ -13,7 +14,7 @@ import { navigate, planLink } from "../../editor/route";
 export async function openImportedPlan({ plan, format, report }: ReadFile, source: StoredImport): Promise<void> {
   const key = await storePlan(
     await withPositions(withTrustedAnswer(plan)),
-    format === "json" ? "file" : "foreign-file",
+    format === "json" ? "file" : listsCodingTasks(format, source.fileName) ? "task-file" : "foreign-file",
   );
   if (format !== "json") saveImportReport(key, report);
   else if (report.repairs.length > 0) saveImportReport(key, { repairs: report.repairs });

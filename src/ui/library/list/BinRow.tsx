@@ -1,5 +1,5 @@
 import { ArchiveRestore, Trash2 } from "lucide-react";
-import type { PlanSummary } from "../../../browser/database";
+import type { PlanSummary } from "../../../library/plan-summary";
 import { titleOf } from "../../../plan/schema";
 import { Button, IconButton } from "../../kit/Button";
 import { formatShortTime } from "./short-time";
@@ -15,8 +15,9 @@ export function BinRow({ plan, matchedText, onRestore, onErase }: BinRowProps) {
   const title = titleOf(plan);
   const facts = [
     plan.template && "Template",
+    plan.agent?.name,
     `Deleted ${formatShortTime(new Date(plan.deletedAt ?? 0))}`,
-    matchedText ? `Found in ${matchedText}` : plan.goal !== title && plan.goal,
+    matchedText ? `Found in ${matchedText}` : (plan.problem ?? (plan.goal !== title && plan.goal)),
   ];
   return (
     <li className="flex h-14 items-center gap-1.5 pr-2 pl-4">

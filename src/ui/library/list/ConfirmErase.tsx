@@ -1,6 +1,6 @@
 import { count, quote } from "../../../base/text";
-import type { PlanSummary } from "../../../browser/database";
 import { erasePlans } from "../../../browser/library";
+import type { PlanSummary } from "../../../library/plan-summary";
 import { titleOf } from "../../../plan/schema";
 import { Button } from "../../kit/Button";
 import { Modal } from "../../kit/Modal";
@@ -10,13 +10,20 @@ export interface EraseRequest {
   plans: readonly PlanSummary[];
   /** Why the plan cannot be moved to the bin instead. */
   because?: string;
+  /** For plans that are not in the library. */
+  erase?(plans: readonly PlanSummary[]): Promise<void>;
 }
 
-export function ConfirmErase({ plans, because = "", onClose }: EraseRequest & { onClose(erased: boolean): void }) {
+export function ConfirmErase({
+  plans,
+  because = "",
+  erase = erasePlans,
+  onClose,
+}: EraseRequest & { onClose(erased: boolean): void }) {
   const [only] = plans;
   const what = only && plans.length === 1 ? quote(titleOf(only)) : count(plans.length, "plan");
-  const erase = async () => {
-    await erasePlans(plans);
+  const confirm = async () => {
+    await erase(plans);
     showToast({ text: `Deleted ${what} for good.` });
     onClose(true);
   };
@@ -28,7 +35,7 @@ export function ConfirmErase({ plans, because = "", onClose }: EraseRequest & { 
     >
       <div className="flex justify-end gap-2">
         <Button onClick={() => onClose(false)}>Cancel</Button>
-        <Button className="text-failed" onClick={() => erase().catch(showError)}>
+        <Button className="text-failed" onClick={() => confirm().catch(showError)}>
           Delete for good
         </Button>
       </div>

@@ -1,17 +1,30 @@
 import { Search } from "lucide-react";
+import type { PlanSummary } from "../../../library/plan-summary";
 import type { State } from "../../../plan/schema";
 import { STATE_LABELS } from "../../views/canvas/state-labels";
+import { prepareSearch } from "./use-search";
 
 interface Filter {
   query: string;
-  state?: State;
+  only?: State | "agents";
 }
 
 export const NO_FILTER: Filter = { query: "" };
 
 const STATES = Object.keys(STATE_LABELS) as State[];
 
-export function Filters({ filter, onChange }: { filter: Filter; onChange(filter: Filter): void }) {
+export function passesFilter({ only }: Filter, { state, agent }: PlanSummary): boolean {
+  return !only || (only === "agents" ? agent !== undefined : state === only);
+}
+
+interface FiltersProps {
+  filter: Filter;
+  /** Whether any of the plans is an agent's. */
+  anyAgents: boolean;
+  onChange(filter: Filter): void;
+}
+
+export function Filters({ filter, anyAgents, onChange }: FiltersProps) {
   return (
     <search
       className="flex min-w-0 flex-1 basis-72 scroll-mb-64 gap-2"
@@ -27,14 +40,17 @@ export function Filters({ filter, onChange }: { filter: Filter; onChange(filter:
           dir="auto"
           className="field pl-8 text-ellipsis"
           value={filter.query}
+          onFocus={prepareSearch}
           onChange={({ target }) => onChange({ ...filter, query: target.value })}
         />
       </div>
       <select
         aria-label="Filter by state"
         className="field w-auto"
-        value={filter.state ?? ""}
-        onChange={({ target }) => onChange({ ...filter, state: STATES.find((state) => state === target.value) })}
+        value={filter.only ?? ""}
+        onChange={({ target }) =>
+          onChange({ ...filter, only: [...STATES, "agents" as const].find((only) => only === target.value) })
+        }
       >
         <option value="">Any state</option>
         {STATES.map((state) => (
@@ -42,6 +58,7 @@ export function Filters({ filter, onChange }: { filter: Filter; onChange(filter:
             {STATE_LABELS[state]}
           </option>
         ))}
+        {(anyAgents || filter.only === "agents") && <option value="agents">From agents</option>}
       </select>
     </search>
   );

@@ -1,23 +1,20 @@
-import { useQuery, useQueryClient } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { ArchiveRestore, ArrowLeft, ChevronDown, HardDriveDownload, Trash2 } from "lucide-react";
-import { lazy, type ReactNode, Suspense, useEffect, useMemo, useRef, useState } from "react";
-import { count, quote } from "../../../base/text";
-import type { PlanSummary } from "../../../browser/database";
-import { deletePlan, restorePlan } from "../../../browser/library";
+import { lazy, type ReactNode, Suspense, useEffect, useMemo, useState } from "react";
+import { count } from "../../../base/text";
 import { pickFiles } from "../../../browser/pick-files";
-import { describeStorageError } from "../../../browser/storage-errors";
-import { planUpdates } from "../../../browser/stored-journal";
-import { titleOf } from "../../../plan/schema";
+import type { PlanSummary } from "../../../library/plan-summary";
 import { Button } from "../../kit/Button";
-import { showError, showToast } from "../../kit/toast";
+import { showError } from "../../kit/toast";
 import { MemorySwitch } from "../../planning/background/MemorySwitch";
 import { BinRow } from "./BinRow";
-import type { EraseRequest } from "./ConfirmErase";
+import { askToErase, focusList, PLAN_LIST, restore, useEraseRequest } from "./bin-actions";
 import { downloadBackup } from "./downloads";
-import { Filters, NO_FILTER } from "./Filters";
+import { Filters, NO_FILTER, passesFilter } from "./Filters";
 import { PlanRow } from "./PlanRow";
-import { binQuery, libraryQuery, useStorageErrors, useUnsavedWork } from "./queries";
-import { useSearch } from "./use-search";
+import { isActive } from "./plan-status";
+import { libraryQuery, useStorageErrors } from "./queries";
+import { useExcerpts, useSearch } from "./use-search";
 
 const ConfirmErase = lazy(async () => ({ default: (await import("./ConfirmErase")).ConfirmErase }));
 
@@ -30,55 +27,33 @@ interface LibraryProps {
 }
 
 export function Library({ importFile }: LibraryProps) {
-  const queries = useQueryClient();
-  const { data: stored } = useQuery(libraryQuery);
-  const { data: binned } = useQuery(binQuery);
-  useEffect(() => planUpdates.listen(() => void queries.invalidateQueries(libraryQuery)), [queries]);
-  return stored && binned ? <PlanList stored={stored} binned={binned} importFile={importFile} /> : null;
+  const { data: all } = useQuery(libraryQuery);
+  return all ? <PlanList all={all} importFile={importFile} /> : null;
 }
 
-function PlanList({ stored, binned, importFile }: LibraryProps & { stored: PlanSummary[]; binned: PlanSummary[] }) {
+function PlanList({ all, importFile }: LibraryProps & { all: PlanSummary[] }) {
   const [inBin, setInBin] = useState(false);
   const [filter, setFilter] = useState(NO_FILTER);
-  const [eraseRequest, setEraseRequest] = useState<EraseRequest>();
   const [showAll, setShowAll] = useState(false);
-  const unsaved = useUnsavedWork();
+  const eraseRequest = useEraseRequest(({ request }) => request);
+  useEffect(() => () => askToErase(undefined), []);
   const unreadable = Boolean(useStorageErrors().plans);
+  const { stored, binned } = useMemo(() => splitOffBin(all), [all]);
   const plans = useMemo(() => (inBin ? binned : stored.filter(({ template }) => !template)), [inBin, binned, stored]);
-  const { found, searching } = useSearch(plans, filter.query);
-  const shown = found.filter(({ plan }) => !filter.state || plan.state === filter.state);
+  const filtering = plans.length > 0 && (filter.query.trim() !== "" || filter.only !== undefined);
+  const { found, searching, titlesOnly } = useSearch(plans, filter.query);
+  // The active plans are at the top of the page, and here only as the result of a search.
+  const shown = found.filter((plan) => (filtering ? passesFilter(filter, plan) : !isActive(plan)));
   const listed = showAll ? shown : shown.slice(0, INITIAL_ROWS);
-  const filtering = plans.length > 0 && (filter.query.trim() !== "" || filter.state !== undefined);
-
-  // Removing a row would drop the focus, so the list takes it.
-  const list = useRef<HTMLElement>(null);
-  const focusList = () => list.current?.focus({ preventScroll: true });
-
-  const restore = (plan: PlanSummary) =>
-    restorePlan(plan.key).then(
-      () => {
-        showToast({ text: `Restored ${quote(titleOf(plan))}.` });
-        focusList();
-      },
-      (cause: unknown) => showError(`${quote(titleOf(plan))} stays in the bin: ${describeStorageError(cause)}.`),
-    );
-  const remove = (plan: PlanSummary) =>
-    deletePlan(plan.key).then(
-      () => {
-        const actions = [{ label: "Restore", run: () => restore(plan) }];
-        showToast({ text: `Moved ${quote(titleOf(plan))} to the bin.`, actions });
-        focusList();
-      },
-      // Moving to the bin also needs storage space, so offer permanent deletion as a way to free some.
-      (cause: unknown) =>
-        setEraseRequest({ plans: [plan], because: `It cannot go to the bin: ${describeStorageError(cause)}.` }),
-    );
+  const excerpts = useExcerpts(listed, filter.query, searching);
 
   return (
     <>
-      {stored.length > 0 && <MemorySwitch />}
+      {stored.some(({ agent }) => !agent) && <MemorySwitch />}
       <div className="flex flex-wrap justify-end gap-2 empty:hidden">
-        {plans.length > 0 && <Filters filter={filter} onChange={setFilter} />}
+        {plans.length > 0 && (
+          <Filters filter={filter} anyAgents={plans.some(({ agent }) => agent)} onChange={setFilter} />
+        )}
         {(inBin || binned.length > 0) && (
           <Button
             icon={inBin ? ArrowLeft : Trash2}
@@ -95,32 +70,32 @@ function PlanList({ stored, binned, importFile }: LibraryProps & { stored: PlanS
       <p role="status" className="sr-only">
         {filtering && !searching && `${shown.length} of ${count(plans.length, "plan")} found`}
       </p>
-      <section ref={list} tabIndex={-1} aria-label={inBin ? "Bin" : "Plan list"} className="rounded-xl outline-none">
+      <section
+        id={PLAN_LIST}
+        tabIndex={-1}
+        aria-label={inBin ? "Bin" : "Plan list"}
+        className="rounded-xl outline-none"
+      >
         {inBin && (
           <p className="px-1 pb-2 text-xs text-muted">
             <strong className="font-medium text-ink">This is the bin.</strong> Plans stay here until you delete them for
             good.
           </p>
         )}
+        {titlesOnly && <p className="px-1 pb-2 text-xs text-muted">Only titles and goals can be searched just now.</p>}
         {shown.length > 0 ? (
           <ul className="divide-y rounded-xl border bg-surface shadow-card">
-            {listed.map(({ plan, where }) =>
+            {listed.map((plan) =>
               inBin ? (
                 <BinRow
                   key={plan.key}
                   plan={plan}
-                  matchedText={where}
+                  matchedText={excerpts?.get(plan.key)}
                   onRestore={() => restore(plan)}
-                  onErase={() => setEraseRequest({ plans: [plan] })}
+                  onErase={() => askToErase({ plans: [plan] })}
                 />
               ) : (
-                <PlanRow
-                  key={plan.key}
-                  plan={plan}
-                  matchedText={where}
-                  unsaved={unsaved.some(({ key }) => key === plan.key)}
-                  onDelete={() => remove(plan)}
-                />
+                <PlanRow key={plan.key} plan={plan} matchedText={excerpts?.get(plan.key)} />
               ),
             )}
           </ul>
@@ -141,7 +116,7 @@ function PlanList({ stored, binned, importFile }: LibraryProps & { stored: PlanS
           <Empty>
             {inBin
               ? "The bin is empty."
-              : `${unreadable ? "No saved plans can be read here." : "Plans save themselves and appear here."} Drop a plan file anywhere to open it.`}
+              : `${unreadable ? "No saved plans can be read here." : `${plans.length > 0 ? "Your other plans" : "Plans save themselves and"} appear here.`} Drop a plan file anywhere to open it.`}
           </Empty>
         )}
       </section>
@@ -163,7 +138,7 @@ function PlanList({ stored, binned, importFile }: LibraryProps & { stored: PlanS
         )}
         {inBin
           ? binned.length > 0 && (
-              <Button tone="quiet" small icon={Trash2} onClick={() => setEraseRequest({ plans: binned })}>
+              <Button tone="quiet" small icon={Trash2} onClick={() => askToErase({ plans: binned })}>
                 Empty the bin
               </Button>
             )
@@ -174,7 +149,7 @@ function PlanList({ stored, binned, importFile }: LibraryProps & { stored: PlanS
           <ConfirmErase
             {...eraseRequest}
             onClose={(erased) => {
-              setEraseRequest(undefined);
+              askToErase(undefined);
               // Wait until the dialog has tried to restore focus to the button that is being removed.
               if (erased) setTimeout(() => setTimeout(focusList));
             }}
@@ -183,6 +158,12 @@ function PlanList({ stored, binned, importFile }: LibraryProps & { stored: PlanS
       </Suspense>
     </>
   );
+}
+
+/** In the bin, the latest deleted is first. */
+function splitOffBin(all: readonly PlanSummary[]) {
+  const binned = all.filter(({ deletedAt }) => deletedAt).sort((a, b) => (b.deletedAt ?? 0) - (a.deletedAt ?? 0));
+  return { stored: all.filter(({ deletedAt }) => !deletedAt), binned };
 }
 
 function Empty({ children }: { children: ReactNode }) {

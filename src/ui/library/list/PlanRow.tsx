@@ -1,74 +1,122 @@
-import { Circle, CircleCheck, CircleDashed, CircleSlash, Copy, Ellipsis, Pencil, Trash2 } from "lucide-react";
-import { useState } from "react";
-import type { PlanSummary } from "../../../browser/database";
-import { duplicatePlan, renamePlan } from "../../../browser/library";
+import { Bot, Copy, Ellipsis, Eye, Pencil, Square, Trash2 } from "lucide-react";
+import { useId, useState } from "react";
+import { useStore } from "zustand";
+import { quote } from "../../../base/text";
+import { duplicatePlan, planStore, renamePlan, stopPlan } from "../../../browser/library";
+import { libraryConnection } from "../../../browser/library-connection";
+import type { PlanSummary } from "../../../library/plan-summary";
 import { titleOf } from "../../../plan/schema";
 import { planLink } from "../../editor/route";
-import { IconButton } from "../../kit/Button";
+import { Button, IconButton } from "../../kit/Button";
 import { isPlainEnter, isPlainEscape } from "../../kit/keys";
 import { Menu } from "../../kit/Menu";
 import { ProgressBar } from "../../kit/ProgressBar";
-import { showError } from "../../kit/toast";
-import { STATE_LABELS } from "../../views/canvas/state-labels";
+import { showError, showToast } from "../../kit/toast";
+import { focusList, moveToBin } from "./bin-actions";
+import { isNew, RUNNING, statusOf } from "./plan-status";
+import { useUnsavedWork } from "./queries";
 import { formatShortTime } from "./short-time";
-
-const STATE_ICONS = {
-  TODO: [Circle, "text-todo"],
-  IN_PROGRESS: [CircleDashed, "text-running"],
-  DONE: [CircleCheck, "text-done"],
-  ABANDONED: [CircleSlash, "text-muted"],
-} as const;
 
 interface PlanRowProps {
   plan: PlanSummary;
   /** The subtask text that matched the search. */
   matchedText?: string;
-  /** The plan has changes that exist only in this tab. */
-  unsaved: boolean;
-  onDelete(): void;
 }
 
-export function PlanRow({ plan, matchedText, unsaved, onDelete }: PlanRowProps) {
-  const { key, goal, state, updatedAt } = plan;
-  const [Icon, ink] = STATE_ICONS[state];
-  const title = titleOf(plan);
+export function PlanRow({ plan, matchedText }: PlanRowProps) {
+  const { key, agent, problem, running, updatedAt } = plan;
+  const offline = useStore(libraryConnection.state, ({ status }) => status === "lost");
+  const unsaved = useUnsavedWork().some((work) => work.key === key);
   const [renaming, setRenaming] = useState(false);
-  const detail = matchedText ? `Found in ${matchedText}` : goal;
+  const titleId = useId();
+  const status = statusOf(plan, offline);
+  const [word, Icon, ink] = status;
+  const title = titleOf(plan);
+  const detail = matchedText ? `Found in ${matchedText}` : detailOf(plan);
+  const stop = async () => {
+    await stopPlan(key);
+    showToast({ text: `Stopped ${quote(title)}. Finished work is kept.` });
+    focusList();
+  };
+  const edits = [
+    // Wait for the menu to close, or it would take the focus back.
+    { label: "Rename", icon: Pencil, onSelect: () => setTimeout(() => setRenaming(true)) },
+    { label: "Duplicate", icon: Copy, onSelect: () => duplicatePlan(key).catch(showError) },
+  ];
+  const markSeen = {
+    label: "Mark as seen",
+    icon: Eye,
+    onSelect: () => planStore.markSeen(key).then(focusList, showError),
+  };
 
   return (
-    <li className="relative flex h-14 items-center gap-4 pr-2 pl-4 transition-colors first:rounded-t-xl last:rounded-b-xl hover:bg-wash/60">
-      <Icon aria-label={STATE_LABELS[state]} className={`-mr-1 ${ink}`} />
+    <li className="relative flex min-h-14 items-center gap-4 py-1.5 pr-2 pl-4 transition-colors first:rounded-t-xl last:rounded-b-xl hover:bg-wash/60 max-sm:gap-3">
+      <Icon className={`-mr-1 ${ink} ${status === RUNNING ? "animate-spin motion-reduce:animate-none" : ""}`} />
       <div className="min-w-0 flex-1">
         {renaming ? (
           <RenameField plan={plan} onDone={() => setRenaming(false)} />
         ) : (
           <>
-            <a href={planLink(key)} className="block truncate font-medium after:absolute after:inset-0">
+            <a id={titleId} href={planLink(key)} className="block truncate font-medium after:absolute after:inset-0">
               {title}
             </a>
-            {detail !== title && <p className="truncate text-xs text-muted">{detail}</p>}
+            <p className={`text-xs text-muted ${problem ? "wrap-anywhere" : "truncate"}`}>
+              <span className={`font-medium ${ink}`}>{word}</span>
+              {agent && (
+                <>
+                  {" · "}
+                  <Bot className="mr-1 inline size-3.5 align-[-2px]" />
+                  <bdi>{agent.name || "An agent"}</bdi>
+                </>
+              )}
+              {detail && detail !== title && (
+                <>
+                  {" · "}
+                  <span>{detail}</span>
+                </>
+              )}
+            </p>
           </>
         )}
       </div>
-      {unsaved && (
-        <span className="shrink-0 rounded bg-notice-wash px-1.5 py-px text-xs font-medium text-notice">Not saved</span>
+      {isNew(plan) && <span className={`${BADGE} bg-accent/12 text-accent-ink`}>New</span>}
+      {unsaved && <span className={`${BADGE} bg-notice-wash text-notice`}>Not saved</span>}
+      {!problem && <ProgressBar {...plan} />}
+      {running && !offline ? (
+        <Button
+          small
+          icon={Square}
+          aria-describedby={titleId}
+          className="relative w-16"
+          onClick={() => stop().catch(showError)}
+        >
+          Stop
+        </Button>
+      ) : (
+        <time dateTime={updatedAt} className="w-16 shrink-0 text-right text-xs text-muted max-sm:hidden">
+          {formatShortTime(new Date(updatedAt))}
+        </time>
       )}
-      <ProgressBar {...plan} />
-      <time dateTime={updatedAt} className="w-16 text-right text-xs text-muted max-sm:hidden">
-        {formatShortTime(new Date(updatedAt))}
-      </time>
       <Menu
         items={[
-          // Wait for the menu to close, or it would take the focus back.
-          { label: "Rename", icon: Pencil, onSelect: () => setTimeout(() => setRenaming(true)) },
-          { label: "Duplicate", icon: Copy, onSelect: () => duplicatePlan(key).catch(showError) },
-          { label: "Delete", icon: Trash2, onSelect: onDelete },
+          ...(isNew(plan) ? [markSeen] : []),
+          ...(agent || problem ? [] : edits),
+          { label: "Delete", icon: Trash2, onSelect: () => moveToBin(plan) },
         ]}
       >
         <IconButton icon={Ellipsis} label={`Actions for ${title}`} className="relative -ml-2" />
       </Menu>
     </li>
   );
+}
+
+const BADGE = "shrink-0 rounded px-1.5 py-px text-xs font-medium";
+
+/** Why the plan is as it is, where its status does not say enough, and otherwise its goal. */
+function detailOf({ problem, news, goal, follows }: PlanSummary): string {
+  // A run of the file has the same name.
+  if (follows && !problem) return goal ? `Follows a file · ${goal}` : "Follows a file";
+  return problem ?? (news && ["needs-you", "failed", "unfinished"].includes(news.kind) ? news.detail : goal);
 }
 
 function RenameField({ plan, onDone }: { plan: PlanSummary; onDone(): void }) {

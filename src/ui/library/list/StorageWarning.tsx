@@ -1,14 +1,26 @@
 import { CircleAlert, Download, RotateCw } from "lucide-react";
+import { useStore } from "zustand";
 import { listOf, quote } from "../../../base/text";
 import { unsavedWork } from "../../../browser/library";
+import { libraryConnection, NotConnected } from "../../../browser/library-connection";
+import { isServedLocally } from "../../../browser/local-server";
 import { preferences } from "../../../browser/preferences";
-import { describeStorageError, isStorageDenied, isStorageFull, storageErrors } from "../../../browser/storage-errors";
+import {
+  describeStorageError,
+  isStorageDenied,
+  isStorageFull,
+  ServerFailure,
+  storageErrors,
+} from "../../../browser/storage-errors";
+import { mirrorState } from "../../../browser/unsaved-mirror";
 import type { UnsavedEntries } from "../../../library/unsaved-work";
 import { titleOf } from "../../../plan/schema";
 import { Button } from "../../kit/Button";
 import { queryClient } from "../../kit/query-client";
 import { showError, showToast } from "../../kit/toast";
+import { ConnectionNotice } from "./ConnectionNotice";
 import { downloadBackup, downloadUnsavedWork } from "./downloads";
+import { MergeNotices } from "./MergeNotices";
 import { libraryQuery, useStorageErrors, useUnsavedWork } from "./queries";
 
 type StorageErrors = ReturnType<typeof storageErrors.current>;
@@ -21,14 +33,11 @@ function warningOf(
   if (first) {
     const titles = unsaved.map(({ state }) => quote(titleOf(state.plan))).sort();
     const lead = `Your latest work on ${listOf(titles, 3)} is not saved`;
-    return unsaved.every(({ overtaken }) => overtaken)
-      ? [
-          `${lead}: another tab has since changed or deleted it.`,
-          "Download this tab's version, then reload and import it.",
-        ]
-      : [`${lead}: ${describeStorageError(first.cause)}.`, `It lasts until this tab closes. ${remedy(first.cause)}`];
+    const isMirrored = isServedLocally() && !mirrorState.getState().failing;
+    const fate = isMirrored ? "It is kept in this browser meanwhile." : "It lasts until this tab closes.";
+    return [`${lead}: ${describeStorageError(first.cause)}.`, `${fate} ${remedy(first.cause)}`];
   }
-  if (errors.plans) {
+  if (errors.plans && !(errors.plans instanceof NotConnected)) {
     return [
       `Plans cannot be saved: ${describeStorageError(errors.plans)}.`,
       `You can work until this tab closes, and download what you make. ${remedy(errors.plans)}`,
@@ -42,6 +51,7 @@ function warningOf(
 }
 
 function remedy(cause: unknown): string {
+  if (cause instanceof ServerFailure) return "Put that right, and try again.";
   if (isStorageFull(cause)) return "Delete plans for good to make room.";
   return isStorageDenied(cause) ? "To save here, let this site store data." : "";
 }
@@ -54,14 +64,25 @@ async function tryAgain(): Promise<void> {
   showToast({ text: failing ? "It still cannot be saved." : "Everything is saved." });
 }
 
-/** Shown for as long as the browser fails to store a plan or a setting. */
-export function StorageWarning() {
-  const unsaved = useUnsavedWork();
+/** Says why work is not being saved, for as long as that lasts, and what became of it. */
+export function StorageWarning({ stoppedRun }: { stoppedRun?: boolean }) {
+  const lost = useStore(libraryConnection.state, ({ status }) => status === "lost");
+  return (
+    <>
+      {lost ? <ConnectionNotice stoppedRun={stoppedRun} /> : <WriteFailure />}
+      <MergeNotices />
+    </>
+  );
+}
+
+function WriteFailure() {
+  useStore(mirrorState);
+  // What only waited for the server is being saved now.
+  const unsaved = useUnsavedWork().filter(({ cause }) => !(cause instanceof NotConnected));
   const errors = useStorageErrors();
   const warning = warningOf(unsaved, errors);
   if (!warning) return null;
   const [lead, advice] = warning;
-  const cannotRetry = unsaved.length > 0 && unsaved.every(({ overtaken }) => overtaken);
   const downloadWork = unsaved.length > 0 ? downloadUnsavedWork : errors.plans ? undefined : downloadBackup;
   return (
     <div className="flex animate-fade flex-wrap items-center gap-x-4 gap-y-2 border-b bg-failed/8 px-4 py-2 print:hidden">
@@ -77,11 +98,9 @@ export function StorageWarning() {
             Download my work
           </Button>
         )}
-        {!cannotRetry && (
-          <Button small icon={RotateCw} onClick={() => tryAgain().catch(showError)}>
-            Try saving again
-          </Button>
-        )}
+        <Button small icon={RotateCw} onClick={() => tryAgain().catch(showError)}>
+          Try saving again
+        </Button>
       </div>
     </div>
   );

@@ -1,8 +1,9 @@
 import { listOf, quote } from "../../../base/text";
 import { download } from "../../../browser/download";
 import { unsavedWork } from "../../../browser/library";
-import type { Backup } from "../../../browser/library-backup";
 import { toFilePlan } from "../../../engine/status/answer";
+import type { PlanSummary } from "../../../library/plan-summary";
+import type { Backup } from "../../../library/write-backup";
 import { preload } from "../../kit/preload";
 import { showToast } from "../../kit/toast";
 
@@ -17,7 +18,7 @@ function downloadJson(title: string, json: Blob): void {
 /** The Swedish locale formats the local date as YYYY-MM-DD. */
 const today = () => new Date().toLocaleDateString("sv");
 
-function downloadFiles(title: string, { files, withoutHistory }: Backup): void {
+function downloadFiles(title: string, { files, withoutHistory, damaged = [] }: Backup & { damaged?: string[] }): void {
   const several = files.length > 1;
   for (const [index, file] of files.entries())
     downloadJson(several ? `${title}-${index + 1}-of-${files.length}` : title, file);
@@ -25,6 +26,7 @@ function downloadFiles(title: string, { files, withoutHistory }: Backup): void {
     several && `The backup is too large for one file, so it is in ${files.length}. Keep them all, and import each.`,
     withoutHistory.length > 0 &&
       `It has only the present version of ${listOf(withoutHistory.map(quote))}, whose history is too large for a backup.`,
+    damaged.length > 0 && `It has only what could be read of ${listOf(damaged.map(quote), 3)}.`,
   ].filter(Boolean);
   if (notes.length > 0) showToast({ text: notes.join(" "), persistent: true });
 }
@@ -33,11 +35,15 @@ export async function downloadBackup(): Promise<void> {
   downloadFiles(`planvas-backup-${today()}`, await (await backupModule()).backUp());
 }
 
+export async function downloadFromBrowser(plans: readonly PlanSummary[]): Promise<void> {
+  downloadFiles(`planvas-browser-${today()}`, await (await backupModule()).backUpFromBrowser(plans));
+}
+
 /** Downloads a single plan as a plan file. Several plans, or one that is too large, download as a backup. */
 export async function downloadUnsavedWork(): Promise<void> {
   const [{ backUpUnsaved }, { fitsInFile, planFile }] = await Promise.all([backupModule(), planFileModule()]);
   const plans = unsavedWork.all();
   const only = plans.length === 1 && plans[0] && toFilePlan(plans[0].state);
   if (only && fitsInFile(only)) downloadJson(only.name, new Blob(planFile(only)));
-  else downloadFiles(`planvas-unsaved-${today()}`, backUpUnsaved(plans));
+  else downloadFiles(`planvas-unsaved-${today()}`, await backUpUnsaved(plans));
 }

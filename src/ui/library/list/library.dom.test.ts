@@ -1,7 +1,11 @@
 import { IDBObjectStore } from "fake-indexeddb";
 import { onTestFinished, vi } from "vitest";
+import { backupText } from "../../../testing/backups";
 import { plan } from "../../../testing/build-plan";
-import { expect, expectArrows, test } from "../../../testing/dom/fixtures";
+import { DomEditor } from "../../../testing/dom/dom-editor";
+import { expect, expectArrows, expectStates, test } from "../../../testing/dom/fixtures";
+import { Profile } from "../../../testing/dom/profile";
+import { Tab } from "../../../testing/dom/tab";
 
 const rows = ({ page }) => page.getByRole("region", { name: "Plan list" }).getByRole("link");
 const search = ({ page }) => page.getByRole("searchbox", { name: "Search plans" });
@@ -47,6 +51,28 @@ test("the library lists, renames, duplicates, deletes and restores plans", async
   await expect(rows(editor)).toHaveText(["Picnic (copy)"]);
   await rows(editor).click();
   await expect(editor.card("a")).toContainText("Kept");
+});
+
+test("the start page shows a run until its end has been seen, and any tab stops it", async ({ editor, model }) => {
+  const activity = ({ page }) => page.getByRole("region", { name: "Activity" });
+  const other = await editor.secondTab();
+  await editor.import(plan("a>b>c", { b: { assignee: "human" } }));
+  model.hold("a");
+  await editor.button("Approve and run").click();
+  await expect(activity(other)).toContainText("Running");
+  await other.button("Stop").click();
+  await expect(other.page.getByRole("region", { name: "Plan list" })).toContainText("Stopped");
+
+  model.on("a", "At last");
+  await editor.button("Resume").click();
+  await expect(activity(other)).toContainText("Needs you · “Step b” is waiting for you");
+  await editor.page.close();
+  await expect(activity(other)).toContainText(/Interrupted.*New/);
+  await activity(other).getByRole("link").click();
+  await expect(other.button("Resume")).toBeVisible();
+  await other.goToLibrary();
+  await expect(rows(other)).toHaveText(["Test plan"]);
+  await expect(activity(other)).toHaveCount(0);
 });
 
 test("an export imports as the same plan, unknown fields included and approvals not", async ({ editor }) => {
@@ -142,7 +168,12 @@ test("a backup that is cut off or does not fit changes nothing, and a damaged pl
 });
 
 test("a long library lists its latest plans, and the rest when asked or searched for", async ({ editor }) => {
-  for (let number = 1; number <= 14; number++) await add(editor, number === 1 ? "Oldest" : `Plan ${number}`);
+  const library = Array.from({ length: 14 }, (_, index) => {
+    const name = index === 0 ? "Oldest" : `Plan ${index + 1}`;
+    const at = new Date(index * 1000).toISOString();
+    return { name, inBin: false, history: [{ type: "created", plan: { ...plan("a"), name }, version: 1, at }] };
+  });
+  await editor.chooseFile(await backupText(...library));
   await expect(rows(editor)).toHaveCount(12);
   await expect(rows(editor).last()).toHaveText("Plan 3");
   await search(editor).fill("oldest");
@@ -152,4 +183,45 @@ test("a long library lists its latest plans, and the rest when asked or searched
   await expect(rows(editor)).toHaveCount(14);
   await expect(editor.page.getByRole("region", { name: "Plan list" })).toBeFocused();
   await expect(editor.button("Show 2 more")).toBeHidden();
+});
+
+test("a backup made during a run moves the library to another browser, with no key, approval or run", async ({
+  editor,
+  model,
+  profile,
+}) => {
+  const message = ({ page }) => page.getByRole("region", { name: "Message" });
+  model.key = "sk-a-secret";
+  const saved = JSON.parse(profile.localStorage.get("planvas.settings"));
+  profile.localStorage.set("planvas.settings", JSON.stringify({ ...saved, keys: { [model.url]: model.key } }));
+  await editor.page.reload();
+  await add(editor, "Thrown away");
+  await rowAction(editor, "Thrown away", "Delete");
+  await add(editor, "Pattern", { ...plan("a"), settings: { template: true } });
+  await editor.import(plan("a>b"));
+  model.hold("b");
+  await editor.button("Approve and run").click();
+  await expectStates(editor, { a: "DONE", b: "IN_PROGRESS" });
+  await editor.goToLibrary();
+  const backup = await editor.download(editor.button("Back up all"));
+  expect(backup).not.toContain("a-secret");
+  await editor.chooseFile(backup);
+  await expect(message(editor)).toContainText("Nothing to restore. 3 plans are already here.");
+
+  const elsewhere = new Profile();
+  onTestFinished(() => elsewhere.close());
+  const other = new DomEditor(new Tab(elsewhere));
+  await other.page.goto(editor.page.url());
+  await other.pickFiles("Restore a backup", { "backup.json": backup });
+  await expect(message(other)).toContainText("Restored 3 plans, 1 of them to the bin.");
+  await expect(other.button("Bin (1)")).toBeVisible();
+  await rows(other).click();
+  await expectStates(other, { a: "DONE", b: "TODO" });
+  await expect(other.card("a")).toContainText("Outcome of a");
+  await expect(other.button("Approve and run")).toBeVisible();
+
+  // Dropped on an open plan, it is still a backup.
+  await other.dropFiles(other.card("a"), { "backup.json": backup });
+  await expect(message(other)).toContainText("Nothing to restore. 3 plans are already here.");
+  expect(model.order).toEqual(["a", "b"]);
 });

@@ -2,8 +2,8 @@ import { useQuery } from "@tanstack/react-query";
 import { Ellipsis, LayoutTemplate, Pencil, Trash2 } from "lucide-react";
 import { lazy, Suspense, useState } from "react";
 import { count, quote } from "../../../base/text";
-import type { PlanSummary } from "../../../browser/database";
 import { deletePlan, restorePlan, withPlan } from "../../../browser/library";
+import type { PlanSummary } from "../../../library/plan-summary";
 import { type Plan, titleOf } from "../../../plan/schema";
 import { navigate, planLink } from "../../editor/route";
 import { IconButton } from "../../kit/Button";
@@ -16,7 +16,7 @@ const UseTemplate = lazy(async () => ({ default: (await import("./UseTemplate"))
 export function Templates() {
   const { data: plans = [] } = useQuery(libraryQuery);
   const [chosen, choose] = useState<Plan>();
-  const templates = plans.filter(({ template }) => template);
+  const templates = plans.filter(({ template, deletedAt }) => template && !deletedAt);
   if (templates.length === 0) return null;
 
   const use = (key: string) => withPlan(key, async ({ state }) => choose(state.plan));

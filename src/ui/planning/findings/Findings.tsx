@@ -2,6 +2,7 @@ import { ScanSearch } from "lucide-react";
 import { useRef } from "react";
 import { count } from "../../../base/text";
 import type { PlanState } from "../../../engine/journal/state";
+import { isCodingPlan } from "../../../plan/coding";
 import type { Subtask } from "../../../plan/schema";
 import { hasWorkLeft } from "../../../planning/checks/checks";
 import { isUpToDate } from "../../../planning/checks/critique";
@@ -40,7 +41,8 @@ export function PlanFindings({ state }: { state: PlanState }) {
 }
 
 function critiqueStatusText({ plan, critique }: PlanState): string {
-  if (!critique) return "The critic looks for gaps, overlaps and vague subtasks, in one call to the reviewer's model.";
+  const how = isCodingPlan(plan) ? "" : ", in one call to the reviewer's model";
+  if (!critique) return `The critic looks for gaps, overlaps and vague subtasks${how}.`;
   if (!isUpToDate(critique, plan)) return "The plan has changed since the critic read it.";
   const { length } = critique.findings;
   return length > 0 ? `The critic had ${count(length, "finding")}.` : "The critic found nothing.";

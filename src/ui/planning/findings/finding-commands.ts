@@ -5,7 +5,7 @@ import { proposeFix } from "../../../planning/checks/findings";
 import type { Editor } from "../../editor/editor";
 import { showToast } from "../../kit/toast";
 import { request } from "../../running/requests/requests";
-import { askForModel } from "../../settings/models/model-settings";
+import { askForPlanner } from "../../running/run/ask-for-planner";
 import { loadPlanningTools } from "../../settings/tools/tool-registry";
 
 export const CRITIC_REQUEST = "critic";
@@ -24,7 +24,7 @@ export async function askCritic(editor: Editor): Promise<void> {
       });
       await live.transact(({ record }) => record({ type: "criticised", critique }));
     });
-    if (!asked) askForModel({ verb: "check", resume: again });
+    if (!asked) askForPlanner(editor, { verb: "check", resume: again });
   } catch (error) {
     showToast({
       text: `The critic failed. ${messageOf(error)}`,

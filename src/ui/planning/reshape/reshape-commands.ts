@@ -2,6 +2,7 @@ import { count, messageOf } from "../../../base/text";
 import { newId } from "../../../browser/new-id";
 import type { PlanState } from "../../../engine/journal/state";
 import { awaitsDecision } from "../../../engine/status/proposals";
+import { runsCommand } from "../../../plan/coding";
 import { forEachOf } from "../../../plan/for-each";
 import { graphOf } from "../../../plan/graph";
 import type { Subtask } from "../../../plan/schema";
@@ -10,13 +11,13 @@ import { proposeSplit, splitInTwo } from "../../../planning/revising/split-on-re
 import type { Editor } from "../../editor/editor";
 import { showToast } from "../../kit/toast";
 import { request } from "../../running/requests/requests";
-import { askForModel } from "../../settings/models/model-settings";
+import { askForPlanner, plansWithAgent } from "../../running/run/ask-for-planner";
 import { loadPlanningTools } from "../../settings/tools/tool-registry";
 
 export const splitRequestKey = (id: string) => `split ${id}`;
 
 export function canSplit(state: PlanState, subtask: Subtask): boolean {
-  return !forEachOf(subtask) && !awaitsDecision(state, subtask.id);
+  return !forEachOf(subtask) && !runsCommand(subtask) && !awaitsDecision(state, subtask.id);
 }
 
 export async function split(editor: Editor, id: string): Promise<void> {
@@ -30,8 +31,11 @@ export async function split(editor: Editor, id: string): Promise<void> {
       editor.view.setState({ shownProposalId: proposal });
     });
     if (asked) return;
-    const choose = { label: "Choose a model", run: () => askForModel({ verb: "split", resume: again }) };
-    showToast({ text: "No model is set to suggest its parts.", actions: [byHand, choose] });
+    const run = () => askForPlanner(editor, { verb: "split", resume: again });
+    const [text, label] = plansWithAgent(editor)
+      ? ["No agent is allowed yet to suggest its parts.", "Allow the agent"]
+      : ["No model is set to suggest its parts.", "Choose a model"];
+    showToast({ text, actions: [byHand, { label, run }] });
   } catch (error) {
     const actions = graphOf(editor.plan).get(id) ? [{ label: "Try again", run: again }, byHand] : [];
     showToast({ text: `It could not be split. ${messageOf(error)}`, error: true, actions });

@@ -6,7 +6,7 @@ import type { Editor } from "../../editor/editor";
 import { importReportOf } from "../../editor/import-report";
 import { showToast } from "../../kit/toast";
 import { pendingRequest, request } from "../../running/requests/requests";
-import { askForModel } from "../../settings/models/model-settings";
+import { askForPlanner } from "../../running/run/ask-for-planner";
 import { presentProposal, watchUserActivity } from "./send-message";
 
 /** The request key for finding parallel work. */
@@ -23,7 +23,7 @@ async function findParallel(editor: Editor): Promise<void> {
       if (id === undefined) showToast({ text: `The model changed no dependency. ${reason}` });
       else presentProposal(editor, id, isUserBusy());
     });
-    if (!hasModel) askForModel({ verb: "revise", resume: again });
+    if (!hasModel) askForPlanner(editor, { verb: "revise", resume: again });
   } catch (error) {
     showToast({
       text: `The dependencies stay as they are. ${messageOf(error)}`,

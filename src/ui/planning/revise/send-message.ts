@@ -1,5 +1,5 @@
 import { Refusal } from "../../../base/refusal";
-import { withLock } from "../../../browser/locks";
+import { withLibraryLock } from "../../../browser/library-lock";
 import { isAwaited } from "../../../engine/journal/conversation";
 import { isWatched } from "../../../engine/status/watched";
 import { withWaitReporting } from "../../../llm/waiting";
@@ -9,7 +9,7 @@ import { converse } from "../../../planning/revising/revise";
 import { refusedInPast } from "../../editor/command";
 import type { Editor } from "../../editor/editor";
 import { pendingRequest, request } from "../../running/requests/requests";
-import { askForModel } from "../../settings/models/model-settings";
+import { askForPlanner } from "../../running/run/ask-for-planner";
 import { loadPlanningTools } from "../../settings/tools/tool-registry";
 import { focusProposal } from "../proposals/decide";
 import { composerOf, subjectOf } from "./composer";
@@ -19,7 +19,7 @@ export const MESSAGE_REQUEST = "message";
 
 /** The tab that awaits a reply holds this lock, which the browser frees however that tab ends. */
 export function withConversationLock(key: string, work: () => Promise<unknown>, signal?: AbortSignal) {
-  return withLock(`planvas-conversation:${key}`, work, signal);
+  return withLibraryLock(`conversation:${key}`, work, signal);
 }
 
 export function sendDraft(editor: Editor): unknown {
@@ -36,7 +36,7 @@ export async function sendMessage(editor: Editor, message: RevisionRequest, retr
     throw new Refusal("Wait for the reply to your last message, or cancel it.");
   await refusedInPast(async () => {
     const resume = () => editor.perform(() => sendMessage(editor, message, retries));
-    if (!(await takeTurn(editor, message, retries))) askForModel({ verb: "reply", resume });
+    if (!(await takeTurn(editor, message, retries))) askForPlanner(editor, { verb: "reply", resume });
   })(editor);
 }
 

@@ -1,9 +1,10 @@
 import { Copy, FileClock, Maximize2, Minimize2, Printer } from "lucide-react";
-import { useState } from "react";
+import { lazy, Suspense, useState } from "react";
 import { copyText } from "../../../browser/clipboard";
 import { linkCheckForAnswer } from "../../../engine/status/link-check";
 import type { ShownAnswer } from "../../../engine/status/shown-answer";
 import { shownAnswerOf } from "../../../engine/status/shown-answer";
+import { isCodingPlan } from "../../../plan/coding";
 import { sourcesOfAnswer } from "../../../plan/sources";
 import { citedAnswer, SOURCES_READ } from "../../../sharing/cited-answer";
 import { CommandButton } from "../../editor/CommandButton";
@@ -20,12 +21,15 @@ import { CaveatList } from "./CaveatList";
 import { DownloadMenu } from "./DownloadMenu";
 import { RunSummaryDisclosure } from "./RunSummaryDisclosure";
 
+const Delivery = lazy(async () => ({ default: (await import("../coding/review/Delivery")).Delivery }));
+
 export function AnswerPanel({ title, shown }: { title: string; shown: ShownAnswer }) {
   const commands = useCommands();
   const { text: answer, caveats, outOfDate } = shown;
   const [wide, setWide] = useState(false);
   const { view } = useEditor();
   const sources = useView(({ state }) => sourcesOfAnswer(state.plan));
+  const isCoding = useView(({ state }) => isCodingPlan(state.plan));
   const copy = () =>
     copyText(citedAnswer(view.getState().state)).then(() => showToast({ text: "Copied as Markdown." }), showError);
 
@@ -44,6 +48,11 @@ export function AnswerPanel({ title, shown }: { title: string; shown: ShownAnswe
       </PanelHeader>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard can scroll only what it can focus. */}
       <div tabIndex={0} className="min-h-0 flex-1 overflow-y-auto -outline-offset-2 print:overflow-visible">
+        {isCoding && (
+          <Suspense>
+            <Delivery outOfDate={outOfDate} />
+          </Suspense>
+        )}
         {!outOfDate && <RunSummaryDisclosure />}
         <AnswerChanges answer={answer} />
         <Passages

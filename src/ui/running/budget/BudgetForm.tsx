@@ -4,6 +4,7 @@ import type { PlanState } from "../../../engine/journal/state";
 import { formatMeasure, limitsOf, type Measure, spentOf, tokenLimitInSettings } from "../../../engine/status/budget";
 import { tokensIn } from "../../../llm/prompt";
 import { formatAmount } from "../../../plan/amount";
+import { runsAgent } from "../../../plan/coding";
 import { Button } from "../../kit/Button";
 import { Notice } from "../../kit/Notice";
 import { LabelledField } from "../../settings/models/LabelledField";
@@ -96,6 +97,8 @@ function explanation(state: PlanState, tokens: Measure): string {
   const asked = state.budget?.tokens === undefined ? tokenLimitInSettings(state.plan) : undefined;
   return [
     "A run pauses when either is spent.",
+    state.plan.subtasks.some(runsAgent) &&
+      "An agent's tokens are not counted, and its dollars only if it reports them.",
     tokensIn(state.baseline.usageBefore) > 0 && "They count the calls since the plan last finished.",
     tokens === "unpricedTokens" && "Until you set it, the budget in tokens counts only models with no price.",
     asked &&

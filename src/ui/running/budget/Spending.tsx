@@ -1,10 +1,14 @@
 import type { PlanState } from "../../../engine/journal/state";
 import { SPENDING_HEADINGS, type SpendingRow, spendingNotes, spendingOf } from "../../../insights/spending";
+import { isCodingPlan } from "../../../plan/coding";
 
 /** A table of the plan's model calls, tokens and cost, by role. */
 export function Spending({ state }: { state: PlanState }) {
   const { rows, total } = spendingOf(state);
-  if (rows.length === 0) return <p className="text-muted">No model has been called for this plan yet.</p>;
+  if (rows.length === 0) {
+    const what = isCodingPlan(state.plan) ? "No cost has been reported" : "No model has been called";
+    return <p className="text-muted">{what} for this plan yet.</p>;
+  }
   return (
     <div>
       <table aria-label="Spent by role" className="w-full text-right text-xs tabular-nums">

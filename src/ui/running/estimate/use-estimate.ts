@@ -3,6 +3,7 @@ import { useEffect, useMemo, useState } from "react";
 import { memo } from "../../../base/memo";
 import { earlierRuns } from "../../../browser/earlier-runs";
 import { isRunning } from "../../../engine/journal/state";
+import { isMeantForAgent } from "../../../engine/status/coding-setup";
 import { afterReuse } from "../../../engine/status/run-preview";
 import { timeText } from "../../../insights/estimate/describe-estimate";
 import { type Estimate, estimateFor } from "../../../insights/estimate/estimate";
@@ -41,7 +42,9 @@ const estimates = memo((forecast: Forecast) => memo((plan: Plan) => estimateFor(
 
 /** The estimate and the plan that it was made for. Skipped during a run, which needs the main thread. */
 export function useEstimate(enabled = true): { plan: Plan; estimate: Estimate } | undefined {
-  const present = useView(({ state, past }) => (enabled && !past && !isRunning(state) ? state : undefined));
+  const present = useView(({ state, past }) =>
+    enabled && !past && !isRunning(state) && !isMeantForAgent(state) ? state : undefined,
+  );
   const [debounced, setDebounced] = useState(present);
   useEffect(() => {
     const timer = setTimeout(() => setDebounced(present), DEBOUNCE_MS);

@@ -4,7 +4,10 @@ import { create } from "zustand";
 import { memo } from "../../../base/memo";
 import { Refusal } from "../../../base/refusal";
 import { excerpt, messageOf } from "../../../base/text";
+import { isServedLocally } from "../../../browser/local-server";
+import { withLock } from "../../../browser/locks";
 import { preferences } from "../../../browser/preferences";
+import { isRunning } from "../../../engine/journal/state";
 import { type News, newsOf } from "../../../insights/run-news";
 import { titleOf } from "../../../plan/schema";
 import type { Command } from "../../editor/command";
@@ -14,6 +17,10 @@ import { showError, showToast } from "../../kit/toast";
 
 const KEY = "planvas.notify";
 const TITLE_HINT = "The tab's title still shows how a run is going.";
+/** How long a background tab leaves for the tab that runs or shows the plan to claim its news. */
+const CLAIM_WAIT_MS = 300;
+/** Long enough for every other tab to have given up. */
+const CLAIM_HELD_MS = 5000;
 
 const isSupported = () => "Notification" in window && isSecureContext;
 const readSetting = () => ({
@@ -52,20 +59,41 @@ async function apply(on: boolean): Promise<void> {
   }
   if (permission !== "granted") throw new Refusal("Notifications stay off, since permission was not given.");
   saveSetting(true);
-  showToast({ text: "You will be notified when a run ends or needs you while you are elsewhere. Keep this tab open." });
+  showToast({
+    text: "You will be notified when a run ends or needs you while you are elsewhere. Notifications come from this tab, so keep it open.",
+  });
 }
 
 /** Never unsubscribes, because an editor's run continues while another plan is on screen. */
 export const watchForNews = memo((editor: Editor) => {
   let known = newsOf(editor.live.state);
+  let wasRunning = isRunning(editor.live.state);
   editor.live.subscribe((state) => {
     const before = new Set(known.map(({ key }) => key));
+    const isOfRun = wasRunning || isRunning(state);
     known = newsOf(state);
+    wasRunning = isRunning(state);
     const fresh = known.find(({ key }) => !before.has(key));
-    // Every tab with this plan gets the same events, so only the tab that runs it notifies.
-    if (fresh && editor.runsInThisTab && !isInForeground(editor) && readSetting().on) notify(editor, fresh);
+    if (fresh && isOfRun && readSetting().on) announce(editor, fresh);
   });
 });
+
+/** Every tab with this plan gets the same news. If one of them runs the plan, that one notifies, and otherwise the first. */
+function announce(editor: Editor, news: News): void {
+  const { runsInThisTab } = editor;
+  const isSeen = isInForeground(editor);
+  if (runsInThisTab && !isSeen) notify(editor, news);
+  if (!isServedLocally()) return;
+  const isDealtWith = runsInThisTab || isSeen;
+  const claim = async () => {
+    if (!isDealtWith) notify(editor, news);
+    await new Promise((resolve) => setTimeout(resolve, CLAIM_HELD_MS));
+  };
+  const tryToClaim = () =>
+    withLock(`planvas-news:${editor.key}:${news.key}`, claim, AbortSignal.timeout(CLAIM_WAIT_MS)).catch(() => {});
+  if (isDealtWith) void tryToClaim();
+  else setTimeout(tryToClaim, CLAIM_WAIT_MS);
+}
 
 function isInForeground({ key }: Editor): boolean {
   return !document.hidden && document.hasFocus() && location.hash === planLink(key);

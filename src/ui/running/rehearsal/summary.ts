@@ -1,4 +1,5 @@
 import { count } from "../../../base/text";
+import { DEFAULT_CODING_SLOTS } from "../../../engine/executors/coding/job";
 import { MERGE } from "../../../engine/journal/events";
 import { isDropped } from "../../../engine/journal/fingerprint";
 import { guessDuration } from "../../../engine/status/estimates";
@@ -6,8 +7,9 @@ import { allSettled } from "../../../engine/status/subtask-status";
 import { evidenceText, timeText } from "../../../insights/estimate/describe-estimate";
 import { isLearned, modelChoiceOf } from "../../../insights/estimate/forecast";
 import type { Rehearsal } from "../../../insights/rehearsal";
+import { isCodingPlan } from "../../../plan/coding";
 import { forEachOf } from "../../../plan/for-each";
-import type { Plan } from "../../../plan/schema";
+import type { Plan, Subtask } from "../../../plan/schema";
 import { joinedParts } from "../../../plan/sections";
 import { callsModel, isManual } from "../../../plan/subtask-kind";
 import type { Frame } from "./player";
@@ -41,7 +43,7 @@ export function assumptionsOf(plan: Plan, { rehearsal: { intervals, slots }, for
     const { name, stats } = modelChoiceOf(plan, subtask, forecast).model;
     return callsModel(subtask) ? evidenceText({ ...stats, model: name }) : [];
   });
-  const estimates = (assignee: "model" | "human") => {
+  const estimates = (assignee: Subtask["assignee"]) => {
     const [low, medium, high] = (["low", "medium", "high"] as const).map((complexity) =>
       timeText(guessDuration({ assignee, complexity })),
     );
@@ -55,7 +57,9 @@ export function assumptionsOf(plan: Plan, { rehearsal: { intervals, slots }, for
     byModel &&
       `It has ${count(slots, "slot")} for calls, ${forecast.executor.name ? "as in Settings" : "the default, as no model is set"}.`,
     byPeople && `A person takes ${estimates("human")}. Someone is always free, and needs no slot.`,
+    isCodingPlan(plan) && `A coding agent takes ${estimates("agent")}, and ${DEFAULT_CODING_SLOTS} work at once.`,
     intervals.has(MERGE) &&
+      !isCodingPlan(plan) &&
       (joinedParts(plan).length > 0
         ? "One more call writes the opening and the conclusion."
         : "Several subtasks come last, so one more call merges them."),

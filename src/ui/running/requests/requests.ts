@@ -1,10 +1,12 @@
 import { confirmLeavingDuring } from "../../../browser/confirm-leaving";
 import { withBudgetMeter } from "../../../engine/scheduler/ledger";
 import type { Models } from "../../../llm/model";
+import { codingSettingsOf, isCodingPlan } from "../../../plan/coding";
 import type { Editor } from "../../editor/editor";
 import { editorStore } from "../../editor/editor-store";
 import { withLatestModels } from "../../settings/models/latest-models";
 import { currentModels } from "../../settings/models/model-settings";
+import { chosenRepository } from "./chosen-repository";
 
 // Model calls that the user starts. They are tracked per editor, so they continue when the selection changes.
 
@@ -21,17 +23,26 @@ export async function request(
   const controller = new AbortController();
   requests.setState({ [key]: controller });
   try {
-    const models = await currentModels();
+    const metered = (models: Models) => call(withBudgetMeter(editor.live, models), controller.signal);
+    const agent = await agentOf(editor);
+    const models = agent ?? (await currentModels());
     if (!models) return false;
-    await confirmLeavingDuring(
-      withLatestModels(models, (latest) => call(withBudgetMeter(editor.live, latest), controller.signal)),
-    );
+    await confirmLeavingDuring(agent ? metered(agent) : withLatestModels(models, metered));
   } catch (error) {
     if (!controller.signal.aborted) throw error;
   } finally {
     requests.setState({ [key]: undefined });
   }
   return true;
+}
+
+/** A plan's own agent answers in place of a model, since it can read the code. Only the user's choices name it. */
+async function agentOf({ plan, live }: Editor): Promise<Models | undefined> {
+  const { grant } = live.state;
+  const allowed = grant?.agents.find((name) => name === codingSettingsOf(plan).agent) ?? grant?.agents[0];
+  const { repository, agent } = grant ? { ...grant, agent: allowed } : (chosenRepository() ?? {});
+  if (!repository || !agent || !isCodingPlan(plan)) return undefined;
+  return (await import("../../../browser/ask-agent")).modelsOfAgent({ repository, agent });
 }
 
 /** The abort controller of the pending request with this key, if there is one. */

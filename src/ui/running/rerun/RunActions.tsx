@@ -48,7 +48,7 @@ function runActionFor(state: PlanState, subtasks: readonly Subtask[]): RunAction
     const { label, icon } = RERUN_COMMANDS.runCard;
     return statusOf(plan, only).open
       ? { label, icon, title: "Run it and no other (R)", run: upTo }
-      : { label, icon, title: "Ask the model afresh (R)", run: (editor) => runAgain(editor, ids) };
+      : { label, icon, title: "Do it afresh (R)", run: (editor) => runAgain(editor, ids) };
   }
   if (!mayRunUpTo(plan, ids)) return undefined;
   return { label: "Run up to here", icon: ArrowRightToLine, title: previewText(previewRun(state, ids)), run: upTo };

@@ -10,7 +10,7 @@ import { TRIAL_ITEMS } from "../../../plan/for-each";
 import { graphOf } from "../../../plan/graph";
 import type { Subtask } from "../../../plan/schema";
 import type { Editor } from "../../editor/editor";
-import { reopenFailures, run } from "../run/run-commands";
+import { promptBeforeRun, reopenFailures, run } from "../run/run-commands";
 
 function itemsWaiting(state: PlanState, subtask: Subtask): number {
   const progress = itemProgressOf(state, subtask);
@@ -28,7 +28,8 @@ export function mayTryItems(state: PlanState, subtask: Subtask): boolean {
 }
 
 /** Approves a subtask and its dependencies, and runs only its first items. */
-export function tryItems(editor: Editor, id: string): Promise<void> {
+export async function tryItems(editor: Editor, id: string): Promise<void> {
+  if (promptBeforeRun(editor, () => tryItems(editor, id))) return;
   const { live, plan } = editor;
   const prepare = () => Promise.all([approve(live, plan, neededFor(plan, [id])), reopenFailures(editor, [id])]);
   return run(editor, { upTo: [id], trial: id, alwaysCallsModel: true, prepare });

@@ -1,7 +1,7 @@
 import { Refusal } from "../../../base/refusal";
-import { withRunLock } from "../../../browser/run-lock";
+import { runHost } from "../../../browser/run-host";
 import { isEngineTool } from "../../../engine/executors/model/tool-use/engine-tools";
-import { isRunning } from "../../../engine/journal/state";
+import { isRunning, type PlanState } from "../../../engine/journal/state";
 import { approve, redo, redoAll, reopen, startRun, widenRun } from "../../../engine/scheduler/actions";
 import { closingJob } from "../../../engine/scheduler/decide";
 import { drive } from "../../../engine/scheduler/drive";
@@ -9,16 +9,21 @@ import { keptOutcomesText, redoneInFreshRun } from "../../../engine/status/fresh
 import { checkItemSources } from "../../../engine/status/item-list";
 import { maxSubtasksToRun, previewRun } from "../../../engine/status/run-preview";
 import { inRunScope, neededFor, resumesUpTo, type UpTo } from "../../../engine/status/scope";
-import { hasFailed, needsModel } from "../../../engine/status/subtask-status";
+import { hasFailed, mayRun, needsModel } from "../../../engine/status/subtask-status";
 import { isWatched, ONLY_WATCHED } from "../../../engine/status/watched";
+import { isCodingPlan } from "../../../plan/coding";
+import { graphOf } from "../../../plan/graph";
 import type { Subtask } from "../../../plan/schema";
+import { worksInRepository } from "../../../plan/subtask-kind";
 import { variablesOf } from "../../../plan/template";
 import { POLICIES } from "../../../planning/policies/policies";
 import type { Editor } from "../../editor/editor";
 import { showToast } from "../../kit/toast";
+import { shareMcpSettings } from "../../settings/mcp/hosted-runs";
 import { subscribeToModels } from "../../settings/models/latest-models";
 import { askForModel, currentModels } from "../../settings/models/model-settings";
 import { toolRegistry, toolRegistryFor } from "../../settings/tools/tool-registry";
+import { promptForGrant } from "./grant-request";
 import { templateFormStoreOf } from "./template-form";
 
 interface RunRequest {
@@ -27,6 +32,8 @@ interface RunRequest {
   trial?: string;
   /** The run will call a model, even if the plan has nothing left to do. */
   alwaysCallsModel?: boolean;
+  /** An approval that is still being stored. The settings load meanwhile, and the run starts only once it is. */
+  approving?: Promise<void>;
   /** Called only once the run is sure to start, so that cancelling the model setup changes no outcome. */
   prepare(): Promise<unknown>;
 }
@@ -38,23 +45,33 @@ function promptForVariables(editor: Editor): boolean {
   return unfilled;
 }
 
+/** Asks for what must precede any approval to run. Returns whether the command has to wait for the user. */
+export function promptBeforeRun(editor: Editor, command: (editor: Editor) => unknown): boolean {
+  return promptForVariables(editor) || promptForGrant(editor, command);
+}
+
 /** An active run starts approved subtasks at once, so this is the last chance to ask for variable values. */
 export async function approveHeld(editor: Editor, subtasks?: readonly Subtask[]): Promise<void> {
   const { live, plan } = editor;
   if (isRunning(live.state) && !isWatched(live.state) && promptForVariables(editor)) return;
+  if (promptForGrant(editor, () => approveHeld(editor, subtasks && latestOf(editor, subtasks)), "approve")) return;
   await approve(live, plan, subtasks);
 }
 
+function latestOf({ plan }: Editor, subtasks: readonly Subtask[]): Subtask[] {
+  return subtasks.flatMap(({ id }) => graphOf(plan).get(id) ?? []);
+}
+
 export async function approveAndRun(editor: Editor): Promise<void> {
-  if (promptForVariables(editor)) return;
-  await approve(editor.live, editor.plan);
-  await run(editor, { prepare: () => reopen(editor.live) });
+  if (promptBeforeRun(editor, approveAndRun)) return;
+  const approving = approve(editor.live, editor.plan);
+  await Promise.all([approving, run(editor, { approving, prepare: () => reopen(editor.live) })]);
 }
 
 /** Runs whatever is approved, with the same `upTo` limit as the run that it resumes. */
 export async function runApproved(editor: Editor, retries: (subtask: Subtask) => boolean = hasFailed): Promise<void> {
   const { live } = editor;
-  if (isRunning(live.state)) return;
+  if (isRunning(live.state) || promptBeforeRun(editor, () => runApproved(editor, retries))) return;
   const upTo = resumesUpTo(live.state);
   await run(editor, { upTo, prepare: () => reopenFailures(editor, upTo, retries) });
 }
@@ -64,7 +81,7 @@ export async function retry(editor: Editor, id: string): Promise<void> {
   const { live, plan } = editor;
   const isTarget = (subtask: Subtask) => subtask.id === id;
   const { upTo } = live.state.run ?? {};
-  if (promptForVariables(editor)) return;
+  if (promptBeforeRun(editor, () => retry(editor, id))) return;
   await Promise.all([approve(live, plan, plan.subtasks.filter(isTarget)), reopen(live, isTarget)]);
   await run(editor, { upTo: upTo && [...upTo, id], prepare: () => widenRun(live, [id]) });
 }
@@ -72,17 +89,18 @@ export async function retry(editor: Editor, id: string): Promise<void> {
 /** Approves and runs the given subtasks and their dependencies, and nothing else. */
 export async function runUpTo(editor: Editor, ids: readonly string[]): Promise<void> {
   const { live, plan } = editor;
-  if (promptForVariables(editor)) return;
+  if (promptBeforeRun(editor, () => runUpTo(editor, ids))) return;
   await approve(live, plan, neededFor(plan, ids));
   await run(editor, { upTo: ids, prepare: () => reopenFailures(editor, ids) });
 }
 
 /** Reruns finished subtasks. Their dependents go stale, and wait for the next run. */
-export function runAgain(editor: Editor, ids: readonly string[]) {
+export async function runAgain(editor: Editor, ids: readonly string[]): Promise<void> {
   const { live, plan } = editor;
-  return run(editor, {
+  if (promptBeforeRun(editor, () => runAgain(editor, ids))) return;
+  await run(editor, {
     upTo: ids,
-    alwaysCallsModel: true,
+    alwaysCallsModel: plan.subtasks.some((subtask) => ids.includes(subtask.id) && !worksInRepository(subtask)),
     async prepare() {
       await redo(live, ids);
       await Promise.all([approve(live, plan, neededFor(editor.plan, ids)), reopenFailures(editor, ids)]);
@@ -91,11 +109,12 @@ export function runAgain(editor: Editor, ids: readonly string[]) {
 }
 
 /** Runs a finished plan from the start. Pinned and people's outcomes stay. */
-export function runFresh(editor: Editor): Promise<void> {
+export async function runFresh(editor: Editor): Promise<void> {
   const { live, plan } = editor;
+  if (promptBeforeRun(editor, runFresh)) return;
   const redone = redoneInFreshRun(plan);
-  return run(editor, {
-    alwaysCallsModel: redone.length > 0,
+  await run(editor, {
+    alwaysCallsModel: !redone.every(worksInRepository),
     async prepare() {
       const outside = toolRegistry.tools();
       // An imported plan has no approvals. Its cards with outside tools stay held, so that the user sees those tools first.
@@ -112,23 +131,28 @@ export function reopenFailures({ live, plan }: Editor, upTo: UpTo, retries = has
   return reopen(live, (subtask) => retries(subtask) && isInScope(subtask));
 }
 
-/** Starts a run and resolves when it ends. If a run is already active, it is extended to cover the request instead. */
+/**
+ * Starts a run and resolves when it ends, or for a coding plan once the command has it. If a run is already active, it is
+ * extended to cover the request instead.
+ */
 export async function run(editor: Editor, request: RunRequest): Promise<void> {
   const { key, live, streams } = editor;
   const { upTo, trial, prepare } = request;
   if (isWatched(live.state)) throw new Refusal(ONLY_WATCHED);
-  if (promptForVariables(editor)) return;
+  if (promptBeforeRun(editor, () => run(editor, request))) return;
   if (isRunning(live.state)) return void (await Promise.all([upTo && widenRun(live, upTo), prepare()]));
   if (editor.runsInThisTab) return;
   checkItemSources(editor.plan, upTo && neededFor(editor.plan, upTo));
   editor.runsInThisTab = true;
   try {
-    const [models, registry] = await Promise.all([currentModels(), toolRegistryFor(editor.plan)]);
+    const [models, registry] = await Promise.all([currentModels(), toolRegistryFor(editor.plan), request.approving]);
     if (!models && callsModel(editor, request)) {
       return askForModel({ verb: "run", resume: () => editor.perform(() => run(editor, request)) });
     }
-    await withRunLock(key, live, async () => {
+    await runHost.host(key, live, async () => {
       await prepare();
+      shareMcpSettings();
+      if (isCodingPlan(editor.plan)) return startRun(live, upTo, trial, undefined, true);
       await startRun(live, upTo, trial);
       await drive(live, {
         models,
@@ -139,13 +163,22 @@ export async function run(editor: Editor, request: RunRequest): Promise<void> {
         onText: streams.stream,
         onStatus: streams.setStatus,
       });
+      if (leftCodingWork(live.state)) await startRun(live, live.state.run?.upTo, undefined, undefined, true);
     });
   } finally {
     editor.runsInThisTab = false;
   }
 }
 
+/** Whether a run in the page has ended only because it cannot start a subtask that the user approved meanwhile. */
+function leftCodingWork(state: PlanState): boolean {
+  const { plan, run } = state;
+  if (run?.phase !== "ended" || run.ending.why !== "unfinished" || run.trial) return false;
+  return plan.subtasks.filter(inRunScope(plan, run.upTo)).some((one) => worksInRepository(one) && mayRun(state, one));
+}
+
 function callsModel({ plan, live: { state } }: Editor, { upTo, alwaysCallsModel }: RunRequest): boolean {
   if (alwaysCallsModel || (!upTo && closingJob(state, { policies: POLICIES }))) return true;
+  if (isCodingPlan(plan)) return needsModel(plan, upTo && neededFor(plan, upTo));
   return needsModel(plan) && maxSubtasksToRun(previewRun(state, upTo)) > 0;
 }

@@ -187,6 +187,18 @@ test("another tab follows a run, can stop it, and offers Resume when the runner 
   expect(model.order).toEqual(["a", "a", "a", "b"]);
 });
 
+test("closing the tab asks first while a run is on, even one that only waits for the user", async ({ editor }) => {
+  const asks = () =>
+    !editor.page.window.dispatchEvent(new editor.page.window.Event("beforeunload", { cancelable: true }));
+  await editor.import(plan("a>b", { b: { assignee: "human" } }));
+  expect(asks()).toBe(false);
+  await editor.button("Approve and run").click();
+  await expectStates(editor, { a: "DONE", b: "TODO" });
+  expect(asks()).toBe(true);
+  await editor.button("Stop").click();
+  await expect.poll(asks).toBe(false);
+});
+
 test("a run goes on while the user is in another plan", async ({ editor, model }) => {
   await editor.import(plan("a>b"));
   const finishA = model.hold("a");

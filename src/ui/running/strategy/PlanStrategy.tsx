@@ -1,6 +1,7 @@
 import { useCallback, useSyncExternalStore } from "react";
 import type { PlanState } from "../../../engine/journal/state";
 import { allow } from "../../../engine/scheduler/actions";
+import { isCodingPlan } from "../../../plan/coding";
 import { type Strategy, strategyOf } from "../../../plan/strategy";
 import { useEditor } from "../../editor/editor";
 import { Disclosure } from "../../kit/Disclosure";
@@ -19,6 +20,17 @@ export function PlanStrategy({ state }: { state: PlanState }) {
   const editor = useEditor();
   const [strategy, show] = useOptimisticValue(strategyOf(state.plan));
   const revise = (fields: Partial<Strategy>) => show({ ...strategy, ...fields }, editor.edit(reviseStrategy(fields)));
+  if (isCodingPlan(state.plan)) {
+    return (
+      <Section tight>
+        <Disclosure title="Review by a model">
+          <p className="text-xs text-muted">If Settings has a model, it can judge each diff after the check.</p>
+          <StrategyFields reviewOnly strategy={strategy} onChange={revise} />
+          <AutoAccept />
+        </Disclosure>
+      </Section>
+    );
+  }
   return (
     <Section>
       <Choice

@@ -22,11 +22,13 @@ function controlsFor<Settings>(settings: Settings, onChange: (fields: Partial<Se
 
 interface StrategyFieldsProps {
   strategy: Strategy;
+  /** For a coding plan, which has no answer to find gaps in. */
+  reviewOnly?: boolean;
   onChange(fields: Partial<Strategy>): void;
 }
 
 /** Every setting of a run. One that would have no effect is not shown. */
-export function StrategyFields({ strategy, onChange }: StrategyFieldsProps) {
+export function StrategyFields({ strategy, reviewOnly, onChange }: StrategyFieldsProps) {
   const id = useId();
   const { review, coverage, split } = strategy;
   const control = controlsFor(strategy, onChange);
@@ -51,12 +53,18 @@ export function StrategyFields({ strategy, onChange }: StrategyFieldsProps) {
         <NumberField label="Drift is a similarity under" range={FRACTION} {...control("driftBelow")} />
       )}
       {review !== "never" && <NumberField label="Replans at most" range={integerRange(0)} {...control("maxReplans")} />}
-      <Switch label="Find and fill gaps in the answer" {...control("coverage")} />
-      {coverage && <NumberField label="Coverage to aim for" range={PERCENTAGE} {...control("coverageTarget")} />}
-      {coverage && <NumberField label="Rounds at most" range={integerRange(1, 10)} {...control("coverageRounds")} />}
-      <Switch label="Split what proves too hard" {...control("split")} />
-      {split && (
-        <NumberField label="Levels of splitting at most" range={integerRange(1, 5)} {...control("splitLevels")} />
+      {!reviewOnly && (
+        <>
+          <Switch label="Find and fill gaps in the answer" {...control("coverage")} />
+          {coverage && <NumberField label="Coverage to aim for" range={PERCENTAGE} {...control("coverageTarget")} />}
+          {coverage && (
+            <NumberField label="Rounds at most" range={integerRange(1, 10)} {...control("coverageRounds")} />
+          )}
+          <Switch label="Split what proves too hard" {...control("split")} />
+          {split && (
+            <NumberField label="Levels of splitting at most" range={integerRange(1, 5)} {...control("splitLevels")} />
+          )}
+        </>
       )}
     </div>
   );

@@ -50,7 +50,7 @@ export const SPAN_TITLES = {
   slot: "Waiting for a slot",
   backoff: "Waiting to try again",
   tool: "Waiting for a tool",
-  consent: "Waiting for you to allow a call",
+  consent: "Waiting for your permission",
   person: "Waiting for a person",
   decision: "Waiting for your decision",
 };

@@ -1,36 +1,18 @@
 import { ChevronLeft, ChevronRight, ShieldQuestionMark } from "lucide-react";
 import { useEffect, useId, useState } from "react";
-import { quote } from "../../../base/text";
-import type { Concern } from "../../../engine/journal/tool-calls/calls";
-import { type AwaitingCall, answerCall } from "../../../engine/scheduler/consent";
-import { graphOf } from "../../../plan/graph";
-import { titleOf } from "../../../plan/schema";
 import { useEditor, useView } from "../../editor/editor";
 import { Button, IconButton } from "../../kit/Button";
-import { claimsOf } from "../../settings/mcp/mcp-tools";
-import { toolRegistry, useTools } from "../../settings/tools/tool-registry";
+import { useTools } from "../../settings/tools/tool-registry";
 import { AlwaysAllowedNotice } from "./AlwaysAllowedNotice";
-import {
-  alwaysAllow,
-  askingItemLabel,
-  awaitingCallsOf,
-  consentKeyOf,
-  showConsentRequest,
-  useShownRequest,
-} from "./consent-requests";
+import { consentKeyOf, type Question, questionsOf, showConsentRequest, useShownRequest } from "./consent-requests";
 import { InterruptedCallNotice } from "./InterruptedCallNotice";
+import { callParts, requestParts } from "./question-parts";
 import { useGuardedPress } from "./use-guarded-press";
-import { Arguments, hasHiddenCharacters, Verbatim } from "./Verbatim";
+import { Arguments, hasHiddenCharacters } from "./Verbatim";
 
-const CONCERNS: Record<Concern, string> = {
-  "denied before": "You denied this call, or one like it, earlier.",
-  "unknown address":
-    "The model wrote this address: it came neither from you nor from a tool. The site will see all of it, so check that it holds nothing private.",
-};
-
-/** Asks for consent to one waiting tool call at a time, in a notice that does not block the editor. */
+/** Asks for consent to one tool call or agent's request at a time, in a notice that does not block the editor. */
 export function ConsentNotice() {
-  const waiting = useView(({ state }) => awaitingCallsOf(state).length > 0);
+  const waiting = useView(({ state }) => questionsOf(state).length > 0);
   return (
     <>
       {waiting ? <ConsentRequests /> : <InterruptedCallNotice />}
@@ -40,28 +22,26 @@ export function ConsentNotice() {
 }
 
 function ConsentRequests() {
-  const all = useView(({ state }) => awaitingCallsOf(state));
+  const all = useView(({ state }) => questionsOf(state));
   const shown = useShownRequest(({ key }) => key);
   const question = all.find((other) => consentKeyOf(other) === shown) ?? all[0];
   return question ? <ConsentRequest question={question} all={all} /> : null;
 }
 
-function ConsentRequest({ question, all }: { question: AwaitingCall; all: readonly AwaitingCall[] }) {
+function ConsentRequest({ question, all }: { question: Question; all: readonly Question[] }) {
   const editor = useEditor();
-  const { target, call } = question;
   const key = consentKeyOf(question);
-  const title = useView(({ state }) => titleOf(graphOf(state.plan).get(target) ?? { name: "" }));
-  const item = useView(({ state }) => askingItemLabel(state, question));
-  const tool = useTools().find(({ name }) => name === call.tool);
+  const state = useView((view) => view.state);
+  const tools = useTools();
+  const parts = "request" in question ? requestParts(state, question) : callParts(state, question, tools);
+  const { asker, action, warnings, call, footnote, reader, always } = parts;
   const [notes, setNotes] = useState<Record<string, string>>({});
   const press = useGuardedPress(key);
   const headingId = useId();
   // biome-ignore lint/correctness/useExhaustiveDependencies: the key stands for the question.
   useEffect(() => showConsentRequest(editor, question), [editor, key]);
 
-  const answer = (allowed: boolean) => editor.perform(({ live }) => answerCall(live, question, allowed, notes[key]));
-  // Some calls need consent even if their tool is always allowed, so that option would not help.
-  const mayAlwaysAllow = !call.repeats && !call.harmless && !(call.concern && tool && toolRegistry.allows(tool));
+  const answer = (allowed: boolean) => editor.perform(() => parts.answer(editor, allowed, notes[key]));
   const index = all.indexOf(question);
   const step = (by: number) => showConsentRequest(editor, all.at((index + by) % all.length) ?? question);
   const buttonClasses = "transition-opacity aria-disabled:cursor-default aria-disabled:opacity-50";
@@ -82,23 +62,7 @@ function ConsentRequest({ question, all }: { question: AwaitingCall; all: readon
             aria-atomic
             className="max-h-24 min-w-0 flex-1 overflow-y-auto py-1 wrap-anywhere outline-none"
           >
-            <bdi className="font-semibold">
-              {quote(title)}
-              {item && `, ${item},`}
-            </bdi>{" "}
-            asks to call{" "}
-            <code className="font-semibold">
-              <Verbatim text={call.tool} />
-            </code>
-            {call.provider && (
-              <>
-                {" on "}
-                <bdi className="font-semibold">
-                  <Verbatim text={call.provider} />
-                </bdi>
-              </>
-            )}
-            {call.repeats ? " again. Repeat it?" : "."}
+            <bdi className="font-semibold">{asker}</bdi> asks to {action}
           </h2>
         </div>
         {all.length > 1 && (
@@ -116,18 +80,16 @@ function ConsentRequest({ question, all }: { question: AwaitingCall; all: readon
         tabIndex={0}
         className="mr-4 ml-9 flex max-h-56 min-h-12 max-w-4xl flex-col gap-2 overflow-y-auto rounded-lg border bg-surface p-2 max-sm:ml-3"
       >
-        {call.repeats && (
-          <p className="font-medium text-notice">
-            An earlier call to this tool never returned, so its effect is unknown. If it did take effect, this one may
-            do the same thing twice.
+        {warnings.map((warning) => (
+          <p key={warning} className="font-medium text-notice">
+            {warning}
           </p>
-        )}
-        {call.concern && <p className="font-medium text-notice">{CONCERNS[call.concern]}</p>}
+        ))}
         {hasHiddenCharacters(call) && (
           <p className="text-xs font-medium text-notice">It holds hidden characters, which are spelt out as ⟨U+…⟩.</p>
         )}
         <Arguments call={call} />
-        {tool && claimsOf(tool) && <p className="text-xs text-muted">{claimsOf(tool)}</p>}
+        {footnote && <p className="text-xs text-muted">{footnote}</p>}
       </section>
       <div className="flex flex-wrap items-center gap-1.5 py-2.5 pr-4 pl-9 max-sm:pl-3">
         <Button
@@ -139,9 +101,9 @@ function ConsentRequest({ question, all }: { question: AwaitingCall; all: readon
         >
           Allow once
         </Button>
-        {mayAlwaysAllow && (
-          <Button small className={buttonClasses} {...press(() => editor.perform(() => alwaysAllow(editor, question)))}>
-            Always allow this tool
+        {always && (
+          <Button small className={buttonClasses} {...press(() => editor.perform(always.allow))}>
+            {always.label}
           </Button>
         )}
         <Button small className={buttonClasses} aria-describedby={headingId} {...press(() => answer(false))}>
@@ -149,8 +111,8 @@ function ConsentRequest({ question, all }: { question: AwaitingCall; all: readon
         </Button>
         <input
           dir="auto"
-          aria-label="If you deny it, tell the model why"
-          placeholder="If you deny it, tell the model why"
+          aria-label={`If you deny it, tell ${reader} why`}
+          placeholder={`If you deny it, tell ${reader} why`}
           value={notes[key] ?? ""}
           onChange={({ target: { value } }) => setNotes({ ...notes, [key]: value })}
           className="field min-h-7 w-auto max-w-80 flex-1 basis-56 py-0.5 text-xs"

@@ -25,7 +25,7 @@ import type { Subtask } from "../../../plan/schema";
 import { useEditor } from "../../editor/editor";
 import { Button } from "../../kit/Button";
 import { Section } from "../../views/inspector/fields";
-import { awaitingCallsOf, CONSENT_COMMANDS, showConsentRequest } from "./consent-requests";
+import { awaitingCallsOf, goToQuestion } from "./consent-requests";
 import { Arguments, CODE_BOX_CLASSES, Verbatim } from "./Verbatim";
 
 const LOOKS: Record<CallStatus, { icon: LucideIcon; ink: string }> = {
@@ -51,13 +51,7 @@ export function ToolCalls({ state, subtask }: { state: PlanState; subtask: Subta
       <div className="-my-1 flex min-h-7 items-center justify-between">
         <h3 className="caption">Tool calls</h3>
         {question && (
-          <Button
-            small
-            onClick={() => {
-              showConsentRequest(editor, question);
-              editor.perform(CONSENT_COMMANDS.goToToolCall.run);
-            }}
-          >
+          <Button small onClick={() => goToQuestion(editor, question)}>
             Go to its question
           </Button>
         )}

@@ -5,6 +5,7 @@ import type { Tool } from "../../../engine/executors/model/tool-use/tool";
 import type { PlanState } from "../../../engine/journal/state";
 import type { ToolCall } from "../../../engine/journal/tool-calls/calls";
 import { type AwaitingCall, answerCall, callsAwaitingUser } from "../../../engine/scheduler/consent";
+import { type OpenRequest, requestsAwaitingUser } from "../../../engine/status/coding-status";
 import { itemLabel, itemListOf } from "../../../engine/status/item-list";
 import { graphOf } from "../../../plan/graph";
 import type { Command } from "../../editor/command";
@@ -20,7 +21,17 @@ export const [shownRequestStoreOf, useShownRequest] = editorStore<{ key?: string
 
 export const awaitingCallsOf = memo((state: PlanState) => callsAwaitingUser(state));
 
-export function consentKeyOf({ target, item, call }: AwaitingCall): string {
+/** A model's tool call, or a coding agent's request. */
+export type Question = AwaitingCall | OpenRequest;
+
+export const questionsOf = memo((state: PlanState): Question[] => [
+  ...awaitingCallsOf(state),
+  ...requestsAwaitingUser(state),
+]);
+
+export function consentKeyOf(question: Question): string {
+  if ("request" in question) return JSON.stringify([question.target, question.request.id]);
+  const { target, item, call } = question;
   return JSON.stringify([target, item, call.id, call.requestedAt]);
 }
 
@@ -32,8 +43,13 @@ export function askingItemLabel({ plan }: PlanState, { target, item: key }: Awai
   return list && item && itemLabel(list, item);
 }
 
-export function showConsentRequest(editor: Editor, question: AwaitingCall): void {
+export function showConsentRequest(editor: Editor, question: Question): void {
   shownRequestStoreOf(editor).setState({ key: consentKeyOf(question) });
+}
+
+export function goToQuestion(editor: Editor, question: Question): void {
+  showConsentRequest(editor, question);
+  editor.perform(CONSENT_COMMANDS.goToToolCall.run);
 }
 
 /** Allows this call, and waiting and future calls to its tool. A repeat, or a call like a denied one, still asks. */
@@ -60,7 +76,7 @@ export const CONSENT_COMMANDS = {
     icon: ShieldQuestionMark,
     section: "Go to",
     aliases: "allow deny consent permission",
-    applies: ({ live }) => awaitingCallsOf(live.state).length > 0,
+    applies: ({ live }) => questionsOf(live.state).length > 0,
     run: () => focusField("[data-control=tool-question]"),
   },
 } satisfies Record<string, Command>;

@@ -94,7 +94,7 @@ test("a real MCP server writes only what the user allows", async ({ serve, model
   expect(model.requestsFor("b").at(-1).results[0]).toContain("One list is enough.");
 });
 
-test("a reload asks a waiting question again, and never repeats a call unasked", async ({
+test("a call and a question outlast a reload, and a call is never repeated unasked", async ({
   serve,
   model,
   workspace,
@@ -104,18 +104,19 @@ test("a reload asks a waiting question again, and never repeats a call unasked",
   model.on("a", calling("hang"), calling("hang"), "I do not know whether it worked.");
   await editor.import(plan("a", { a: { tools: ["hang"] } }));
   await editor.button("Approve and run").click();
-  await question(editor).waitFor();
-  await editor.page.reload();
-  await editor.button("Resume").click();
   await editor.button("Always allow this tool").click();
-  await expect(editor.card("a")).toContainText("Calling hang");
   await expect.poll(() => callsIn(log)).toHaveLength(1);
-
   await editor.page.reload();
+  await expect(editor.card("a")).toContainText("Calling hang");
+  expect(callsIn(log)).toHaveLength(1);
+
+  await editor.button("Stop").click();
   await expect(editor.card("a")).toContainText("Effect unknown");
   await editor.button("Show the call").click();
   await expect(calls(editor)).toHaveText([/hang.*Effect unknown/]);
   await editor.button("Resume").click();
+  await question(editor).waitFor();
+  await editor.page.reload();
   await expect(question(editor)).toContainText(/again\. Repeat it\?.*its effect is unknown/);
   await editor.button("Deny").click();
   await expect(editor.answer).toContainText("1 call of unknown effect");

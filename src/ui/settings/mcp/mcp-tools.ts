@@ -3,6 +3,7 @@ import { useStore } from "zustand";
 import type { Tool } from "../../../engine/executors/model/tool-use/tool";
 import { isMcpTool, type McpTool } from "../../../tools/mcp/offered-tools";
 import { isSettled } from "../../../tools/mcp/server";
+import { shareMcpChange } from "./hosted-runs";
 import { connectServers, publish, serversStore } from "./servers";
 import { allowedTools } from "./stored-settings";
 
@@ -45,6 +46,7 @@ export function allowMcpTool(tool: Tool, allowed = true): void {
   if (!isMcpTool(tool)) return;
   const others = allowedTools.get(tool.server.id).filter((name) => name !== tool.listed.name);
   allowedTools.set(tool.server.id, allowed ? [...others, tool.listed.name] : others);
+  shareMcpChange({ type: "allow", server: tool.server.id, tool: tool.listed.name, allowed });
   publish();
 }
 

@@ -6,6 +6,7 @@ import { type AddedServer, readAddedServer } from "../../../tools/mcp/added-serv
 import type { McpConnection } from "../../../tools/mcp/connection";
 import { type McpTool, offeredTools } from "../../../tools/mcp/offered-tools";
 import { isSettled, type McpServer } from "../../../tools/mcp/server";
+import { shareMcpChange } from "./hosted-runs";
 import { addedServers, allowedTools, STORAGE_PREFIX } from "./stored-settings";
 
 interface Servers {
@@ -82,6 +83,7 @@ export async function addServer(url: string, token: string): Promise<McpServer> 
   void connections.get(keyOf(server))?.close();
   connections.set(keyOf(server), connection);
   addedServers.set([...addedServers.get().filter((other) => other.url !== server.url), server]);
+  shareMcpChange({ type: "add", server });
   await syncAddedServers();
   return connection;
 }
@@ -89,5 +91,6 @@ export async function addServer(url: string, token: string): Promise<McpServer> 
 export function removeServer({ id }: McpServer): Promise<void> {
   addedServers.set(addedServers.get().filter(({ url }) => url !== id));
   allowedTools.set(id, []);
+  shareMcpChange({ type: "remove", url: id });
   return syncAddedServers();
 }

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { tryParseJson } from "../../../base/try-parse-json";
 import { preferences } from "../../../browser/preferences";
 import { type AddedServer, addedServerSchema } from "../../../tools/mcp/added-server";
+import type { McpSettings } from "../../../tools/mcp/browser-settings";
 
 // MCP settings in browser storage. They are read on every use, so that another tab's change applies at once.
 
@@ -25,3 +26,10 @@ export const allowedTools = {
   get: (serverId: string) => readList(`allowed.${serverId}`, z.string()),
   set: (serverId: string, tools: readonly string[]) => writeList(`allowed.${serverId}`, tools),
 };
+
+export function storedMcpSettings(): McpSettings {
+  const prefix = `${STORAGE_PREFIX}allowed.`;
+  const servers = preferences.names(prefix).map((name) => name.slice(prefix.length));
+  const allowed = servers.flatMap((server) => allowedTools.get(server).map((tool) => ({ server, tool })));
+  return { added: addedServers.get(), allowed };
+}

@@ -1,4 +1,4 @@
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { plan } from "../../../testing/build-plan";
 import { test as base, expect, expectStates } from "../../../testing/dom/fixtures";
@@ -20,6 +20,34 @@ const test = base.extend({
 });
 
 const press = ({ page }, name) => page.getByRole("button", { name }).click();
+
+test("with no key, a goal becomes a finished run; then the download can be removed", async ({
+  newcomer,
+  downloads,
+  model,
+  workspace,
+}) => {
+  const { page } = newcomer;
+  await newcomer.generate("Plan a picnic");
+  const dialog = page.getByRole("dialog");
+  await expect(dialog).toContainText(
+    /stronger model plans better.*first downloads 1\.28 GB.*Connect a provider.*Open an example/,
+  );
+  expect([downloads.requests, downloads.installs]).toEqual([[], []]);
+
+  await press(newcomer, "Use the built-in model");
+  await newcomer.button("Approve and run").click();
+  await expect(newcomer.answer).toContainText("Outcome of c");
+  expect(model.requestsFor("plan")[0].prompt).toContain("Plan a picnic");
+  expect((await workspace.run(["plan", "From the terminal"])).code).toBe(0);
+
+  await newcomer.goToLibrary();
+  await press(newcomer, "Qwen3.5 2B (built in)");
+  await press(newcomer, "Remove the download");
+  await expect(dialog).toContainText("first downloads 1.28 GB");
+  expect(readdirSync(join(workspace.home, "built-in"))).toEqual([]);
+  expect((await workspace.run(["plan", "From the terminal"], downloads.env)).stderr).toContain("No model is set");
+});
 
 test("a download shows its progress, outlasts a reload, can be cancelled, and resumes", async ({
   newcomer,
@@ -76,7 +104,7 @@ test("a download that fails, and then a file that is no model, each leave a way 
   await expectStates(newcomer, { a: "TODO", b: "TODO", c: "TODO" });
 });
 
-test("--model FILE needs no settings step, and a crash or a Stop costs only the call", async ({
+test("--model FILE needs no settings step, a crash or a Stop costs only the call, and a reload nothing", async ({
   visit,
   downloads,
   model,
@@ -93,10 +121,12 @@ test("--model FILE needs no settings step, and a crash or a Stop costs only the 
   await editor.button("Generate plan").click();
   await editor.button("Approve and run").click();
   await expect(editor.card("b")).toContainText("Reading");
+  await page.reload();
+  await expect(editor.card("b")).toContainText("Reading");
   await editor.button("Stop").click();
   await editor.button("Resume").click();
   await expectStates(editor, { a: "DONE", b: "DONE", c: "DONE" });
-  expect(model.requestsFor("a")).toHaveLength(1);
+  expect(model.order.slice(2)).toEqual(["a", "b", "b", "c"]);
 });
 
 test("a plan that waits to run offers the built-in model too", async ({ newcomer }) => {

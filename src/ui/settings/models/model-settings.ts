@@ -6,20 +6,15 @@ import { modelAccess } from "../../../browser/model-access";
 import { modelsOnEngine, runsOnEngine } from "../../../llm/built-in";
 import { withCatalogue } from "../../../llm/catalogue";
 import type { Models } from "../../../llm/model";
-import { type Endpoint, type Provider, providerFor, type SettingsHints } from "../../../llm/provider";
+import { type Endpoint, type Provider, providerFor, SETTINGS_HINTS } from "../../../llm/provider";
 import type { SettingsUpdate } from "../../../llm/settings";
 import { missingBytes } from "../../../protocol/built-in";
 import { preload } from "../../kit/preload";
 import { queryClient } from "../../kit/query-client";
 
-const HINTS: SettingsHints = {
-  key: "Check the key in Settings.",
-  url: "Check the base URL in Settings.",
-  model: "Choose another in Settings.",
-};
 const PROGRESS_MS = 300;
 
-// The `openai` client is large.
+// The start screen calls no model.
 const modelModule = preload(() => import("../../../llm/model"));
 
 export const settingsQuery = queryOptions({ queryKey: ["settings"], queryFn: () => modelAccess.load() });
@@ -55,7 +50,7 @@ export async function saveSettings(update: SettingsUpdate): Promise<void> {
 }
 
 export function providerAt(endpoint: Endpoint, key?: string): Provider {
-  return providerFor(endpoint, modelAccess.fetchFor(endpoint.baseUrl, key), HINTS);
+  return providerFor(endpoint, modelAccess.fetchFor(endpoint.baseUrl, key), SETTINGS_HINTS);
 }
 
 /** The models in the latest settings, which another tab may have changed. Undefined if unset or not yet downloaded. */

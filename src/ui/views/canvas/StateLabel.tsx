@@ -28,8 +28,12 @@ const BADGE_TINTS: Record<Badge, string> = {
   "Needs you": CAUTION,
   "Effect unknown": CAUTION,
   "Best effort": CAUTION,
+  "No check": CAUTION,
+  "Check fails": CAUTION,
   "Not needed": "bg-wash text-muted",
   Person: "bg-wash text-muted",
+  Agent: "bg-wash text-muted",
+  Command: "bg-wash text-muted",
   Approved: "bg-wash text-muted",
 };
 

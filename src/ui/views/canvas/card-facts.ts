@@ -1,19 +1,24 @@
-import { count, excerpt, formatDuration, listOf, quote } from "../../../base/text";
+import { count, excerpt, formatDollars, formatDuration, listOf, quote } from "../../../base/text";
 import { currentOutcomeRecord } from "../../../engine/journal/outcome-history";
 import { type Execution, isActive, type PlanState } from "../../../engine/journal/state";
 import { hasUnknownEffect, type ToolCall } from "../../../engine/journal/tool-calls/calls";
 import { argumentsExcerpt, revealHiddenCharacters } from "../../../engine/journal/tool-calls/describe-call";
 import { mayPin } from "../../../engine/scheduler/outcome-edits";
+import { whyNotAllowed } from "../../../engine/status/coding-setup";
+import { awaitsReview } from "../../../engine/status/coding-status";
 import { waitingDraft } from "../../../engine/status/current-execution";
 import { awaitsDecision } from "../../../engine/status/proposals";
+import { checkRemarkOf } from "../../../engine/status/shown-change";
 import { hasFailed, isApproved, isHeld, statusOf, waitsForPerson } from "../../../engine/status/subtask-status";
+import { requestExcerpt } from "../../../insights/permission-text";
 import { callsOf } from "../../../insights/tool-use-summary";
 import type { Usage } from "../../../llm/prompt";
+import { programsOf, runsCommand } from "../../../plan/coding";
 import { forEachOf } from "../../../plan/for-each";
 import { graphOf } from "../../../plan/graph";
 import type { ProposalPart } from "../../../plan/proposal";
 import { type State, type Subtask, titleOf } from "../../../plan/schema";
-import { isManual, kindOf } from "../../../plan/subtask-kind";
+import { isManual, kindOf, worksInRepository } from "../../../plan/subtask-kind";
 import { type ItemFacts, itemFactsOf } from "./item-facts";
 import { type Marks, markLabels, marksOf } from "./marks";
 import { STATE_LABELS } from "./state-labels";
@@ -29,6 +34,8 @@ export type Badge =
   | "Held"
   | "Your turn"
   | "Person"
+  | "Agent"
+  | "Command"
   | "Retrying"
   | "Approved"
   | "Critical"
@@ -38,6 +45,8 @@ export type Badge =
   | "Needs you"
   | "Effect unknown"
   | "Best effort"
+  | "No check"
+  | "Check fails"
   | "Not needed";
 
 /** Everything that a card shows. Primitives only, so that a shallow comparison can skip rendering an unchanged card. */
@@ -87,18 +96,22 @@ export function cardFactsOf(state: PlanState, subtask: Subtask, framed = false):
   const spent = outcomeCostOf(state, subtask) ?? [!framed && subtask.group?.at(-1)];
   const badge = badgeOf(state, subtask);
   const call = currentCall(execution);
+  const need = needOfWork(state, subtask);
   return {
     name: titleOf(subtask),
     state: subtask.state,
     look: hasFailed(subtask) ? "failed" : LOOKS[subtask.state],
     atWork: state.supervision
       ? subtask.state === "IN_PROGRESS" && !state.supervision.closed
-      : isActive(execution) && !execution.suspended && !(hasResult(execution) && badge === "Awaits your decision"),
+      : isActive(execution) &&
+        !execution.suspended &&
+        !need &&
+        !(hasResult(execution) && badge === "Awaits your decision"),
     badge,
     runsAgain: (subtask.state === "DONE" && statusOf(state.plan, subtask).open) || undefined,
-    text: call ? callText(call) : textOf(state, subtask),
+    text: need ?? (call ? callText(call) : textOf(state, subtask)),
     calling: call && true,
-    tools: toolsText(subtask),
+    tools: worksInRepository(subtask) ? undefined : toolsText(subtask),
     details: spent.filter(Boolean).join(" · "),
     consumes: subtask.consumes?.join(", ") || undefined,
     produces: subtask.produces?.join(", ") || undefined,
@@ -119,6 +132,15 @@ function currentCall(execution: Execution | undefined): ToolCall | undefined {
     : undefined;
 }
 
+/** What a subtask that works in a repository waits for from the user. */
+function needOfWork(state: PlanState, { id }: Subtask): string | undefined {
+  const execution = state.executions.get(id);
+  if (!execution?.work) return undefined;
+  const request = isActive(execution) && execution.work.requests.find(({ answer }) => !answer);
+  if (request) return `Asks ${requestExcerpt(request)}`;
+  return awaitsReview(state, id) ? "Its change waits for your review." : undefined;
+}
+
 function callText(call: ToolCall): string {
   const doing = `${call.status === "asking" ? "Asks to call" : "Calling"} ${revealHiddenCharacters(call.tool)}`;
   return [doing, argumentsExcerpt(call)].filter(Boolean).join(": ");
@@ -135,7 +157,9 @@ function outcomeCostOf({ outcomes, executions }: PlanState, subtask: Subtask): s
   if (source !== "run" || !latest?.endedAt || latest.endedAt !== at) return undefined;
   // The latest execution ran only the rows that earlier ones had left.
   if (forEachOf(subtask) && (latest.attempt > 1 || subtask.itemResults)) return undefined;
-  return [formatDuration(Date.parse(latest.endedAt) - Date.parse(latest.startedAt)), tokensText(latest.usage)];
+  const dollars = latest.work?.cost;
+  const spent = dollars ? formatDollars(dollars) : tokensText(latest.usage);
+  return [formatDuration(Date.parse(latest.endedAt) - Date.parse(latest.startedAt)), spent];
 }
 
 /** The card's accessible name. */
@@ -164,12 +188,13 @@ function badgeOf(state: PlanState, subtask: Subtask): Badge | undefined {
   const { blockedBy, stale, open, settled } = statusOf(state.plan, subtask);
   if (hasFailed(subtask)) return "Failed";
   if (awaitsDecision(state, subtask.id)) return "Awaits your decision";
+  if (needOfWork(state, subtask)) return "Needs you";
   if (subtask.state === "ABANDONED" && subtask.abandonedBy === "reviewer") return "Not needed";
   if (subtask.pinned && mayPin(subtask)) return stale ? "Pinned, stale" : "Pinned";
   if (stale) return "Stale";
   if (subtask.state === "DONE" && !settled) return "May change";
   if (subtask.state === "DONE" && subtask.reason) return "Best effort";
-  if (!open) return undefined;
+  if (!open) return checkRemarkOf(subtask);
   if (blockedBy) return "Blocked";
   if (isManual(subtask)) return waitsForPerson(state.plan, subtask) ? "Your turn" : kindOf(subtask).badge;
   if (subtask.state === "IN_PROGRESS") {
@@ -187,7 +212,7 @@ function badgeOf(state: PlanState, subtask: Subtask): Badge | undefined {
   // Until something is approved every card is held, and saying so on each would only be noise.
   if (isHeld(state, subtask) && state.approvals.size > 0) return "Held";
   if (waitingDraft(state, subtask)) return "Draft kept";
-  return isApproved(state, subtask) ? "Approved" : undefined;
+  return isApproved(state, subtask) ? "Approved" : kindOf(subtask).badge;
 }
 
 function hasResult({ draft, failure }: Execution): boolean {
@@ -203,6 +228,8 @@ function textOf(state: PlanState, subtask: Subtask): string {
     (subtask.state === "DONE" && subtask.outcome && stripMarkdown(subtask.outcome.slice(0, 400))) ||
     (subtask.state === "IN_PROGRESS" && executions.get(subtask.id)?.setbacks.at(-1)) ||
     (blockedBy && `Blocked by ${quote(titleOf(blockedBy))}, which failed.`) ||
+    whyNotAllowed(state, subtask) ||
+    (runsCommand(subtask) && revealHiddenCharacters(programsOf(plan, subtask).command?.slice(0, 400) ?? "")) ||
     stripMarkdown((draft || subtask.description)?.slice(0, 400) ?? "");
   return excerpt(text.slice(0, 400), 160);
 }

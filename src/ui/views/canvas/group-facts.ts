@@ -30,6 +30,8 @@ const URGENT_BADGES: readonly Badge[] = [
   "Stale",
   "Pinned, stale",
   "Critical",
+  "Check fails",
+  "No check",
 ];
 
 const CAVEAT_BADGES: readonly Badge[] = ["Best effort", "Pinned, stale", "Stale"];

@@ -61,7 +61,7 @@ export function ListField({ value, edit, ...props }: FieldProps<string[]>) {
 interface ChoiceProps<Value extends string> {
   label: string;
   options: Record<Value, string>;
-  value: Value;
+  value: Value | undefined;
   /** If it returns a promise, the choice is shown until that settles. */
   onChange(value: Value): unknown;
 }

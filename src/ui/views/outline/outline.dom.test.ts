@@ -22,6 +22,20 @@ test("the palette knows the words that a newcomer tries", async ({ editor }) => 
   await expect(editor.page.locator(".react-flow")).toBeVisible();
 });
 
+test("the palette abandons, reopens and approves a selection, and withdraws the approval", async ({ editor }) => {
+  await editor.import(plan("a>b"));
+  await command(editor, "select all");
+  for (const [text, offered] of [
+    ["abandon", "Reopen"],
+    ["reopen", "Approve"],
+    ["approve the sel", "Withdraw approval"],
+    ["withdraw", "Approve"],
+  ]) {
+    await command(editor, text);
+    await expect(editor.button(offered)).toBeVisible();
+  }
+});
+
 test("the help sheet and the palette offer what works in the outline", async ({ editor }) => {
   const { page } = editor;
   await openOutline(editor, plan("a>b"));

@@ -1,12 +1,12 @@
 import { describe, expect, test } from "vitest";
 import { writePlanJson } from "../../../../formats/plan-json";
 import { readPlan } from "../../../../formats/read-plan";
-import { readBackup, writeBackup } from "../../../../library/backup";
 import { ENGINE_URL } from "../../../../llm/built-in";
 import { estimateTokens } from "../../../../llm/prompt";
 import { removeSubtasks, reviseSubtask } from "../../../../plan/edits";
 import { sourcesOf, sourcesOfAnswer } from "../../../../plan/sources";
 import { POLICIES } from "../../../../planning/policies/policies";
+import { backupText, readWholeBackup } from "../../../../testing/backups";
 import { plan } from "../../../../testing/build-plan";
 import { fact, factsIn, filler, repeatFacts } from "../../../../testing/planted-facts";
 import { scriptedModels, TestEditor } from "../../../../testing/test-editor";
@@ -181,11 +181,9 @@ describe("consent", () => {
     await answer(editor, true);
     expect([(await ended).why, send.calls]).toEqual(["finished", [{ to: "Ann" }]]);
 
-    const backup = writeBackup([{ name: "p", inBin: false, history: await editor.live.entries() }], "");
+    const backup = await backupText({ name: "p", inBin: false, history: await editor.live.entries() });
     expect(backup).not.toContain("tool-decided");
-    expect(readBackup(new TextEncoder().encode(backup)).plans[0].state.executions.get("a").toolCalls[0].status).toBe(
-      "returned",
-    );
+    expect((await readWholeBackup(backup)).plans[0].state.executions.get("a").toolCalls[0].status).toBe("returned");
   });
 
   test("a denial is read by the model, and is not asked for twice", async () => {

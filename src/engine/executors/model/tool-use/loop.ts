@@ -9,7 +9,7 @@ import type { RunContext } from "../../executor";
 import type { Task } from "../executor-prompt";
 import { promptToAnswer, promptWithTools, requestedCalls } from "./conversation";
 import { gate } from "./gate";
-import { makeCall } from "./make-call";
+import { makeCall, resumeCall } from "./make-call";
 import type { Tool } from "./tool";
 
 interface LoopContext extends RunContext {
@@ -31,11 +31,16 @@ export async function toolLoop(start: PlanState, loop: LoopContext): Promise<Pla
     const { toolCalls: calls, toolRounds } = state.executions.get(target) ?? NEW_EXECUTION;
     const tools = loop.tools();
     const call = calls.find((other) => !hasEnded(other));
+    if (call?.status === "running") {
+      state = await commit(await resumeCall(call, tools, loop));
+      continue;
+    }
     if (call) {
       const next = gate(call, { ...loop, state, tools });
       if ("call" in next) {
-        await commit({ type: "tool-started", target, id: call.id });
-        state = await commit(await makeCall(next, call, loop));
+        const { executions } = await commit({ type: "tool-started", target, id: call.id });
+        const started = executions.get(target)?.toolCalls.find(({ id }) => id === call.id) ?? call;
+        state = await commit(await makeCall(next, started, loop));
       } else if (next.type === "tool-asked") return next;
       else state = await commit(next);
       continue;

@@ -3,7 +3,7 @@ import { count, excerpt, formatDuration, messageOf } from "../../../../base/text
 import { distinctSources, type Source } from "../../../../plan/sources";
 import { type ToolCall, unknownEffectText } from "../../../journal/tool-calls/calls";
 import type { ToolEvent } from "../../../journal/tool-calls/events";
-import type { Tool, ToolResult } from "./tool";
+import type { Tool, ToolRegistry, ToolResult } from "./tool";
 
 const CALL_TIMEOUT_MS = 120_000;
 /** In characters. */
@@ -11,12 +11,36 @@ export const MAX_RESULT_LENGTH = 16_000;
 const MAX_SOURCES = 20;
 const MAX_URL_LENGTH = 2000;
 
+interface CallContext {
+  target: string;
+  clock: Clock;
+  signal: AbortSignal;
+  registry?: ToolRegistry;
+}
+
+/** The same in every host, as it is made of what the journal says about a started call. */
+function keyOf(target: string, { id, startedAt, tool, input }: ToolCall): string {
+  return JSON.stringify([target, id, startedAt, tool, input]);
+}
+
+/** Ends a call that the run's last host started. It is made again only if that is harmless. */
+export async function resumeCall(call: ToolCall, tools: readonly Tool[], context: CallContext): Promise<ToolEvent> {
+  const { target, registry } = context;
+  const adopted = registry?.adopt?.(keyOf(target, call));
+  if (adopted) return makeCall({ call: adopted, harmless: call.harmless }, call, context);
+  const cause = "The tab that made this call was closed before it returned.";
+  if (!call.harmless) return { type: "tool-lost", target, id: call.id, result: unknownEffectText(cause) };
+  const tool = tools.find(({ name, harmless }) => name === call.tool && harmless);
+  return tool ? makeCall(tool, call, context) : harmlessFailure(target, call.id, cause);
+}
+
 /** Calls a tool and returns the event for its result, error or timeout. Rejects only if the signal is aborted. */
 export async function makeCall(
-  tool: Tool,
-  { id, input }: ToolCall,
-  { target, clock, signal }: { target: string; clock: Clock; signal: AbortSignal },
+  tool: Pick<Tool, "call" | "harmless">,
+  call: ToolCall,
+  { target, clock, signal }: CallContext,
 ): Promise<ToolEvent> {
+  const { id, input } = call;
   signal.throwIfAborted();
   // Not `AbortSignal.any`: Node never frees that signal while it has a listener.
   const controller = new AbortController();
@@ -28,7 +52,7 @@ export async function makeCall(
     const result = await new Promise<ToolResult>((resolve, reject) => {
       // A tool may ignore its signal.
       callSignal.addEventListener("abort", () => reject(callSignal.reason));
-      tool.call(structuredClone(input), callSignal).then(resolve, reject);
+      tool.call(structuredClone(input), callSignal, keyOf(target, call)).then(resolve, reject);
     });
     const sources = result.failed ? [] : boundedSources(result.sources ?? []);
     const { failed, caveats = [] } = result;
@@ -44,12 +68,16 @@ export async function makeCall(
       ? `The tool did not answer in ${formatDuration(CALL_TIMEOUT_MS)}.`
       : `The call broke off: ${excerpt(messageOf(error), 500).replace(/\.$/, "")}.`;
     return tool.harmless
-      ? { type: "tool-returned", target, id, result: `${cause} Try another way, or do without it.`, failed: true }
+      ? harmlessFailure(target, id, cause)
       : { type: "tool-lost", target, id, result: unknownEffectText(cause) };
   } finally {
     cancelTimeout();
     signal.removeEventListener("abort", forwardAbort);
   }
+}
+
+function harmlessFailure(target: string, id: string, cause: string): ToolEvent {
+  return { type: "tool-returned", target, id, result: `${cause} Try another way, or do without it.`, failed: true };
 }
 
 function boundedText({ text, failed }: ToolResult): string {

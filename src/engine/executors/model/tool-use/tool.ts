@@ -23,8 +23,11 @@ export interface Tool {
   harmless?: boolean;
   /** It fetches its `url` argument, which could leak private text, so an address that a model made up needs consent. */
   fetchesUrl?: boolean;
-  /** May reject, hang or return anything. Unless the tool is harmless, a rejection means that its effect is unknown. */
-  call(input: Record<string, unknown>, signal: AbortSignal): Promise<ToolResult>;
+  /**
+   * May reject, hang or return anything. Unless the tool is harmless, a rejection means that its effect is unknown.
+   * `key` identifies the call to `ToolRegistry.adopt`.
+   */
+  call(input: Record<string, unknown>, signal: AbortSignal, key?: string): Promise<ToolResult>;
 }
 
 /** What a built-in tool is called for. */
@@ -46,6 +49,8 @@ export interface ToolRegistry {
   tools(): readonly Tool[];
   /** Whether the user allows the tool to be called without asking. */
   allows(tool: Tool): boolean;
+  /** Takes over a call that the run's last host started. What it returns awaits that call, and makes no new one. */
+  adopt?(key: string): Tool["call"] | undefined;
 }
 
 export const WEB_SEARCH = "web_search";

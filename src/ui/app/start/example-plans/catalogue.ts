@@ -2,8 +2,8 @@ import type { Plan } from "../../../../plan/schema";
 import { planFrom } from "./draft";
 import type { DRAFTS } from "./drafts";
 
-// Fetched immediately, but as a separate chunk, to keep the start-up script within its size limit.
-const draftsModule = import("./drafts");
+// A separate chunk, which the gallery fetches once the goal box is up, to keep the start-up script within its size limit.
+const draftsModule = () => import("./drafts");
 
 export interface Example {
   id: keyof typeof DRAFTS;
@@ -25,13 +25,13 @@ export const EXAMPLES: readonly Example[] = [
 
 /** The same plan every time, so that a copy which nobody has changed can be recognised. */
 export async function planOf(example: Example): Promise<Plan> {
-  const draft = (await draftsModule).DRAFTS[example.id];
+  const draft = (await draftsModule()).DRAFTS[example.id];
   return planFrom(draft, example, await draft.loadAnswer?.());
 }
 
 /** Enough of the plan to draw its tile, without loading a long answer. */
 export async function previewOf(example: Example): Promise<Plan> {
-  const draft = (await draftsModule).DRAFTS[example.id];
+  const draft = (await draftsModule()).DRAFTS[example.id];
   const plan = planFrom(draft, example);
   return draft.loadAnswer
     ? { ...plan, subtasks: plan.subtasks.map((subtask) => ({ ...subtask, state: "DONE" })) }

@@ -1,0 +1,107 @@
+import { listOf, quote } from "../../../base/text";
+import { digest } from "../../journal/fingerprint";
+import { conflictPrompt, markersRemainPrompt } from "./agent-prompts";
+import { Conversation } from "./conversation";
+import type { Source } from "./job";
+import { JobFailed, JobRun } from "./job-run";
+import type { Commit, Merge, Repository } from "./workspace";
+
+export interface Merged {
+  commit: string;
+  caveats: string[];
+}
+
+/** The merge of the commits that a job builds on. Each conflict goes to an agent, as a step of its own. */
+export async function mergeSources(run: JobRun): Promise<Merged> {
+  const { sources, base } = run.job;
+  const caveats: string[] = [];
+  let commit = sources[0]?.commit ?? base;
+  for (const [index, source] of sources.entries()) {
+    if (source.commit === commit) continue;
+    run.hooks.signal.throwIfAborted();
+    const ours = commit;
+    const key = digest(["merge", ours, source.commit]);
+    const merged = await oneAtATime(run.repository, key, async () => {
+      const merge = await run.repository.merge(ours, source.commit, mergeSubject(source));
+      if (!merge.conflict) return merge;
+      const step = new JobRun(run.job, withoutSession(run.hooks), run.workspace, key);
+      const resolved = await resolve(step, merge, { ours, before: sources.slice(0, index), source });
+      await run.repository.saveMerge(ours, source.commit, resolved.commit);
+      // Its caveats stay, for this job if it is resumed, and for every other that builds on the merge.
+      const { caveats } = step.progress;
+      await run.repository.writeProgress(key, caveats && { caveats });
+      return resolved;
+    });
+    caveats.push(...((await run.repository.readProgress(key))?.caveats ?? []));
+    commit = merged.commit;
+  }
+  return { commit, caveats };
+}
+
+const mergeSubject = ({ name }: Source) => `Merge ${quote(name)}`;
+
+/** The session that resolves a conflict is not the subtask's own, so it must not be resumed in its place. */
+function withoutSession(hooks: JobRun["hooks"]): JobRun["hooks"] {
+  return { ...hooks, onLocated: ({ folder }) => folder !== undefined && hooks.onLocated({ folder }) };
+}
+
+const merging = new WeakMap<Repository, Map<string, Promise<unknown>>>();
+
+/** Two subtasks may need the same merge at once. Were it resolved twice, their own commits would conflict. */
+async function oneAtATime(repository: Repository, key: string, merge: () => Promise<Commit>): Promise<Commit> {
+  const queues = merging.get(repository) ?? new Map<string, Promise<unknown>>();
+  merging.set(repository, queues);
+  const result = (queues.get(key) ?? Promise.resolve()).then(merge, merge);
+  queues.set(key, result);
+  return result.finally(() => queues.get(key) === result && queues.delete(key));
+}
+
+interface Sides {
+  ours: string;
+  before: Source[];
+  source: Source;
+}
+
+async function resolve(run: JobRun, merge: Merge, { ours, before, source }: Sides): Promise<Commit> {
+  const { conflict = { files: [], messages: "" } } = merge;
+  const { agent } = run.job;
+  const where = (files: string[]) => (files.length > 0 ? ` in ${listOf(files, 10)}` : "");
+  const problem = `The work of ${quote(source.name)} conflicts with that of ${listOf(before.map(({ name }) => quote(name)))}`;
+  const advice = "Make one of those subtasks depend on the other";
+  if (!agent) throw new JobFailed(`${problem}${where(conflict.files)}. ${advice}, or choose an agent to resolve it.`);
+  run.step(`Resolving a conflict${where(conflict.files)}`);
+  await run.load();
+  return run.inWorktree(merge.commit, run.isResumed, async (worktree) => {
+    const brief = async () => conflictPrompt(run.job, conflict, before, source);
+    const conversation = new Conversation(run, { agent, worktree, brief, hasEarlierWork: !worktree.isNew });
+    let how: string;
+    try {
+      how = await conversation.ask("");
+      const left = await worktree.withMarkers(conflict.files);
+      if (left.length > 0) how = await conversation.ask(markersRemainPrompt(left));
+    } finally {
+      await conversation.close();
+    }
+    const left = await worktree.withMarkers(conflict.files);
+    if (left.length > 0) {
+      throw new JobFailed(
+        `${problem}, and the agent left conflict markers${where(left)}. ${advice}, or resolve them in ${worktree.folder} and retry.`,
+      );
+    }
+    const message = `${mergeSubject(source)}\n\nThe agent ${agent} resolved a conflict${where(conflict.files)}.\n\n${how}`;
+    const resolved = await worktree.commit(message.trim(), [ours, source.commit]);
+    // A deleted or binary file has no markers, so nothing shows that the agent has dealt with it.
+    const untouched: string[] = [];
+    for (const file of conflict.files) {
+      const [before, after] = await Promise.all(
+        [merge, resolved].map(({ commit }) => run.repository.readFile(commit, file)),
+      );
+      if (before === after) untouched.push(file);
+    }
+    if (untouched.length > 0 || resolved.tree === merge.tree) {
+      const caveat = `${problem}${where(untouched)}. The agent kept git's own choice, so one side's change may be missing.`;
+      await run.save({ caveats: [...(run.progress.caveats ?? []), caveat] });
+    }
+    return resolved;
+  });
+}
