@@ -2,7 +2,8 @@ import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import * as z from "zod";
-import { count, formatPercent } from "../src/base/text";
+import { formatPercent } from "../src/base/format";
+import { count } from "../src/base/text";
 import { chain, type Edge, edgeF1, edgesIn, topologicalOrder } from "./edge-score";
 import type { Figure, Rig } from "./rig";
 

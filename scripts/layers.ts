@@ -4,7 +4,7 @@ import { parseSync } from "vite";
 const under = (parent: string, folders: string[]) => folders.map((folder) => `${parent}/${folder}`);
 
 const CORE = [
-  ...["base", "plan", "layout", "formats", "llm"],
+  ...["base", "locales", "plan", "layout", "formats", "llm"],
   ...under("engine", ["journal", "status", "reading", "executors", "scheduler"]),
   "tools",
   ...under("planning", ["replies", "prompts", "planner", "checks", "revising", "policies", "exploring"]),

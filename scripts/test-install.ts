@@ -2,7 +2,7 @@
 import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { formatDuration } from "../src/base/text";
+import { formatDuration } from "../src/base/format";
 import { Installation } from "../src/testing/installation";
 import { INSTALLED_CHECKS } from "../src/testing/installed-checks";
 import { ModelServer } from "../src/testing/model-server";

@@ -1,17 +1,7 @@
-import { QueryClientProvider } from "@tanstack/react-query";
-import { Tooltip } from "radix-ui";
-import { StrictMode } from "react";
-import { createRoot } from "react-dom/client";
-import { App } from "./ui/app/App";
-import { queryClient } from "./ui/kit/query-client";
+import { loadLanguage } from "./browser/language";
 import "./ui/kit/styles/index.css";
 
-createRoot(document.getElementById("root") as HTMLElement).render(
-  <StrictMode>
-    <QueryClientProvider client={queryClient}>
-      <Tooltip.Provider delayDuration={400} disableHoverableContent>
-        <App />
-      </Tooltip.Provider>
-    </QueryClientProvider>
-  </StrictMode>,
-);
+// The app's modules translate their labels as they load, so the language comes first.
+void loadLanguage()
+  .then(() => import("./ui/app/mount"))
+  .then(({ mount }) => mount(document.getElementById("root") as HTMLElement));

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { formatBytes } from "../base/text";
+import { formatBytes } from "../base/format";
 import { LocalAgents } from "../node/agents/local-agents";
 import { Home } from "../node/home";
 import type { AgentInfo } from "../protocol/coding-agents";

@@ -1,4 +1,4 @@
-import { formatBytes } from "../base/text";
+import { formatBytes } from "../base/format";
 import { BUILT_IN, DEFAULT_MODEL } from "../llm/built-in";
 import { Home } from "../node/home";
 import { ModelSetup } from "../node/model-setup";

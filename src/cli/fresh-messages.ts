@@ -1,4 +1,5 @@
-import { firstLines, formatTime, quote } from "../base/text";
+import { formatTime } from "../base/format";
+import { firstLines, quote } from "../base/text";
 import type { EndedRun } from "../engine/scheduler/run-to-end";
 import { keptOutcomesText } from "../engine/status/fresh-run";
 import { changesOfRun, wroteNewAnswer } from "../insights/answer-changes/answer-changes";

@@ -1,5 +1,5 @@
+import { formatBytes } from "../base/format";
 import { Refusal } from "../base/refusal";
-import { formatBytes } from "../base/text";
 import { DEFAULT_MODEL } from "../llm/built-in";
 import type { Models } from "../llm/model";
 import type { SettingsHints } from "../llm/provider";

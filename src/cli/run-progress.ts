@@ -1,4 +1,5 @@
-import { count, excerpt, formatDollars, formatDuration, singleLine } from "../base/text";
+import { formatDollars, formatDuration } from "../base/format";
+import { count, excerpt, singleLine } from "../base/text";
 import { formatChange } from "../engine/executors/coding/describe-delivery";
 import { decisionText } from "../engine/journal/decisions";
 import { type Entry, MERGE, subtaskOf, type Target, targetOf } from "../engine/journal/events";

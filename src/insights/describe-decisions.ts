@@ -1,4 +1,5 @@
-import { count, formatPercent } from "../base/text";
+import { formatPercent } from "../base/format";
+import { count } from "../base/text";
 import type { Decision } from "../engine/journal/decisions";
 import type { Ending, Resolution } from "../engine/journal/events";
 import type { Cause, CoverageRound } from "../plan/provenance";

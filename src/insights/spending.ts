@@ -1,4 +1,5 @@
-import { count, formatDollars } from "../base/text";
+import { formatDollars } from "../base/format";
+import { count } from "../base/text";
 import type { PlanState } from "../engine/journal/state";
 import { ROLES, type Role } from "../llm/meter";
 import type { Usage } from "../llm/prompt";

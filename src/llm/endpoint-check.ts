@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { Clock } from "../base/clock";
-import { formatDuration, listOf, quote } from "../base/text";
+import { formatDuration } from "../base/format";
+import { listOf, quote } from "../base/text";
 import { runsOnEngine } from "./built-in";
 import { requestJson } from "./client";
 import { diagnose, finalFault } from "./diagnose";

@@ -1,5 +1,5 @@
 import type { Clock } from "../base/clock";
-import { formatDuration } from "../base/text";
+import { formatDuration } from "../base/format";
 import { finalFault } from "./diagnose";
 import { type FaultKind, ModelFault } from "./fault";
 import type { Provider } from "./provider";

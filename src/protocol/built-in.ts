@@ -1,4 +1,5 @@
-import { formatBytes, listOf } from "../base/text";
+import { formatBytes } from "../base/format";
+import { listOf } from "../base/text";
 import { DEFAULT_MODEL } from "../llm/built-in";
 
 /** The progress of the current download. */

@@ -1,5 +1,6 @@
 import type { Heading, List, Paragraph, PhrasingContent, RootContent, Table } from "mdast";
-import { count, formatDuration, listOf, quote, singleLine } from "../base/text";
+import { formatDuration } from "../base/format";
+import { count, listOf, quote, singleLine } from "../base/text";
 import { isRunning, type PlanState } from "../engine/journal/state";
 import { answerOf, answerWriter } from "../engine/status/answer";
 import { answerCaveats, bareReason, caveatsOf } from "../engine/status/caveats";

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { Message } from "../../base/messages";
 import { codeChangeSchema } from "../../plan/commit-schema";
 import { graphOf } from "../../plan/graph";
 import { previousAnswerSchema } from "../../plan/previous-answer";
@@ -167,9 +168,15 @@ export type PlanEvent = z.infer<typeof planEventSchema>;
 export const EVENT_VERSION = 1;
 
 /** An event as a journal stores it. It carries its time, so that a live run and a replay agree. */
-export type Entry = PlanEvent & { version: number; at: string };
+export type Entry = PlanEvent & {
+  version: number;
+  at: string;
+  /** The code and values of each sentence that Planvas wrote in it, so that it can be read in any language. */
+  messages?: Message[];
+};
 
-const entryHeader = z.object({ type: text, version: z.int(), at: z.iso.datetime() });
+const messages = z.array(z.object({ code: text })).optional();
+const entryHeader = z.object({ type: text, version: z.int(), at: z.iso.datetime(), messages });
 const entrySchemas = new Map<unknown, z.ZodType>(
   planEventSchema.options.map(({ shape }) => [shape.type.value, entryHeader.extend<z.ZodRawShape>(shape)]),
 );

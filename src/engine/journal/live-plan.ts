@@ -1,5 +1,7 @@
 import type { Clock } from "../../base/clock";
 import { timestamp } from "../../base/clock";
+import { isTranslated } from "../../base/i18n";
+import { addMessages, withMessages } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import type { Spend } from "../../llm/meter";
 import type { Plan } from "../../plan/schema";
@@ -68,6 +70,7 @@ export class LivePlan {
 
   static async open(journal: Journal, clock: Clock): Promise<LivePlan> {
     const { snapshot, entries } = await journal.read(0);
+    takeInMessages(snapshot, entries);
     const [first] = entries;
     const start = snapshot ?? (first?.type === "created" && { length: 0, state: initialState(first.plan) });
     if (!start) throw new Refusal("There is no such plan here. It may have been deleted, or be in another library.");
@@ -87,8 +90,10 @@ export class LivePlan {
   }
 
   /** Every entry after the first `length`, even if the state was loaded from a snapshot. */
-  entries(length = 0): Promise<Entry[]> {
-    return this.journal.entries(length);
+  async entries(length = 0): Promise<Entry[]> {
+    const entries = await this.journal.entries(length);
+    takeInMessages(undefined, entries);
+    return entries;
   }
 
   /** `onFailure` is called whenever a read or write of the journal fails, whoever requested it. */
@@ -165,6 +170,7 @@ export class LivePlan {
   private async catchUp(): Promise<void> {
     this.needsCatchUp = false;
     const { snapshot, entries } = await this.journal.read(this.head.length);
+    takeInMessages(snapshot, entries);
     if (snapshot || entries.length > 0) this.publish(applyEntries(snapshot ?? this.head, entries), entries);
   }
 
@@ -212,7 +218,14 @@ export class LivePlan {
 }
 
 function toEntry(event: PlanEvent, clock: Clock): Entry {
-  return { ...event, version: EVENT_VERSION, at: timestamp(clock) };
+  return withMessages({ ...event, version: EVENT_VERSION, at: timestamp(clock) });
+}
+
+/** A reader of English needs only the text that the entries have. */
+function takeInMessages(snapshot: Snapshot | undefined, entries: readonly Entry[]): void {
+  if (!isTranslated()) return;
+  addMessages(snapshot?.state.messages.values());
+  for (const { messages } of entries) addMessages(messages);
 }
 
 function applyEntries({ length, state }: Snapshot, entries: readonly Entry[]): Snapshot {

@@ -37,7 +37,14 @@ import { sourcesRead } from "./tool-calls/sources-read";
 /** Applies one entry to the state. It enforces no rules, so that a stored journal replays even after they change. */
 export function reduce(state: PlanState, entry: Entry): PlanState {
   if (entry.version > EVENT_VERSION) throw new FromNewerVersion();
-  return reduceConsent(reduceEntry(storeRejectedReply(state, entry), entry), entry);
+  return keepMessages(reduceConsent(reduceEntry(storeRejectedReply(state, entry), entry), entry), entry);
+}
+
+function keepMessages(state: PlanState, entry: Entry): PlanState {
+  // The label of an edit is read from its entry, and never from the state.
+  if (!entry.messages || (entry.type === "changed" && entry.change.author === "user")) return state;
+  const messages = entry.messages.reduce((all, one) => withEntry(all, JSON.stringify(one), one), state.messages);
+  return { ...state, messages };
 }
 
 function reduceEntry(state: PlanState, entry: Entry): PlanState {

@@ -5,7 +5,7 @@ import type { PlanState } from "./state";
 export type PlainSnapshot = ReturnType<typeof toPlainSnapshot>;
 
 export function toPlainSnapshot({ length, state }: Snapshot) {
-  const { approvals, executions, active, items, outcomes, redos, followed } = state;
+  const { approvals, executions, active, items, outcomes, redos, messages, followed } = state;
   return {
     length,
     state: {
@@ -16,13 +16,14 @@ export function toPlainSnapshot({ length, state }: Snapshot) {
       items: Array.from(items, ([id, one]) => [id, { ...one, records: [...one.records] }] as const),
       outcomes: [...outcomes],
       redos: [...redos],
+      messages: [...messages.values()],
       followed: followed && { ...followed, left: [...followed.left] },
     },
   };
 }
 
 export function fromPlainSnapshot({ length, state }: PlainSnapshot): Snapshot {
-  const { approvals, executions, active, items, outcomes, redos, followed, ...rest } = state;
+  const { approvals, executions, active, items, outcomes, redos, messages, followed, ...rest } = state;
   return {
     length,
     state: {
@@ -33,6 +34,7 @@ export function fromPlainSnapshot({ length, state }: PlainSnapshot): Snapshot {
       items: new Map(items.map(([id, one]) => [id, { ...one, records: new Map(one.records) }])),
       outcomes: new Map(outcomes),
       redos: new Map(redos),
+      messages: new Map(messages.map((message) => [JSON.stringify(message), message])),
       ...(followed && { followed: { ...followed, left: new Map(followed.left) } }),
     },
   };

@@ -1,3 +1,4 @@
+import type { Message } from "../../base/messages";
 import type { Role } from "../../llm/meter";
 import { NO_USAGE, type Prompt, type Usage } from "../../llm/prompt";
 import type { Proposal } from "../../plan/proposal";
@@ -106,6 +107,8 @@ export interface PlanState {
   critique?: Critique;
   /** The keys of the findings that the user has dismissed. */
   dismissed: readonly string[];
+  /** The codes and values of the sentences in this state, by their JSON. A snapshot has no entries to take them from. */
+  messages: ReadonlyMap<string, Message>;
   /** Present when an outside agent does the work. The page then edits and decides, and never runs the plan. */
   supervision?: AgentState;
   /** Present when the plan follows a file that another program writes. The page never runs such a plan. */
@@ -117,7 +120,7 @@ export interface PlanState {
 }
 
 /** Increase this when `PlanState` changes shape. Older snapshots are then ignored, and the journal is replayed. */
-export const STATE_VERSION = 20;
+export const STATE_VERSION = 21;
 
 export const NEW_EXECUTION = {
   setbacks: [],
@@ -142,6 +145,7 @@ export function initialState(plan: Plan): PlanState {
     items: savedItems(plan),
     outcomes,
     redos: new Map(),
+    messages: new Map(),
     denials: denialsIn(plan),
     approvedAddresses: [],
     baseline,
@@ -153,7 +157,12 @@ export function initialState(plan: Plan): PlanState {
 /** The state as plain data, which structured cloning keeps whole. */
 export function cloneable(state: PlanState): PlanState {
   const items = new Map(Array.from(state.items, ([id, one]) => [id, { ...one, records: new Map(one.records) }]));
-  return { ...state, executions: new Map(state.executions), items, outcomes: new Map(state.outcomes) };
+  const [executions, outcomes, messages] = [
+    new Map(state.executions),
+    new Map(state.outcomes),
+    new Map(state.messages),
+  ];
+  return { ...state, executions, items, outcomes, messages };
 }
 
 export function isRunning({ run }: PlanState): boolean {

@@ -1,5 +1,6 @@
+import { formatDollars } from "../../base/format";
 import { Refusal } from "../../base/refusal";
-import { count, formatDollars } from "../../base/text";
+import { count } from "../../base/text";
 import type { Models } from "../../llm/model";
 import { tokensIn, type Usage, unpricedTokensIn } from "../../llm/prompt";
 import { parseTokens } from "../../plan/amount";

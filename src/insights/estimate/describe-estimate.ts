@@ -1,4 +1,5 @@
-import { count, formatDollars, formatEstimate, listOf } from "../../base/text";
+import { formatDollars, formatEstimate } from "../../base/format";
+import { count, listOf } from "../../base/text";
 import { subtaskOf, type Target } from "../../engine/journal/events";
 import { MAX_TOOL_ROUNDS } from "../../engine/journal/tool-calls/calls";
 import { type Plan, titleOf } from "../../plan/schema";

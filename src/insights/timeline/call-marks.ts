@@ -1,4 +1,5 @@
-import { excerpt, formatDuration } from "../../base/text";
+import { formatDuration } from "../../base/format";
+import { excerpt } from "../../base/text";
 import type { CallStatus, RequestedCall } from "../../engine/journal/tool-calls/calls";
 import { argumentsExcerpt, CALL_STATUS_LABELS, toolLabel } from "../../engine/journal/tool-calls/describe-call";
 import type { ToolEvent } from "../../engine/journal/tool-calls/events";

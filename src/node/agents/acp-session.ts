@@ -12,8 +12,9 @@ import {
   type StopReason,
 } from "@agentclientprotocol/sdk";
 import { version } from "../../../package.json";
+import { formatEstimate } from "../../base/format";
 import { Refusal } from "../../base/refusal";
-import { formatEstimate, quote } from "../../base/text";
+import { quote } from "../../base/text";
 import type { AgentSession, SessionRequest, Turn } from "../../engine/executors/coding/workspace";
 import { AgentProcess, type Launch, within } from "./agent-process";
 import { explainFault, isErrorText } from "./faults";

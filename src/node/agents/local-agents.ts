@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { basename, delimiter, join } from "node:path";
+import { formatBytes } from "../../base/format";
 import { Refusal } from "../../base/refusal";
-import { formatBytes, listOf, messageOf, quote } from "../../base/text";
+import { listOf, messageOf, quote } from "../../base/text";
 import type { AgentSession, Agents, SessionRequest } from "../../engine/executors/coding/workspace";
 import type { AgentInfo } from "../../protocol/coding-agents";
 import { makePrivateFolder } from "../files";

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { mkdir, readdir, rm, statfs } from "node:fs/promises";
 import { join, resolve } from "node:path";
+import { formatBytes } from "../../base/format";
 import { Refusal } from "../../base/refusal";
 import { sum } from "../../base/statistics";
-import { formatBytes } from "../../base/text";
 import { BUILT_IN, DEFAULT_MODEL } from "../../llm/built-in";
 import type { Fetch } from "../../llm/provider";
 import { type BuiltInStatus, type Download, missingBytes } from "../../protocol/built-in";

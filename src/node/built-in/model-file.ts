@@ -3,8 +3,8 @@ import { stat } from "node:fs/promises";
 import { homedir, totalmem } from "node:os";
 import { resolve } from "node:path";
 import { text } from "node:stream/consumers";
+import { formatBytes } from "../../base/format";
 import { Refusal } from "../../base/refusal";
-import { formatBytes } from "../../base/text";
 import { BUILT_IN } from "../../llm/built-in";
 import { describeFileError } from "../files";
 

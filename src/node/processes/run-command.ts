@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
+import { formatBytes, formatDuration } from "../../base/format";
 import { Refusal } from "../../base/refusal";
-import { formatBytes, formatDuration } from "../../base/text";
 import type { CommandResult, Worktree } from "../../engine/executors/coding/workspace";
 import { describeFileError } from "../files";
 import { readStallSeconds } from "../stall-seconds";

@@ -1,4 +1,5 @@
-import { capitalised, count, excerpt, formatPercent } from "../../base/text";
+import { formatPercent } from "../../base/format";
+import { capitalised, count, excerpt } from "../../base/text";
 import type { KnownTool } from "../../engine/executors/model/tool-use/tool";
 import { answerFingerprint } from "../../engine/journal/fingerprint";
 import type { Transaction } from "../../engine/journal/live-plan";

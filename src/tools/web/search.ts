@@ -1,7 +1,8 @@
 import { version } from "../../../package.json";
 import { sleep } from "../../base/clock";
+import { formatDuration } from "../../base/format";
 import { Refusal } from "../../base/refusal";
-import { excerpt, formatDuration } from "../../base/text";
+import { excerpt } from "../../base/text";
 import type { ToolResult } from "../../engine/executors/model/tool-use/tool";
 import { type Fetch, withoutKey } from "../../llm/provider";
 import { retryAfter } from "../../llm/retry-after";

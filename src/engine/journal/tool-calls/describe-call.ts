@@ -1,5 +1,6 @@
+import { formatDuration } from "../../../base/format";
 import { countOccurrences } from "../../../base/statistics";
-import { count, excerpt, formatDuration, listOf } from "../../../base/text";
+import { count, excerpt, listOf } from "../../../base/text";
 import { type CallStatus, isCalculation, type RequestedCall, type ToolCall } from "./calls";
 
 // How cards, the inspector, the timeline and the report describe a tool call.

@@ -10,7 +10,7 @@ import {
   Spline,
   Workflow,
 } from "lucide-react";
-import { formatPercent } from "../../../base/text";
+import { formatPercent } from "../../../base/format";
 import { download } from "../../../browser/download";
 import { rasterise } from "../../../browser/rasterise";
 import { toFilePlan } from "../../../engine/status/answer";

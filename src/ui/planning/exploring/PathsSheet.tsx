@@ -1,6 +1,7 @@
 import { useEffect, useId, useMemo, useRef, useState } from "react";
+import { formatPercent } from "../../../base/format";
 import { Refusal } from "../../../base/refusal";
-import { formatPercent, listOf, quote } from "../../../base/text";
+import { listOf, quote } from "../../../base/text";
 import { applyChange } from "../../../plan/change";
 import { type Plan, titleOf } from "../../../plan/schema";
 import { type ThoughtPath, takenPath, thoughtPathsOf } from "../../../plan/thought-paths";

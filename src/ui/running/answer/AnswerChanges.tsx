@@ -1,6 +1,7 @@
 import { useMemo, useState } from "react";
 import { useShallow } from "zustand/react/shallow";
-import { capitalised, formatTime, listOf, quote } from "../../../base/text";
+import { formatTime } from "../../../base/format";
+import { capitalised, listOf, quote } from "../../../base/text";
 import { previousAnswerOf } from "../../../engine/status/previous-answer";
 import { plainText } from "../../../formats/rows/markdown-cells";
 import { kindOfPair, type Pair } from "../../../insights/answer-changes/align";

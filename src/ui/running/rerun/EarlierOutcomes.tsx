@@ -1,6 +1,7 @@
 import { ChevronLeft, ChevronRight, History } from "lucide-react";
 import { useState } from "react";
-import { formatTime, quote } from "../../../base/text";
+import { formatTime } from "../../../base/format";
+import { quote } from "../../../base/text";
 import { earlierOutcomes, type OutcomeRecord } from "../../../engine/journal/outcome-history";
 import { isActive, type PlanState } from "../../../engine/journal/state";
 import { keepReply, restoreOutcome } from "../../../engine/scheduler/outcome-edits";

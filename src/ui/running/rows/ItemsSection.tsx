@@ -1,6 +1,7 @@
 import { FlaskConical, Maximize2 } from "lucide-react";
 import { useState } from "react";
-import { count, formatDollars } from "../../../base/text";
+import { formatDollars } from "../../../base/format";
+import { count } from "../../../base/text";
 import type { PlanState } from "../../../engine/journal/state";
 import { caveatsOf } from "../../../engine/status/caveats";
 import { itemSourceProblem, labelColumnOf } from "../../../engine/status/item-list";

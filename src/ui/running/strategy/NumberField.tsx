@@ -1,5 +1,5 @@
 import { useId, useState } from "react";
-import { formatPercent } from "../../../base/text";
+import { formatPercent } from "../../../base/format";
 import { parseAmount, parseFraction } from "../../../plan/amount";
 import { FrozenWhilePressed } from "../../kit/FrozenWhilePressed";
 import { isPlainEnter } from "../../kit/keys";

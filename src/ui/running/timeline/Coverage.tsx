@@ -1,4 +1,4 @@
-import { formatPercent } from "../../../base/text";
+import { formatPercent } from "../../../base/format";
 import { coverageText } from "../../../insights/describe-decisions";
 import type { CoverageRound } from "../../../plan/provenance";
 import type { Plan } from "../../../plan/schema";

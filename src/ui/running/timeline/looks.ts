@@ -16,7 +16,7 @@ import {
   TriangleAlert,
   Wrench,
 } from "lucide-react";
-import { formatDuration, formatEstimate } from "../../../base/text";
+import { formatDuration, formatEstimate } from "../../../base/format";
 import type { Mark, Span } from "../../../insights/timeline/lane";
 
 export const MARK_LOOKS: Record<Mark["kind"], { icon: LucideIcon; ink: string }> = {

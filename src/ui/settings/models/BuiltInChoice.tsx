@@ -1,6 +1,6 @@
 import { Check, Download as DownloadIcon } from "lucide-react";
 import { useState } from "react";
-import { formatBytes } from "../../../base/text";
+import { formatBytes } from "../../../base/format";
 import { modelAccess } from "../../../browser/model-access";
 import { BUILT_IN, DEFAULT_MODEL, ENGINE_URL, modelTitle } from "../../../llm/built-in";
 import type { ModelSettings } from "../../../llm/settings";

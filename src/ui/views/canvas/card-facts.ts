@@ -1,4 +1,5 @@
-import { count, excerpt, formatDollars, formatDuration, listOf, quote } from "../../../base/text";
+import { formatDollars, formatDuration } from "../../../base/format";
+import { count, excerpt, listOf, quote } from "../../../base/text";
 import { currentOutcomeRecord } from "../../../engine/journal/outcome-history";
 import { type Execution, isActive, type PlanState } from "../../../engine/journal/state";
 import { hasUnknownEffect, type ToolCall } from "../../../engine/journal/tool-calls/calls";

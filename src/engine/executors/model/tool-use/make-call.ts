@@ -1,5 +1,6 @@
 import type { Clock } from "../../../../base/clock";
-import { count, excerpt, formatDuration, messageOf } from "../../../../base/text";
+import { formatDuration } from "../../../../base/format";
+import { count, excerpt, messageOf } from "../../../../base/text";
 import { distinctSources, type Source } from "../../../../plan/sources";
 import { type ToolCall, unknownEffectText } from "../../../journal/tool-calls/calls";
 import type { ToolEvent } from "../../../journal/tool-calls/events";

@@ -1,6 +1,6 @@
 import { Copy, FolderOpen } from "lucide-react";
 import { useState } from "react";
-import { formatDollars } from "../../../../base/text";
+import { formatDollars } from "../../../../base/format";
 import { copyText } from "../../../../browser/clipboard";
 import { fetchFromServer, isServedLocally } from "../../../../browser/local-server";
 import { MERGE, type Target } from "../../../../engine/journal/events";
