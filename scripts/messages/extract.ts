@@ -39,8 +39,9 @@ function textOf(node: Node | undefined): string | undefined {
 }
 
 function isProse(text: string): boolean {
-  const isCode = !/^\s*[A-Z]|[.,?] |[.?…]$/.test(text) && /[-:[]/.test(text);
-  return !isCode && /[A-Za-z]{2}[,.]? [A-Za-z]{2}|^[A-Z][a-z]+ 0|0 [a-z]{3}/.test(text);
+  const isClassList = !/^\s*[A-Z]|[.,?] |[.?…]$/.test(text) && /[-:[]/.test(text);
+  const isSelector = /\[[\w-]+[\]=]|^[a-z0-9]+(, [a-z0-9]+)+$/.test(text);
+  return !isClassList && !isSelector && /[A-Za-z]{2}[,.]? [A-Za-z]{2}|^[A-Z][a-z]+ 0|0 [a-z]{3}/.test(text);
 }
 
 /** `path` is relative to `src`. */
@@ -65,7 +66,7 @@ export function extract(path: string, code: string): Extracted {
   function visit(node: Node, shown: boolean): void {
     const text = textOf(node)?.trim();
     const isShown = shown || node.type === "JSXText";
-    if (text && (isShown ? /[a-z]{2}/.test(text) && text !== "Planvas" : path.startsWith("ui/") && isProse(text)))
+    if (text && (isShown ? /[a-z]{2}/.test(text.replace("Planvas", "")) : path.startsWith("ui/") && isProse(text)))
       found.untranslatable.push(at(node, text));
 
     const callee = nameOf(child(node, "callee")) ?? "";
