@@ -4,7 +4,15 @@ import { systemClock } from "../base/clock";
 import { LivePlan } from "../engine/journal/live-plan";
 import type { PlanStore } from "../library/plan-store";
 import type { PlanSummary } from "../library/plan-summary";
-import { type Excerpts, matchPassages, passagesOf, passagesOfSummary, vocabularyOf, wordsOf } from "../library/search";
+import {
+  type Excerpts,
+  matchPassages,
+  passagesOf,
+  passagesOfSummary,
+  SEARCH_VERSION,
+  vocabularyOf,
+  wordsOf,
+} from "../library/search";
 
 // Each plan's vocabulary is cached by the first search after it changed. The cache has a database of its own, which may
 // be missing, full or deleted, and which a tab of an earlier release does not have to know.
@@ -96,5 +104,5 @@ async function readPassages(store: Plans, key: string) {
 }
 
 function stampOf({ length, updatedAt }: PlanSummary): string {
-  return `${length} ${updatedAt}`;
+  return `${SEARCH_VERSION} ${length} ${updatedAt}`;
 }

@@ -1,31 +1,25 @@
 import { memo } from "../base/memo";
-import { excerpt } from "../base/text";
+import { msg } from "../base/messages";
+import { excerptAround, foldForSearch, queryWordsOf } from "../plan/find";
 import { visibleDetails } from "../plan/group-details";
+import { taskIdOf } from "../plan/ids";
 import { type Plan, titleOf } from "../plan/schema";
 import type { PlanSummary } from "./plan-summary";
 
-/** Pairs of a plan's key and the text in it that matched. */
+export { queryWordsOf as wordsOf };
+
+/** Increase this when the text that is searched, or its fold, changes. Stored indexes are then made anew. */
+export const SEARCH_VERSION = 2;
+
+/** Pairs of a plan's key and the text in it that matched, which is shown with `translate`. */
 export type Excerpts = [key: string, where: string][];
 
 /** A piece of a plan's text. */
 export interface Passage {
   text: string;
-  /** The title of the subtask that it is from, or "the answer". */
+  /** The title of the subtask or group that it is from. */
   subtask?: string;
-}
-
-const LEAD_IN = 24;
-
-/** Letter case, accents and full-width forms make no difference. */
-function fold(text: string): string {
-  return text
-    .normalize("NFKD")
-    .replace(/[\u0300-\u036f]/g, "")
-    .toLowerCase();
-}
-
-export function wordsOf(query: string): string[] {
-  return fold(query).split(/\s+/).filter(Boolean);
+  isAnswer?: true;
 }
 
 export function passagesOf(
@@ -36,10 +30,13 @@ export function passagesOf(
   return [
     ...passages([plan.name, plan.description]),
     ...plan.subtasks.flatMap((subtask) =>
-      passages([subtask.name, subtask.description, subtask.expectedOutcome, subtask.outcome], titleOf(subtask)),
+      passages(
+        [subtask.name, taskIdOf(subtask), subtask.description, subtask.expectedOutcome, subtask.outcome],
+        titleOf(subtask),
+      ),
     ),
     ...visibleDetails(plan).flatMap((group) => passages([group.description, group.expectedOutcome], group.path.at(-1))),
-    ...passages([plan.outcome], "the answer"),
+    ...(plan.outcome ? [{ text: plan.outcome, isAnswer: true } as const] : []),
   ];
 }
 
@@ -53,7 +50,7 @@ export function passagesOfSummary({ name, goal }: PlanSummary): Passage[] {
  * passages, of which it is a fraction of the size.
  */
 export function vocabularyOf(passages: readonly Passage[]): string {
-  return [...new Set(passages.flatMap(({ text }) => wordsOf(text)))].join(" ");
+  return [...new Set(passages.flatMap(({ text }) => queryWordsOf(text)))].join(" ");
 }
 
 /**
@@ -61,33 +58,12 @@ export function vocabularyOf(passages: readonly Passage[]): string {
  * `where` quotes a subtask, if the title and the goal do not explain the match.
  */
 export function matchPassages(passages: readonly Passage[], words: readonly string[]): { where?: string } | undefined {
-  const folded = memo(({ text }: Passage) => fold(text));
+  const folded = memo(({ text }: Passage) => foldForSearch(text));
   const found = words.map((word) => ({ word, passage: passages.find((each) => folded(each).includes(word)) }));
   if (found.some(({ passage }) => !passage)) return undefined;
-  const { word = "", passage } = found.find((each) => each.passage?.subtask !== undefined) ?? {};
+  const { word = "", passage } = found.find((each) => each.passage?.subtask !== undefined || each.passage?.isAnswer) ?? {};
   if (!passage) return {};
-  return {
-    where: passage.text === passage.subtask ? passage.text : `${passage.subtask}: ${excerptAround(passage, word)}`,
-  };
-}
-
-function excerptAround({ text }: Passage, word: string): string {
-  // Folding changes lengths, so map the offset back to the original text: by blocks first, as an outcome may be long.
-  let left = fold(text).indexOf(word);
-  let place = 0;
-  for (const step of [1024, 1]) {
-    while (place < text.length) {
-      const end = wholeCharacterAt(text, place + step);
-      const { length } = fold(text.slice(place, end));
-      if (length > left) break;
-      [left, place] = [left - length, end];
-    }
-  }
-  const start = wholeCharacterAt(text, Math.max(0, place - LEAD_IN));
-  return `${start > 0 ? "…" : ""}${excerpt(text.slice(start, wholeCharacterAt(text, start + 400)), 160)}`;
-}
-
-/** Moves an offset that would split a surrogate pair to just after it. */
-function wholeCharacterAt(text: string, offset: number): number {
-  return (text.codePointAt(offset - 1) ?? 0) > 0xffff ? offset + 1 : offset;
+  if (passage.text === passage.subtask) return { where: passage.text };
+  const text = excerptAround(passage.text, word, 160);
+  return { where: passage.isAnswer ? msg("the answer: {text}", { text }) : `${passage.subtask}: ${text}` };
 }

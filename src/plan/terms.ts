@@ -1,3 +1,4 @@
+import { foldForSearch } from "./fold";
 import { wordsIn } from "./words";
 
 const STOP_WORDS = new Set(
@@ -12,9 +13,7 @@ const STOP_WORDS = new Set(
 /** Tokenizes a text for search and comparison: drops stop words and makes English plurals singular. */
 export function termsIn(text: string): string[] {
   return (
-    text
-      .normalize("NFKC")
-      .toLowerCase()
+    foldForSearch(text.normalize("NFKC"))
       // A line of Chinese may end in the middle of a word.
       .replace(/(?<=\p{sc=Han})\n(?=\p{sc=Han})/gu, "")
       .split(/\s+/)
@@ -22,7 +21,7 @@ export function termsIn(text: string): string[] {
       // Segmenting is the slow part of indexing, and a plain word needs none.
       .flatMap((chunk) => /^[("“]?([a-z]+|\d+)[)"”]?[.,;:!?]?$/.exec(chunk)?.[1] ?? wordsIn(chunk))
       .filter((word) => !STOP_WORDS.has(word))
-      .map((word) => word.replace(/['’]s$|(?<=[a-z]{2}[^su])s$/, "").replace(/(?<=[a-z]{2})(y|ie)$/, "i"))
+      .map((word) => word.replace(/'s$|(?<=[a-z]{2}[^su])s$/, "").replace(/(?<=[a-z]{2})(y|ie)$/, "i"))
   );
 }
 

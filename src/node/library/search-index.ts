@@ -9,14 +9,13 @@ import {
   type Passage,
   passagesOf,
   passagesOfSummary,
+  SEARCH_VERSION,
   vocabularyOf,
   wordsOf,
 } from "../../library/search";
 import type { Plan } from "../../plan/schema";
 import { inSlices } from "./in-slices";
 
-/** Increase this when the files' layout, or the text that is searched, changes. */
-const VERSION = 1;
 /** The vocabularies that do not fit are read from their files for each search. */
 const MAX_BYTES = 32 * 2 ** 20;
 /** Searches come in bursts, so the memory is freed this long after the last. */
@@ -143,5 +142,5 @@ export class SearchIndex {
 }
 
 function stampOf({ length, updatedAt }: PlanSummary): string {
-  return `${VERSION} ${length} ${updatedAt}`;
+  return `${SEARCH_VERSION} ${length} ${updatedAt}`;
 }
