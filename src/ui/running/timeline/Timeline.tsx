@@ -24,6 +24,7 @@ export function Timeline() {
       <div className="flex h-8 items-center pr-1.5">
         <button
           type="button"
+          data-control="timeline"
           aria-expanded={open}
           onClick={() => setOpen(!open)}
           className="group flex h-full min-w-0 flex-1 items-center gap-2 rounded-md px-3 text-xs -outline-offset-2"

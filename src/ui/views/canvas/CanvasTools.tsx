@@ -1,31 +1,11 @@
-import { EdgeToolbar, Panel, useEdge, useInternalNode } from "@xyflow/react";
+import { EdgeToolbar, useEdge, useInternalNode } from "@xyflow/react";
 import { Plus, Trash2 } from "lucide-react";
-import { memo } from "react";
 import type { Dependency } from "../../../plan/graph";
-import { CommandButton } from "../../editor/CommandButton";
-import { useCommands } from "../../editor/command-table";
 import { deleteSelection, insertSubtask } from "../../editor/edit-commands";
-import { useEditor, useView } from "../../editor/editor";
+import { useEditor } from "../../editor/editor";
 import { IconButton } from "../../kit/Button";
 import { type ArrowEdge, arrowBetween } from "./Arrow";
-import { AboutPlanButton, EditButtons } from "./ToolbarButtons";
 import { edgeIdOf } from "./use-arrows";
-
-export const Toolbar = memo(function Toolbar({ editable, grouped }: { editable: boolean; grouped: boolean }) {
-  const commands = useCommands();
-  const empty = useView(({ state }) => state.plan.subtasks.length === 0);
-  return (
-    <Panel position="bottom-center" className="floating mr-0 mb-5 flex items-center p-1">
-      <EditButtons editable={editable} />
-      <CommandButton command={commands.tidy} disabled={!editable || empty} />
-      {grouped && <CommandButton command={commands.fold} className="@max-md:hidden" />}
-      <CommandButton command={commands.zoomOut} disabled={empty} className="@max-md:hidden" />
-      <CommandButton command={commands.zoomIn} disabled={empty} className="@max-md:hidden" />
-      <CommandButton command={commands.fit} disabled={empty} />
-      <AboutPlanButton />
-    </Panel>
-  );
-});
 
 export function EmptyCanvas() {
   return (

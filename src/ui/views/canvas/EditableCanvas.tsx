@@ -6,7 +6,7 @@ import { useEditor, useView } from "../../editor/editor";
 import { importReportOf } from "../../editor/import-report";
 import { NO_STREAMS, StreamContext } from "../../editor/stream-store";
 import { Canvas } from "./Canvas";
-import { ArrowTools, EmptyCanvas, Toolbar } from "./CanvasTools";
+import { ArrowTools, EmptyCanvas } from "./CanvasTools";
 import { ChainFocusNotice } from "./ChainFocusNotice";
 import { ConnectionLine } from "./ConnectionLine";
 import { useChainFocus } from "./chain-focus";
@@ -77,7 +77,6 @@ export function EditableCanvas({ scene }: { scene: Scene }) {
         )}
         {viewGraph.cards.length === 0 && editable && <EmptyCanvas />}
         {dependency && editable && <ArrowTools dependency={dependency} />}
-        <Toolbar editable={editable} grouped={viewGraph.groups.size > 0} />
       </Canvas>
     </StreamContext>
   );

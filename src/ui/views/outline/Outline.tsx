@@ -10,7 +10,7 @@ import { useCards } from "../canvas/use-nodes";
 import { viewGraphOf } from "../canvas/view-graph";
 import { DependencyChooser } from "./DependencyChooser";
 import { GroupRow } from "./GroupRow";
-import { OutlineTools } from "./OutlineTools";
+import { OpenSelected } from "./OpenSelected";
 import { setRowControl, useRowControl } from "./row-control";
 import { SubtaskRow } from "./SubtaskRow";
 import { focusOn, rowElement, scrollTo, tabStopIn, useOutlineCamera } from "./use-outline-camera";
@@ -129,7 +129,7 @@ export function Outline({ scene }: { scene: Scene }) {
           {editable && <p className="max-w-64 text-muted">Add one below. Then choose what each one depends on.</p>}
         </div>
       )}
-      <OutlineTools editable={editable} grouped={viewGraph.groups.size > 0} />
+      <OpenSelected />
       {choosing !== undefined && editable && <DependencyChooser id={choosing} numbers={numbers} />}
     </div>
   );

@@ -2,6 +2,7 @@ import { Link2, ListTree, PanelRight, Rows4 } from "lucide-react";
 import { type Command, refusedInPast } from "../../editor/command";
 import type { Editor } from "../../editor/editor";
 import { showsOutline, useLayoutPreferences } from "../../editor/stage-layout";
+import { CANVAS_COMMANDS } from "../canvas/canvas-commands";
 import { type RowControl, setRowControl } from "./row-control";
 
 export const hasOneEditableRow = ({ selected, view }: Editor) =>
@@ -26,6 +27,7 @@ export const OUTLINE_COMMANDS = {
     aliases: "switch list graph",
     run: () => useLayoutPreferences.setState({ layout: showsOutline() ? "canvas" : "outline" }),
   },
+  ...CANVAS_COMMANDS,
   compactRows: {
     label: "Compact rows",
     icon: Rows4,
