@@ -1,9 +1,9 @@
 import { ArrowUp, ChevronDown, MessagesSquare, X } from "lucide-react";
 import { useEffect, useId } from "react";
-import { capitalised, count } from "../../../base/text";
+import { joinTranslated, t } from "../../../base/i18n";
 import { isAwaited } from "../../../engine/journal/conversation";
 import type { Entry } from "../../../engine/journal/events";
-import { notesIn, subjectText } from "../../../plan/revision";
+import { notesIn } from "../../../plan/revision";
 import { useEditor, useView } from "../../editor/editor";
 import { useAnnouncement } from "../../editor/use-announcement";
 import { Button, IconButton } from "../../kit/Button";
@@ -12,18 +12,19 @@ import { showError } from "../../kit/toast";
 import { usePendingRequest } from "../../running/requests/requests";
 import { composerOf, subjectOf, useComposer } from "./composer";
 import { failAbandonedTurns, MESSAGE_REQUEST, sendDraft } from "./send-message";
+import { aboutText, subjectName } from "./subject-text";
 import { Thread } from "./Thread";
 import { useFocusRequest } from "./use-focus-request";
 import { useSelectedPassage } from "./use-selected-passage";
 
 /** Only a finished reply is announced, so that a screen reader does not read each word as it streams in. */
 function announce(_: unknown, entry: Entry): string | undefined {
-  if (entry.type === "message-sent") return "Sent. Waiting for the reply.";
+  if (entry.type === "message-sent") return t("Sent. Waiting for the reply.");
   if (entry.type !== "message-answered") return undefined;
-  return `${entry.reply} ${entry.proposal ? "A change is proposed." : ""}`;
+  return joinTranslated([entry.reply, Boolean(entry.proposal) && t("A change is proposed.")]);
 }
 
-/** The one line under the plan for questions and changes, with the thread that opens from it. */
+/** The line for questions and changes. It fills a row, whose other items should align to its end: the thread opens above. */
 export function ConversationBar() {
   const editor = useEditor();
   const { setState } = composerOf(editor);
@@ -42,28 +43,36 @@ export function ConversationBar() {
     return () => watching.abort();
   }, [awaitedElsewhere, editor]);
 
+  const sendOrCancel = () => {
+    // The button goes once there is nothing to send or cancel.
+    setState({ focusRequest: "message" });
+    if (pending) pending.abort();
+    else editor.perform(sendDraft);
+  };
+
   return (
-    <section aria-label="Conversation" data-prompt-bar className="@container shrink-0 border-t bg-surface">
+    <section aria-label={t("Conversation")} data-prompt-bar className="@container min-w-0 flex-1">
       {open && <Thread />}
-      <div className="mx-auto flex max-w-3xl items-end gap-1.5 px-2 py-1.5">
+      <div className="flex items-end gap-1.5">
         {hasThread && (
           <IconButton
             icon={open ? ChevronDown : MessagesSquare}
-            label={open ? "Hide the conversation" : "Show the conversation"}
+            label={open ? t("Hide the conversation") : t("Show the conversation")}
             aria-expanded={open}
             onClick={() => setState({ threadOpen: !open })}
           />
         )}
         <MessageField onEscape={() => (pending ? pending.abort() : editor.camera?.focus(editor.selected[0]?.id))} />
-        {/* One button for Send and Cancel, so that it keeps the focus. A double click must not cancel. */}
-        <Button
-          className="@max-md:w-8 @max-md:px-0 @max-md:*:[span]:sr-only"
-          tone={hasDraft && !pending ? "primary" : "plain"}
-          icon={pending ? X : ArrowUp}
-          onClick={({ detail }) => detail < 2 && (pending ? pending.abort() : editor.perform(sendDraft))}
-        >
-          {pending ? "Cancel" : "Send"}
-        </Button>
+        {/* One button for Send and Cancel, so that a double click lands on the same one and is ignored. */}
+        {(hasDraft || pending) && (
+          <Button
+            className="@max-md:w-8 @max-md:px-0 @max-md:*:[span]:sr-only"
+            icon={pending ? X : ArrowUp}
+            onClick={({ detail }) => detail < 2 && sendOrCancel()}
+          >
+            {pending ? t("Cancel") : t("Send")}
+          </Button>
+        )}
       </div>
       <p aria-live="polite" className="sr-only">
         {announcement}
@@ -77,7 +86,8 @@ function MessageField({ onEscape }: { onEscape(): void }) {
   const { setState } = composerOf(editor);
   const draft = useComposer((composer) => composer.draft);
   const chosen = useComposer((composer) => composer.chosen);
-  const about = useView((view) => subjectText(view.state.plan, subjectOf(view, chosen)));
+  const about = useView((view) => aboutText(view.state.plan, subjectOf(view, chosen)));
+  const name = useView((view) => subjectName(view.state.plan, subjectOf(view, chosen)));
   const selected = useView((view) => subjectOf(view, chosen).scope?.length ?? 0);
   const field = useFocusRequest("message");
   const description = useId();
@@ -86,31 +96,31 @@ function MessageField({ onEscape }: { onEscape(): void }) {
     setState({ chosen: undefined, focusRequest: "message" });
   };
   return (
-    <div className="flex min-w-0 flex-1 items-end gap-1 rounded-lg border border-line-strong pr-1 transition-colors has-[textarea:focus]:border-accent has-[textarea:focus]:ring-1 has-[textarea:focus]:ring-accent">
+    <div className="flex min-w-0 flex-1 flex-wrap items-end gap-x-1 rounded-lg border border-line-strong pr-1 transition-colors has-[textarea:focus]:border-accent has-[textarea:focus]:ring-1 has-[textarea:focus]:ring-accent">
       <textarea
         ref={field}
-        aria-label="Talk to the plan"
+        aria-label={t("Talk to the plan")}
         aria-describedby={description}
         aria-keyshortcuts="E"
         dir="auto"
-        placeholder={about ? "Ask or change…" : "Ask, or describe a change…"}
+        placeholder={about ? t("Ask or change…") : t("Ask, or describe a change…")}
         value={draft}
         onChange={({ target }) => setState({ draft: target.value })}
         onKeyDown={submitOnEnter(() => editor.perform(sendDraft), onEscape)}
-        className="field-sizing-content max-h-32 min-w-0 flex-1 resize-none px-2.5 py-[5px] outline-none placeholder:truncate pointer-coarse:text-base"
+        className="field-sizing-content max-h-32 min-w-0 flex-1 basis-24 resize-none px-2.5 py-[5px] outline-none placeholder:truncate pointer-coarse:text-base"
       />
       <span id={description} hidden>
-        About {about ?? "the whole plan"}
+        {about ?? t("About the whole plan")}
       </span>
       {about && (
         <button
           type="button"
-          title={capitalised(about)}
+          title={about}
+          aria-label={t("Remove the subject: {name}", { name })}
           onClick={removeSubject}
-          className="mb-[3px] flex h-6 max-w-[40%] shrink-0 items-center gap-1 rounded-md bg-accent/10 pr-1 pl-2 text-xs font-medium text-accent-ink"
+          className="mb-[3px] ml-1 flex h-6 max-w-[40%] shrink-0 @max-2xs:max-w-[95%] items-center gap-1 rounded-md bg-accent/10 pr-1 pl-2 text-xs font-medium text-accent-ink"
         >
-          <span className="sr-only">Remove the subject: </span>
-          <bdi className="truncate">{selected > 1 ? count(selected, "subtask") : about.slice(about.indexOf("“"))}</bdi>
+          <bdi className="truncate">{name}</bdi>
           <X className="size-3.5" />
         </button>
       )}

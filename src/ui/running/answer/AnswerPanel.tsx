@@ -37,7 +37,7 @@ export function AnswerPanel({ title, shown }: { title: string; shown: ShownAnswe
     <SidePanel label="Answer" size={wide ? "page" : "answer"}>
       <PanelHeader title={outOfDate ? "Earlier answer" : "Answer"}>
         <IconButton icon={Copy} label="Copy" onClick={copy} />
-        <DownloadMenu answer={answer} />
+        <DownloadMenu />
         <IconButton icon={Printer} label="Print" onClick={() => print()} />
         <IconButton
           icon={wide ? Minimize2 : Maximize2}
@@ -58,7 +58,7 @@ export function AnswerPanel({ title, shown }: { title: string; shown: ShownAnswe
         <Passages
           className={`mx-auto max-w-3xl animate-fade px-6 print:p-0 ${wide ? "py-12 text-base" : "py-5 text-[14px]"}`}
         >
-          <article>
+          <article data-answer>
             <CaveatList caveats={caveats} className="mb-5" />
             {answer ? (
               <TablesOf value={{ title, caveats }}>
