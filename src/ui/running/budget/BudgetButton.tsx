@@ -1,66 +1,61 @@
 import { useQuery } from "@tanstack/react-query";
 import { Gauge, TriangleAlert } from "lucide-react";
-import { Popover } from "radix-ui";
-import { useState } from "react";
+import { useEffect } from "react";
+import { t } from "../../../base/i18n";
+import type { PlanState } from "../../../engine/journal/state";
 import { budgetLimitMessage, refusedCall } from "../../../engine/status/budget";
 import { costText } from "../../../insights/spending";
 import { modelFactsOf } from "../../../llm/model-facts";
+import { tokensIn } from "../../../llm/prompt";
 import { strategyOf } from "../../../plan/strategy";
-import { useView } from "../../editor/editor";
+import { useEditor, useView } from "../../editor/editor";
 import { Button } from "../../kit/Button";
-import { settingsWithCatalogueQuery, useSettingsDialog } from "../../settings/models/model-settings";
+import { settingsWithCatalogueQuery } from "../../settings/models/model-settings";
 import { pricedModels } from "../../settings/models/prices";
 import { tokensText } from "../../views/canvas/card-facts";
+import { CornerPopover } from "../../views/inspector/CornerPopover";
 import { BudgetForm } from "./BudgetForm";
+import { budgetViewOf, useBudgetView } from "./budget-view";
 import { Spending } from "./Spending";
 
-/** Shows what the plan has cost so far, and opens the spending table and the budget form. */
+/** The spending table and the budget form, with a button for them once a run has spent something. */
 export function BudgetButton() {
-  const [open, setOpen] = useState(false);
+  const budgetView = budgetViewOf(useEditor());
+  const open = useBudgetView((view) => view.open);
   const state = useView((view) => view.state);
   const unpriced = useUnpricedModels();
-  const priceUnknown = state.budget?.dollars !== undefined && unpriced.length > 0;
-  const warning = budgetLimitMessage(state)
-    ? refusedCall(state)
-      ? "budget too low"
-      : "budget spent"
-    : priceUnknown
-      ? "price unknown"
-      : undefined;
-  const text = [tokensText(state.usage), costText(state.usage), warning].filter(Boolean).join(" · ");
-  return (
-    // Stay open while Settings is open, so that a half-typed budget survives entering prices.
-    <Popover.Root open={open} onOpenChange={(next) => useSettingsDialog.getState().open || setOpen(next)}>
-      <Popover.Trigger asChild>
-        <Button
-          data-control="budget"
-          tone="quiet"
-          icon={warning ? TriangleAlert : Gauge}
-          aria-label={text ? `Budget: ${text}` : "Budget"}
-          className={`ml-auto tabular-nums @max-lg:w-8 @max-lg:px-0 @max-lg:[&>span]:hidden ${warning ? "text-notice!" : ""}`}
-        >
-          {text || "Budget"}
-        </Button>
-      </Popover.Trigger>
-      <Popover.Portal>
-        <Popover.Content
-          aria-label="Budget"
-          align="end"
-          sideOffset={6}
-          collisionPadding={8}
-          // Don't focus a field: most users only read this, and a phone would show its keyboard.
-          onOpenAutoFocus={(event) => {
-            event.preventDefault();
-            (event.target as HTMLElement).focus();
-          }}
-          className="floating z-30 flex max-h-(--radix-popover-content-available-height) w-[min(25rem,100vw-1rem)] animate-fade flex-col gap-4 overflow-y-auto p-4 outline-none"
-        >
-          <Spending state={state} />
-          <BudgetForm state={state} unpriced={unpriced} onDone={() => setOpen(false)} />
-        </Popover.Content>
-      </Popover.Portal>
-    </Popover.Root>
+  // The editor outlives its screen, and the form must not be open when the user comes back.
+  useEffect(() => () => budgetView.setState({ open: false }), [budgetView]);
+
+  const { run, usage } = state;
+  const warning = warningOf(state, unpriced);
+  const hasSpent = run !== undefined && (tokensIn(usage) > 0 || Boolean(usage.cost));
+  const text = [tokensText(usage), costText(usage), warning].filter(Boolean).join(" · ");
+  const button = (hasSpent || budgetLimitMessage(state)) && (
+    <Button
+      data-control="budget"
+      tone="quiet"
+      icon={warning ? TriangleAlert : Gauge}
+      aria-label={t("Budget: {spent}", { spent: text })}
+      className={`ml-auto tabular-nums @max-lg:w-8 @max-lg:px-0 @max-lg:[&>span]:hidden ${warning ? "text-notice!" : ""}`}
+    >
+      {text}
+    </Button>
   );
+  const setOpen = (next: boolean) => budgetView.setState({ open: next });
+  return (
+    <CornerPopover title={t("Budget")} open={open} onOpenChange={setOpen} trigger={button}>
+      <div className="flex flex-col gap-4 p-4">
+        <Spending state={state} />
+        <BudgetForm state={state} unpriced={unpriced} onDone={() => setOpen(false)} />
+      </div>
+    </CornerPopover>
+  );
+}
+
+function warningOf(state: PlanState, unpriced: readonly string[]): string | undefined {
+  if (budgetLimitMessage(state)) return refusedCall(state) ? t("budget too low") : t("budget spent");
+  return state.budget?.dollars !== undefined && unpriced.length > 0 ? t("price unknown") : undefined;
 }
 
 /** The models that the open plan may call and that have no price, so a dollar budget cannot count them. */

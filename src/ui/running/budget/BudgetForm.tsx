@@ -1,4 +1,6 @@
-import { count, listOf } from "../../../base/text";
+import { formatDollars } from "../../../base/format";
+import { joinTranslated, t } from "../../../base/i18n";
+import { atMost } from "../../../base/messages";
 import type { Amounts } from "../../../engine/journal/events";
 import type { PlanState } from "../../../engine/journal/state";
 import { formatMeasure, limitsOf, type Measure, spentOf, tokenLimitInSettings } from "../../../engine/status/budget";
@@ -33,14 +35,14 @@ export function BudgetForm({ state, unpriced, onDone }: BudgetFormProps) {
         {UNITS.map((unit) => (
           <LabelledField
             key={unit}
-            label={`Budget in ${unit}`}
+            label={unit === "tokens" ? t("Budget in tokens") : t("Budget in dollars")}
             hint={<SpentMeter state={state} measure={measures[unit]} />}
           >
             {(ids) => (
               <input
                 {...ids}
                 {...field(unit)}
-                placeholder={Number.isFinite(placeholders[unit]) ? formatAmount(placeholders[unit]) : "None"}
+                placeholder={Number.isFinite(placeholders[unit]) ? formatAmount(placeholders[unit]) : t("No limit")}
                 className="field tabular-nums"
               />
             )}
@@ -50,20 +52,17 @@ export function BudgetForm({ state, unpriced, onDone }: BudgetFormProps) {
       {typed.dollars.trim() !== "" && unpriced.length > 0 && (
         <Notice tone="warning">
           <p className="text-xs leading-5">
-            A budget in dollars cannot count {listOf(unpriced)}, whose {unpriced.length > 1 ? "prices are" : "price is"}{" "}
-            not known.
+            {t("A budget in dollars cannot count {models}, because no price is set.", { models: atMost(unpriced) })}
           </p>
           <Button small className="mt-1.5" onClick={() => openSettingsAt("prices")}>
-            Enter prices
+            {t("Enter prices")}
           </Button>
         </Notice>
       )}
       {problem && <Notice tone="error">{problem}</Notice>}
       <div className="flex items-end gap-3">
         <p className="flex-1 text-xs text-muted">{explanation(state, measures.tokens)}</p>
-        <Button type="submit" tone="primary">
-          {waitsForBudget(state) ? "Raise and go on" : "Set budget"}
-        </Button>
+        <Button type="submit">{waitsForBudget(state) ? t("Raise and go on") : t("Set budget")}</Button>
       </div>
     </form>
   );
@@ -76,7 +75,9 @@ function tokenMeasure(limits: Amounts, hasUnpriced: boolean): Measure {
 
 function SpentMeter({ state, measure }: { state: PlanState; measure: Measure }) {
   const [spent, allowed] = [spentOf(state)[measure], limitsOf(state)[measure]];
-  if (!Number.isFinite(allowed)) return spent > 0 ? `${formatMeasure(measure, spent)} spent` : null;
+  if (!Number.isFinite(allowed))
+    return spent > 0 ? t("{amount} spent", { amount: formatMeasure(measure, spent) }) : null;
+  const format = measure === "dollars" ? formatDollars : formatAmount;
   return (
     <>
       <span aria-hidden className="mb-1 block h-1 overflow-hidden rounded-full bg-line-strong/70">
@@ -85,27 +86,22 @@ function SpentMeter({ state, measure }: { state: PlanState; measure: Measure }) 
           style={{ transform: `scaleX(${Math.min(1, spent / allowed)})` }}
         />
       </span>
-      {measure !== "dollars"
-        ? `${formatAmount(spent)} of ${formatAmount(allowed)}`
-        : `${formatMeasure(measure, spent)} of ${formatMeasure(measure, allowed)}`}{" "}
-      spent
+      {t("{spent} of {allowed} spent", { spent: format(spent), allowed: format(allowed) })}
     </>
   );
 }
 
 function explanation(state: PlanState, tokens: Measure): string {
   const asked = state.budget?.tokens === undefined ? tokenLimitInSettings(state.plan) : undefined;
-  return [
-    "A run pauses when either is spent.",
+  return joinTranslated([
+    t("A run pauses when either is spent."),
     state.plan.subtasks.some(runsAgent) &&
-      "An agent's tokens are not counted, and its dollars only if it reports them.",
-    tokensIn(state.baseline.usageBefore) > 0 && "They count the calls since the plan last finished.",
-    tokens === "unpricedTokens" && "Until you set it, the budget in tokens counts only models with no price.",
-    asked &&
+      t("An agent's tokens are not counted, and its dollars only if it reports them."),
+    tokensIn(state.baseline.usageBefore) > 0 && t("They count the calls since the plan last finished."),
+    tokens === "unpricedTokens" && t("Until you set it, the budget in tokens counts only models with no price."),
+    asked !== undefined &&
       (tokens === "tokens"
-        ? "The plan's file set the budget in tokens."
-        : `The file asks for ${count(asked, "token")}, which only you can allow.`),
-  ]
-    .filter(Boolean)
-    .join(" ");
+        ? t("The plan's file set the budget in tokens.")
+        : t("The file asks for {asked, plural, one {# token} other {# tokens}}, which only you can allow.", { asked })),
+  ]);
 }

@@ -1,4 +1,5 @@
 import { useState } from "react";
+import { joinTranslated, t } from "../../../base/i18n";
 import type { PlanState } from "../../../engine/journal/state";
 import { budgetLimitMessage } from "../../../engine/status/budget";
 import { useView } from "../../editor/editor";
@@ -23,19 +24,22 @@ export function BudgetNotice() {
 function RaiseBudgetForm({ state }: { state: PlanState }) {
   const { field, problem, onSubmit } = useBudgetForm();
   const units = unitsToRaise(state);
-  if (units.length === 0) return "The run paused when its budget was spent. Everything is kept, and it can go on now.";
+  if (units.length === 0)
+    return t("The run paused when its budget was spent. Everything is kept, and it can go on now.");
   return (
     <form onSubmit={onSubmit} className="flex flex-wrap items-center gap-x-4 gap-y-2.5 max-sm:pb-1">
-      <p className="grow">The run is paused: {budgetLimitMessage(state)?.replace(/^The/, "the")} Everything is kept.</p>
+      <p className="grow">
+        {joinTranslated([t("The run is paused."), budgetLimitMessage(state), t("Everything is kept.")])}
+      </p>
       <div className="-my-1 flex flex-wrap items-center gap-2 text-xs">
         {units.map((unit) => (
           <label key={unit} className="flex items-center gap-1.5 whitespace-nowrap">
-            New budget in {unit}
+            {unit === "tokens" ? t("New budget in tokens") : t("New budget in dollars")}
             <input {...field(unit)} className="field min-h-7 w-24 py-0 tabular-nums" />
           </label>
         ))}
         <Button small type="submit">
-          Raise and go on
+          {t("Raise and go on")}
         </Button>
       </div>
       {problem && (

@@ -1,3 +1,4 @@
+import { t } from "../../../base/i18n";
 import type { PlanState } from "../../../engine/journal/state";
 import { SPENDING_HEADINGS, type SpendingRow, spendingNotes, spendingOf } from "../../../insights/spending";
 import { isCodingPlan } from "../../../plan/coding";
@@ -6,12 +7,14 @@ import { isCodingPlan } from "../../../plan/coding";
 export function Spending({ state }: { state: PlanState }) {
   const { rows, total } = spendingOf(state);
   if (rows.length === 0) {
-    const what = isCodingPlan(state.plan) ? "No cost has been reported" : "No model has been called";
-    return <p className="text-muted">{what} for this plan yet.</p>;
+    const text = isCodingPlan(state.plan)
+      ? t("No cost has been reported for this plan yet.")
+      : t("No model has been called for this plan yet.");
+    return <p className="text-muted">{text}</p>;
   }
   return (
     <div>
-      <table aria-label="Spent by role" className="w-full text-right text-xs tabular-nums">
+      <table aria-label={t("Spent by role")} className="w-full text-right text-xs tabular-nums">
         <thead>
           <tr className="caption *:pb-1 *:font-medium *:first:text-left">
             {SPENDING_HEADINGS.map((heading) => (
@@ -50,7 +53,7 @@ function Row({ title, calls, input, output, cost }: SpendingRow) {
       <td>{calls}</td>
       <td>{input}</td>
       <td>{output}</td>
-      <td>{cost ?? <span className="font-normal text-muted">No price</span>}</td>
+      <td>{cost ?? <span className="font-normal text-muted">{t("No price")}</span>}</td>
     </tr>
   );
 }

@@ -1,3 +1,4 @@
+import { msg } from "../../../base/messages";
 import { Refusal } from "../../../base/refusal";
 import { quote } from "../../../base/text";
 import type { Budget } from "../../../engine/journal/events";
@@ -40,14 +41,22 @@ export function suggestedBudget(state: PlanState): BudgetDraft {
 export function parseBudget(typed: BudgetDraft, state: PlanState): Budget {
   const [tokens, dollars] = [parseTokens(typed.tokens), parseDollars(typed.dollars)];
   if (typed.tokens.trim() && !tokens) {
-    throw new Refusal(`${quote(typed.tokens)} is not a whole number of tokens above 0. Try 50,000 or 1.5M.`);
+    throw new Refusal(
+      msg("{typed} is not a whole number of tokens above 0. Try 50,000 or 1.5M.", { typed: quote(typed.tokens) }),
+    );
   }
   if (typed.dollars.trim() && !dollars) {
-    throw new Refusal(`${quote(typed.dollars)} is not an amount of dollars above 0. Try 2.50, or leave it empty.`);
+    throw new Refusal(
+      msg("{typed} is not an amount of dollars above 0. Try 2.50, or leave it empty.", { typed: quote(typed.dollars) }),
+    );
   }
   const budget = { ...(tokens && { tokens }), ...(dollars && { dollars }) };
   const [short] = waitsForBudget(state) ? unitsToRaise({ ...state, budget }) : [];
   if (!short) return budget;
-  const what = refusedCall(state) ? "that it takes with the next call" : "already spent";
-  throw new Refusal(`To go on, enter more than the ${formatMeasure(short, needed(state, short))} ${what}.`);
+  const amount = formatMeasure(short, needed(state, short));
+  throw new Refusal(
+    refusedCall(state)
+      ? msg("To go on, enter more than the {amount} that it takes with the next call.", { amount })
+      : msg("To go on, enter more than the {amount} already spent.", { amount }),
+  );
 }

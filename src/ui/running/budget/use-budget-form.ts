@@ -1,5 +1,5 @@
 import { type FormEvent, useState } from "react";
-import { messageOf } from "../../../base/text";
+import { describeError } from "../../../base/text";
 import type { Budget } from "../../../engine/journal/events";
 import { allow } from "../../../engine/scheduler/actions";
 import { type Editor, useEditor, useView } from "../../editor/editor";
@@ -38,7 +38,7 @@ export function useBudgetForm(onSet?: () => void) {
         editor.perform(() => applyBudget(editor, budget));
         onSet?.();
       } catch (error) {
-        setProblem(messageOf(error));
+        setProblem(describeError(error));
       }
     },
   };
