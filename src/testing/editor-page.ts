@@ -24,7 +24,7 @@ export class EditorPage extends EditorVerbs<Page, Locator> {
   }
 
   async setSlots(slots: number): Promise<void> {
-    await this.button("Settings").click();
+    await this.openSettings();
     await this.page.getByText("Limits").click();
     await this.field("Calls at once").fill(`${slots}`);
     await this.button("Save").click();

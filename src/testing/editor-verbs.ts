@@ -4,13 +4,17 @@ interface Control<Locator> {
   click(options?: { modifiers?: "Shift"[] }): Promise<void>;
   fill(text: string): Promise<void>;
   first(): Locator;
+  getByText(text: string, options: { exact: boolean }): Locator;
   waitFor(): Promise<unknown>;
 }
 
 interface Finder<Locator> {
   getByRole(role: "button" | "textbox" | "complementary", options: { name: string; exact?: boolean }): Locator;
   locator(selector: string): Locator;
+  url(): string;
 }
+
+const IN_VIEW_MENU = /^(Zoom|Fit|Tidy|Fold|Compact|Canvas or)|minimap/i;
 
 /** The user actions that are the same in a real browser and in the simulated DOM. */
 export abstract class EditorVerbs<Page extends Finder<Locator>, Locator extends Control<Locator>> {
@@ -43,6 +47,23 @@ export abstract class EditorVerbs<Page extends Finder<Locator>, Locator extends 
 
   get inspector(): Locator {
     return this.page.getByRole("complementary", { name: "Inspector" });
+  }
+
+  /** Picks an entry from the More menu or the View menu, whichever has it. Zooming leaves its menu open. */
+  async choose(entry: string): Promise<void> {
+    await this.button(IN_VIEW_MENU.test(entry) ? "View" : "More").click();
+    await this.page.locator("[role=menu]").getByText(entry, { exact: true }).click();
+  }
+
+  /** Runs a command from the palette. */
+  async command(label: string): Promise<void> {
+    await this.button("Search and commands").click();
+    await this.page.locator("[cmdk-list] [role=option]").getByText(label, { exact: true }).click();
+  }
+
+  /** From an open plan or from the start page. */
+  openSettings(): Promise<void> {
+    return this.page.url().includes("#/plan/") ? this.choose("Settings") : this.button("Settings").click();
   }
 
   async generate(goal: string): Promise<void> {

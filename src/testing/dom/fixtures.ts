@@ -13,6 +13,8 @@ export { expect };
 const HOST = "https://planvas.test";
 
 interface Fixtures {
+  /** The browser's languages. Set them for a suite with `test.override({ languages: ["zh-CN"] })`. */
+  languages: string[];
   profile: Profile;
   model: ModelServer;
   workspace: Workspace;
@@ -34,9 +36,12 @@ async function open(profile: Profile, url: string): Promise<DomEditor> {
 
 // biome-ignore-start lint/correctness/noEmptyPattern: Vitest reads a fixture's needs from this pattern.
 export const test = base.extend<Fixtures>({
+  languages: async ({}, use) => use(["en-US"]),
+
   /** An uncaught error in any of its tabs fails the test. */
-  async profile({}, use) {
+  async profile({ languages }, use) {
     const profile = new Profile();
+    profile.languages = languages;
     await use(profile);
     await profile.close();
     if (profile.errors.length > 0) throw profile.errors[0];

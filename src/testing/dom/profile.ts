@@ -18,6 +18,8 @@ export class Profile {
   /** The text of each file that was downloaded, oldest first. */
   readonly downloads: Promise<string>[] = [];
   readonly notifications = { answer: "granted", permission: "default", asked: 0, shown: [] as string[] };
+  /** The browser's languages. A page reads them as it loads, so reload after changing them. */
+  languages = ["en-US"];
   readonly errors: unknown[] = [];
   /** The clock counts ticks, so on a busy machine it slows down with the test, and no toast or timeout ends early. */
   readonly clock = createClock(Date.now());

@@ -48,6 +48,7 @@ export function openWindow(profile: Profile, url: string, html = ""): AppWindow 
   const platform = { ...platformOf(load), ...LAYOUT, indexedDB: storage.factory, reportError };
   for (const [name, value] of Object.entries(platform)) Object.defineProperty(window, name, { value, writable: true });
   Object.defineProperty(window.navigator, "locks", { value: locksOf(load) });
+  Object.defineProperty(window.navigator, "languages", { value: profile.languages });
   catchDownloads(load);
 
   // The app reads nothing from the served HTML except the local server's marker.

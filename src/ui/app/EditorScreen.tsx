@@ -1,5 +1,6 @@
 import { ReactFlowProvider } from "@xyflow/react";
 import { startTransition, use, useEffect, useReducer } from "react";
+import { t } from "../../base/i18n";
 import { libraryConnection } from "../../browser/library-connection";
 import { shownAnswerOf } from "../../engine/status/shown-answer";
 import { isWatched } from "../../engine/status/watched";
@@ -13,7 +14,7 @@ import { StreamContext } from "../editor/stream-store";
 import { AgentNotice } from "../external/agent/AgentNotice";
 import { OutcomePanel } from "../external/agent/OutcomePanel";
 import { FollowNotice } from "../external/follow/FollowNotice";
-import { NoteBar } from "../external/supervision/Notes";
+import { Notices } from "../kit/NoticeStack";
 import { showToast } from "../kit/toast";
 import { Workspace } from "../kit/Workspace";
 import { ImportNotice } from "../library/import/ImportNotice";
@@ -25,28 +26,26 @@ import { ThoughtsView } from "../planning/exploring/ThoughtsView";
 import { ProposalNotice } from "../planning/proposals/ProposalNotice";
 import { ProposalPanel } from "../planning/proposals/ProposalPanel";
 import { useProposalPreview } from "../planning/proposals/proposal-preview";
-import { QuestionsNotice } from "../planning/questions/PlanQuestions";
-import { ConversationBar } from "../planning/revise/ConversationBar";
 import { AnswerPanel } from "../running/answer/AnswerPanel";
 import { BudgetNotice } from "../running/budget/BudgetNotice";
 import { ReviewNotices } from "../running/coding/review/ReviewNotices";
 import { GrantSlot } from "../running/coding/setup/GrantSlot";
 import { PageRunNotice } from "../running/coding/setup/PageRunNotice";
+import { watchForNews } from "../running/notifications/notifications";
 import { RehearsalNotice } from "../running/rehearsal/RehearsalNotice";
 import { RehearsalPanel } from "../running/rehearsal/RehearsalPanel";
 import { playerOf, useIsRehearsing } from "../running/rehearsal/use-player-state";
 import { Timeline } from "../running/timeline/Timeline";
 import { ConsentNotice } from "../running/tool-calls/ConsentNotice";
-import { SearchNotice } from "../running/tool-calls/SearchNotice";
 import { Overlays } from "../views/palette/Overlays";
+import { BottomBar } from "./BottomBar";
 import { CannotOpen } from "./CannotOpen";
 import { COMMANDS } from "./commands/commands";
 import { useShortcuts } from "./commands/use-shortcuts";
 import { Inspector } from "./inspector/Inspector";
-import { RunNotice, SampleNotice } from "./Notices";
 import { closeIdleEditors, editorFor, forgetFailure } from "./open-editors";
+import { RunNotices } from "./RunNotices";
 import { Stage } from "./Stage";
-import { StageBar } from "./StageBar";
 import { TopBar } from "./TopBar";
 
 export function EditorScreen({ planKey }: { planKey: string }) {
@@ -87,6 +86,7 @@ function OpenPlan() {
   const tabTitle = useTabTitle();
   useShortcuts(editor);
   useMarkSeen();
+  useEffect(() => void (watched || watchForNews(editor)), [editor, watched]);
   useEffect(() => {
     const listeners = new AbortController();
     document.addEventListener("visibilitychange", () => editor.commitTyping(), listeners);
@@ -101,25 +101,23 @@ function OpenPlan() {
   return (
     <Workspace
       title={tabTitle}
-      above={<StageBar />}
-      below={<Bar />}
+      below={<BottomBar />}
       bar={<TopBar />}
       notices={
         <>
-          <FollowNotice />
-          <ImportNotice />
-          {!watched && <TemplateNotice />}
-          <AgentNotice />
-          <ConsentNotice />
-          {!watched && <SearchNotice />}
+          <Notices urgency="question">
+            <ConsentNotice />
+          </Notices>
           {!watched && <ReviewNotices />}
-          <RunNotice />
-          <PageRunNotice />
+          <RunNotices />
           <ProposalNotice />
-          {!watched && <QuestionsNotice />}
-          <SavedSearchNotice />
+          <FollowNotice />
+          <AgentNotice />
           <BudgetNotice />
-          {!watched && <SampleNotice />}
+          {!watched && <TemplateNotice />}
+          <ImportNotice />
+          <PageRunNotice />
+          <SavedSearchNotice />
           <RehearsalNotice />
           <Announcer />
         </>
@@ -133,12 +131,6 @@ function OpenPlan() {
       <ThoughtsView />
     </Workspace>
   );
-}
-
-function Bar() {
-  const watched = useView(({ state }) => isWatched(state));
-  const supervision = useView(({ state }) => state.supervision);
-  return supervision ? <NoteBar supervision={supervision} /> : !watched && <ConversationBar />;
 }
 
 function Panel({ title }: { title: string }) {
@@ -161,6 +153,6 @@ function Panel({ title }: { title: string }) {
 
 function useTabTitle(): string {
   return useView(({ state }) =>
-    pendingRequestOf(state) ? `Waiting for you · ${titleOf(state.plan)}` : tabTitleOf(state),
+    pendingRequestOf(state) ? t("Waiting for you · {title}", { title: titleOf(state.plan) }) : tabTitleOf(state),
   );
 }

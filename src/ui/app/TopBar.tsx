@@ -1,60 +1,68 @@
-import { ChevronRight, Settings } from "lucide-react";
-import { progressOf } from "../../engine/status/progress";
+import { useQuery } from "@tanstack/react-query";
+import { Ellipsis, ListTree, Network } from "lucide-react";
+import { t } from "../../base/i18n";
 import { isWatched } from "../../engine/status/watched";
 import { revisePlan } from "../../plan/edits";
 import { isTemplate } from "../../plan/template";
 import { CommandTextButton } from "../editor/CommandButton";
+import { CommandMenu } from "../editor/CommandMenu";
 import { useView } from "../editor/editor";
 import { START_LINK } from "../editor/route";
+import { useLayout } from "../editor/stage-layout";
 import { useFieldDraft } from "../editor/use-field-draft";
 import { AgentControls } from "../external/agent/AgentControls";
 import { FollowControls } from "../external/follow/FollowControls";
+import { TextButton } from "../external/review/TextPaneLayout";
 import { IconButton } from "../kit/Button";
 import { isPlainEnter } from "../kit/keys";
 import { Logo } from "../kit/Logo";
-import { ProgressBar } from "../kit/ProgressBar";
 import { ExportMenu } from "../library/sharing/ExportMenu";
-import { TEMPLATE_COMMANDS } from "../library/templates/template-commands";
-import { BudgetButton } from "../running/budget/BudgetButton";
 import { RehearseButton } from "../running/rehearsal/RehearseButton";
-import { openSettings } from "../settings/models/model-settings";
+import { settingsQuery } from "../settings/models/model-settings";
+import { PaletteButton } from "../views/palette/PaletteButton";
+import { COMMANDS } from "./commands/commands";
+import { MORE_MENU } from "./commands/menus";
+import { InspectorButton } from "./InspectorButton";
+import { PlanStatus } from "./PlanStatus";
 import { RunControls } from "./RunControls";
+import { Spending } from "./Spending";
 
+/** The one bar above the plan. On a phone its buttons wrap, which leaves a whole line for the title. */
 export function TopBar() {
-  const plan = useView(({ state }) => state.plan);
+  const name = useView(({ state }) => state.plan.name);
+  const template = useView(({ state }) => isTemplate(state.plan));
   const watched = useView(({ state }) => isWatched(state));
   const supervision = useView(({ state }) => state.supervision);
   const file = useView(({ state }) => state.followed?.file);
+  const { data, isPending } = useQuery(settingsQuery);
+  const hasNoModel = !isPending && !data?.settings?.plannerModel;
   return (
     <>
       <a
         href={START_LINK}
-        aria-label="All plans"
-        className="flex shrink-0 items-center gap-2 rounded-lg p-1 text-muted hover:bg-wash hover:text-ink md:pr-2"
+        aria-label={t("All plans")}
+        title={t("All plans")}
+        className="shrink-0 rounded-lg p-1 hover:bg-wash"
       >
         <Logo />
-        <span className="max-md:hidden">Plans</span>
       </a>
-      <ChevronRight className="-mx-1.5 size-3.5 text-muted max-md:hidden" />
-      <h1 className="sr-only">{plan.name}</h1>
+      <h1 className="sr-only">{name}</h1>
       {/* The run's buttons vary in width, so this uses a container query and not the screen's width. */}
-      <div className="@container flex min-w-12 flex-1 items-center sm:gap-3">
-        <PlanTitle name={plan.name} />
-        <div className="whitespace-nowrap @max-xs:hidden">
-          {plan.subtasks.length > 0 && !isTemplate(plan) && <ProgressBar {...progressOf(plan)} />}
-        </div>
-        {!watched && <BudgetButton />}
+      <div className="@container flex min-w-40 flex-1 items-center gap-1 max-sm:basis-[calc(100%-2.5rem)] sm:gap-3">
+        <PlanTitle name={name} />
+        <PlanStatus />
+        {!watched && <Spending />}
+        <InspectorButton />
       </div>
-      {/* Hidden at 320 px for lack of room. The palette also opens Settings. */}
-      <IconButton icon={Settings} label="Settings" className="max-[22rem]:hidden" onClick={openSettings} />
+      <LayoutToggle />
+      <TextButton />
+      <PaletteButton />
+      <CommandMenu groups={MORE_MENU}>
+        <IconButton icon={Ellipsis} label={t("More")} className="max-sm:mr-auto" />
+      </CommandMenu>
       <ExportMenu />
-      {!watched && <RehearseButton />}
-      {!watched &&
-        (isTemplate(plan) ? (
-          <CommandTextButton tone="primary" command={TEMPLATE_COMMANDS.useTemplate} />
-        ) : (
-          <RunControls />
-        ))}
+      {!watched && hasNoModel && <RehearseButton />}
+      {!watched && (template ? <CommandTextButton tone="primary" command={COMMANDS.useTemplate} /> : <RunControls />)}
       {file && <FollowControls file={file} />}
       {supervision && <AgentControls supervision={supervision} />}
     </>
@@ -65,11 +73,27 @@ function PlanTitle({ name }: { name: string }) {
   const { value, onChange, onBlur } = useFieldDraft(name, (text) => revisePlan({ name: text }));
   return (
     <input
-      aria-label="Plan title"
-      placeholder="Untitled"
+      data-control="title"
+      aria-label={t("Plan title")}
+      placeholder={t("Untitled")}
       {...{ value, onChange, onBlur }}
       onKeyDown={(event) => isPlainEnter(event) && event.currentTarget.blur()}
       className="field field-quiet field-sizing-content w-auto max-w-md min-w-0 truncate font-semibold"
     />
+  );
+}
+
+/** Named after the layout that it switches to. */
+function LayoutToggle() {
+  const inOutline = useLayout() === "outline";
+  return (
+    <CommandTextButton
+      command={COMMANDS.switchLayout}
+      tone="quiet"
+      icon={inOutline ? Network : ListTree}
+      className="px-2! max-lg:*:[span]:sr-only"
+    >
+      {inOutline ? t("Canvas") : t("Outline")}
+    </CommandTextButton>
   );
 }

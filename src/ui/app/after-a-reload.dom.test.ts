@@ -16,7 +16,7 @@ test("undo and redo outlast a visit to another plan, and a reload", async ({ edi
   await editor.button("Undo").click();
   await expect(editor.card("a")).toContainText("Paid for");
   await page.reload();
-  await editor.button("Redo").click();
+  await editor.choose("Redo");
   await expectStates(editor, { b: "TODO" });
 });
 

@@ -11,11 +11,12 @@ interface CommandButtonProps extends ComponentProps<"button"> {
 /** Memoised, because toolbars render on every change to the plan and a tooltip is a dozen components. */
 export const CommandButton = memo(function CommandButton({ command, ...props }: CommandButtonProps) {
   const editor = useEditor();
-  const { icon, label, keys, run } = command;
+  const { icon, label, keys, repeatable, run } = command;
   return (
     <IconButton
       icon={icon}
       label={label}
+      repeatable={repeatable}
       shortcut={keys && shortcutText(keys[0])}
       onClick={() => editor.perform(run)}
       {...props}

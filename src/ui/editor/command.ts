@@ -1,4 +1,5 @@
 import type { LucideIcon } from "lucide-react";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import type { PlanState } from "../../engine/journal/state";
 import { isWatched } from "../../engine/status/watched";
@@ -25,6 +26,12 @@ export interface Command {
   menu?: "subtask" | "plan";
   /** Whether the command applies now. If not, no menu lists it and its keys do nothing. */
   applies?(editor: Editor): boolean;
+  /** It has nothing to do just now, so a menu greys it out. */
+  isIdle?(editor: Editor): boolean;
+  /** For a command that turns something on or off: whether that is on. */
+  isOn?(editor: Editor): boolean;
+  /** It is often used several times in a row, so a double click runs it twice and its menu stays open. */
+  repeatable?: boolean;
   /** Whether a watched plan, which another program runs, has this command. By default all do but Run and Revise. */
   whenWatched?: boolean;
   run(editor: Editor): unknown;
@@ -53,7 +60,7 @@ export function hasSubtasks({ plan }: Editor): boolean {
 export function refusedInPast(run: Command["run"]): Command["run"] {
   return (editor) => {
     if (editor.view.getState().past)
-      throw new Refusal("This is an earlier moment, which cannot be edited. Go back to the present first.");
+      throw new Refusal(msg("This is an earlier moment, which cannot be edited. Go back to the present first."));
     return run(editor);
   };
 }

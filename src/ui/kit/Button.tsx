@@ -1,6 +1,7 @@
 import type { LucideIcon } from "lucide-react";
 import { Tooltip } from "radix-ui";
 import type { ComponentProps } from "react";
+import { oncePerDoubleClick } from "./double-click";
 
 const BASE =
   "inline-flex shrink-0 items-center justify-center gap-1.5 rounded-lg font-medium whitespace-nowrap transition-colors disabled:opacity-40";
@@ -10,7 +11,12 @@ const TONES = {
   quiet: "text-muted enabled:hover:bg-wash enabled:hover:text-ink",
 };
 
-interface ButtonProps extends ComponentProps<"button"> {
+interface BaseProps extends ComponentProps<"button"> {
+  /** Every click counts, as for Undo or Next. Otherwise a double click is one click. */
+  repeatable?: boolean;
+}
+
+interface ButtonProps extends BaseProps {
   tone?: keyof typeof TONES;
   icon?: LucideIcon;
   small?: boolean;
@@ -22,6 +28,8 @@ export function Button({
   icon: Icon,
   small,
   iconOnlyWhenNarrow,
+  repeatable,
+  onClick,
   className = "",
   children,
   ...props
@@ -30,26 +38,40 @@ export function Button({
     ? "h-7 px-2 text-xs [&>svg]:size-3.5"
     : `h-8 px-3 ${iconOnlyWhenNarrow ? "max-sm:w-8 max-sm:px-0" : ""}`;
   return (
-    <button type="button" className={`${BASE} ${TONES[tone]} ${size} ${className}`} {...props}>
+    <button
+      type="button"
+      className={`${BASE} ${TONES[tone]} ${size} ${className}`}
+      onClick={repeatable ? onClick : oncePerDoubleClick(onClick)}
+      {...props}
+    >
       {Icon && <Icon />}
       <span className={iconOnlyWhenNarrow ? "max-sm:sr-only" : undefined}>{children}</span>
     </button>
   );
 }
 
-interface IconButtonProps extends ComponentProps<"button"> {
+interface IconButtonProps extends BaseProps {
   icon: LucideIcon;
   label: string;
   shortcut?: string;
 }
 
-export function IconButton({ icon: Icon, label, shortcut, className = "", ...props }: IconButtonProps) {
+export function IconButton({
+  icon: Icon,
+  label,
+  shortcut,
+  repeatable,
+  onClick,
+  className = "",
+  ...props
+}: IconButtonProps) {
   return (
     <Tooltip.Root>
       <Tooltip.Trigger
         type="button"
         aria-label={label}
         className={`${BASE} ${TONES.quiet} size-8 ${className}`}
+        onClick={repeatable ? onClick : oncePerDoubleClick(onClick)}
         {...props}
       >
         <Icon />

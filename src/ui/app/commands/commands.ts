@@ -12,10 +12,11 @@ import {
   ZoomIn,
   ZoomOut,
 } from "lucide-react";
+import { t } from "../../../base/i18n";
 import { type Command, hasSelection, hasSubtasks, refusedInPast } from "../../editor/command";
 import { addSubtask, deleteSelection, tidyUp } from "../../editor/edit-commands";
 import type { Editor } from "../../editor/editor";
-import { showsOutline } from "../../editor/stage-layout";
+import { showsOutline, useLayoutPreferences } from "../../editor/stage-layout";
 import { AGENT_COMMANDS } from "../../external/agent/agent-commands";
 import { FOLLOW_COMMANDS } from "../../external/follow/follow-commands";
 import { EXPORT_COMMANDS } from "../../library/sharing/export-commands";
@@ -42,7 +43,7 @@ const showsCards = (editor: Editor) => hasSubtasks(editor) && !showsOutline();
 /** Buttons, keys, the palette, the context menus and the help sheet all read this table. */
 export const COMMANDS = {
   add: {
-    label: "Add subtask",
+    label: t("Add subtask"),
     icon: Plus,
     section: "Edit",
     keys: ["N"],
@@ -52,7 +53,7 @@ export const COMMANDS = {
     runAt: (editor, position) => refusedInPast(() => addSubtask(editor, [], position))(editor),
   },
   addAfter: {
-    label: "Add a dependent",
+    label: t("Add a dependent"),
     icon: CornerDownRight,
     section: "Edit",
     keys: ["Shift+N"],
@@ -64,7 +65,7 @@ export const COMMANDS = {
   ...CLIPBOARD_COMMANDS,
   ...SUBTASK_COMMANDS,
   delete: {
-    label: "Delete",
+    label: t("Delete"),
     icon: Trash2,
     section: "Edit",
     keys: ["Delete", "Backspace"],
@@ -74,21 +75,23 @@ export const COMMANDS = {
     run: refusedInPast(deleteSelection),
   },
   undo: {
-    label: "Undo",
+    label: t("Undo"),
     icon: Undo2,
     section: "Edit",
     keys: ["Mod+Z"],
+    repeatable: true,
     run: refusedInPast(({ history }) => history.undo()),
   },
   redo: {
-    label: "Redo",
+    label: t("Redo"),
     icon: Redo2,
     section: "Edit",
     keys: ["Mod+Shift+Z", "Mod+Y"],
+    isIdle: ({ history }) => history.stacks.getState().redo.length === 0,
     run: refusedInPast(({ history }) => history.redo()),
   },
   tidy: {
-    label: "Tidy up",
+    label: t("Tidy up"),
     icon: Workflow,
     section: "Edit",
     keys: ["T"],
@@ -98,7 +101,7 @@ export const COMMANDS = {
     run: refusedInPast(tidyUp),
   },
   fold: {
-    label: "Fold or unfold groups",
+    label: t("Fold or unfold groups"),
     icon: FoldVertical,
     section: "View",
     keys: ["G"],
@@ -107,21 +110,25 @@ export const COMMANDS = {
     run: ({ camera, view }) => camera?.fold(view.getState().selection.ids),
   },
   zoomOut: {
-    label: "Zoom out",
+    label: t("Zoom out"),
     icon: ZoomOut,
     section: "View",
     keys: ["-"],
+    repeatable: true,
+    applies: showsCards,
     run: ({ camera }) => camera?.zoomBy(1 / 1.4),
   },
   zoomIn: {
-    label: "Zoom in",
+    label: t("Zoom in"),
     icon: ZoomIn,
     section: "View",
     keys: ["+", "="],
+    repeatable: true,
+    applies: showsCards,
     run: ({ camera }) => camera?.zoomBy(1.4),
   },
   fit: {
-    label: "Fit to view",
+    label: t("Fit to view"),
     icon: Maximize,
     section: "View",
     keys: ["F"],
@@ -130,7 +137,7 @@ export const COMMANDS = {
     run: ({ camera }) => camera?.fit(),
   },
   selectAll: {
-    label: "Select all",
+    label: t("Select all"),
     icon: SquareDashed,
     section: "Edit",
     keys: ["Mod+A"],
@@ -139,7 +146,7 @@ export const COMMANDS = {
     run: (editor) => editor.select({ ids: editor.plan.subtasks.map(({ id }) => id) }),
   },
   deselect: {
-    label: "Close",
+    label: t("Close"),
     icon: X,
     section: "View",
     keys: ["Escape"],
@@ -164,6 +171,7 @@ export const COMMANDS = {
   ...REHEARSAL_COMMANDS,
   ...NOTIFICATION_COMMANDS,
   ...OUTLINE_COMMANDS,
+  compactRows: { ...OUTLINE_COMMANDS.compactRows, isOn: () => useLayoutPreferences.getState().compact === true },
   ...VERSION_COMMANDS,
   ...EXPORT_COMMANDS,
   ...TEMPLATE_COMMANDS,

@@ -9,6 +9,7 @@ import {
   Settings,
   TextCursor,
 } from "lucide-react";
+import { t } from "../../../base/i18n";
 import { answerOf } from "../../../engine/status/answer";
 import { shownAnswerOf } from "../../../engine/status/shown-answer";
 import type { Command } from "../../editor/command";
@@ -16,6 +17,7 @@ import { clickControl, focusField, focusPanel } from "../../editor/controls";
 import type { Editor, View } from "../../editor/editor";
 import { navigate, START_LINK } from "../../editor/route";
 import { openSettings } from "../../settings/models/model-settings";
+import { openBudget } from "../Spending";
 
 const openPanel = (panel: View["panel"]) => (editor: Editor) => {
   editor.showPanel(panel);
@@ -25,14 +27,14 @@ const openPanel = (panel: View["panel"]) => (editor: Editor) => {
 /** Commands that open or focus other parts of the screen. */
 export const NAVIGATION_COMMANDS = {
   renamePlan: {
-    label: "Rename the plan",
+    label: t("Rename the plan"),
     icon: TextCursor,
     section: "Edit",
     aliases: "title",
-    run: () => focusField('input[aria-label="Plan title"]'),
+    run: () => focusField('[data-control="title"]'),
   },
   goToPanel: {
-    label: "Side panel",
+    label: t("Side panel"),
     icon: PanelRight,
     section: "Go to",
     keys: ["."],
@@ -44,7 +46,7 @@ export const NAVIGATION_COMMANDS = {
     },
   },
   goToAnswer: {
-    label: "Answer",
+    label: t("Answer"),
     icon: FileText,
     section: "Go to",
     aliases: "show result",
@@ -53,7 +55,7 @@ export const NAVIGATION_COMMANDS = {
     run: openPanel("answer"),
   },
   goToEarlierAnswer: {
-    label: "Earlier answer",
+    label: t("Earlier answer"),
     icon: FileClock,
     section: "Go to",
     aliases: "show result out of date",
@@ -62,37 +64,37 @@ export const NAVIGATION_COMMANDS = {
     run: openPanel("earlier-answer"),
   },
   goToPlan: {
-    label: "About this plan",
+    label: t("About this plan"),
     icon: Info,
     section: "Go to",
     aliases: "goal inputs checks assumptions documents strategy",
     run: openPanel("inspector"),
   },
   goToTimeline: {
-    label: "Timeline",
+    label: t("Timeline"),
     icon: ChartGantt,
     section: "Go to",
     aliases: "show hide trace replay",
     applies: ({ live }) => live.state.run !== undefined,
-    run: () => clickControl('section[aria-label="Timeline"] button[aria-expanded]'),
+    run: () => clickControl("[data-footer] button[aria-expanded]"),
   },
   goToBudget: {
-    label: "Budget",
+    label: t("Budget"),
     icon: Gauge,
     section: "Go to",
     aliases: "spending tokens limit",
     whenWatched: false,
-    run: () => clickControl('[data-control="budget"]'),
+    run: openBudget,
   },
   goToSettings: {
-    label: "Settings",
+    label: t("Settings"),
     icon: Settings,
     section: "Go to",
     aliases: "model provider key preferences",
     run: () => openSettings(),
   },
   goToLibrary: {
-    label: "All plans",
+    label: t("All plans"),
     icon: LibraryBig,
     section: "Go to",
     aliases: "library home start open new import",

@@ -12,6 +12,7 @@ import {
   Undo,
   Ungroup,
 } from "lucide-react";
+import { t } from "../../../base/i18n";
 import { isDropped } from "../../../engine/journal/fingerprint";
 import { reopen, withdrawApproval } from "../../../engine/scheduler/actions";
 import { isApproved, isHeld } from "../../../engine/status/subtask-status";
@@ -46,7 +47,7 @@ function reopenable({ selected }: Editor): string[] {
 /** What the inspector's buttons do. */
 export const SUBTASK_COMMANDS = {
   renameSubtask: {
-    label: "Rename",
+    label: t("Rename"),
     icon: Pencil,
     section: "Edit",
     keys: ["F2"],
@@ -55,7 +56,7 @@ export const SUBTASK_COMMANDS = {
     ...onSingleSubtask((editor, { id }) => (showsOutline() ? renameRow(editor) : editor.startNaming(id))),
   },
   insertSubtask: {
-    label: "Insert a subtask into the arrow",
+    label: t("Insert a subtask into the arrow"),
     icon: BetweenVerticalStart,
     section: "Edit",
     applies: ({ view }) => view.getState().selection.dependencies.length === 1,
@@ -65,7 +66,7 @@ export const SUBTASK_COMMANDS = {
     }),
   },
   splitSubtask: {
-    label: "Split",
+    label: t("Split"),
     icon: Split,
     section: "Revise",
     aliases: "break down divide",
@@ -73,7 +74,7 @@ export const SUBTASK_COMMANDS = {
     ...onSingleSubtask((editor, { id }) => split(editor, id), canSplit),
   },
   mergeSubtasks: {
-    label: "Merge",
+    label: t("Merge"),
     icon: Merge,
     section: "Revise",
     aliases: "combine join",
@@ -83,7 +84,7 @@ export const SUBTASK_COMMANDS = {
     run: refusedInPast(mergeSelection),
   },
   groupSubtasks: {
-    label: "Group",
+    label: t("Group"),
     icon: Group,
     section: "Edit",
     aliases: "phase frame",
@@ -95,7 +96,7 @@ export const SUBTASK_COMMANDS = {
     }),
   },
   ungroupSubtasks: {
-    label: "Ungroup",
+    label: t("Ungroup"),
     icon: Ungroup,
     section: "Edit",
     menu: "subtask",
@@ -103,14 +104,14 @@ export const SUBTASK_COMMANDS = {
     run: refusedInPast(ungroupSelection),
   },
   exploreSubtask: {
-    label: "Explore",
+    label: t("Explore"),
     icon: GitFork,
     section: "Revise",
     aliases: "alternatives paths",
     ...onSingleSubtask((editor, { id }) => openSearch(editor, id), canExplore),
   },
   abandonSubtasks: {
-    label: "Abandon",
+    label: t("Abandon"),
     icon: CircleSlash,
     section: "Edit",
     aliases: "skip drop",
@@ -119,21 +120,21 @@ export const SUBTASK_COMMANDS = {
     run: refusedInPast(abandonSelection),
   },
   approveSubtasks: {
-    label: "Approve the selection",
+    label: t("Approve the selection"),
     icon: Check,
     section: "Run",
     applies: ({ live, plan, selected }) => !isTemplate(plan) && selected.some((subtask) => isHeld(live.state, subtask)),
     run: refusedInPast((editor) => approveHeld(editor, editor.selected)),
   },
   withdrawSubtasks: {
-    label: "Withdraw approval",
+    label: t("Withdraw approval"),
     icon: Undo,
     section: "Run",
     applies: (editor) => withdrawable(editor).length > 0,
     run: refusedInPast((editor) => withdrawApproval(editor.live, withdrawable(editor))),
   },
   reopenSubtasks: {
-    label: "Reopen",
+    label: t("Reopen"),
     icon: RotateCcw,
     section: "Edit",
     menu: "subtask",
@@ -144,7 +145,7 @@ export const SUBTASK_COMMANDS = {
     }),
   },
   askCritic: {
-    label: "Ask the critic",
+    label: t("Ask the critic"),
     icon: ScanSearch,
     section: "Revise",
     aliases: "check review",

@@ -1,7 +1,8 @@
 import { plan } from "../../../testing/build-plan";
 import { expect, test } from "../../../testing/dom/fixtures";
 
-const bell = ({ page }) => page.getByRole("button", { name: "Notify me" });
+const NOTIFY = "Notify me when a run ends or needs me";
+const switchOf = ({ page }) => page.getByRole("menuitemcheckbox", { name: NOTIFY });
 const titleOf = ({ page }) => expect.poll(() => page.window.document.title);
 
 test("the title shows progress, a turn and the end, and nothing is asked or told unbidden", async ({
@@ -26,8 +27,9 @@ test("the title shows progress, a turn and the end, and nothing is asked or told
 test("on request it notifies, once, and only a user who is looking elsewhere", async ({ editor, model, profile }) => {
   const { page } = editor;
   await editor.import(plan("a"));
-  await bell(editor).click();
-  await expect(bell(editor)).toHaveAttribute("aria-pressed", "true");
+  await editor.choose(NOTIFY);
+  await editor.button("More").click();
+  await expect(switchOf(editor)).toHaveAttribute("aria-checked", "true");
   await page.reload();
   await editor.button("Approve and run").click();
   await titleOf(editor).toBe("Done · Test plan · Planvas");
@@ -57,7 +59,8 @@ test("on request it notifies, once, and only a user who is looking elsewhere", a
 test("a denied permission is said, and notifications stay off", async ({ hosted, profile }) => {
   profile.notifications.answer = "denied";
   await hosted.import(plan("a"));
-  await bell(hosted).click();
+  await hosted.choose(NOTIFY);
   await expect(hosted.page.getByRole("alert")).toContainText("This browser blocks notifications");
-  await expect(bell(hosted)).toHaveAttribute("aria-pressed", "false");
+  await hosted.button("More").click();
+  await expect(switchOf(hosted)).toHaveAttribute("aria-checked", "false");
 });

@@ -1,6 +1,7 @@
 import { Bell } from "lucide-react";
 import pLimit from "p-limit";
 import { create } from "zustand";
+import { t } from "../../../base/i18n";
 import { memo } from "../../../base/memo";
 import { Refusal } from "../../../base/refusal";
 import { excerpt, messageOf } from "../../../base/text";
@@ -117,9 +118,11 @@ function notify({ key, plan }: Editor, { headline, detail }: News): void {
 
 export const NOTIFICATION_COMMANDS = {
   notify: {
-    label: "Turn notifications on or off",
+    label: t("Notify me when a run ends or needs me"),
     icon: Bell,
     section: "Run",
+    aliases: "notifications",
+    isOn: () => useNotificationSetting.getState().on,
     run: () => setNotifications(!useNotificationSetting.getState().on),
   },
 } satisfies Record<string, Command>;

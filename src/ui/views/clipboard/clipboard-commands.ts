@@ -1,4 +1,5 @@
 import { ClipboardPaste, Copy, CopyPlus, Scissors } from "lucide-react";
+import { t } from "../../../base/i18n";
 import { Refusal } from "../../../base/refusal";
 import { count, messageOf } from "../../../base/text";
 import { copyText, readText } from "../../../browser/clipboard";
@@ -63,7 +64,7 @@ export async function pasteText(editor: Editor, text: string, position?: Positio
   if (added.length === 0) return;
 
   const chain = added.slice(1).map(({ id }, index) => ({ from: added[index]?.id ?? id, to: id }));
-  const inOrder = { label: "Chain them in order", run: () => editor.edit(addDependencies(chain), gesture) };
+  const inOrder = { label: t("Chain them in order"), run: () => editor.edit(addDependencies(chain), gesture) };
   const [repair] = repairs;
   const repairNote = repair ? ` It took ${count(repairs.length, "repair")}. ${describeRepair(repair)}` : "";
   showToast({
@@ -77,7 +78,7 @@ const pasteFromMenu = (editor: Editor, position?: Position) =>
 
 export const CLIPBOARD_COMMANDS = {
   cutSubtasks: {
-    label: "Cut",
+    label: t("Cut"),
     icon: Scissors,
     section: "Edit",
     keys: ["Mod+X"],
@@ -90,7 +91,7 @@ export const CLIPBOARD_COMMANDS = {
     }),
   },
   copySubtasks: {
-    label: "Copy",
+    label: t("Copy"),
     icon: Copy,
     section: "Edit",
     keys: ["Mod+C"],
@@ -104,7 +105,7 @@ export const CLIPBOARD_COMMANDS = {
     },
   },
   pasteSubtasks: {
-    label: "Paste",
+    label: t("Paste"),
     icon: ClipboardPaste,
     section: "Edit",
     keys: ["Mod+V"],
@@ -114,7 +115,7 @@ export const CLIPBOARD_COMMANDS = {
     runAt: pasteFromMenu,
   },
   duplicateSubtasks: {
-    label: "Duplicate",
+    label: t("Duplicate"),
     icon: CopyPlus,
     section: "Edit",
     keys: ["Mod+D"],

@@ -1,10 +1,10 @@
 import { isSupported } from "../../editor/command";
 import { useEditor } from "../../editor/editor";
 import { useLayout } from "../../editor/stage-layout";
+import { KeyCap } from "../../kit/KeyCap";
 import { Modal } from "../../kit/Modal";
 import { CARD_KEYS } from "../canvas/use-card-keys";
 import { ROW_KEYS } from "../outline/use-row-gestures";
-import { Keys } from "./Keys";
 import { bySection, useListedCommands } from "./listed-commands";
 import { closeOverlay } from "./overlay";
 
@@ -32,7 +32,7 @@ export function HelpSheet() {
                   <dt>{label}</dt>
                   <dd className="flex shrink-0 gap-1">
                     {keys?.map((one) => (
-                      <Keys key={one} keys={one} />
+                      <KeyCap key={one} keys={one} />
                     ))}
                   </dd>
                 </div>

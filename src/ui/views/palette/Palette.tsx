@@ -3,8 +3,8 @@ import { count } from "../../../base/text";
 import { findSubtasks } from "../../../plan/find";
 import { isAvailable } from "../../editor/command";
 import { useEditor, useView } from "../../editor/editor";
+import { KeyCap } from "../../kit/KeyCap";
 import { foundOptions } from "./found-options";
-import { Keys } from "./Keys";
 import { bySection, type ListedCommand, matchCommands, useListedCommands } from "./listed-commands";
 import { type Option, Picker } from "./Picker";
 
@@ -29,7 +29,7 @@ export function Palette() {
         <span className="min-w-0 flex-1 truncate">{label}</span>
         {keys && (
           <span className="flex pointer-coarse:hidden">
-            <Keys keys={keys[0]} />
+            <KeyCap keys={keys[0]} />
           </span>
         )}
       </>

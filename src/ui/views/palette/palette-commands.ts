@@ -1,4 +1,5 @@
 import { Command as CommandIcon, Keyboard, Search, SquareMenu } from "lucide-react";
+import { t } from "../../../base/i18n";
 import { type Command, hasSubtasks } from "../../editor/command";
 import { focusStage, isOnStage } from "../../editor/stage";
 import { openMenu } from "./open-menu";
@@ -6,7 +7,7 @@ import { openOverlay } from "./overlay";
 
 export const PALETTE_COMMANDS = {
   palette: {
-    label: "Commands",
+    label: t("Search and commands"),
     icon: CommandIcon,
     section: "Go to",
     keys: ["Mod+K"],
@@ -15,7 +16,7 @@ export const PALETTE_COMMANDS = {
     run: (editor) => openOverlay(editor, { kind: "commands" }),
   },
   findSubtask: {
-    label: "Find a subtask",
+    label: t("Find a subtask"),
     icon: Search,
     section: "Go to",
     keys: ["/"],
@@ -24,7 +25,7 @@ export const PALETTE_COMMANDS = {
     run: (editor) => openOverlay(editor, { kind: "find" }),
   },
   contextMenu: {
-    label: "Context menu",
+    label: t("Context menu"),
     icon: SquareMenu,
     section: "Go to",
     keys: ["Shift+F10", "ContextMenu"],
@@ -35,7 +36,7 @@ export const PALETTE_COMMANDS = {
     },
   },
   keyboardHelp: {
-    label: "Keyboard shortcuts",
+    label: t("Keyboard shortcuts"),
     icon: Keyboard,
     section: "Go to",
     keys: ["?"],

@@ -1,16 +1,16 @@
 import { useState } from "react";
 import { useStore } from "zustand";
+import { joinTranslated, t, translate } from "../../base/i18n";
+import { atMost } from "../../base/messages";
 import { quote } from "../../base/text";
 import { libraryConnection } from "../../browser/library-connection";
 import { isServedLocally, SERVER_UNREACHABLE } from "../../browser/local-server";
 import type { Decision } from "../../engine/journal/decisions";
-import { MERGE } from "../../engine/journal/events";
 import { type OutcomeRecord, rejectedAnswerOf } from "../../engine/journal/outcome-history";
-import { isActive, type PlanState } from "../../engine/journal/state";
+import type { PlanState } from "../../engine/journal/state";
 import { closingJob } from "../../engine/scheduler/decide";
 import { keepMergedReply } from "../../engine/scheduler/outcome-edits";
 import { answerOf } from "../../engine/status/answer";
-import { awaitsReview } from "../../engine/status/coding-status";
 import { TOO_LARGE_MESSAGE } from "../../engine/status/file-size";
 import { finishedTrial, whyRunIsStuck } from "../../engine/status/progress";
 import { failedDeliveryCheck } from "../../engine/status/shown-change";
@@ -18,10 +18,10 @@ import { hasFailed, needsModel, waitsForPerson } from "../../engine/status/subta
 import { isCodingPlan } from "../../plan/coding";
 import { graphOf } from "../../plan/graph";
 import { type Subtask, titleOf } from "../../plan/schema";
-import { joinedParts } from "../../plan/sections";
 import { coverage } from "../../planning/policies/coverage";
 import { useEditor, useView } from "../editor/editor";
 import { Notice, type NoticeProps } from "../kit/Notice";
+import { Notices, type Urgency } from "../kit/NoticeStack";
 import { FileNotices } from "../library/list/FileNotices";
 import { StorageWarning } from "../library/list/StorageWarning";
 import { ComparisonNotice } from "../library/versions/ComparisonNotice";
@@ -34,62 +34,74 @@ import { openSettings } from "../settings/models/model-settings";
 
 interface RunMessage {
   tone: NoticeProps["tone"];
+  urgency?: Urgency;
   text: string;
   /** The subtask to look at. */
   about?: Subtask;
+  /** A subtask that failed while the run waits for `about`. */
+  failed?: Subtask;
   inSettings?: boolean;
   /** A reply of the merge that a check rejected. */
   rejected?: OutcomeRecord;
 }
 
 function runMessageOf(state: PlanState): RunMessage | undefined {
-  const { plan, run, executions } = state;
+  const { plan, run } = state;
   const unjudged = closingJob(state, { policies: [coverage] }) !== undefined;
   if (!run || (answerOf(plan) !== undefined && !unjudged)) return undefined;
   if (run.phase !== "ended") {
-    if (unjudged) return { tone: "info", text: "Judging how much of the goal the answer covers…" };
-    if (isActive(executions.get(MERGE))) {
-      if (isCodingPlan(plan)) return { tone: "info", text: "Putting the subtasks' work together on one branch…" };
-      const isJoined = joinedParts(plan).length > 0;
-      return {
-        tone: "info",
-        text: isJoined ? "Writing the opening and the conclusion…" : "Merging the outcomes into one answer…",
-      };
-    }
     const about = plan.subtasks.find((subtask) => waitsForPerson(plan, subtask));
-    return about && { tone: "info", text: `${quote(titleOf(about))} is waiting for you to enter its outcome.`, about };
+    if (!about) return undefined;
+    // The run does not end while it waits for a person, so a failure has to be told here too.
+    const failed = plan.subtasks.filter(hasFailed);
+    const text = joinTranslated([
+      t("{name} is waiting for you to enter its outcome.", { name: quote(titleOf(about)) }),
+      failed.length > 0 &&
+        t("{names} failed.", {
+          names: atMost(
+            failed.map((one) => quote(titleOf(one))),
+            3,
+          ),
+        }),
+    ]);
+    return { tone: failed.length > 0 ? "error" : "info", urgency: "question", text, about, failed: failed[0] };
   }
   const { ending } = run;
   switch (ending.why) {
     case "finished":
     case "over-budget":
+    case "paused":
+    case "stopped":
       return undefined;
     case "fault": {
       // It has a notice of its own, with the check's output.
       if (failedDeliveryCheck(state)) return undefined;
       if (lostItsServer(state))
-        return { tone: "warning", text: "The run stopped when the local server went away. Finished work is kept." };
+        return { tone: "warning", text: t("The run stopped when the local server went away. Finished work is kept.") };
       const rejected = rejectedAnswerOf(state.outcomes, plan);
-      return { tone: "error", text: `The run stopped. ${ending.message}`, inSettings: true, rejected };
+      return {
+        tone: "error",
+        text: t("The run stopped. {reason}", { reason: translate(ending.message) }),
+        inSettings: true,
+        rejected,
+      };
     }
     case "too-large":
-      return { tone: "warning", text: `The run is paused. ${TOO_LARGE_MESSAGE}` };
+      return { tone: "warning", text: t("The run is paused. {reason}", { reason: translate(TOO_LARGE_MESSAGE) }) };
     case "interrupted":
       return {
         tone: "warning",
-        text: `The run was interrupted when ${isServedLocally() ? "Planvas stopped" : "its tab closed or reloaded"}. Finished work is kept.`,
+        text: isServedLocally()
+          ? t("The run was interrupted when Planvas stopped. Finished work is kept.")
+          : t("The run was interrupted when its tab closed or reloaded. Finished work is kept."),
       };
-    case "paused":
-    case "stopped":
-      // The notice about the review has the way on.
-      if (plan.subtasks.some(({ id }) => awaitsReview(state, id))) return undefined;
-      return { tone: "info", text: `The run is ${ending.why}. Finished work is kept.` };
     case "unfinished": {
       const trial = finishedTrial(state);
-      if (trial) return { tone: "info", text: whyRunIsStuck(state), about: trial.subtask };
+      if (trial) return { tone: "info", text: translate(whyRunIsStuck(state)), about: trial.subtask };
       const about = plan.subtasks.find(hasFailed);
-      const left = whyRunIsStuck(state);
-      return left ? { tone: about ? "error" : "info", text: `The plan is not finished. ${left}`, about } : undefined;
+      const reason = translate(whyRunIsStuck(state));
+      if (!reason) return undefined;
+      return { tone: about ? "error" : "info", text: t("The plan is not finished. {reason}", { reason }), about };
     }
   }
 }
@@ -98,14 +110,16 @@ function lostItsServer({ run }: PlanState): boolean {
   return run?.phase === "ended" && run.ending.why === "fault" && run.ending.message.includes(SERVER_UNREACHABLE);
 }
 
-export function RunNotice() {
+export function RunNotices() {
   const isAway = useStore(libraryConnection.state, ({ status }) => status === "lost");
   const stoppedRun = useView(({ state }) => lostItsServer(state));
   const past = useView((view) => view.past !== undefined);
   const comparing = useVersionComparison() !== undefined;
   return (
     <>
-      <StorageWarning stoppedRun={stoppedRun} />
+      <Notices urgency="question">
+        <StorageWarning stoppedRun={stoppedRun} />
+      </Notices>
       <FileNotices />
       {!(isAway && stoppedRun) && <RunStatusNotice />}
       <UnjudgedNotice />
@@ -117,29 +131,31 @@ export function RunNotice() {
 function RunStatusNotice() {
   const editor = useEditor();
   const state = useView((view) => view.state);
-  const [dismissed, setDismissed] = useState<PlanState["run"]>();
+  const [dismissed, setDismissed] = useState<{ run: PlanState["run"]; text: string }>();
   const message = runMessageOf(state);
   // A message about the last run would be mistaken for one about the rehearsal.
   const rehearsing = useIsRehearsing();
-  if (!message || rehearsing || dismissed === state.run) return null;
-  const { tone, text, about, inSettings, rejected } = message;
+  if (!message || rehearsing) return null;
+  const { tone, urgency, text, about, failed, inSettings, rejected } = message;
+  if (dismissed?.text === text && dismissed.run === state.run) return null;
   const isCoding = isCodingPlan(state.plan);
   const needsModelSettings = !isCoding || needsModel(state.plan);
   const keep = async () => {
     if (rejected && (await editor.edit(keepMergedReply(rejected)))) editor.showPanel("answer");
   };
   const actions = [
-    about && { label: "Show", onClick: () => editor.show(about.id) },
-    rejected && { label: "Keep the reply", onClick: () => editor.perform(keep) },
-    inSettings && needsModelSettings && { label: "Open Settings", onClick: openSettings },
+    about && { label: t("Show"), onClick: () => editor.show(about.id) },
+    failed && { label: t("Show the failure"), onClick: () => editor.show(failed.id) },
+    rejected && { label: t("Keep the reply"), onClick: () => editor.perform(keep) },
+    inSettings && needsModelSettings && { label: t("Open Settings"), onClick: openSettings },
     inSettings &&
       isCoding && {
-        label: "Change what may run",
+        label: t("Change what may run"),
         onClick: () => editor.perform(CODING_SETUP_COMMANDS.changeGrant.run),
       },
   ];
   return (
-    <Notice banner tone={tone} actions={actions} onDismiss={() => setDismissed(state.run)}>
+    <Notice banner {...{ tone, urgency, actions }} onDismiss={() => setDismissed({ run: state.run, text })}>
       {isCoding ? <FailureWithOutput text={text} /> : text}
     </Notice>
   );
@@ -154,30 +170,24 @@ function UnjudgedNotice() {
   const [dismissed, setDismissed] = useState<readonly Decision["by"][]>([]);
   const rehearsing = useIsRehearsing();
   const flagged = decisions.slice(known).find(({ by, warning }) => warning && !dismissed.includes(by));
-  if (!flagged || rehearsing) return null;
+  if (!flagged?.warning || rehearsing) return null;
   const { by, target, warning } = flagged;
   const about = by === "drift" ? undefined : graphOf(editor.plan).get(target ?? "");
   const actions = [
-    about && { label: "Show", onClick: () => editor.show(about.id) },
-    by === "drift" && { label: "Open Settings", onClick: openSettings },
+    about && { label: t("Show"), onClick: () => editor.show(about.id) },
+    by === "drift" && { label: t("Open Settings"), onClick: openSettings },
   ];
   return (
-    <Notice banner tone="warning" actions={actions} onDismiss={() => setDismissed([...dismissed, by])}>
-      {about && `${quote(titleOf(about))}: `}
-      {warning}
-    </Notice>
-  );
-}
-
-/** Suggests what to try on an example with sample outcomes, until it has been run. */
-export function SampleNotice() {
-  const wanted = useView(({ state }) => !state.run && state.plan.subtasks.some(({ sampleOutcome }) => sampleOutcome));
-  const rehearsing = useIsRehearsing();
-  const [dismissed, setDismissed] = useState(false);
-  if (!wanted || rehearsing || dismissed) return null;
-  return (
-    <Notice banner tone="info" onDismiss={() => setDismissed(true)}>
-      These outcomes are samples, written for this example. Edit a card to see what would run again.
+    <Notice
+      banner
+      tone="warning"
+      urgency="warning"
+      actions={actions}
+      onDismiss={() => setDismissed([...dismissed, by])}
+    >
+      {about
+        ? t("{name}: {warning}", { name: quote(titleOf(about)), warning: translate(warning) })
+        : translate(warning)}
     </Notice>
   );
 }
