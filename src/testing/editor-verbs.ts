@@ -14,7 +14,7 @@ interface Finder<Locator> {
   url(): string;
 }
 
-const IN_VIEW_MENU = /^(Zoom|Fit|Tidy|Fold|Compact|Canvas or)|minimap/i;
+const IN_VIEW_MENU = /^(Zoom|Fit|Tidy|Fold|Compact)|minimap/i;
 
 /** The user actions that are the same in a real browser and in the simulated DOM. */
 export abstract class EditorVerbs<Page extends Finder<Locator>, Locator extends Control<Locator>> {

@@ -7,18 +7,13 @@ import { Button, IconButton } from "../kit/Button";
 /** A narrow screen has no inspector until this opens it, so it also says what is waiting there. */
 export function InspectorButton() {
   const editor = useEditor();
-  const selected = useView(({ selection, panel }) => (panel === "inspector" ? 0 : selection.ids.length));
   const questions = useView(({ state }) =>
     state.run ? 0 : openQuestions(state.plan).filter(({ answer }) => !answer).length,
   );
   const showPlan = () => editor.showPanel("inspector");
   return (
     <div className="flex shrink-0 md:hidden">
-      {selected > 0 ? (
-        <Button small onClick={() => editor.select(editor.view.getState().selection)}>
-          {t("Open {count, number} selected", { count: selected })}
-        </Button>
-      ) : questions > 0 ? (
+      {questions > 0 ? (
         <Button small icon={MessageCircleQuestionMark} className="text-accent-ink" onClick={showPlan}>
           {t("{count, plural, one {# question} other {# questions}}", { count: questions })}
         </Button>

@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { Ellipsis, ListTree, Network } from "lucide-react";
+import { Ellipsis } from "lucide-react";
 import { t } from "../../base/i18n";
 import { isWatched } from "../../engine/status/watched";
 import { revisePlan } from "../../plan/edits";
@@ -8,7 +8,6 @@ import { CommandTextButton } from "../editor/CommandButton";
 import { CommandMenu } from "../editor/CommandMenu";
 import { useView } from "../editor/editor";
 import { START_LINK } from "../editor/route";
-import { useLayout } from "../editor/stage-layout";
 import { useFieldDraft } from "../editor/use-field-draft";
 import { AgentControls } from "../external/agent/AgentControls";
 import { FollowControls } from "../external/follow/FollowControls";
@@ -17,15 +16,16 @@ import { IconButton } from "../kit/Button";
 import { isPlainEnter } from "../kit/keys";
 import { Logo } from "../kit/Logo";
 import { ExportMenu } from "../library/sharing/ExportMenu";
+import { BudgetButton } from "../running/budget/BudgetButton";
 import { RehearseButton } from "../running/rehearsal/RehearseButton";
 import { settingsQuery } from "../settings/models/model-settings";
+import { LayoutSwitch } from "../views/outline/LayoutSwitch";
 import { PaletteButton } from "../views/palette/PaletteButton";
 import { COMMANDS } from "./commands/commands";
 import { MORE_MENU } from "./commands/menus";
 import { InspectorButton } from "./InspectorButton";
 import { PlanStatus } from "./PlanStatus";
 import { RunControls } from "./RunControls";
-import { Spending } from "./Spending";
 
 /** The one bar above the plan. On a phone its buttons wrap, which leaves a whole line for the title. */
 export function TopBar() {
@@ -51,10 +51,10 @@ export function TopBar() {
       <div className="@container flex min-w-40 flex-1 items-center gap-1 max-sm:basis-[calc(100%-2.5rem)] sm:gap-3">
         <PlanTitle name={name} />
         <PlanStatus />
-        {!watched && <Spending />}
+        {!watched && <BudgetButton />}
         <InspectorButton />
       </div>
-      <LayoutToggle />
+      <LayoutSwitch />
       <TextButton />
       <PaletteButton />
       <CommandMenu groups={MORE_MENU}>
@@ -80,20 +80,5 @@ function PlanTitle({ name }: { name: string }) {
       onKeyDown={(event) => isPlainEnter(event) && event.currentTarget.blur()}
       className="field field-quiet field-sizing-content w-auto max-w-md min-w-0 truncate font-semibold"
     />
-  );
-}
-
-/** Named after the layout that it switches to. */
-function LayoutToggle() {
-  const inOutline = useLayout() === "outline";
-  return (
-    <CommandTextButton
-      command={COMMANDS.switchLayout}
-      tone="quiet"
-      icon={inOutline ? Network : ListTree}
-      className="px-2! max-lg:*:[span]:sr-only"
-    >
-      {inOutline ? t("Canvas") : t("Outline")}
-    </CommandTextButton>
   );
 }

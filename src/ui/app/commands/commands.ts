@@ -23,6 +23,7 @@ import { EXPORT_COMMANDS } from "../../library/sharing/export-commands";
 import { TEMPLATE_COMMANDS } from "../../library/templates/template-commands";
 import { VERSION_COMMANDS } from "../../library/versions/version-commands";
 import { REVISE_COMMANDS } from "../../planning/revise/revise-commands";
+import { ANSWER_COMMANDS } from "../../running/answer/answer-commands";
 import { DIFF_COMMANDS } from "../../running/coding/review/review-commands";
 import { CODING_SETUP_COMMANDS } from "../../running/coding/setup/setup-commands";
 import { ESTIMATE_COMMANDS } from "../../running/estimate/estimate-commands";
@@ -32,6 +33,7 @@ import { RERUN_COMMANDS } from "../../running/rerun/rerun-commands";
 import { CONSENT_COMMANDS } from "../../running/tool-calls/consent-requests";
 import { TOOL_COMMANDS } from "../../settings/tools/tool-commands";
 import { CHAIN_FOCUS_COMMANDS, chainFocusStoreOf } from "../../views/canvas/chain-focus";
+import { useMinimapPreference } from "../../views/canvas/minimap-preference";
 import { CLIPBOARD_COMMANDS } from "../../views/clipboard/clipboard-commands";
 import { OUTLINE_COMMANDS } from "../../views/outline/outline-commands";
 import { PALETTE_COMMANDS } from "../../views/palette/palette-commands";
@@ -171,8 +173,10 @@ export const COMMANDS = {
   ...REHEARSAL_COMMANDS,
   ...NOTIFICATION_COMMANDS,
   ...OUTLINE_COMMANDS,
+  minimap: { ...OUTLINE_COMMANDS.minimap, isOn: () => useMinimapPreference.getState().always },
   compactRows: { ...OUTLINE_COMMANDS.compactRows, isOn: () => useLayoutPreferences.getState().compact === true },
   ...VERSION_COMMANDS,
+  ...ANSWER_COMMANDS,
   ...EXPORT_COMMANDS,
   ...TEMPLATE_COMMANDS,
   ...CONSENT_COMMANDS,

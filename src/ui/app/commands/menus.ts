@@ -11,4 +11,4 @@ export const MORE_MENU = menuOf(
   ["goToSettings", "keyboardHelp"],
 );
 
-export const VIEW_MENU = menuOf(["zoomIn", "zoomOut", "fit"], ["tidy", "fold"], ["compactRows", "switchLayout"]);
+export const VIEW_MENU = menuOf(["zoomIn", "zoomOut", "fit"], ["tidy", "fold"], ["minimap", "compactRows"]);

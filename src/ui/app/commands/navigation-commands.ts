@@ -1,23 +1,12 @@
-import {
-  ChartGantt,
-  FileClock,
-  FileText,
-  Gauge,
-  Info,
-  LibraryBig,
-  PanelRight,
-  Settings,
-  TextCursor,
-} from "lucide-react";
+import { ChartGantt, FileText, Gauge, Info, LibraryBig, PanelRight, Settings, TextCursor } from "lucide-react";
 import { t } from "../../../base/i18n";
 import { answerOf } from "../../../engine/status/answer";
-import { shownAnswerOf } from "../../../engine/status/shown-answer";
 import type { Command } from "../../editor/command";
 import { clickControl, focusField, focusPanel } from "../../editor/controls";
 import type { Editor, View } from "../../editor/editor";
 import { navigate, START_LINK } from "../../editor/route";
+import { openBudget } from "../../running/budget/budget-view";
 import { openSettings } from "../../settings/models/model-settings";
-import { openBudget } from "../Spending";
 
 const openPanel = (panel: View["panel"]) => (editor: Editor) => {
   editor.showPanel(panel);
@@ -53,15 +42,6 @@ export const NAVIGATION_COMMANDS = {
     whenWatched: false,
     applies: ({ plan }) => answerOf(plan) !== undefined,
     run: openPanel("answer"),
-  },
-  goToEarlierAnswer: {
-    label: t("Earlier answer"),
-    icon: FileClock,
-    section: "Go to",
-    aliases: "show result out of date",
-    whenWatched: false,
-    applies: ({ plan }) => shownAnswerOf(plan)?.outOfDate === true,
-    run: openPanel("earlier-answer"),
   },
   goToPlan: {
     label: t("About this plan"),
