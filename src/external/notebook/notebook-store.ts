@@ -1,6 +1,7 @@
+import { msg } from "../../base/messages";
+import { CallRefused } from "./call-refused";
 import type { Clock } from "../../base/clock";
 import { timestamp } from "../../base/clock";
-import { Refusal } from "../../base/refusal";
 import { excerpt } from "../../base/text";
 import { answerFingerprint } from "../../engine/journal/fingerprint";
 import type { Journal } from "../../engine/journal/journal";
@@ -101,7 +102,7 @@ export class NotebookStore {
   async adopt(id: string): Promise<void> {
     await this.refresh();
     const plan = await this.open(id);
-    if (!plan) throw new Refusal(`There is no plan ${id}.`);
+    if (!plan) throw new CallRefused(`There is no plan ${id}.`);
     await this.makeCurrent(plan);
   }
 
@@ -130,7 +131,7 @@ export class NotebookStore {
         record({
           type: "proposal-closed",
           id,
-          fate: { accepted: false, by: "rule", reason: "The agent left the plan." },
+          fate: { accepted: false, by: "rule", reason: msg("The agent left the plan.") },
         });
       }
       const fingerprint = outcome === undefined ? undefined : answerFingerprint(state.plan);

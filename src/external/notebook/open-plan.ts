@@ -1,4 +1,4 @@
-import { Refusal } from "../../base/refusal";
+import { CallRefused } from "./call-refused";
 import type { Snapshot } from "../../engine/journal/journal";
 import type { LivePlan } from "../../engine/journal/live-plan";
 import { reduce } from "../../engine/journal/reduce";
@@ -9,7 +9,7 @@ import type { Language } from "../supervision/feedback-texts";
 import { describeUpdates, isAgentAction, isRejection, type Step } from "./updates";
 
 export function supervisionOf({ supervision }: PlanState): AgentState {
-  if (!supervision) throw new Refusal("This plan was never submitted by an agent. Call create_plan.");
+  if (!supervision) throw new CallRefused("This plan was never submitted by an agent. Call create_plan.");
   return supervision;
 }
 

@@ -1,3 +1,4 @@
+import { english } from "../../base/format-message";
 import { memo } from "../../base/memo";
 import { excerpt } from "../../base/text";
 import { graphOf } from "../../plan/graph";
@@ -18,6 +19,10 @@ const MAX_NAME_LENGTH = 200;
 const MAX_LISTED_OUTCOME = 1000;
 
 const indexes = memo((plan: Plan) => plan.subtasks.map((_, index) => index));
+
+export function subtaskCount(amount: number): string {
+  return english("{amount, plural, one {# subtask} other {# subtasks}}", { amount });
+}
 
 export function indexIn(plan: Plan, { id }: Subtask): number {
   return graphOf(plan).at(indexes(plan), id) ?? -1;

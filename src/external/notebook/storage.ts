@@ -1,3 +1,4 @@
+import { english } from "../../base/format-message";
 import type * as z from "zod";
 import { Refusal } from "../../base/refusal";
 import { tryParseJson } from "../../base/try-parse-json";
@@ -78,7 +79,7 @@ export function journalIn(storage: NotebookStorage, plan: string, newId: () => s
       await entries(after);
       // Otherwise the writer would treat this as a lost race, and retry for ever.
       if (log.entries.length === after)
-        throw new Refusal("The storage did not give back the record that it was just given.");
+        throw new Refusal(english("The storage did not give back the record that it was just given."));
       return log.accepted.has(id);
     },
     subscribe: () => () => {},

@@ -1,3 +1,4 @@
+import { msg } from "../../base/messages";
 import type { Clock } from "../../base/clock";
 import { Refusal } from "../../base/refusal";
 import type { Journal } from "../../engine/journal/journal";
@@ -124,7 +125,7 @@ export class Review {
   }
 
   private get version(): Version {
-    if (!this.versions.latest) throw new Refusal("This plan was never put up for review.");
+    if (!this.versions.latest) throw new Refusal(msg("This plan was never put up for review."));
     return this.versions.latest;
   }
 
@@ -215,7 +216,7 @@ export class Review {
 /** Pass `ops` for a new version: they turn the stored plan into the submitted one. */
 function submit({ state, record }: Transaction, { text, digest, lines }: Submission, agent: string, ops?: Op[]): void {
   if (ops) {
-    const change: Change = { author: "agent", reason: "Submit a new version", ops };
+    const change: Change = { author: "agent", reason: msg("Submit a new version"), ops };
     applyChange(state.plan, change);
     record({ type: "changed", change });
   }
@@ -241,7 +242,7 @@ function reopen({ state, record }: Transaction, agent: string): void {
   const fields = { state: "TODO", finishedAt: null } as const;
   record({
     type: "changed",
-    change: { author: "agent", reason: "Recover the plan", ops: [{ type: "set-plan", fields }] },
+    change: { author: "agent", reason: msg("Recover the plan"), ops: [{ type: "set-plan", fields }] },
   });
   record({ type: "submitted", agent, text: state.supervision?.text });
 }

@@ -1,3 +1,4 @@
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import type { LivePlan } from "../../engine/journal/live-plan";
 import type { PlanState } from "../../engine/journal/state";
@@ -12,7 +13,7 @@ export function approvePlan(live: LivePlan, seen: PlanState, note = "", noteId?:
   return live.transact(({ state, record }) => {
     const { submissions, verdict } = requireOpen(state);
     if (submissions !== seen.supervision?.submissions) {
-      throw new Refusal("The agent has just changed the plan. Read it again before you approve it.");
+      throw new Refusal(msg("The agent has just changed the plan. Read it again before you approve it."));
     }
     if (verdict !== "approved" || note.trim())
       record({ type: "reviewed", approved: true, ...noteFields(state, note, noteId) });
@@ -52,9 +53,9 @@ export function sendNote(live: LivePlan, text: string, about: NoteSubject = {}, 
   return live.transact(({ state, record }) => {
     if (hasNote(state, noteId)) return;
     requireOpen(state);
-    if (!text.trim()) throw new Refusal("The note is empty.");
+    if (!text.trim()) throw new Refusal(msg("The note is empty."));
     if (about.subtask !== undefined && !graphOf(state.plan).get(about.subtask)) {
-      throw new Refusal("That subtask is no longer in the plan.");
+      throw new Refusal(msg("That subtask is no longer in the plan."));
     }
     record({ type: "noted", text: text.trim(), ...about, ...(noteId && { noteId }) });
   });
@@ -75,7 +76,7 @@ function hasNote({ supervision }: PlanState, noteId: string | undefined): boolea
 }
 
 function requireOpen({ supervision }: PlanState): AgentState {
-  if (!supervision) throw new Refusal("No agent works on this plan.");
-  if (supervision.closed) throw new Refusal("The agent has finished with this plan, so nothing more reaches it.");
+  if (!supervision) throw new Refusal(msg("No agent works on this plan."));
+  if (supervision.closed) throw new Refusal(msg("The agent has finished with this plan, so nothing more reaches it."));
   return supervision;
 }

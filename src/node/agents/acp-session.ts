@@ -1,3 +1,5 @@
+import { describeWait } from "../processes/describe-wait";
+import { msg } from "../../base/messages";
 import {
   type AgentCapabilities,
   type ClientConnection,
@@ -12,7 +14,6 @@ import {
   type StopReason,
 } from "@agentclientprotocol/sdk";
 import { version } from "../../../package.json";
-import { formatEstimate } from "../../base/format";
 import { Refusal } from "../../base/refusal";
 import { quote } from "../../base/text";
 import type { AgentSession, SessionRequest, Turn } from "../../engine/executors/coding/workspace";
@@ -111,7 +112,7 @@ export class AcpSession implements AgentSession {
   close(): Promise<void> {
     this.closing ??= (async () => {
       this.request.signal.removeEventListener("abort", this.onAbort);
-      this.fail(new Refusal(`${this.launch.title} has been closed.`));
+      this.fail(new Refusal(msg("{title} has been closed.", { title: this.launch.title })));
       await within(CANCEL_MS, this.turn?.reply);
       await this.process.end();
       this.connection.close();
@@ -128,7 +129,7 @@ export class AcpSession implements AgentSession {
     });
     if (protocolVersion !== PROTOCOL_VERSION) {
       throw new Refusal(
-        `${this.launch.title} speaks version ${protocolVersion} of the Agent Client Protocol, and Planvas speaks version ${PROTOCOL_VERSION}. Update the older of the two.`,
+        msg("{title} speaks version {theirs} of the Agent Client Protocol, and Planvas speaks version {ours}. Update the older of the two.", { title: this.launch.title, theirs: protocolVersion, ours: PROTOCOL_VERSION }),
       );
     }
     this.watchSilence();
@@ -181,7 +182,7 @@ export class AcpSession implements AgentSession {
     const { title, stallMs } = this.launch;
     const ms = Math.min(stallMs, atMost);
     this.silence = setTimeout(() => {
-      const silent = `${title} gave no answer for ${formatEstimate(ms)}, and was stopped. Resume to try again. PLANVAS_STALL_SECONDS sets how long Planvas waits.`;
+      const silent = msg("{title} gave no answer for {time}, and was stopped. Resume to try again. PLANVAS_STALL_SECONDS sets how long Planvas waits.", { title, time: describeWait(ms) });
       this.fail(this.process.explain(silent));
     }, ms);
   }
@@ -212,7 +213,7 @@ export class AcpSession implements AgentSession {
     if (!mode || !this.mode || !this.turn || [...modes.asking, ...modes.readOnly].includes(mode)) return;
     this.fail(
       new Refusal(
-        `${title} was stopped, as it changed to its ${quote(mode)} mode, which may not ask. Resume to go on.`,
+        msg("{title} was stopped, as it changed to its {mode} mode, which may not ask. Resume to go on.", { title, mode: quote(mode) }),
       ),
     );
   }

@@ -1,3 +1,4 @@
+import { joinMessages, msg } from "../../base/messages";
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { Readable } from "node:stream";
 import { finished } from "node:stream/promises";
@@ -82,21 +83,21 @@ export class AgentProcess {
   async explainEnd(cause: unknown): Promise<Refusal> {
     const { title, command } = this.launch;
     if (cause instanceof MessageTooLargeError) {
-      return this.explain(`${title} sent a message that is too large to read. Resume to try again.`);
+      return this.explain(msg("{title} sent a message that is too large to read. Resume to try again.", { title }));
     }
     await within(EXIT_MS, Promise.all([this.exited, finished(this.child.stderr)]));
     if (this.startError) {
       return new Refusal(
-        `${title} cannot be started. ${describeFileError(this.startError)}: ${command}. Install it again.`,
+        msg("{title} cannot be started. {cause}: {command}. Install it again.", { title, cause: describeFileError(this.startError), command }),
       );
     }
     const { exitCode, signalCode } = this.child;
     const how = signalCode
-      ? `was ended by ${signalCode}`
+      ? msg("{title} was ended by {signal}.", { title, signal: signalCode })
       : exitCode === null
-        ? "stopped answering"
-        : `ended with exit code ${exitCode}`;
-    return this.explain(`${title} ${how}. Resume to start it again.`);
+        ? msg("{title} stopped answering.", { title })
+        : msg("{title} ended with exit code {exitCode}.", { title, exitCode });
+    return this.explain(joinMessages([how, msg("Resume to start it again.")]));
   }
 
   /** Adds what the agent last printed to a sentence about its failure. */
@@ -108,9 +109,9 @@ export class AgentProcess {
       .filter((line) => line.trim());
     const said = lines.slice(-STDERR_TAIL.lines).join("\n").slice(-STDERR_TAIL.shown).toWellFormed();
     const garbage =
-      this.garbage && `It wrote “${excerpt(clean(this.garbage), 200)}”, which is not the Agent Client Protocol.`;
-    const advice = garbage && !this.hasSentJson && "Check that its command and arguments select that protocol.";
-    return new Refusal([sentence, garbage, advice, said && `It said:\n${said}`].filter(Boolean).join(" "));
+      this.garbage && msg("It wrote “{output}”, which is not the Agent Client Protocol.", { output: excerpt(clean(this.garbage), 200) });
+    const advice = garbage && !this.hasSentJson && msg("Check that its command and arguments select that protocol.");
+    return new Refusal(joinMessages([sentence, garbage, advice, said && msg("It said:\n{said}", { said })]));
   }
 
   /** Lets the agent exit by itself, and then ends whatever is left of it. */

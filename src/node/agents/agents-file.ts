@@ -1,3 +1,4 @@
+import { msg } from "../../base/messages";
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { z } from "zod";
@@ -23,7 +24,7 @@ const fileSchema = z.object({ agents: z.record(z.string(), z.unknown()) });
 export async function readAgentsFile(folder: string): Promise<Map<string, AgentEntry | Refusal>> {
   const path = join(folder, "agents.json");
   const entries = await entriesIn(path).catch((cause: unknown) => {
-    throw prefixRefusal(`Cannot read ${path}.`, cause);
+    throw prefixRefusal(msg("Cannot read {path}.", { path }), cause);
   });
   return new Map(
     Object.entries(entries).map(([name, entry]): [string, AgentEntry | Refusal] => {
@@ -31,7 +32,7 @@ export async function readAgentsFile(folder: string): Promise<Map<string, AgentE
         return [name, readEntry(entry, folder)];
       } catch (cause) {
         if (!(cause instanceof Refusal)) throw cause;
-        return [name, new Refusal(`Correct ${JSON.stringify(name)} in ${path}. ${cause.message}`, { cause })];
+        return [name, new Refusal(msg("Correct {name} in {path}. {cause}", { name: JSON.stringify(name), path, cause: cause.message }), { cause })];
       }
     }),
   );
@@ -41,12 +42,12 @@ async function entriesIn(path: string): Promise<Record<string, unknown>> {
   const text = existsSync(path) ? decodeText(await readBytes(path)).trim() : "";
   const file = fileSchema.safeParse(text ? readJsonText(text) : { agents: {} }).data;
   if (file) return file.agents;
-  throw new Refusal('It should look like {"agents": {"NAME": {"command": "…", "args": []}}}.');
+  throw new Refusal(msg("It should look like {example}.", { example: '{"agents": {"NAME": {"command": "…", "args": []}}}' }));
 }
 
 function readEntry(given: unknown, folder: string): AgentEntry {
   const { command, args, env, ...modes } = readFields(entrySchema, given);
-  if (!command?.trim()) throw new Refusal('It has no "command".');
+  if (!command?.trim()) throw new Refusal(msg("It has no \"command\"."));
   const expand = (raw: string) => expandVariables(raw, process.env, []);
   const asPath = (raw: string) => (/^\.\.?[/\\]/.test(raw) ? resolve(folder, raw) : expandHome(raw));
   const program = asPath(expand(command.trim()));

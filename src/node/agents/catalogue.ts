@@ -1,3 +1,4 @@
+import { msg } from "../../base/messages";
 import { OPENCODE_MODES, openCodeVariables } from "./opencode-config";
 
 /** The ids of an agent's modes, best first. */
@@ -52,7 +53,7 @@ export const KNOWN_AGENTS = new Map<string, KnownAgent>(
         entry: "@agentclientprotocol/claude-agent-acp/dist/index.js",
         megabytes: 380,
       },
-      login: "Run `claude` in a terminal and enter /login, or set ANTHROPIC_API_KEY.",
+      login: msg("Run `claude` in a terminal and enter /login, or set ANTHROPIC_API_KEY."),
       modes: { asking: ["default"], readOnly: ["plan"] },
       meta(readOnly) {
         // Otherwise a classifier allows commands unasked in plan mode, which the agent may also enter by itself.
@@ -73,7 +74,7 @@ export const KNOWN_AGENTS = new Map<string, KnownAgent>(
         megabytes: 420,
         node: 22,
       },
-      login: "Run `codex login` in a terminal.",
+      login: msg("Run `codex login` in a terminal."),
       logins: ["OPENAI_API_KEY"],
       modes: { asking: ["read-only"], readOnly: ["read-only"] },
     },
@@ -87,7 +88,7 @@ export const KNOWN_AGENTS = new Map<string, KnownAgent>(
         entry: `${OPENCODE_BUILD}/bin/opencode${isWindows ? ".exe" : ""}`,
         megabytes: 215,
       },
-      login: "Run `opencode auth login` in a terminal.",
+      login: msg("Run `opencode auth login` in a terminal."),
       logins: ["OPENAI_API_KEY"],
       modes: OPENCODE_MODES,
       startsAloneFirst: true,
@@ -103,7 +104,7 @@ export const KNOWN_AGENTS = new Map<string, KnownAgent>(
         entry: "@google/gemini-cli/bundle/gemini.js",
         megabytes: 30,
       },
-      login: "Run `gemini` in a terminal and sign in, or set GEMINI_API_KEY.",
+      login: msg("Run `gemini` in a terminal and sign in, or set GEMINI_API_KEY."),
       modes: { asking: ["default"], readOnly: ["plan", "default"] },
     },
     qwen: {
@@ -116,7 +117,7 @@ export const KNOWN_AGENTS = new Map<string, KnownAgent>(
         entry: "@qwen-code/qwen-code/cli-entry.js",
         megabytes: 140,
       },
-      login: "Run `qwen` in a terminal and enter /auth.",
+      login: msg("Run `qwen` in a terminal and enter /auth."),
       logins: ["OPENAI_API_KEY"],
       modes: { asking: ["default"], readOnly: ["plan"] },
     },

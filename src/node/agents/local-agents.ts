@@ -1,8 +1,9 @@
+import { atMost, msg } from "../../base/messages";
 import { existsSync } from "node:fs";
 import { basename, delimiter, join } from "node:path";
 import { formatBytes } from "../../base/format";
 import { Refusal } from "../../base/refusal";
-import { listOf, messageOf, quote } from "../../base/text";
+import { messageOf, quote } from "../../base/text";
 import type { AgentSession, Agents, SessionRequest } from "../../engine/executors/coding/workspace";
 import type { AgentInfo } from "../../protocol/coding-agents";
 import { makePrivateFolder } from "../files";
@@ -50,17 +51,17 @@ export class LocalAgents implements Agents {
   ): Promise<void> {
     const known = KNOWN_AGENTS.get(name);
     if (!known)
-      throw new Refusal(`Planvas cannot install ${quote(name)}, only ${listOf([...KNOWN_AGENTS.keys()], 9)}.`);
+      throw new Refusal(msg("Planvas cannot install {name}, only {names}.", { name: quote(name), names: [...KNOWN_AGENTS.keys()] }));
     const { title, pinned } = known;
     const tooOld = whyNodeIsTooOld(known);
     if (tooOld) throw new Refusal(tooOld);
     const folder = this.folderOf(name, known);
     if (existsSync(join(folder, "node_modules", pinned.entry))) return;
     if (existsSync(folder))
-      throw new Refusal(`The copy of ${title} in ${folder} is damaged. Delete it, and try again.`);
+      throw new Refusal(msg("The copy of {title} in {folder} is damaged. Delete it, and try again.", { title, folder }));
     await makePrivateFolder(join(this.home.path, "agents"));
     const files = { "package.json": { private: true, dependencies: { [pinned.name]: pinned.version } } };
-    const unsupported = `${title} has no build for this system.`;
+    const unsupported = msg("{title} has no build for this system.", { title });
     const total = pinned.megabytes * 1e6;
     const report = (bytes: number) => onProgress({ bytes: Math.min(bytes, total), total });
     await npmInstall(folder, { title, files, unsupported, progress: "unpacked" }, signal, report).catch(
@@ -117,9 +118,9 @@ export class LocalAgents implements Agents {
     const [entry, known] = [entries.get(name), KNOWN_AGENTS.get(name)];
     if (entry) return this.findConfigured(name, entry);
     if (known) return this.findKnown(name, known);
-    const names = listOf([...new Set([...entries.keys(), ...KNOWN_AGENTS.keys()])], 12);
+    const names = atMost([...new Set([...entries.keys(), ...KNOWN_AGENTS.keys()])], 12);
     throw new Refusal(
-      `There is no agent called ${quote(name)}. The agents are ${names}. Add others to ${join(this.home.path, "agents.json")}.`,
+      msg("There is no agent called {name}. The agents are {names}. Add others to {path}.", { name: quote(name), names, path: join(this.home.path, "agents.json") }),
     );
   }
 
@@ -132,13 +133,11 @@ export class LocalAgents implements Agents {
     if (entry instanceof Refusal) return unavailable(entry.message);
     const command = findProgram(entry.command, trustedFolders(this.repository));
     if (!command) {
-      const advice =
-        /\s/.test(entry.command) && entry.args.length === 0
-          ? 'Give only the program in "command", and the rest as a list in "args"'
-          : "Install it, or give its full path";
-      return unavailable(
-        `The program of ${quote(name)}, ${entry.command}, was not found or cannot be run. ${advice} in ${join(this.home.path, "agents.json")}.`,
-      );
+      const path = join(this.home.path, "agents.json");
+      const advice = /\s/.test(entry.command) && entry.args.length === 0
+        ? msg('Give only the program in "command", and the rest as a list in "args" in {path}.', { path })
+        : msg("Install it, or give its full path in {path}.", { path });
+      return unavailable(msg("The program of {name}, {command}, was not found or cannot be run. {advice}", { name: quote(name), command: entry.command, advice }));
     }
     // A known agent under another name needs the same settings to make it ask.
     const words = [command, ...entry.args].map((word) => basename(word).replace(/(-ai)?(@.*|\.\w+)?$/, ""));
@@ -165,8 +164,8 @@ export class LocalAgents implements Agents {
     const found = adapts !== undefined && findProgram(adapts, folders) !== undefined;
     if (tooOld) return { info: { name, title, login, state: "unavailable", found, problem: tooOld } };
     const install = { package: `${pinned.name}@${pinned.version}`, bytes: pinned.megabytes * 1e6 };
-    const lack = found ? `${title} needs an adapter.` : `${title} is not installed.`;
-    const problem = `${lack} Run \`planvas agents install ${name}\` to get it (${formatBytes(install.bytes)}).`;
+    const lack = found ? msg("{title} needs an adapter.", { title }) : msg("{title} is not installed.", { title });
+    const problem = msg("{lack} Run `planvas agents install {name}` to get it ({size}).", { lack, name, size: formatBytes(install.bytes) });
     return { info: { name, title, login, state: "installable", found, problem, install } };
   }
 
@@ -177,5 +176,5 @@ export class LocalAgents implements Agents {
 
 function whyNodeIsTooOld({ title, pinned: { node = 0 } }: KnownAgent): string | undefined {
   if (Number.parseInt(process.versions.node, 10) >= node) return undefined;
-  return `${title} needs Node ${node} or later, and Planvas is running on ${process.versions.node}. Start Planvas with a newer Node.`;
+  return msg("{title} needs Node {node} or later, and Planvas is running on {version}. Start Planvas with a newer Node.", { title, node, version: process.versions.node });
 }

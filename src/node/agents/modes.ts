@@ -1,6 +1,7 @@
+import { atMost, msg } from "../../base/messages";
 import { type ClientContext, methods, type NewSessionResponse, RequestError } from "@agentclientprotocol/sdk";
 import { Refusal } from "../../base/refusal";
-import { excerpt, listOf, quote } from "../../base/text";
+import { excerpt, quote } from "../../base/text";
 import type { Launch } from "./agent-process";
 
 export type SessionState = Pick<NewSessionResponse, "modes" | "configOptions">;
@@ -26,24 +27,23 @@ export async function setSafeMode(
   // A mode that asks also serves for reading, as every request to do more is then refused.
   const mode = [...(readOnly ? modes.readOnly : []), ...modes.asking].find((id) => offered.includes(id));
   if (!mode) {
-    const has = offered.length > 0 ? `only ${listOf(offered.map(quote), 8)}` : "none";
     throw new Refusal(
-      `${title} was not started, as it has no mode in which it is known to ask before it acts. It offers ${has}. Update it, or name such a mode as its "mode" in agents.json.`,
+      msg('{title} was not started, as it has no mode in which it is known to ask before it acts. It offers {count, plural, =0 {none} other {only {modes}}}. Update it, or name such a mode as its "mode" in agents.json.', { title, count: offered.length, modes: atMost(offered.map(quote), 8) }),
     );
   }
   const stuck = (why: string) =>
     new Refusal(
-      `${title} was stopped, as it could not be put in its ${quote(mode)} mode. Check its own settings. ${why}`,
+      msg("{title} was stopped, as it could not be put in its {mode} mode. Check its own settings. {why}", { title, mode: quote(mode), why }),
     );
   try {
     if (!option) await agent.request(methods.agent.session.setMode, { sessionId, modeId: mode });
     else {
       const params = { sessionId, configId: option.id, value: mode };
       const now = modeOptionOf(await agent.request(methods.agent.session.setConfigOption, params))?.currentValue;
-      if (now !== undefined && now !== mode) throw stuck(`It stayed in ${quote(now)}.`);
+      if (now !== undefined && now !== mode) throw stuck(msg("It stayed in {mode}.", { mode: quote(now) }));
     }
   } catch (error) {
-    throw error instanceof RequestError ? stuck(`It said: ${excerpt(error.message, 200)}`) : error;
+    throw error instanceof RequestError ? stuck(msg("It said: {words}", { words: excerpt(error.message, 200) })) : error;
   }
   return mode;
 }

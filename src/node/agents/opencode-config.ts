@@ -1,3 +1,4 @@
+import { msg } from "../../base/messages";
 import { z } from "zod";
 import { prefixRefusal } from "../../base/refusal";
 import { readJsonText } from "../../formats/json-text";
@@ -42,6 +43,6 @@ export function openCodeVariables(
       ...(readOnly && { OPENCODE_DISABLE_PROJECT_CONFIG: "1" }),
     };
   } catch (cause) {
-    throw prefixRefusal("Cannot read OPENCODE_CONFIG_CONTENT.", cause);
+    throw prefixRefusal(msg("Cannot read OPENCODE_CONFIG_CONTENT."), cause);
   }
 }

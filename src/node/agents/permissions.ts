@@ -1,3 +1,4 @@
+import { joinMessages, msg } from "../../base/messages";
 import { relative, resolve } from "node:path";
 import type { PermissionOption, RequestPermissionResponse, ToolCallUpdate } from "@agentclientprotocol/sdk";
 import { excerpt } from "../../base/text";
@@ -24,12 +25,12 @@ export function questionAbout(
 
   const places = paths.map((path) => describePath(path, folder));
   const elsewhere = paths.filter((path) => !isOpen(path, folder, false)).map((path) => describePath(path, folder));
-  const title = call.title?.trim() || call.name || "Use a tool";
+  const title = call.title?.trim() || call.name || msg("Use a tool");
   const input = call.rawInput ?? {};
   const detail =
     (kind === "execute" &&
       command &&
-      [command, ...elsewhere.map((place) => `# Outside the worktree: ${place}`)].join("\n")) ||
+      joinMessages([command, ...elsewhere.map((place) => msg("# Outside the worktree: {place}", { place }))], "\n")) ||
     (kind === "fetch" && textsUnder(input, /^(url|uri)s?$/i).join("\n")) ||
     (/^(read|search|edit|delete|move)$/.test(kind) && [...new Set(places)].join("\n")) ||
     (Object.keys(input).length > 0 ? JSON.stringify(input, null, 2) : [title, ...places].join("\n"));

@@ -1,6 +1,7 @@
+import { english } from "../../base/format-message";
 import { stripVTControlCharacters } from "node:util";
 import type { ContentChunk, SessionUpdate, ToolCallUpdate } from "@agentclientprotocol/sdk";
-import { count, excerpt } from "../../base/text";
+import { excerpt } from "../../base/text";
 import type { TranscriptUpdate } from "../../engine/executors/coding/transcript";
 import { commandOf } from "./permissions";
 
@@ -140,6 +141,6 @@ function fieldAt(value: unknown, ...path: string[]): unknown {
 
 function shorten(text: string, max: number): string {
   if (text.length <= max) return text;
-  const gap = `\n… ${count(text.length - max, "character")} left out …\n`;
+  const gap = english("\n… {length, plural, one {# character} other {# characters}} left out …\n", { length: text.length - max });
   return (text.slice(0, max / 2) + gap + text.slice(-max / 2)).toWellFormed();
 }

@@ -1,3 +1,4 @@
+import { withMessages, msg } from "../../base/messages";
 import { randomUUID } from "node:crypto";
 import { Hono } from "hono";
 import { stream } from "hono/streaming";
@@ -12,11 +13,11 @@ export function askPart(home: Home): ServerPart {
   const asking = new Set<Promise<unknown>>();
   return {
     routes: new Hono().post(ASK_AGENT_ROUTE, async (c) => {
-      const request = await readBody(c, askRequestSchema, "That is not a question for an agent.");
+      const request = await readBody(c, askRequestSchema, msg("That is not a question for an agent."));
       return stream(c, async (response) => {
         const left = new AbortController();
         response.onAbort(() => left.abort());
-        const send = (update: AskUpdate) => response.writeln(JSON.stringify(update));
+        const send = (update: AskUpdate) => response.writeln(JSON.stringify(withMessages(update)));
         const asked = ask(home, request, AbortSignal.any([left.signal, closed.signal]), send).then(
           (reply) => send({ reply }),
           (error: unknown) => send({ problem: messageOf(error) }),

@@ -1,3 +1,4 @@
+import { msg } from "../../base/messages";
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join } from "node:path";
@@ -26,7 +27,7 @@ function isInRepository(folder: string): boolean {
 export async function typedRepository(typed: string, home: Home, taskFile?: string): Promise<RepositoryView> {
   const folder = typed.replace(/^~(?=$|[\\/])/, homedir);
   // The user cannot see which folder a relative path would start from.
-  if (!isAbsolute(folder)) throw new Refusal(`${quote(typed)} is not a full path. Enter one such as ~/code/shop.`);
+  if (!isAbsolute(folder)) throw new Refusal(msg("{path} is not a full path. Enter one such as ~/code/shop.", { path: quote(typed) }));
   return describeRepository(folder, home, taskFile);
 }
 

@@ -1,3 +1,4 @@
+import { msg } from "../../base/messages";
 import { realpath } from "node:fs/promises";
 import { type Context, Hono } from "hono";
 import pLimit from "p-limit";
@@ -24,7 +25,7 @@ const mergeRequest = seen.extend({ into: z.string() });
 function readQuery<Query>(c: Context, schema: z.ZodType<Query>): Query {
   const query = schema.safeParse(c.req.query());
   if (query.success) return query.data;
-  throw new Refusal(`The request has no valid “${query.error.issues[0]?.path.join(".")}”.`);
+  throw new Refusal(msg("The request has no valid “{field}”.", { field: `${query.error.issues[0]?.path.join(".")}` }));
 }
 
 // Most servers never show a diff.
@@ -35,17 +36,17 @@ export function reviewPart(home: Pick<Home, "path">, stateOf: (key: string) => P
   /** The repository is always the one that the user allowed. No request and no plan file can name another. */
   const granted = async (c: Context) => {
     const { plan, grant } = await stateOf(readQuery(c, z.object({ key: z.string().regex(PLAN_KEY) })).key);
-    if (!grant) throw new Refusal("This plan has no repository here. Choose the one that it ran in to see its code.");
+    if (!grant) throw new Refusal(msg("This plan has no repository here. Choose the one that it ran in to see its code."));
     return { plan, git: new Git(grant.repository) };
   };
   const open = async ({ folder }: Git, commits: string[]): Promise<GitRepository> => {
     const repository = await (await import("../git/open-repository")).openRepository(folder, home);
     if (repository.root !== (await realpath(folder)))
-      throw new Refusal(`${folder} is no longer the top folder of a repository. Choose the repository again.`);
+      throw new Refusal(msg("{folder} is no longer the top folder of a repository. Choose the repository again.", { folder }));
     const [missing] = await repository.missing(commits);
     if (!missing) return repository;
     throw new Refusal(
-      `${folder} has no commit ${missing.slice(0, 7)}. Fetch refs/planvas/* from the repository that the plan ran in.`,
+      msg("{folder} has no commit {commit}. Fetch refs/planvas/* from the repository that the plan ran in.", { folder, commit: missing.slice(0, 7) }),
     );
   };
   const oneAtATime = pLimit(1);
@@ -74,14 +75,14 @@ export function reviewPart(home: Pick<Home, "path">, stateOf: (key: string) => P
     })
     .post(REVIEW_ROUTES.merge, (c) =>
       oneAtATime(async () => {
-        const { commit, into } = await readBody(c, mergeRequest, "That is not a request to merge.");
+        const { commit, into } = await readBody(c, mergeRequest, msg("That is not a request to merge."));
         const { plan, git } = await granted(c);
         resultOf(plan, commit);
         if (answerOf(plan) === undefined)
-          throw new Refusal("The branch is out of date, so nothing was merged. Run the plan to update it.");
+          throw new Refusal(msg("The branch is out of date, so nothing was merged. Run the plan to update it."));
         const repository = await open(git, [commit]);
         if ((await repository.status()).branch !== into)
-          throw new Refusal(`Your checkout is no longer on ${into}, so nothing was merged.`);
+          throw new Refusal(msg("Your checkout is no longer on {branch}, so nothing was merged.", { branch: into }));
         return c.json<Merged>({ head: (await repository.mergeIntoCheckout(commit)).commit });
       }),
     );
@@ -91,6 +92,6 @@ export function reviewPart(home: Pick<Home, "path">, stateOf: (key: string) => P
 function resultOf(plan: Plan, commit: string) {
   const change = storedChangeOf(plan);
   if (change?.commit !== commit || !change.branch)
-    throw new Refusal("That commit is no longer the plan's result. Look at the answer again.");
+    throw new Refusal(msg("That commit is no longer the plan's result. Look at the answer again."));
   return { ...change, branch: change.branch };
 }

@@ -1,3 +1,4 @@
+import { withMessages, msg } from "../../base/messages";
 import { dirname } from "node:path";
 import { Hono } from "hono";
 import * as z from "zod";
@@ -23,7 +24,7 @@ export function setupPart(home: Home, startedIn: readonly string[]): ServerPart 
   const listAgents = async (): Promise<AgentView[]> => {
     // Read first: an installation that ends meanwhile must not look as if it had never begun.
     const progress = new Map(installs);
-    return (await (await localAgents()).list()).map((agent) => ({ ...agent, ...progress.get(agent.name) }));
+    return (await (await localAgents()).list()).map((agent) => withMessages({ ...agent, ...progress.get(agent.name) }));
   };
   const install = async (name: string) => {
     const report = (bytes: number, total: number) => installs.set(name, { installing: bytes / total });
@@ -44,17 +45,17 @@ export function setupPart(home: Home, startedIn: readonly string[]): ServerPart 
         return c.json(await offeredRepository(file ? [dirname(file), ...folders] : folders, home, file));
       })
       .put(SETUP_ROUTES.offered, async (c) => {
-        ({ folders } = await readBody(c, foldersSchema, "Those are not folders."));
+        ({ folders } = await readBody(c, foldersSchema, msg("Those are not folders.")));
         return c.body(null, 204);
       })
       .post(SETUP_ROUTES.repository, async (c) => {
         const { typedRepository } = await import("./describe-repository");
-        const { folder, file } = await readBody(c, choiceSchema, "That is not the path of a folder.");
+        const { folder, file } = await readBody(c, choiceSchema, msg("That is not the path of a folder."));
         return c.json(await typedRepository(folder, home, await pathOf(file)));
       })
       .get(SETUP_ROUTES.agents, async (c) => c.json(await listAgents()))
       .post(SETUP_ROUTES.agents, async (c) => {
-        const { name } = await readBody(c, nameSchema, "That is not the name of an agent.");
+        const { name } = await readBody(c, nameSchema, msg("That is not the name of an agent."));
         if (installs.get(name)?.installing === undefined) void install(name);
         return c.json(await listAgents());
       }),

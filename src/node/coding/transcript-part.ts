@@ -1,3 +1,4 @@
+import { withMessages, msg } from "../../base/messages";
 import { existsSync } from "node:fs";
 import { realpath } from "node:fs/promises";
 import { dirname, join } from "node:path";
@@ -19,12 +20,12 @@ export function transcriptPart(home: Home, openFolder: (path: string) => Promise
     routes: new Hono()
       .get(`${TRANSCRIPT_ROUTE}/:name`, async (c) => {
         c.header("cache-control", "no-store");
-        return c.json(await transcripts.read(c.req.param("name"), c.req.query("after")));
+        return c.json(withMessages(await transcripts.read(c.req.param("name"), c.req.query("after"))));
       })
       .post(OPEN_WORKTREE_ROUTE, async (c) => {
-        const { folder } = await readBody(c, folderSchema, "That is not a folder.");
+        const { folder } = await readBody(c, folderSchema, msg("That is not a folder."));
         await openFolder(await ownWorktree(home, folder)).catch((cause: unknown) => {
-          throw new Refusal("No file manager could be opened. Copy the worktree's path instead.", { cause });
+          throw new Refusal(msg("No file manager could be opened. Copy the worktree's path instead."), { cause });
         });
         return c.body(null, 204);
       }),
@@ -37,6 +38,6 @@ async function ownWorktree(home: Home, folder: string): Promise<string> {
     [join(home.path, "worktrees"), folder].map((path) => realpath(path).catch(() => "")),
   );
   if (!all || !real || dirname(dirname(real)) !== all || !existsSync(join(real, ".git")))
-    throw new Refusal("Planvas has no such worktree. It has been removed, or was made on another computer.");
+    throw new Refusal(msg("Planvas has no such worktree. It has been removed, or was made on another computer."));
   return real;
 }

@@ -1,8 +1,9 @@
+import { english } from "../../base/format-message";
+import { addMessages, withMessages, msg } from "../../base/messages";
 import { appendFileSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { open, readdir, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { Refusal } from "../../base/refusal";
-import { count } from "../../base/text";
 import { tryParseJson } from "../../base/try-parse-json";
 import {
   type TranscriptUpdate,
@@ -62,7 +63,7 @@ export class Transcripts {
       const lines = unwritten.updates.splice(0).map((update) => lineOf(clipped(update)));
       if (lines.length === 0) continue;
       // A failed write may have left half a line.
-      if (unwritten.hasGap) lines.unshift("\n", lineOf({ type: "step", text: "A part could not be written to disk" }));
+      if (unwritten.hasGap) lines.unshift("\n", lineOf({ type: "step", text: msg("A part could not be written to disk") }));
       try {
         this.append(name, lines.join(""));
         unwritten.hasGap = false;
@@ -88,7 +89,7 @@ export class Transcripts {
       const more = bytesRead === PAGE_BYTES;
       const end = buffer.lastIndexOf(NEWLINE) + 1 || (more ? bytesRead : 0);
       const lines = buffer.toString("utf8", 0, end).split("\n");
-      const updates = lines.flatMap((line) => transcriptUpdateSchema.safeParse(tryParseJson(line)).data ?? []);
+      const updates = lines.flatMap((line) => readLine(line) ?? []);
       return { updates, cursor: `${ino}-${from + end}`, fromStart: from === 0, more };
     } finally {
       await file.close();
@@ -124,7 +125,7 @@ export class Transcripts {
     if (statSync(path).size <= MAX_FILE_BYTES) return;
     const bytes = readFileSync(path);
     const newer = bytes.subarray(bytes.indexOf(NEWLINE, bytes.length - MAX_FILE_BYTES / 2) + 1);
-    const note = lineOf({ type: "step", text: "The start of this long transcript was dropped" });
+    const note = lineOf({ type: "step", text: msg("The start of this long transcript was dropped") });
     // It is a new file, by which a reader knows that its cursor is out of date.
     writeFileSync(`${path}.new`, Buffer.concat([Buffer.from(note), newer]), { mode: 0o600 });
     renameSync(`${path}.new`, path);
@@ -132,13 +133,22 @@ export class Transcripts {
 
   /** A name comes from a journal, which may come from anyone. */
   private pathOf(name: string): string {
-    if (!NAME.test(name)) throw new Refusal("That is not the name of a transcript.");
+    if (!NAME.test(name)) throw new Refusal(msg("That is not the name of a transcript."));
     return join(this.folder, `${name}.jsonl`);
   }
 }
 
-const lineOf = (update: TranscriptUpdate) => `${JSON.stringify(update)}\n`;
-const leftOut = (length: number) => `\n[${count(length, "character")} left out]\n`;
+const lineOf = (update: TranscriptUpdate) => `${JSON.stringify(withMessages(update))}\n`;
+
+/** Another process may have written it, so its messages are taken in here. */
+function readLine(line: string): TranscriptUpdate | undefined {
+  const json = tryParseJson(line);
+  const update = transcriptUpdateSchema.safeParse(json).data;
+  const { messages } = Object(json);
+  if (update && Array.isArray(messages)) addMessages(messages);
+  return update;
+}
+const leftOut = (length: number) => english("\n[{length, plural, one {# character} other {# characters}} left out]\n", { length });
 
 function belongsTo(planIds: readonly string[]): (name: string) => boolean {
   const prefixes = planIds.map((id) => transcriptPrefix({ id }));

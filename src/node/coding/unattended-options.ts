@@ -1,5 +1,5 @@
+import { english } from "../../base/format-message";
 import { Refusal } from "../../base/refusal";
-import { capitalised } from "../../base/text";
 import type { CodingGrant } from "../../engine/journal/coding/events";
 import { mayDeliver, type RunRequest, subtasksToRun } from "../../engine/status/work-to-run";
 import { type CodingSettings, isCodingPlan } from "../../plan/coding";
@@ -42,14 +42,15 @@ function chosenRepository(
   run: RunRequest,
   { plan, library, name }: Opening,
 ): string | undefined {
+  const named = (option: keyof CodingOptions) => name(option, "").replace(/^./, (first) => first.toUpperCase());
   for (const option of ["repo", "agent", "branch"] as const) {
     if (options[option]?.trim() === "")
-      throw new Refusal(`${capitalised(name(option, ""))} is empty. Fill it in, or leave it out.`);
+      throw new Refusal(english("{option} is empty. Fill it in, or leave it out.", { option: named(option) }));
   }
   const given = NEED_REPOSITORY.find((option) => options[option] !== undefined);
   const hasWork = isCodingPlan(plan) && (mayDeliver(plan, run) || subtasksToRun(plan, run).some(worksInRepository));
   if (options.repo !== undefined || (!given && !hasWork)) return options.repo;
   if (library?.grant) return library.grant.repository;
-  const cause = hasWork ? "This plan works" : `${capitalised(name(given ?? "agent", ""))} is for work`;
-  throw new Refusal(`${cause} in a git repository, and only you may choose which. Add ${name("repo", "DIR")}.`);
+  const cause = hasWork ? "This plan works" : `${named(given ?? "agent")} is for work`;
+  throw new Refusal(english("{cause} in a git repository, and only you may choose which. Add {option}.", { cause, option: name("repo", "DIR") }));
 }

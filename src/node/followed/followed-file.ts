@@ -1,3 +1,4 @@
+import { msg } from "../../base/messages";
 import { createHash } from "node:crypto";
 import { basename } from "node:path";
 import { Refusal } from "../../base/refusal";
@@ -29,7 +30,7 @@ export class FollowedFile {
     if (versionOf(content.bytes) === knownVersion) return { unchanged: true };
     const update = this.tryRead(content.bytes, { part, currentTag });
     if ("file" in update)
-      return content.cutOff ? { problem: "It stops in the middle of a line.", looksTruncated: true } : update;
+      return content.cutOff ? { problem: msg("It stops in the middle of a line."), looksTruncated: true } : update;
     const defaultPart = part === undefined || content.cutOff ? update : this.tryRead(content.bytes, {});
     if (!("file" in defaultPart)) return update;
     // The requested tag or diagram is gone. If the file has no parts any more, follow all of it.

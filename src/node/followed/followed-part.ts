@@ -1,3 +1,4 @@
+import { withMessages, msg } from "../../base/messages";
 import { Hono } from "hono";
 import type { WebSocket } from "ws";
 import * as z from "zod";
@@ -16,7 +17,7 @@ export function followedPart(home: Home): ServerPart {
   let closed = false;
   const fileFor = async (id: string) => {
     const path = await registeredPath(home, id);
-    if (!path || closed) throw new Refusal("This Planvas was not given the file. Run planvas with its name.");
+    if (!path || closed) throw new Refusal(msg("This Planvas was not given the file. Run planvas with its name."));
     const file = files.get(id) ?? import("./followed-file").then(({ FollowedFile }) => FollowedFile.open(id, path));
     files.set(id, file);
     return file;
@@ -37,7 +38,7 @@ export function followedPart(home: Home): ServerPart {
       .get(`${FOLLOWED_ROUTE}/:id`, async (c) => {
         const file = await fileFor(c.req.param("id"));
         c.header("cache-control", "no-store");
-        return c.json(await file.readUpdate(c.req.query("part"), c.req.query("known")));
+        return c.json(withMessages(await file.readUpdate(c.req.query("part"), c.req.query("known"))));
       })
       .post(`${FOLLOWED_ROUTE}/:id/believe`, async (c) => {
         (await fileFor(c.req.param("id"))).watched.acceptTruncated();
@@ -45,8 +46,8 @@ export function followedPart(home: Home): ServerPart {
       })
       .put(`${FOLLOWED_ROUTE}/:id`, async (c) => {
         const file = await fileFor(c.req.param("id"));
-        const { version, part, plan } = await readBody(c, saveSchema, "That is not a plan to save.");
-        return c.json(await file.save(version, part, plan));
+        const { version, part, plan } = await readBody(c, saveSchema, msg("That is not a plan to save."));
+        return c.json(withMessages(await file.save(version, part, plan)));
       }),
     sockets: {
       [FOLLOWED_ROUTE]: (socket) =>

@@ -1,3 +1,4 @@
+import { msg } from "../../base/messages";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { access, chown, constants, realpath, rename, rm, stat } from "node:fs/promises";
@@ -22,7 +23,7 @@ export class WatchedFile {
   private lastComplete: Buffer | undefined;
   private timer: NodeJS.Timeout | undefined;
   private readonly queue = pLimit(1);
-  content: Content = { problem: "It has not been read yet." };
+  content: Content = { problem: msg("It has not been read yet.") };
 
   static async open(path: string, settleTimes = SETTLE_TIMES): Promise<WatchedFile> {
     const file = new WatchedFile(path, settleTimes);
@@ -69,7 +70,7 @@ export class WatchedFile {
         await rename(staged, target);
       } catch (error) {
         const cause = error instanceof Refusal ? (error.cause ?? error) : error;
-        throw new Refusal(`${describeFileError(cause)}.`, { cause: error });
+        throw new Refusal(msg("{cause}.", { cause: describeFileError(cause) }), { cause: error });
       } finally {
         await rm(staged, { force: true });
       }
@@ -108,12 +109,12 @@ export class WatchedFile {
       // The watcher loses a link whose target is deleted, and so would miss its return.
       if (target !== this.path && !this.targets.has(target) && !this.watcher.closed) this.watcher.add(target);
       this.targets.add(target);
-      if (!(await stat(target)).isFile()) return { problem: "It is no longer a file." };
+      if (!(await stat(target)).isFile()) return { problem: msg("It is no longer a file.") };
       return { bytes: Buffer.from(await readBytes(target)) };
     } catch (error) {
       if (error instanceof Refusal) return { problem: messageOf(error) };
       const gone = (error as NodeJS.ErrnoException).code === "ENOENT";
-      return { problem: gone ? "It has been moved or deleted." : `${describeFileError(error)}.` };
+      return { problem: gone ? msg("It has been moved or deleted.") : msg("{cause}.", { cause: describeFileError(error) }) };
     }
   }
 }

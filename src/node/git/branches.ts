@@ -1,3 +1,4 @@
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { quote } from "../../base/text";
 import type { DeliveredBranch, Repository } from "../../engine/executors/coding/workspace";
@@ -40,12 +41,12 @@ export async function deliver(
   }
 }
 
-const refusalFor = (obstacle: string) => new Refusal(`${obstacle} Choose another name for the plan's branch.`);
+const refusalFor = (obstacle: string) => new Refusal(msg("{obstacle} Choose another name for the plan's branch.", { obstacle }));
 
 async function checkName(git: Git, name: string): Promise<void> {
   const isOdd = /^(-|refs\/|HEAD$|@$)|\0/.test(name) || name.split("/").some((part) => Buffer.byteLength(part) > 240);
   if (isOdd || (await git.attempt(["check-ref-format", HEADS + name])).code !== 0)
-    throw refusalFor(`${quote(name)} is not a valid name for a branch.`);
+    throw refusalFor(msg("{name} is not a valid name for a branch.", { name: quote(name) }));
 }
 
 class Branches {
@@ -77,12 +78,12 @@ class Branches {
   obstacleTo(name: string, previous?: DeliveredBranch): string | undefined {
     if (previous?.branch === name && this.isAsDelivered(previous)) {
       const { checkout } = this.refs.get(HEADS + name) ?? {};
-      return checkout ? `The branch ${name} is checked out in ${checkout}, so Planvas will not move it.` : undefined;
+      return checkout ? msg("The branch {name} is checked out in {checkout}, so Planvas will not move it.", { name, checkout }) : undefined;
     }
     // Where the file system ignores case, two such names are one branch.
     const same = this.names.find((other) => other.toLowerCase() === name.toLowerCase());
-    if (same) return `The branch ${same} exists already.`;
+    if (same) return msg("The branch {name} exists already.", { name: same });
     const other = this.above(name) ?? this.names.find((one) => one.startsWith(`${name}/`));
-    return other && `The branch ${other} exists already, and git cannot have ${name} beside it.`;
+    return other && msg("The branch {other} exists already, and git cannot have {name} beside it.", { other, name });
   }
 }

@@ -1,7 +1,7 @@
+import { atMost, msg } from "../../base/messages";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Refusal } from "../../base/refusal";
-import { listOf } from "../../base/text";
 import type { Commits } from "./commits";
 import { checkedId, type Git } from "./git";
 
@@ -20,7 +20,7 @@ const OPERATIONS = {
   "rebase-apply": "rebase",
   CHERRY_PICK_HEAD: "cherry-pick",
   REVERT_HEAD: "revert",
-  sequencer: "cherry-pick or revert",
+  sequencer: msg("cherry-pick or revert"),
   BISECT_LOG: "bisect",
 };
 
@@ -34,7 +34,7 @@ export async function headOf(git: Git): Promise<string> {
 
 const noCommitIn = (folder: string) =>
   new Refusal(
-    `The repository ${folder} has no commit yet, and work starts from one. Make a first commit, then try again.`,
+    msg("The repository {folder} has no commit yet, and work starts from one. Make a first commit, then try again.", { folder }),
   );
 
 export async function statusOf(git: Git): Promise<CheckoutStatus> {
@@ -50,12 +50,12 @@ export async function statusOf(git: Git): Promise<CheckoutStatus> {
 export async function mergeIntoCheckout(git: Git, commits: Commits, commit: string) {
   const gitFolder = await git.line(["rev-parse", "--absolute-git-dir"]);
   const [, operation] = Object.entries(OPERATIONS).find(([file]) => existsSync(join(gitFolder, file))) ?? [];
-  if (operation) throw new Refusal(`A ${operation} is under way in ${git.folder}. Finish or abort it, then merge.`);
+  if (operation) throw new Refusal(msg("A {operation} is under way in {folder}. Finish or abort it, then merge.", { operation, folder: git.folder }));
   const { branch, head, uncommitted } = await statusOf(git);
-  if (!branch) throw new Refusal(`${git.folder} is on no branch. Switch to the branch to merge into, then merge.`);
+  if (!branch) throw new Refusal(msg("{folder} is on no branch. Switch to the branch to merge into, then merge.", { folder: git.folder }));
   if (uncommitted.length > 0)
     throw new Refusal(
-      `Your checkout has uncommitted changes in ${listOf(uncommitted)}. Commit or stash them, then merge.`,
+      msg("Your checkout has uncommitted changes in {files}. Commit or stash them, then merge.", { files: atMost(uncommitted) }),
     );
 
   let merged = await commits.containing(head, checkedId(commit));
@@ -65,9 +65,9 @@ export async function mergeIntoCheckout(git: Git, commits: Commits, commit: stri
     ).split("\n");
     const merge = await commits.mergeAnew(head, commit, name ? `Merge branch '${name}'` : `Merge commit '${commit}'`);
     if (merge.conflict) {
-      const where = merge.conflict.files.length > 0 ? ` in ${listOf(merge.conflict.files, 10)}` : "";
+      const { files } = merge.conflict;
       throw new Refusal(
-        `The result conflicts with ${branch}${where}, so nothing was changed. To resolve that yourself, run: git merge ${commit.slice(0, 12)}`,
+        msg("The result conflicts with {branch}{count, plural, =0 {} other { in {files}}}, so nothing was changed. To resolve that yourself, run: git merge {commit}", { branch, count: files.length, files: atMost(files, 10), commit: commit.slice(0, 12) }),
       );
     }
     merged = merge.commit;

@@ -1,3 +1,4 @@
+import { msg } from "../../base/messages";
 import { mkdtemp, rm } from "node:fs/promises";
 import { basename, join, posix } from "node:path";
 import { Refusal } from "../../base/refusal";
@@ -70,7 +71,7 @@ export class GitRepository implements Repository {
   }
 
   async commitFile(parent: string, path: string, text: string, message: string) {
-    if (!isInside(path)) throw new Refusal(`${quote(path)} is not a path inside the repository.`);
+    if (!isInside(path)) throw new Refusal(msg("{path} is not a path inside the repository.", { path: quote(path) }));
     const { mode = "100644" } = await this.regularFile(parent, path);
     const blob = await this.git.line(["hash-object", "-w", "--stdin"], { input: text });
     await makePrivateFolder(this.worktrees.folder);

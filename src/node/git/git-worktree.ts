@@ -1,3 +1,4 @@
+import { msg } from "../../base/messages";
 import { lstat, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { Refusal } from "../../base/refusal";
@@ -105,6 +106,6 @@ export class GitWorktree implements Worktree {
 
   private checkExists(): void {
     if (!this.disk.exists())
-      throw new Refusal(`The worktree ${this.folder} has been deleted. Resume to make it again.`);
+      throw new Refusal(msg("The worktree {folder} has been deleted. Resume to make it again.", { folder: this.folder }));
   }
 }

@@ -1,3 +1,4 @@
+import { msg } from "../../base/messages";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
@@ -105,26 +106,26 @@ export class Git {
     signal?.removeEventListener("abort", stop);
     signal?.throwIfAborted();
     if (stdout.length >= MAX_OUTPUT)
-      throw new Refusal(`The output of git ${args[0]} is too large. Run it in ${this.folder}.`);
+      throw new Refusal(msg("The output of git {command} is too large. Run it in {folder}.", { command: `${args[0]}`, folder: this.folder }));
     return { code: child.exitCode, stdout, stderr };
   }
 
   failure([command]: readonly string[], { stderr }: GitResult): Refusal {
-    const said = `git ${command} failed in ${this.folder}: ${excerpt(stderr, 600) || "it gave no reason."}`;
+    const said = msg("git {command} failed in {folder}: {cause}", { command: `${command}`, folder: this.folder, cause: excerpt(stderr, 600) || msg("it gave no reason.") });
     if (/No space left on device|Disk quota exceeded|Out of diskspace|couldn't write '/i.test(stderr))
-      return new StorageFailure(`The disk is full. Free some space, then resume. ${said}`);
+      return new StorageFailure(msg("The disk is full. Free some space, then resume. {said}", { said }));
     if (/git-lfs.*not found/.test(stderr))
-      return new Refusal(`This repository uses Git LFS. Install git-lfs, then resume. ${said}`);
-    return new Refusal(`${said} Put that right, then try again.`);
+      return new Refusal(msg("This repository uses Git LFS. Install git-lfs, then resume. {said}", { said }));
+    return new Refusal(msg("{said} Put that right, then try again.", { said }));
   }
 
   private notStarted(cause: unknown): Refusal {
-    if (!existsSync(this.folder)) return new Refusal(`The folder ${this.folder} does not exist.`, { cause });
+    if (!existsSync(this.folder)) return new Refusal(msg("The folder {folder} does not exist.", { folder: this.folder }), { cause });
     return (cause as NodeJS.ErrnoException).code === "ENOENT"
-      ? new Refusal("Coding subtasks need git, which was not found. Install it from git-scm.com, then try again.", {
+      ? new Refusal(msg("Coding subtasks need git, which was not found. Install it from git-scm.com, then try again."), {
           cause,
         })
-      : new Refusal(`Cannot start git in ${this.folder}. ${describeFileError(cause)}.`, { cause });
+      : new Refusal(msg("Cannot start git in {folder}. {cause}.", { folder: this.folder, cause: describeFileError(cause) }), { cause });
   }
 }
 
@@ -132,6 +133,6 @@ export const isObjectId = (text: string) => objectId.safeParse(text).success;
 
 /** Git would read other text as an option or an expression. */
 export function checkedId(text: string): string {
-  if (!isObjectId(text)) throw new Refusal(`${quote(text)} is not the full id of a commit.`);
+  if (!isObjectId(text)) throw new Refusal(msg("{text} is not the full id of a commit.", { text: quote(text) }));
   return text;
 }

@@ -1,3 +1,4 @@
+import { msg } from "../../base/messages";
 import { constants, existsSync } from "node:fs";
 import { cp, lstat } from "node:fs/promises";
 import { dirname, join } from "node:path";
@@ -14,8 +15,7 @@ export async function copyIncludedFiles(checkout: Git, worktree: string): Promis
     if (!(await isFree(worktree, path))) continue;
     const options = { verbatimSymlinks: true, mode: constants.COPYFILE_FICLONE };
     await cp(join(checkout.folder, path), join(worktree, path), options).catch((cause: unknown) => {
-      const what = `Cannot copy ${path}, which .worktreeinclude names, to ${worktree}.`;
-      throw new StorageFailure(`${what} ${describeFileError(cause)}. Put that right, then resume.`, { cause });
+      throw new StorageFailure(msg("Cannot copy {path}, which .worktreeinclude names, to {worktree}. {cause}. Put that right, then resume.", { path, worktree, cause: describeFileError(cause) }), { cause });
     });
     copied.push(Buffer.from(path).toString("latin1"));
   }

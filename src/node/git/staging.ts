@@ -1,6 +1,6 @@
+import { atMost, msg } from "../../base/messages";
 import { lstatSync, statSync } from "node:fs";
 import { Refusal } from "../../base/refusal";
-import { listOf } from "../../base/text";
 import type { Git } from "./git";
 import { changesInSubmodule, hasUnpushedCommit, submodulesOf } from "./submodules";
 
@@ -56,7 +56,7 @@ export class Staging {
     const { paths, editedSubmodules } = await this.work();
     if (editedSubmodules.length > 0) {
       throw new Refusal(
-        `There are changes inside the submodule ${listOf(editedSubmodules.map(readable))}, which Planvas cannot commit. In ${this.git.folder}, commit and push them, or undo them, then resume.`,
+        msg("There are changes inside the submodule {names}, which Planvas cannot commit. In {folder}, commit and push them, or undo them, then resume.", { names: atMost(editedSubmodules.map(readable)), folder: this.git.folder }),
       );
     }
     await this.update(paths);

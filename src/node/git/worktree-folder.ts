@@ -1,3 +1,4 @@
+import { msg } from "../../base/messages";
 import { existsSync } from "node:fs";
 import { chmod, cp, readdir, readFile, realpath, rm, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
@@ -195,7 +196,7 @@ async function deleteFolder(path: string): Promise<void> {
     await rm(path, { recursive: true, force: true, maxRetries: 3 });
   } catch (cause) {
     throw new Refusal(
-      `Cannot delete ${path}. ${describeFileError(cause)}. Its work is committed, so delete it yourself, then resume.`,
+      msg("Cannot delete {path}. {cause}. Its work is committed, so delete it yourself, then resume.", { path, cause: describeFileError(cause) }),
       { cause },
     );
   }

@@ -1,3 +1,4 @@
+import { msg } from "../../base/messages";
 import { readdir, readFile, rm, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -73,7 +74,7 @@ export class Worktrees {
       if (unlock) return unlock;
     }
     throw new Refusal(
-      `Another run is doing the same subtask in ${join(this.folder, name)}. Wait for it or stop it, then resume.`,
+      msg("Another run is doing the same subtask in {folder}. Wait for it or stop it, then resume.", { folder: join(this.folder, name) }),
     );
   }
 

@@ -1,3 +1,4 @@
+import { english } from "../../base/format-message";
 import { Transform } from "node:stream";
 import { Refusal } from "../../base/refusal";
 import { messageOf } from "../../base/text";
@@ -29,7 +30,7 @@ export function limitedLines(refuse: (id: string | number | undefined, cause: st
 
   function endLine(output: Transform): void {
     try {
-      if (size > LIMITS.bytes) throw new Refusal(`It is larger than ${megabytes(LIMITS.bytes)}, the limit for a call.`);
+      if (size > LIMITS.bytes) throw new Refusal(english("It is larger than {size}, the limit for a call.", { size: megabytes(LIMITS.bytes) }));
       const line = Buffer.concat(pieces);
       checkJsonLimits(line.toString(), ENVELOPE_JSON_LIMITS);
       output.push(line);

@@ -1,7 +1,9 @@
+import { describeWait } from "./describe-wait";
+import { msg } from "../../base/messages";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
-import { formatBytes, formatDuration } from "../../base/format";
+import { formatBytes } from "../../base/format";
 import { Refusal } from "../../base/refusal";
 import type { CommandResult, Worktree } from "../../engine/executors/coding/workspace";
 import { describeFileError } from "../files";
@@ -24,8 +26,8 @@ export async function runCommand(
   folder: string,
   { signal, onOutput }: Parameters<Worktree["run"]>[1],
 ): Promise<CommandResult> {
-  if (signal.aborted) return { exitCode: null, problem: "It was stopped.", output: "" };
-  if (command.includes("\0")) throw new Refusal("The command has a NUL character. Remove it, then resume.");
+  if (signal.aborted) return { exitCode: null, problem: msg("It was stopped."), output: "" };
+  if (command.includes("\0")) throw new Refusal(msg("The command has a NUL character. Remove it, then resume."));
   const stallMs = (readStallSeconds(process.env.PLANVAS_STALL_SECONDS) ?? STALL_SECONDS) * 1000;
   const child = startProcessTree(command, [], {
     cwd: folder,
@@ -33,7 +35,7 @@ export async function runCommand(
     shell: true,
   });
   await once(child, "spawn").catch((cause: unknown) => {
-    throw new Refusal(`Cannot start a command in ${folder}. ${describeFileError(cause)}. Resume to try again.`, {
+    throw new Refusal(msg("Cannot start a command in {folder}. {cause}. Resume to try again.", { folder, cause: describeFileError(cause) }), {
       cause,
     });
   });
@@ -43,10 +45,10 @@ export async function runCommand(
     problem ??= why;
     void endProcessTree(child);
   };
-  const silence = `It printed nothing for ${formatDuration(stallMs)}, so it was ended. PLANVAS_STALL_SECONDS allows longer.`;
+  const silence = msg("It printed nothing for {time}, so it was ended. PLANVAS_STALL_SECONDS allows longer.", { time: describeWait(stallMs) });
   const stall = setTimeout(end, stallMs, silence);
-  const limit = setTimeout(end, Math.max(LIMIT_MS, stallMs), "It was still running after an hour, so it was ended.");
-  const stop = () => end("It was stopped.");
+  const limit = setTimeout(end, Math.max(LIMIT_MS, stallMs), msg("It was still running after an hour, so it was ended."));
+  const stop = () => end(msg("It was stopped."));
   signal.addEventListener("abort", stop);
   if (signal.aborted) stop();
 
@@ -61,7 +63,7 @@ export async function runCommand(
   await exited;
   for (const timer of [stall, limit]) clearTimeout(timer);
   signal.removeEventListener("abort", stop);
-  if (child.signalCode) problem ??= `It was ended by ${child.signalCode}.`;
+  if (child.signalCode) problem ??= msg("It was ended by {signal}.", { signal: child.signalCode });
   const verdict = problem ? { exitCode: null, problem } : { exitCode: child.exitCode };
   await endProcessTree(child);
   // A process that could not be ended may hold the pipes open.

@@ -1,3 +1,4 @@
+import { joinMessages, msg } from "../../../base/messages";
 import { Refusal } from "../../../base/refusal";
 import { excerpt } from "../../../base/text";
 import type { Reply } from "../../../llm/stream-reply";
@@ -29,7 +30,7 @@ export async function askAgent(
   const { repository, agents } = workspace;
   const { prompt, json, signal, onText, onStatus } = question;
   await agents.check(agent);
-  onStatus(`Starting ${agent}`);
+  onStatus(msg("Starting {agent}", { agent }));
   const worktree = await repository.openWorktree({
     key,
     owner: key,
@@ -52,14 +53,14 @@ export async function askAgent(
       permit: async () => ({ allowed: false }),
     });
     try {
-      onStatus("Reading the code");
+      onStatus(msg("Reading the code"));
       let turn = await session.prompt(prompt);
       // An agent that is refused something, or that writes its plan to a file, ends without the reply.
       if (json && turn.end !== "refused" && !/\{\s*"/.test(turn.text)) {
         message = "";
         turn = await session.prompt(ONLY_JSON);
       }
-      if (turn.end === "refused") throw new Refusal(`${agent} refused. ${excerpt(turn.text, 400)}`.trim());
+      if (turn.end === "refused") throw new Refusal(joinMessages([msg("{agent} refused.", { agent }), excerpt(turn.text, 400)]));
       return { text: turn.text.trim(), cutOff: turn.end === "cut short", usage: { input: 0, output: 0, cost } };
     } finally {
       await session.close();

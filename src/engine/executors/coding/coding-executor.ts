@@ -1,3 +1,4 @@
+import { msg } from "../../../base/messages";
 import { Refusal } from "../../../base/refusal";
 import { runsAgent } from "../../../plan/coding";
 import { omitUndefined } from "../../../plan/records";
@@ -17,7 +18,7 @@ export const codingExecutor: AutomaticExecutor = {
   pool: "coding",
   async run(state, target, context) {
     const { coding } = context;
-    if (!coding) throw new Refusal("Only the planvas command can work in a repository.");
+    if (!coding) throw new Refusal(msg("Only the planvas command can work in a repository."));
     const job = jobOf(state, target);
     // The agent that resolves conflicts is in no fingerprint, so the scheduler knows only the plan's present one.
     const unsubscribe = context.subscribe(() => {
@@ -45,7 +46,7 @@ function missedReview(plan: Plan, target: Target): string[] {
   const subtask = subtaskOf(plan, target);
   const wasAskedFor =
     plan.settings?.review !== undefined && subtask && runsAgent(subtask) && isUpForReview(plan, subtask);
-  return wasAskedFor ? ["No model is set, so the reviewer did not see it."] : [];
+  return wasAskedFor ? [msg("No model is set, so the reviewer did not see it.")] : [];
 }
 
 /** Calls `listener` if the draft that has just been stored becomes the outcome in this run. */

@@ -1,3 +1,4 @@
+import { joinMessages, msg } from "../../../base/messages";
 import { excerpt } from "../../../base/text";
 import { afterDenial, CUT_SHORT, PARTLY_DONE } from "./agent-prompts";
 import { JobFailed, type JobRun } from "./job-run";
@@ -39,11 +40,11 @@ export class Conversation {
     await this.run.save({ pending: prompt });
     let turn = await this.takeTurn(prompt);
     for (let nudges = 0; !this.opening.isInterrupted?.(); ) {
-      if (turn.end === "refused") throw new JobFailed(`The agent refused the task. ${excerpt(turn.text, 400)}`.trim());
+      if (turn.end === "refused") throw new JobFailed(joinMessages([msg("The agent refused the task."), excerpt(turn.text, 400)]));
       const nudge = this.nudgeAfter(turn);
       if (!nudge) break;
       if (this.notes.length === 0 && nudges++ === MAX_NUDGES)
-        throw new JobFailed("The agent kept stopping before it had finished.");
+        throw new JobFailed(msg("The agent kept stopping before it had finished."));
       turn = await this.takeTurn(nudge);
     }
     return turn.text.trim();
@@ -77,7 +78,7 @@ export class Conversation {
     if (isFirst) await hooks.admit();
     this.denials = [];
     hooks.signal.throwIfAborted();
-    hooks.onStatus("Working");
+    hooks.onStatus(msg("Working"));
     record({ type: "prompt", text });
     const unsubscribe = hooks.subscribe(() => this.opening.isInterrupted?.() && session.cancel());
     const turn = await session.prompt(text).finally(unsubscribe);
@@ -96,7 +97,7 @@ export class Conversation {
   private async open(): Promise<AgentSession> {
     const { run } = this;
     const { agent, worktree } = this.opening;
-    run.step(`Starting ${agent}`);
+    run.step(msg("Starting {agent}", { agent }));
     const session = await run.workspace.agents.open({
       agent,
       folder: worktree.folder,
@@ -142,7 +143,7 @@ export class Conversation {
     const answer = await run.hooks.permit(request, signal);
     if (answer.allowed || signal.aborted) return answer;
     this.denials.push(answer);
-    const caveat = `The agent was not allowed to do this: ${excerpt(request.detail ?? request.title, 200)}`;
+    const caveat = msg("The agent was not allowed to do this: {action}", { action: excerpt(request.detail ?? request.title, 200) });
     await run.save({ caveats: [...new Set([...(run.progress.caveats ?? []), caveat])].slice(0, MAX_DENIAL_CAVEATS) });
     // The protocol's answer cannot carry a note, and at the end of a long turn it would come too late.
     if (answer.note && !signal.aborted) this.session?.cancel();

@@ -1,5 +1,6 @@
+import { atMost, msg } from "../../../base/messages";
 import { groupBy } from "../../../base/group-by";
-import { count, excerpt, listOf, quote } from "../../../base/text";
+import { excerpt, quote } from "../../../base/text";
 import { type CodeChange, changeOf } from "../../../plan/code-change";
 import { programsOf, runsAgent, runsCommand } from "../../../plan/coding";
 import { type Plan, type Subtask, titleOf } from "../../../plan/schema";
@@ -13,8 +14,13 @@ import { fenced } from "./agent-prompts";
 const MAX_SUMMARIES = 40_000;
 
 export function formatChange({ files, added, removed }: CodeChange): string {
-  return files === 0 ? "no file changed" : `${count(files, "file")}, +${added} −${removed}`;
+  return files === 0
+    ? msg("no file changed")
+    : msg("{files, plural, one {# file} other {# files}}, +{added} −{removed}", { files, added, removed });
 }
+
+/** Applied to each of Planvas's own sentences. */
+type Say = (message: string) => string;
 
 interface Done {
   subtask: Subtask;
@@ -30,8 +36,11 @@ function fitted(text: string, depth: 2 | 3 | 4, title: string): string {
   return fitMarkdown(text, { depth, titles: [title, "Summary"], isTaken: () => false });
 }
 
-/** The answer of a plan that works in a repository, as a pull request. Code writes it, so it claims only what happened. */
-export function describeDelivery(plan: Plan, whole: CodeChange): string {
+/**
+ * The answer of a plan that works in a repository, as a pull request. Code writes it, so it claims only what happened.
+ * It is stored in English. A page writes it again with `translate` as `say`.
+ */
+export function describeDelivery(plan: Plan, whole: CodeChange, say: Say = (message) => message): string {
   const done = plan.subtasks.flatMap((subtask) => {
     const change = changeOf(subtask);
     return change ? { subtask, change } : [];
@@ -41,30 +50,33 @@ export function describeDelivery(plan: Plan, whole: CodeChange): string {
   return paragraphs(
     `# ${escapedHeading(titleOf(plan))}`,
     goal !== titleOf(plan) && fitted(goal, 2, titleOf(plan)),
-    changes.length > 0 && `## Changes\n\n${describeChanges(changes)}`,
+    changes.length > 0 && `## ${say(msg("Changes"))}\n\n${describeChanges(changes, say)}`,
     ...writtenParts(plan),
-    `## Checks\n\n${describeChecks(done, whole)}`,
+    `## ${say(msg("Checks"))}\n\n${describeChecks(done, whole, say)}`,
     "---",
-    whole.branch
-      ? `Branch ${code(whole.branch)}: ${formatChange(whole)}, from ${short(whole.from)} to ${short(whole.commit)}.`
-      : "No file changed, so there is no branch.",
-    authorship(plan, changes),
+    say(describeBranch(whole)),
+    say(authorship(plan, changes)),
   );
 }
 
-function describeChanges(changes: readonly Done[]): string {
+function describeBranch(whole: CodeChange): string {
+  if (!whole.branch) return msg("No file changed, so there is no branch.");
+  return msg("Branch {branch}: {size}, from {from} to {to}.", { branch: code(whole.branch), size: formatChange(whole), from: short(whole.from), to: short(whole.commit) });
+}
+
+function describeChanges(changes: readonly Done[], say: Say): string {
   const title = (subtask: Subtask) => escapedHeading(titleOf(subtask));
   if (changes.reduce((length, { subtask }) => length + (subtask.outcome?.length ?? 0) + 100, 0) > MAX_SUMMARIES) {
     const items = changes.map(({ subtask, change }) => `- ${title(subtask)} (${short(change.commit)})`);
-    return paragraphs("Each commit's message has its summary.", items.join("\n"));
+    return paragraphs(say(msg("Each commit's message has its summary.")), items.join("\n"));
   }
   const sections = changes.map(({ subtask, change }) =>
     paragraphs(
       `### ${title(subtask)}`,
       runsCommand(subtask)
-        ? `Made by ${code(String(subtask.command))}`
+        ? say(msg("Made by {command}", { command: code(String(subtask.command)) }))
         : fitted(subtask.outcome ?? "", 4, titleOf(subtask)),
-      `${short(change.commit)}: ${formatChange(change)}`,
+      `${short(change.commit)}: ${say(formatChange(change))}`,
     ),
   );
   return paragraphs(...sections);
@@ -82,7 +94,7 @@ function writtenParts(plan: Plan): string[] {
 }
 
 /** The plan's check, and then whatever else passed, though only on a part of the work. */
-function describeChecks(done: readonly Done[], whole: CodeChange): string {
+function describeChecks(done: readonly Done[], whole: CodeChange, say: Say): string {
   const passed = done.flatMap(({ subtask, change }) => {
     const commands = [runsCommand(subtask) && change.files === 0 && String(subtask.command), change.check];
     return commands.flatMap((command) => (command && command !== whole.check ? { command, subtask } : []));
@@ -91,25 +103,23 @@ function describeChecks(done: readonly Done[], whole: CodeChange): string {
     groupBy(passed, ({ command }) => command),
     ([command, same]) => {
       const names = same.map(({ subtask }) => escapedHeading(quote(titleOf(subtask))));
-      return `Passed for ${listOf(names)}: ${code(command)}`;
+      return msg("Passed for {names}: {command}", { names: atMost(names), command: code(command) });
     },
   );
   const unproven = done.filter(({ subtask, change }) => runsAgent(subtask) && change.files > 0 && !change.check);
-  const commits = listOf(
-    unproven.map(({ change }) => short(change.commit)),
-    100,
-  );
-  return paragraphs(
-    whole.check ? `Passed on the merged work: ${code(whole.check)}` : "No check was run on the merged work.",
+  const commits = atMost(unproven.map(({ change }) => short(change.commit)), 100);
+  const lines = [
+    whole.check ? msg("Passed on the merged work: {command}", { command: code(whole.check) }) : msg("No check was run on the merged work."),
     ...others,
-    whole.check && commits && `Not passed on their own, as when tests come before their code: ${commits}.`,
-  );
+  ];
+  if (whole.check && commits.length > 0) lines.push(msg("Not passed on their own, as when tests come before their code: {commits}.", { commits }));
+  return paragraphs(...lines.map((line) => say(line)));
 }
 
-function authorship(plan: Plan, changes: readonly Done[]): string | false {
+function authorship(plan: Plan, changes: readonly Done[]): string {
   const agents = new Set(
     changes.flatMap(({ subtask }) => (runsAgent(subtask) && programsOf(plan, subtask).agent) || []),
   );
-  const names = listOf([...agents].map(escapedHeading));
-  return agents.size > 0 && `Coding agents (${names}) wrote the code and its summaries. Planvas ran the checks.`;
+  if (agents.size === 0) return "";
+  return msg("Coding agents ({names}) wrote the code and its summaries. Planvas ran the checks.", { names: atMost([...agents].map(escapedHeading)) });
 }

@@ -1,4 +1,4 @@
-import { count } from "../../../base/text";
+import { english } from "../../../base/format-message";
 import { type CodeChange, changeOf } from "../../../plan/code-change";
 import { graphOf } from "../../../plan/graph";
 import { type Plan, type Subtask, titleOf } from "../../../plan/schema";
@@ -16,7 +16,7 @@ export async function diffMaterial(runner: CodingRunner, name: string, change: C
   const shown = files.map((file) => {
     if (file.length > Math.min(MAX_FILE_LENGTH, room)) {
       const lines = file.split("\n");
-      return `${lines[0]}\n[${count(lines.length, "line")} of diff, too long to show. Claim nothing about them.]\n`;
+      return `${lines[0]}\n[${english("{count, plural, one {# line} other {# lines}}", { count: lines.length })} of diff, too long to show. Claim nothing about them.]\n`;
     }
     room -= file.length;
     return file;

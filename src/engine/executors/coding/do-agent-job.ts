@@ -1,4 +1,6 @@
-import { count, excerpt, listOf, quote } from "../../../base/text";
+import { english } from "../../../base/format-message";
+import { atMost, msg } from "../../../base/messages";
+import { excerpt, quote } from "../../../base/text";
 import type { CodeChange } from "../../../plan/code-change";
 import {
   actOnMessages,
@@ -24,7 +26,7 @@ const MAX_MATERIAL = 120_000;
 export async function doAgentJob(run: JobRun<AgentJob>): Promise<Success> {
   const { job, hooks, repository } = run;
   const { agent } = job;
-  if (!agent) throw new JobFailed("It has no agent. Choose one, then retry.");
+  if (!agent) throw new JobFailed(msg("It has no agent. Choose one, then retry."));
   const { result } = run.progress;
   // After a kill the journal may be behind, and it alone knows the session once the subtask is done.
   if (run.progress.session) hooks.onLocated({ session: run.progress.session, cost: run.progress.dollars });
@@ -131,8 +133,8 @@ class AgentWork {
     if (this.isUnchanged(change)) {
       if (whyUnchanged === undefined) return NOTHING_CHANGED;
       if (!saysNoChangeIsNeeded(whyUnchanged)) {
-        const said = whyUnchanged ? `It said: ${excerpt(whyUnchanged, 400)}` : "It said nothing.";
-        return this.fail("", `The agent changed nothing, and gave no reason why no change is needed. ${said}`);
+        const said = whyUnchanged ? msg("It said: {words}", { words: excerpt(whyUnchanged, 400) }) : msg("It said nothing.");
+        return this.fail("", msg("The agent changed nothing, and gave no reason why no change is needed. {said}", { said }));
       }
     }
     const failure = await this.objectionOfCheck(change);
@@ -141,7 +143,7 @@ class AgentWork {
     if (missing.length === 0) return undefined;
     return this.sendBack(
       missingPhrasesPrompt(missing),
-      `It lacks ${listOf(missing.map(quote))}, which it must include.`,
+      msg("It lacks {phrases}, which it must include.", { phrases: atMost(missing.map(quote)) }),
     );
   }
 
@@ -152,8 +154,8 @@ class AgentWork {
     if (!failed) return undefined;
     this.failsCheck = true;
     if (!checkMayFail) {
-      const tries = `The check still fails after ${count(MAX_FIXES, "fix", "fixes")}.`;
-      return this.sendBack(failedCheckPrompt(check, failed), `${tries} ${whyCommandFailed(check, failed)}`);
+      const reason = msg("The check still fails after {count, plural, one {# fix} other {# fixes}}. {cause}", { count: MAX_FIXES, cause: whyCommandFailed(check, failed) });
+      return this.sendBack(failedCheckPrompt(check, failed), reason);
     }
     // Only the agent can tell its own failures from those of later subtasks, so it is shown them once.
     if (this.shownFailing) return undefined;
@@ -184,11 +186,12 @@ class AgentWork {
 
   private successOf(change: CodeChange): Success {
     const { run } = this;
-    const what = change.tree === this.from.tree ? "nothing" : "nothing after the last message";
-    const caveats = this.isUnchanged(change)
-      ? [`The agent changed ${what}: ${excerpt(this.whyUnchanged ?? "", 400)}`]
-      : [];
-    const summary = run.progress.summary || `The agent changed ${count(change.files, "file")}, and gave no summary.`;
+    const reason = excerpt(this.whyUnchanged ?? "", 400);
+    const unchanged = change.tree === this.from.tree
+      ? msg("The agent changed nothing: {reason}", { reason })
+      : msg("The agent changed nothing after the last message: {reason}", { reason });
+    const caveats = this.isUnchanged(change) ? [unchanged] : [];
+    const summary = run.progress.summary || english("The agent changed {files, plural, one {# file} other {# files}}, and gave no summary.", { files: change.files });
     const checked = this.failsCheck ? { ...change, failedCheck: run.job.check } : run.passed(change);
     return { summary, change: checked, caveats };
   }

@@ -1,3 +1,4 @@
+import { msg } from "../../../base/messages";
 import type { DeliveryJob, Success } from "./job";
 import { JobFailed, type JobRun, whyCommandFailed } from "./job-run";
 import { mergeSources } from "./merge-sources";
@@ -35,7 +36,7 @@ export async function withLastDelivery(repository: Repository, owner: string, wa
 async function mergeAndCheck(run: JobRun<DeliveryJob>): Promise<Success> {
   const { job, repository, hooks } = run;
   const { check, base } = job;
-  run.step("Merging the subtasks' work");
+  run.step(msg("Merging the subtasks' work"));
   const merged = await mergeSources(run);
   const { commit, caveats: unticked } = await tickTaskFile(run, merged.commit);
   const caveats = [...merged.caveats, ...unticked];
@@ -47,11 +48,11 @@ async function mergeAndCheck(run: JobRun<DeliveryJob>): Promise<Success> {
       const failed = await run.check(worktree);
       if (!failed) return;
       throw new JobFailed(
-        `The subtasks' work fails the check once it is put together. Add a subtask after the last ones to fix it. ${whyCommandFailed(check, failed)}`,
+        msg("The subtasks' work fails the check once it is put together. Add a subtask after the last ones to fix it. {cause}", { cause: whyCommandFailed(check, failed) }),
       );
     });
   }
-  const untested = check || change.files === 0 ? [] : ["The plan has no check, so nothing has tested the branch."];
+  const untested = check || change.files === 0 ? [] : [msg("The plan has no check, so nothing has tested the branch.")];
   const success = { summary: "", change: run.passed(change), caveats: [...caveats, ...untested] };
   await run.save({ result: success });
   return success;

@@ -1,3 +1,4 @@
+import { t } from "../../../base/i18n";
 import { codingSettingsOf, programsOf } from "../../../plan/coding";
 import { addSubtask, type Edit } from "../../../plan/edits";
 import type { CheckResult } from "../../journal/coding/events";
@@ -9,13 +10,13 @@ export function addFixingSubtask(id: string, { command, output }: CheckResult): 
   return (plan) => {
     const agent = codingSettingsOf(plan).agent ? undefined : programsOf(plan).agent;
     const description = [
-      `The other tasks' work fails this check once it is put together:\n${fenced(command)}`,
-      output && `Its output ended with:\n${fenced(output)}`,
-      "Fix the cause, and keep what each task set out to do.",
+      `${t("The other tasks' work fails this check once it is put together:")}\n${fenced(command)}`,
+      output && `${t("Its output ended with:")}\n${fenced(output)}`,
+      t("Fix the cause, and keep what each task set out to do."),
     ];
     return addSubtask({
       id,
-      name: "Make the merged work pass the check",
+      name: t("Make the merged work pass the check"),
       description: description.filter(Boolean).join("\n\n"),
       dependsOn: lastSubtasks(plan).map((last) => last.id),
       state: "TODO",

@@ -1,3 +1,4 @@
+import { msg } from "../../../base/messages";
 import { Refusal } from "../../../base/refusal";
 import { excerpt } from "../../../base/text";
 import { baseCommitOf, storedChangeOf } from "../../../plan/code-change";
@@ -29,7 +30,7 @@ export function ownerOf({ id }: Plan, target: Target): string {
 export function jobOf({ plan, executions, grant, redos }: PlanState, target: Target): CodingJob {
   const { fingerprint = "", work } = executions.get(target) ?? {};
   const base = baseCommitOf(plan);
-  if (!base) throw new Refusal("The run has no commit to start from. Resume it.");
+  if (!base) throw new Refusal(msg("The run has no commit to start from. Resume it."));
   const subtask = subtaskOf(plan, target);
   const key = jobKey(target, fingerprint);
   const after = subtask ? graphOf(plan).dependenciesOf(subtask.id) : lastSubtasks(plan);

@@ -1,3 +1,4 @@
+import { joinMessages, msg } from "../../../base/messages";
 import { Refusal } from "../../../base/refusal";
 import { excerpt, quote } from "../../../base/text";
 import type { CodeChange } from "../../../plan/code-change";
@@ -11,7 +12,11 @@ export class JobFailed extends Error {}
 /** How much of a command's output is stored in the journal, or quoted in a message. */
 const STORED_OUTPUT = 2000;
 
-const STATUS: Record<CommandRole, string> = { setup: "Setting up", command: "Running", check: "Checking" };
+const STATUS: Record<CommandRole, (command: string) => string> = {
+  setup: (command) => msg("Setting up: {command}", { command }),
+  command: (command) => msg("Running: {command}", { command }),
+  check: (command) => msg("Checking: {command}", { command }),
+};
 
 export function outputTail({ output }: CommandResult, length = STORED_OUTPUT): string {
   const text = output.trim();
@@ -20,9 +25,14 @@ export function outputTail({ output }: CommandResult, length = STORED_OUTPUT): s
 
 /** Such as: “npm test” exited with 1. It ended with: … */
 export function whyCommandFailed(command: string, result: CommandResult): string {
-  const how = result.problem ? `did not finish. ${result.problem}` : `exited with ${result.exitCode}.`;
-  const tail = outputTail(result, 600);
-  return `${quote(command)} ${how}${tail ? ` It ended with:\n${tail}` : ""}`;
+  const { problem, exitCode } = result;
+  const output = outputTail(result, 600);
+  return joinMessages([
+    problem
+      ? msg("{command} did not finish. {problem}", { command: quote(command), problem })
+      : msg("{command} exited with {exitCode}.", { command: quote(command), exitCode: `${exitCode}` }),
+    output && msg("It ended with:\n{output}", { output }),
+  ]);
 }
 
 /** One job's use of a workspace, with the steps that every kind of job shares. */
@@ -69,7 +79,7 @@ export class JobRun<Job extends CodingJob = CodingJob> {
   ): Promise<Result> {
     const { key, job, hooks } = this;
     const owner = key === job.key ? job.owner : key;
-    hooks.onStatus("Making a worktree");
+    hooks.onStatus(msg("Making a worktree"));
     const worktree = await this.repository.openWorktree({ key, owner, commit, reuse, signal: hooks.signal });
     hooks.onLocated({ folder: worktree.folder });
     const result = await work(worktree).catch(async (error: unknown) => {
@@ -90,7 +100,7 @@ export class JobRun<Job extends CodingJob = CodingJob> {
   async run(worktree: Worktree, role: CommandRole, command: string): Promise<CommandResult> {
     const { signal, onStatus } = this.hooks;
     signal.throwIfAborted();
-    onStatus(`${STATUS[role]}: ${excerpt(command, 80)}`);
+    onStatus(STATUS[role](excerpt(command, 80)));
     this.record({ type: "command", role, command });
     const result = await worktree.run(command, { signal, onOutput: (text) => this.record({ type: "output", text }) });
     this.record({ type: "exit", exitCode: result.exitCode, problem: result.problem });
@@ -106,7 +116,7 @@ export class JobRun<Job extends CodingJob = CodingJob> {
     const result = await worktree.withoutCommitting(() => this.run(worktree, "setup", setup));
     if (result.exitCode !== 0) {
       throw new Refusal(
-        `The setup for ${quote(name)} failed. Correct the setup command, or try it in ${worktree.folder}, then resume. ${whyCommandFailed(setup, result)}`,
+        msg("The setup for {name} failed. Correct the setup command, or try it in {folder}, then resume. {cause}", { name: quote(name), folder: worktree.folder, cause: whyCommandFailed(setup, result) }),
       );
     }
     await this.save({ isSetUp: true });
@@ -118,7 +128,7 @@ export class JobRun<Job extends CodingJob = CodingJob> {
     if (!command) return undefined;
     const result = await worktree.withoutCommitting(() => this.run(worktree, "check", command));
     const passed = result.exitCode === 0;
-    this.hooks.onChecked({ command, passed, output: `${outputTail(result)}\n${result.problem ?? ""}`.trim() });
+    this.hooks.onChecked({ command, passed, output: joinMessages([outputTail(result), result.problem], "\n") });
     return passed ? undefined : result;
   }
 

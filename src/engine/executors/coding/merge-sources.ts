@@ -1,4 +1,6 @@
-import { listOf, quote } from "../../../base/text";
+import { english } from "../../../base/format-message";
+import { atMost, msg } from "../../../base/messages";
+import { quote } from "../../../base/text";
 import { digest } from "../../journal/fingerprint";
 import { conflictPrompt, markersRemainPrompt } from "./agent-prompts";
 import { Conversation } from "./conversation";
@@ -65,11 +67,13 @@ interface Sides {
 async function resolve(run: JobRun, merge: Merge, { ours, before, source }: Sides): Promise<Commit> {
   const { conflict = { files: [], messages: "" } } = merge;
   const { agent } = run.job;
-  const where = (files: string[]) => (files.length > 0 ? ` in ${listOf(files, 10)}` : "");
-  const problem = `The work of ${quote(source.name)} conflicts with that of ${listOf(before.map(({ name }) => quote(name)))}`;
-  const advice = "Make one of those subtasks depend on the other";
-  if (!agent) throw new JobFailed(`${problem}${where(conflict.files)}. ${advice}, or choose an agent to resolve it.`);
-  run.step(`Resolving a conflict${where(conflict.files)}`);
+  const listed = (files: string[]) => ({ count: files.length, files: atMost(files, 10) });
+  const sides = { name: quote(source.name), others: atMost(before.map(({ name }) => quote(name))) };
+  const conflictIn = (files: string[]) =>
+    msg("The work of {name} conflicts with that of {others}{count, plural, =0 {} other { in {files}}}.", { ...sides, ...listed(files) });
+  if (!agent) throw new JobFailed(msg("{conflict} Make one of those subtasks depend on the other, or choose an agent to resolve it.", { conflict: conflictIn(conflict.files) }));
+
+  run.step(msg("Resolving a conflict{count, plural, =0 {} other { in {files}}}", listed(conflict.files)));
   await run.load();
   return run.inWorktree(merge.commit, run.isResumed, async (worktree) => {
     const brief = async () => conflictPrompt(run.job, conflict, before, source);
@@ -85,10 +89,11 @@ async function resolve(run: JobRun, merge: Merge, { ours, before, source }: Side
     const left = await worktree.withMarkers(conflict.files);
     if (left.length > 0) {
       throw new JobFailed(
-        `${problem}, and the agent left conflict markers${where(left)}. ${advice}, or resolve them in ${worktree.folder} and retry.`,
+        msg("The work of {name} conflicts with that of {others}, and the agent left conflict markers in {files}. Make one of those subtasks depend on the other, or resolve them in {folder} and retry.", { ...sides, files: atMost(left, 10), folder: worktree.folder }),
       );
     }
-    const message = `${mergeSubject(source)}\n\nThe agent ${agent} resolved a conflict${where(conflict.files)}.\n\n${how}`;
+    const where = english("{count, plural, =0 {} other { in {files}}}", listed(conflict.files));
+    const message = `${mergeSubject(source)}\n\nThe agent ${agent} resolved a conflict${where}.\n\n${how}`;
     const resolved = await worktree.commit(message.trim(), [ours, source.commit]);
     // A deleted or binary file has no markers, so nothing shows that the agent has dealt with it.
     const untouched: string[] = [];
@@ -99,7 +104,7 @@ async function resolve(run: JobRun, merge: Merge, { ours, before, source }: Side
       if (before === after) untouched.push(file);
     }
     if (untouched.length > 0 || resolved.tree === merge.tree) {
-      const caveat = `${problem}${where(untouched)}. The agent kept git's own choice, so one side's change may be missing.`;
+      const caveat = msg("{conflict} The agent kept git's own choice, so one side's change may be missing.", { conflict: conflictIn(untouched) });
       await run.save({ caveats: [...(run.progress.caveats ?? []), caveat] });
     }
     return resolved;

@@ -1,5 +1,6 @@
+import { atMost, msg } from "../../../base/messages";
 import { Refusal } from "../../../base/refusal";
-import { listOf, quote } from "../../../base/text";
+import { quote } from "../../../base/text";
 import { baseCommitOf, changeOf, storedChangeOf } from "../../../plan/code-change";
 import { programsOf, runsAgent } from "../../../plan/coding";
 import { titleOf } from "../../../plan/schema";
@@ -37,7 +38,7 @@ async function refuseMissingCommits({ plan }: PlanState, repository: Repository)
   if (missing.size === 0) return;
   const lost = plan.subtasks.filter((subtask) => missing.has(changeOf(subtask)?.commit ?? ""));
   throw new Refusal(
-    `This repository lacks the commits of ${listOf(lost.map((subtask) => quote(titleOf(subtask))))}. Choose the repository that the plan ran in, fetch its refs/planvas/*, or run the plan afresh.`,
+    msg("This repository lacks the commits of {names}. Choose the repository that the plan ran in, fetch its refs/planvas/*, or run the plan afresh.", { names: atMost(lost.map((subtask) => quote(titleOf(subtask)))) }),
   );
 }
 

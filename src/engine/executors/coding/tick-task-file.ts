@@ -1,5 +1,6 @@
+import { atMost, msg } from "../../../base/messages";
 import { Refusal } from "../../../base/refusal";
-import { listOf, quote } from "../../../base/text";
+import { quote } from "../../../base/text";
 import type { DeliveryJob } from "./job";
 import type { JobRun } from "./job-run";
 
@@ -11,10 +12,10 @@ export async function tickTaskFile(
   const { repository, job } = run;
   if (!job.taskFile) return { commit, caveats: [] };
   const { path, done } = job.taskFile;
-  const notTicked = (why: string) => ({ commit, caveats: [`${path} was not ticked. ${why}`] });
+  const notTicked = (why: string) => ({ commit, caveats: [msg("{path} was not ticked. {why}", { path, why })] });
   const own = await run.workspace.readTaskFile?.(path);
   const source = await versionToTick(run, commit, path, own?.text);
-  if (source === undefined) return notTicked("The result has no such file.");
+  if (source === undefined) return notTicked(msg("The result has no such file."));
 
   const { tickTasks } = await import("../../../formats/write-back/tick-tasks");
   let ticked: ReturnType<typeof tickTasks>;
@@ -24,10 +25,8 @@ export async function tickTaskFile(
     if (error instanceof Refusal) return notTicked(error.message);
     throw error;
   }
-  const missed = listOf(ticked.missed.map(({ id }) => quote(id)));
-  const caveats = missed
-    ? [`In ${path}, these were not ticked, as their text differs from the plan's: ${missed}.`]
-    : [];
+  const missed = atMost(ticked.missed.map(({ id }) => quote(id)));
+  const caveats = missed.length > 0 ? [msg("In {path}, these were not ticked, as their text differs from the plan's: {missed}.", { path, missed })] : [];
   if (ticked.text === source) return { commit, caveats };
   const made = await repository.commitFile(commit, path, ticked.text, `Tick the finished tasks in ${path}`);
   return { commit: made.commit, caveats };

@@ -1,4 +1,4 @@
-import { Refusal } from "../../../base/refusal";
+import { CallRefused } from "../call-refused";
 import { excerpt } from "../../../base/text";
 import { normalizeKey } from "../../../plan/schema";
 import { literal } from "../../supervision/feedback";
@@ -27,7 +27,7 @@ export const TOOLS: readonly Tool[] = [
 export function toolNamed(name: string): Pick<Tool, "run" | "waitMs"> {
   const run = async () => {
     const names = TOOLS.map((tool) => tool.name).join(", ");
-    throw new Refusal(`There is no tool ${literal(excerpt(name, 100))}. Call one of ${names}.`);
+    throw new CallRefused(`There is no tool ${literal(excerpt(name, 100))}. Call one of ${names}.`);
   };
   return TOOLS.find((tool) => normalizeKey(tool.name) === normalizeKey(name)) ?? { run };
 }

@@ -1,3 +1,4 @@
+import { CallRefused } from "../call-refused";
 import * as z from "zod";
 import { Refusal } from "../../../base/refusal";
 import { readJsonText } from "../../../formats/json-text";
@@ -125,7 +126,7 @@ export function readArguments<Input>(tool: string, schema: z.ZodType<Input>, giv
   const issues = result.error.issues
     .slice(0, MAX_ISSUES)
     .map(({ path, message }) => `${path.length > 0 ? z.core.toDotPath(path) : "The arguments"} ${message}.`);
-  throw new Refusal(`${issues.join(" ")} Nothing was changed. Call ${tool} again with that corrected.`);
+  throw new CallRefused(`${issues.join(" ")} Nothing was changed. Call ${tool} again with that corrected.`);
 }
 
 /** A JSON Schema that every provider accepts: no references, no unions, and no ban on additional properties. */

@@ -1,5 +1,6 @@
+import { msg } from "../../../base/messages";
+import { CallRefused } from "../call-refused";
 import { timestamp } from "../../../base/clock";
-import { Refusal } from "../../../base/refusal";
 import { quote } from "../../../base/text";
 import type { PlanState, ProposalRecord } from "../../../engine/journal/state";
 import { currentParts, propose } from "../../../engine/status/proposals";
@@ -31,10 +32,10 @@ export const updatePlanInfo = tool({
     changePlan(call, ({ plan }) => {
       const patch = omitUndefined({ ...rest, expectedOutcome });
       if (Object.keys(patch).length === 0)
-        throw new Refusal("Give at least one of name, description and expected_outcome.");
+        throw new CallRefused("Give at least one of name, description and expected_outcome.");
       refuseToOverwrite(patch, call.lists[0] ?? plan, plan, "The plan");
       const ops: Op[] = fieldsEqual(patch, plan, patch) ? [] : [{ type: "set-plan", fields: patch }];
-      return { reason: "Update the plan's details", ops };
+      return { reason: msg("Update the plan's details"), ops };
     }),
 });
 
@@ -78,7 +79,7 @@ function changePlan(call: CallContext, make: (state: PlanState) => PlanEdit): Pr
     if (confirm && supervision.verdict === "approved") {
       const proposal = proposalFor(state.plan, { cause: "revision", change });
       if (currentParts(state.plan, proposal).some(({ obstacle }) => obstacle)) {
-        throw new Refusal("That would change finished work, which stays as it is. Add a new subtask instead.");
+        throw new CallRefused("That would change finished work, which stays as it is. Add a new subtask instead.");
       }
       if (!waiting.some((other) => isSame(other.change, change))) propose(transaction, proposal);
       return `Your change ${what} waits for the user's approval. The plan is as it was until then.`;
@@ -109,12 +110,12 @@ function refuseLoop(plan: Plan): void {
   const problem = graphProblems(plan.subtasks).find(({ kind }) => kind === "loop");
   if (!problem) return;
   const loop = describeProblem(problem, (id) => nameOf(graphOf(plan).get(id) ?? { name: id }));
-  throw new Refusal(`${loop} Nothing was changed. Call again with other indexes in depends_on.`);
+  throw new CallRefused(`${loop} Nothing was changed. Call again with other indexes in depends_on.`);
 }
 
 function refuseToOverwrite(patch: object, seen: object, current: object, subject: string): void {
   if (fieldsEqual(patch, seen, current) || fieldsEqual(patch, patch, current)) return;
-  throw new Refusal(
+  throw new CallRefused(
     `${subject} has changed since you last saw it, so nothing was overwritten. Read the changes below, and call again if yours is still needed.`,
   );
 }
@@ -133,7 +134,7 @@ function reviseEdit(call: CallContext, plan: Plan, index: number, input: Subtask
     dependsOn: dependenciesAt(call, plan, input.depends_on),
   });
   if (Object.keys(patch).length === 0) {
-    throw new Refusal('"revise" needs subtask, with any of name, description, expected_outcome and depends_on.');
+    throw new CallRefused('"revise" needs subtask, with any of name, description, expected_outcome and depends_on.');
   }
   refuseToOverwrite(patch, seenAt(call, index), subtask, `Subtask ${index}`);
   // A revision clears the note that the agent has read, but not a newer one.
@@ -141,7 +142,7 @@ function reviseEdit(call: CallContext, plan: Plan, index: number, input: Subtask
   const ops = fieldsEqual(patch, subtask, patch)
     ? []
     : [setSubtaskOp(subtask.id, answers ? { ...patch, revisionNote: null } : patch)];
-  return { reason: `Revise ${quote(titleOf(subtask))}`, ops };
+  return { reason: msg("Revise {name}", { name: quote(titleOf(subtask)) }), ops };
 }
 
 /** The deleted subtask's dependents inherit its dependencies, so that the order holds. */
@@ -153,13 +154,13 @@ function deleteEdit(plan: Plan, subtask: Subtask): PlanEdit {
       const inherited = bridges.flatMap(({ from, to }) => (to === id ? from : []));
       return setSubtaskOp(id, { dependsOn: [...dependsOn.filter((other) => other !== subtask.id), ...inherited] });
     });
-  return { reason: `Delete ${quote(titleOf(subtask))}`, ops: [{ type: "remove-subtask", id: subtask.id }, ...rewired] };
+  return { reason: msg("Delete {name}", { name: quote(titleOf(subtask)) }), ops: [{ type: "remove-subtask", id: subtask.id }, ...rewired] };
 }
 
 function addEdit(call: CallContext, state: PlanState, index: number, input: SubtaskInput): PlanEdit {
   const { plan } = state;
   const { name, description, expected_outcome: expectedOutcome } = input;
-  if (!name) throw new Refusal('"add" needs subtask, with name, description and expected_outcome.');
+  if (!name) throw new CallRefused('"add" needs subtask, with name, description and expected_outcome.');
   const waiting = pendingAgentChanges(state).flatMap(additions);
   const size = plan.subtasks.length + waiting.length;
   limitSubtasks(call.options, size + 1, "Delete or revise a subtask instead.");
@@ -167,7 +168,7 @@ function addEdit(call: CallContext, state: PlanState, index: number, input: Subt
   // When several are appended at once, their indexes run past the end of the list that the agent has seen.
   const shown = call.lists[0]?.subtasks.length ?? 0;
   if (index < 0 || index > Math.max(shown, size)) {
-    throw new Refusal(`subtask_idx ${index} is out of range. To add a subtask, use an index from 0 to ${shown}.`);
+    throw new CallRefused(`subtask_idx ${index} is out of range. To add a subtask, use an index from 0 to ${shown}.`);
   }
   const next = index < shown ? subtaskAt(call, plan, index) : undefined;
   const at = next ? plan.subtasks.indexOf(next) : plan.subtasks.length;
@@ -195,7 +196,7 @@ function addEdit(call: CallContext, state: PlanState, index: number, input: Subt
     const others = placing.before.dependsOn.filter((other) => !placing.after.includes(other));
     ops.push(setSubtaskOp(placing.before.id, { dependsOn: [...others, id] }));
   }
-  return { reason: `Add ${quote(name)}`, ops };
+  return { reason: msg("Add {name}", { name: quote(name) }), ops };
 }
 
 /** With no `depends_on`, the dependencies follow from the subtask's position in the list. */

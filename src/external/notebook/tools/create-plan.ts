@@ -1,12 +1,11 @@
+import { CallRefused } from "../call-refused";
 import { timestamp } from "../../../base/clock";
-import { Refusal } from "../../../base/refusal";
-import { count } from "../../../base/text";
 import { claimId, slug } from "../../../plan/ids";
 import { checkGraphSize } from "../../../plan/limits";
 import { describeProblem, graphProblems } from "../../../plan/problems";
 import type { Subtask } from "../../../plan/schema";
 import type { OpenPlan } from "../open-plan";
-import { nameOf } from "../plan-text";
+import { subtaskCount, nameOf } from "../plan-text";
 import { fields, listOf, newSubtask, nonEmptyText, text } from "./arguments";
 import { type CallContext, limitSubtasks, tool } from "./tool";
 
@@ -25,7 +24,7 @@ export const createPlan = tool({
   ),
   async run({ name, description, expected_outcome: expectedOutcome, subtasks: given }, call) {
     const { options, store } = call;
-    if (given.length === 0) throw new Refusal("subtasks is empty. Call create_plan again with at least one subtask.");
+    if (given.length === 0) throw new CallRefused("subtasks is empty. Call create_plan again with at least one subtask.");
     limitSubtasks(options, given.length, "Merge some, and call create_plan again.");
     const createdAt = timestamp(options.clock);
     const taken = new Set<string>();
@@ -47,7 +46,7 @@ export const createPlan = tool({
     const [problem] = graphProblems(subtasks);
     if (problem) {
       const loop = describeProblem(problem, (id) => `subtask ${ids.indexOf(id)}`);
-      throw new Refusal(`${loop} Indexes start at 0. Correct depends_on, and call create_plan again.`);
+      throw new CallRefused(`${loop} Indexes start at 0. Correct depends_on, and call create_plan again.`);
     }
 
     const id = options.newId();
@@ -55,12 +54,12 @@ export const createPlan = tool({
     await plan.live.transact(({ record }) =>
       record({ type: "submitted", agent: options.agent, confirm: options.confirm }),
     );
-    return `Created the plan ${nameOf({ name })} with ${count(subtasks.length, "subtask")}.${await makeCurrent(plan, call)}`;
+    return `Created the plan ${nameOf({ name })} with ${subtaskCount(subtasks.length)}.${await makeCurrent(plan, call)}`;
   },
 });
 
 function outOfRange(at: number, index: number, size: number): never {
-  throw new Refusal(
+  throw new CallRefused(
     `subtasks[${at}].depends_on has ${index}, which is out of range. Use indexes from 0 to ${size - 1}.`,
   );
 }

@@ -1,5 +1,7 @@
-import { Refusal } from "../../../base/refusal";
-import { count, excerpt } from "../../../base/text";
+import { msg } from "../../../base/messages";
+import { CallRefused } from "../call-refused";
+import { english } from "../../../base/format-message";
+import { excerpt } from "../../../base/text";
 import type { Transaction } from "../../../engine/journal/live-plan";
 import { literal } from "../../supervision/feedback";
 import type { PastPlan } from "../history";
@@ -17,10 +19,10 @@ export const viewHistoricalPlans = tool({
   readOnly: true,
   input: fields({ limit: wholeNumber.optional().describe(`How many to list, by default ${DEFAULT_LIMIT}.`) }),
   async run({ limit = DEFAULT_LIMIT }, { store }) {
-    if (limit < 1) throw new Refusal("limit must be 1 or more. Leave it out for the latest ten.");
+    if (limit < 1) throw new CallRefused("limit must be 1 or more. Leave it out for the latest ten.");
     const all = [...(await store.history.read()).values()].filter(({ id }) => id !== store.current?.id);
     const { damaged } = store.history;
-    const skipped = damaged > 0 ? [`Left out: ${count(damaged, "damaged line")} of the history.`] : [];
+    const skipped = damaged > 0 ? [`Left out: ${english("{count, plural, one {# damaged line} other {# damaged lines}}", { count: damaged })} of the history.`] : [];
     if (all.length === 0) return ["The history is empty.", ...skipped].join("\n");
     const latest = all.slice(-Math.min(limit, MAX_LISTED)).reverse();
     return [
@@ -49,7 +51,7 @@ export const recoverHistoricalPlan = tool({
     if (id === store.current?.id) return "That is the current plan already.";
     let plan = (await store.history.read()).has(id) ? await store.open(id) : undefined;
     if (!plan) {
-      throw new Refusal(
+      throw new CallRefused(
         `The history has no plan ${literal(excerpt(plan_id, 100))}. Call view_historical_plans for the ids.`,
       );
     }
@@ -73,7 +75,7 @@ function reopen({ state, record }: Transaction, { agent, confirm }: AgentOptions
   const fields = { state: "TODO", outcome: null, fingerprint: null, finishedAt: null } as const;
   record({
     type: "changed",
-    change: { author: "agent", reason: "Recover the plan", ops: [{ type: "set-plan", fields }] },
+    change: { author: "agent", reason: msg("Recover the plan"), ops: [{ type: "set-plan", fields }] },
   });
   record({ type: "submitted", agent, confirm, text: state.supervision?.text });
 }

@@ -1,6 +1,8 @@
+import { english } from "../../../base/format-message";
+import { atMost } from "../../../base/messages";
+import { CallRefused } from "../call-refused";
 import { timestamp } from "../../../base/clock";
-import { Refusal } from "../../../base/refusal";
-import { count, listOf, quote } from "../../../base/text";
+import { quote } from "../../../base/text";
 import type { PlanState } from "../../../engine/journal/state";
 import { awaitsDecision } from "../../../engine/status/proposals";
 import { statusOf } from "../../../engine/status/subtask-status";
@@ -11,7 +13,7 @@ import { type Subtask, titleOf } from "../../../plan/schema";
 import { isManual } from "../../../plan/subtask-kind";
 import { phaseOf } from "../../supervision/phase";
 import { supervisionOf } from "../open-plan";
-import { nameOf, subtaskLabel } from "../plan-text";
+import { subtaskCount, nameOf, subtaskLabel } from "../plan-text";
 import { fields, flag, INDEX_ALIASES, nonEmptyText, oneOf, subtaskIndex } from "./arguments";
 import { type CallContext, intendedPlan, subtaskAt, tool } from "./tool";
 
@@ -73,12 +75,12 @@ function advance(
   return intendedPlan(call).live.transact(({ state, record }) => {
     const subtask = subtaskAt(call, state.plan, at);
     const subject = subtaskLabel(state.plan, subtask);
-    if (isManual(subtask)) throw new Refusal(`The user does ${subject} themselves. Leave it to them.`);
+    if (isManual(subtask)) throw new CallRefused(`The user does ${subject} themselves. Leave it to them.`);
     if (subtask.state === "ABANDONED" && subtask.abandonedBy === "user" && verb !== "Abandon") {
-      throw new Refusal(`The user abandoned ${subject}. Do not do it, and go on with the rest.`);
+      throw new CallRefused(`The user abandoned ${subject}. Do not do it, and go on with the rest.`);
     }
     if (subtask.state === "DONE" && subtask.pinned) {
-      throw new Refusal(`The user has settled the outcome of ${subject}. Go on with the rest.`);
+      throw new CallRefused(`The user has settled the outcome of ${subject}. Go on with the rest.`);
     }
     const patch = patchFor(state, subtask);
     if (patch.state !== subtask.state || (patch.outcome ?? subtask.outcome) !== subtask.outcome) {
@@ -99,9 +101,9 @@ const BLOCKED_MESSAGES = {
 
 function assertCanStart(state: PlanState, subtask: Subtask): void {
   const phase = phaseOf(supervisionOf(state));
-  if (phase !== "approved") throw new Refusal(BLOCKED_MESSAGES[phase]);
+  if (phase !== "approved") throw new CallRefused(BLOCKED_MESSAGES[phase]);
   if (subtask.state !== "IN_PROGRESS" && awaitsDecision(state, subtask.id)) {
-    throw new Refusal(
+    throw new CallRefused(
       `A change to ${subtaskLabel(state.plan, subtask)} waits for the user. Call wait_for_approval first.`,
     );
   }
@@ -113,8 +115,8 @@ function assertDependenciesDone({ plan }: PlanState, subtask: Subtask): void {
     .dependenciesOf(subtask.id)
     .filter((dependency) => !statusOf(plan, dependency).settled);
   if (open.length === 0) return;
-  const names = listOf(open.map((dependency) => subtaskLabel(plan, dependency)));
-  throw new Refusal(
+  const names = english("{names}", { names: atMost(open.map((dependency) => subtaskLabel(plan, dependency))) });
+  throw new CallRefused(
     `Too soon: ${subtaskLabel(plan, subtask)} depends on ${names}. Finish ${open.length > 1 ? "those" : "that"} first, with finish_subtask.`,
   );
 }
@@ -135,12 +137,12 @@ export const finishPlan = tool({
   async run({ outcome, state, abandoned }, call) {
     const open = intendedPlan(call);
     if (state === "done" && abandoned)
-      throw new Refusal('state is "done" and abandoned is true. Give only one of them.');
+      throw new CallRefused('state is "done" and abandoned is true. Give only one of them.');
     const how = state ?? (abandoned ? "abandoned" : "done");
     await call.store.finish(open, how, outcome);
     const { plan } = open.head.state;
     const left = plan.subtasks.filter((subtask) => !statusOf(plan, subtask).settled).length;
-    const rest = left > 0 ? `, with ${count(left, "subtask")} unfinished` : "";
+    const rest = left > 0 ? `, with ${subtaskCount(left)} unfinished` : "";
     return `Finished the plan ${nameOf(plan)} as ${how}${rest}. It is in the history as plan_id ${open.id}.`;
   },
 });

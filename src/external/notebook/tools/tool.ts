@@ -1,12 +1,11 @@
+import { CallRefused } from "../call-refused";
 import type * as z from "zod";
 import type { Clock } from "../../../base/clock";
-import { Refusal } from "../../../base/refusal";
-import { count } from "../../../base/text";
 import { graphOf } from "../../../plan/graph";
 import type { Plan, Subtask } from "../../../plan/schema";
 import type { NotebookStore } from "../notebook-store";
 import type { OpenPlan } from "../open-plan";
-import { nameOf } from "../plan-text";
+import { subtaskCount, nameOf } from "../plan-text";
 import { jsonSchemaOf, readArguments } from "./arguments";
 
 export interface AgentOptions {
@@ -62,14 +61,14 @@ export function tool<Input>({ name, description, readOnly = false, input, waitMs
 
 export function currentPlan({ store }: CallContext): OpenPlan {
   if (store.current) return store.current;
-  throw new Refusal("There is no current plan. Call create_plan, or recover_historical_plan for an earlier one.");
+  throw new CallRefused("There is no current plan. Call create_plan, or recover_historical_plan for an earlier one.");
 }
 
 /** The current plan. Throws if it is not the one that the agent last saw, so that a call cannot hit the wrong plan. */
 export function intendedPlan(call: CallContext): OpenPlan {
   const plan = currentPlan(call);
   if (!call.planWasReplaced) return plan;
-  throw new Refusal(
+  throw new CallRefused(
     `The current plan is now ${nameOf(plan.head.state.plan)}, not the one that you last saw. Nothing was changed. Go on with the plan below.`,
   );
 }
@@ -78,15 +77,15 @@ export function intendedPlan(call: CallContext): OpenPlan {
 export function seenAt({ lists }: CallContext, index: number, argument = "subtask_idx"): Subtask {
   const [seen, ...others] = lists.map(({ subtasks }) => subtasks[index]);
   if (others.some((other) => other?.id !== seen?.id)) {
-    throw new Refusal(
+    throw new CallRefused(
       "The list changed in a reply that you may have missed. Call again, with an index from the list below.",
     );
   }
   if (seen) return seen;
   const size = lists[0]?.subtasks.length ?? 0;
   const choice = size === 0 ? "Add a subtask with revise_current_plan." : `Use an index from 0 to ${size - 1}.`;
-  throw new Refusal(
-    `${argument} ${index} is out of range: the list that you last saw has ${count(size, "subtask")}. ${choice}`,
+  throw new CallRefused(
+    `${argument} ${index} is out of range: the list that you last saw has ${subtaskCount(size)}. ${choice}`,
   );
 }
 
@@ -95,14 +94,14 @@ export function subtaskAt(call: CallContext, plan: Plan, index: number, argument
   const seen = seenAt(call, index, argument);
   const subtask = graphOf(plan).get(seen.id);
   if (subtask) return subtask;
-  throw new Refusal(
+  throw new CallRefused(
     `Subtask ${index} ${nameOf(seen)} has been deleted, so nothing was changed. Use an index from the new list below.`,
   );
 }
 
 export function limitSubtasks({ maxSubtasks }: AgentOptions, amount: number, instead: string): void {
   if (maxSubtasks === undefined || amount <= maxSubtasks) return;
-  throw new Refusal(
-    `A plan may have at most ${count(maxSubtasks, "subtask")}, and this would make ${amount}. ${instead}`,
+  throw new CallRefused(
+    `A plan may have at most ${subtaskCount(maxSubtasks)}, and this would make ${amount}. ${instead}`,
   );
 }

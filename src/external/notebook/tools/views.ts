@@ -1,6 +1,5 @@
-import { count } from "../../../base/text";
 import { type NextStep, nextStep } from "../next-step";
-import { formatDetails, formatPlan } from "../plan-text";
+import { subtaskCount, formatDetails, formatPlan } from "../plan-text";
 import { fields, indexList, wholeNumber } from "./arguments";
 import { currentPlan, intendedPlan, subtaskAt, tool } from "./tool";
 
@@ -29,7 +28,7 @@ export const getSubtaskCount = tool({
     const counts = ["done", "in_progress", "todo", "abandoned"].map(
       (word) => `${subtasks.filter(({ state }) => state.toLowerCase() === word).length} ${word}`,
     );
-    return `The plan has ${count(subtasks.length, "subtask")}: ${counts.join(", ")}.`;
+    return `The plan has ${subtaskCount(subtasks.length)}: ${counts.join(", ")}.`;
   },
 });
 
