@@ -1,7 +1,6 @@
-import { msg } from "../../base/messages";
-import { CallRefused } from "./call-refused";
 import type { Clock } from "../../base/clock";
 import { timestamp } from "../../base/clock";
+import { msg } from "../../base/messages";
 import { excerpt } from "../../base/text";
 import { answerFingerprint } from "../../engine/journal/fingerprint";
 import type { Journal } from "../../engine/journal/journal";
@@ -12,6 +11,7 @@ import { openProposals } from "../../engine/status/open-proposals";
 import type { Plan } from "../../plan/schema";
 import type { Language } from "../supervision/feedback-texts";
 import { Bookmark, type BookmarkState } from "./bookmark";
+import { CallRefused } from "./call-refused";
 import { DamagedJournal, openJournal } from "./damage";
 import { History } from "./history";
 import { OpenPlan } from "./open-plan";

@@ -1,4 +1,3 @@
-import { CallRefused } from "./call-refused";
 import type { Snapshot } from "../../engine/journal/journal";
 import type { LivePlan } from "../../engine/journal/live-plan";
 import { reduce } from "../../engine/journal/reduce";
@@ -6,6 +5,7 @@ import { initialState, type PlanState } from "../../engine/journal/state";
 import type { AgentState } from "../../engine/journal/supervision/events";
 import type { Plan } from "../../plan/schema";
 import type { Language } from "../supervision/feedback-texts";
+import { CallRefused } from "./call-refused";
 import { describeUpdates, isAgentAction, isRejection, type Step } from "./updates";
 
 export function supervisionOf({ supervision }: PlanState): AgentState {

@@ -1,5 +1,5 @@
-import { english } from "../../base/format-message";
 import type * as z from "zod";
+import { english } from "../../base/format-message";
 import { Refusal } from "../../base/refusal";
 import { tryParseJson } from "../../base/try-parse-json";
 import { AppendLog, appendSchema } from "../../engine/journal/append-log";

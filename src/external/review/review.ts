@@ -1,5 +1,5 @@
-import { msg } from "../../base/messages";
 import type { Clock } from "../../base/clock";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import type { Journal } from "../../engine/journal/journal";
 import { LivePlan, type Transaction } from "../../engine/journal/live-plan";

@@ -1,5 +1,3 @@
-import { describeWait } from "../processes/describe-wait";
-import { msg } from "../../base/messages";
 import {
   type AgentCapabilities,
   type ClientConnection,
@@ -14,9 +12,11 @@ import {
   type StopReason,
 } from "@agentclientprotocol/sdk";
 import { version } from "../../../package.json";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { quote } from "../../base/text";
 import type { AgentSession, SessionRequest, Turn } from "../../engine/executors/coding/workspace";
+import { describeWait } from "../processes/describe-wait";
 import { AgentProcess, type Launch, within } from "./agent-process";
 import { explainFault, isErrorText } from "./faults";
 import { modeOptionOf, type SessionState, setSafeMode } from "./modes";
@@ -129,7 +129,10 @@ export class AcpSession implements AgentSession {
     });
     if (protocolVersion !== PROTOCOL_VERSION) {
       throw new Refusal(
-        msg("{title} speaks version {theirs} of the Agent Client Protocol, and Planvas speaks version {ours}. Update the older of the two.", { title: this.launch.title, theirs: protocolVersion, ours: PROTOCOL_VERSION }),
+        msg(
+          "{title} speaks version {theirs} of the Agent Client Protocol, and Planvas speaks version {ours}. Update the older of the two.",
+          { title: this.launch.title, theirs: protocolVersion, ours: PROTOCOL_VERSION },
+        ),
       );
     }
     this.watchSilence();
@@ -182,7 +185,10 @@ export class AcpSession implements AgentSession {
     const { title, stallMs } = this.launch;
     const ms = Math.min(stallMs, atMost);
     this.silence = setTimeout(() => {
-      const silent = msg("{title} gave no answer for {time}, and was stopped. Resume to try again. PLANVAS_STALL_SECONDS sets how long Planvas waits.", { title, time: describeWait(ms) });
+      const silent = msg(
+        "{title} gave no answer for {time}, and was stopped. Resume to try again. PLANVAS_STALL_SECONDS sets how long Planvas waits.",
+        { title, time: describeWait(ms) },
+      );
       this.fail(this.process.explain(silent));
     }, ms);
   }
@@ -213,7 +219,10 @@ export class AcpSession implements AgentSession {
     if (!mode || !this.mode || !this.turn || [...modes.asking, ...modes.readOnly].includes(mode)) return;
     this.fail(
       new Refusal(
-        msg("{title} was stopped, as it changed to its {mode} mode, which may not ask. Resume to go on.", { title, mode: quote(mode) }),
+        msg("{title} was stopped, as it changed to its {mode} mode, which may not ask. Resume to go on.", {
+          title,
+          mode: quote(mode),
+        }),
       ),
     );
   }

@@ -1,9 +1,9 @@
-import { joinMessages, msg } from "../../base/messages";
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { Readable } from "node:stream";
 import { finished } from "node:stream/promises";
 import { stripVTControlCharacters } from "node:util";
 import { MessageTooLargeError, ndJsonStream, type Stream } from "@agentclientprotocol/sdk";
+import { joinMessages, msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { excerpt } from "../../base/text";
 import { withoutSecrets } from "../../tools/mcp/secrets";
@@ -88,7 +88,11 @@ export class AgentProcess {
     await within(EXIT_MS, Promise.all([this.exited, finished(this.child.stderr)]));
     if (this.startError) {
       return new Refusal(
-        msg("{title} cannot be started. {cause}: {command}. Install it again.", { title, cause: describeFileError(this.startError), command }),
+        msg("{title} cannot be started. {cause}: {command}. Install it again.", {
+          title,
+          cause: describeFileError(this.startError),
+          command,
+        }),
       );
     }
     const { exitCode, signalCode } = this.child;
@@ -109,7 +113,10 @@ export class AgentProcess {
       .filter((line) => line.trim());
     const said = lines.slice(-STDERR_TAIL.lines).join("\n").slice(-STDERR_TAIL.shown).toWellFormed();
     const garbage =
-      this.garbage && msg("It wrote “{output}”, which is not the Agent Client Protocol.", { output: excerpt(clean(this.garbage), 200) });
+      this.garbage &&
+      msg("It wrote “{output}”, which is not the Agent Client Protocol.", {
+        output: excerpt(clean(this.garbage), 200),
+      });
     const advice = garbage && !this.hasSentJson && msg("Check that its command and arguments select that protocol.");
     return new Refusal(joinMessages([sentence, garbage, advice, said && msg("It said:\n{said}", { said })]));
   }

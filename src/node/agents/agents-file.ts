@@ -1,8 +1,8 @@
-import { msg } from "../../base/messages";
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { z } from "zod";
 import { decodeText } from "../../base/decode-text";
+import { msg } from "../../base/messages";
 import { prefixRefusal, Refusal } from "../../base/refusal";
 import { readJsonText } from "../../formats/json-text";
 import { readBytes } from "../files";
@@ -32,7 +32,13 @@ export async function readAgentsFile(folder: string): Promise<Map<string, AgentE
         return [name, readEntry(entry, folder)];
       } catch (cause) {
         if (!(cause instanceof Refusal)) throw cause;
-        return [name, new Refusal(msg("Correct {name} in {path}. {cause}", { name: JSON.stringify(name), path, cause: cause.message }), { cause })];
+        return [
+          name,
+          new Refusal(
+            msg("Correct {name} in {path}. {cause}", { name: JSON.stringify(name), path, cause: cause.message }),
+            { cause },
+          ),
+        ];
       }
     }),
   );
@@ -42,12 +48,14 @@ async function entriesIn(path: string): Promise<Record<string, unknown>> {
   const text = existsSync(path) ? decodeText(await readBytes(path)).trim() : "";
   const file = fileSchema.safeParse(text ? readJsonText(text) : { agents: {} }).data;
   if (file) return file.agents;
-  throw new Refusal(msg("It should look like {example}.", { example: '{"agents": {"NAME": {"command": "…", "args": []}}}' }));
+  throw new Refusal(
+    msg("It should look like {example}.", { example: '{"agents": {"NAME": {"command": "…", "args": []}}}' }),
+  );
 }
 
 function readEntry(given: unknown, folder: string): AgentEntry {
   const { command, args, env, ...modes } = readFields(entrySchema, given);
-  if (!command?.trim()) throw new Refusal(msg("It has no \"command\"."));
+  if (!command?.trim()) throw new Refusal(msg('It has no "command".'));
   const expand = (raw: string) => expandVariables(raw, process.env, []);
   const asPath = (raw: string) => (/^\.\.?[/\\]/.test(raw) ? resolve(folder, raw) : expandHome(raw));
   const program = asPath(expand(command.trim()));

@@ -1,5 +1,5 @@
-import { joinMessages, msg } from "../../base/messages";
 import { RequestError } from "@agentclientprotocol/sdk";
+import { joinMessages, msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { excerpt } from "../../base/text";
 
@@ -50,11 +50,16 @@ export function explainFault(
   // A word such as "rate_limit" is a code, which tells the user nothing more.
   const worded = texts.filter((text, index) => index === 0 || (/\s/.test(text) && !message.includes(text)));
   const words = excerpt(worded.join(": ").replace(/^Internal error(: |$)/, ""), 400);
-  const refusal = (text: string) => new Refusal(joinMessages([text, words && msg("It said: {words}", { words })]), { cause: fault });
+  const refusal = (text: string) =>
+    new Refusal(joinMessages([text, words && msg("It said: {words}", { words })]), { cause: fault });
   const logIn = login ?? msg("Log in with its own command.");
-  if (LIMITED.test(all)) return refusal(msg("{title} is at a usage limit. Try again once the limit has reset.", { title }));
+  if (LIMITED.test(all))
+    return refusal(msg("{title} is at a usage limit. Try again once the limit has reset.", { title }));
   if (code === LOGIN_NEEDED || LOGGED_OUT.test(all))
     return refusal(msg("{title} is not logged in. {logIn} Then try again.", { title, logIn }));
-  if (SERVER_FAILED.test(all)) return refusal(msg("{title} could not get an answer from its model. Resume to try again.", { title }));
-  return refusal(msg("{title} reported an error. Resume to try again, or check that it is logged in. {logIn}", { title, logIn }));
+  if (SERVER_FAILED.test(all))
+    return refusal(msg("{title} could not get an answer from its model. Resume to try again.", { title }));
+  return refusal(
+    msg("{title} reported an error. Resume to try again, or check that it is logged in. {logIn}", { title, logIn }),
+  );
 }

@@ -1,7 +1,7 @@
-import { atMost, msg } from "../../base/messages";
 import { existsSync } from "node:fs";
 import { basename, delimiter, join } from "node:path";
 import { formatBytes } from "../../base/format";
+import { atMost, msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { messageOf, quote } from "../../base/text";
 import type { AgentSession, Agents, SessionRequest } from "../../engine/executors/coding/workspace";
@@ -51,14 +51,18 @@ export class LocalAgents implements Agents {
   ): Promise<void> {
     const known = KNOWN_AGENTS.get(name);
     if (!known)
-      throw new Refusal(msg("Planvas cannot install {name}, only {names}.", { name: quote(name), names: [...KNOWN_AGENTS.keys()] }));
+      throw new Refusal(
+        msg("Planvas cannot install {name}, only {names}.", { name: quote(name), names: [...KNOWN_AGENTS.keys()] }),
+      );
     const { title, pinned } = known;
     const tooOld = whyNodeIsTooOld(known);
     if (tooOld) throw new Refusal(tooOld);
     const folder = this.folderOf(name, known);
     if (existsSync(join(folder, "node_modules", pinned.entry))) return;
     if (existsSync(folder))
-      throw new Refusal(msg("The copy of {title} in {folder} is damaged. Delete it, and try again.", { title, folder }));
+      throw new Refusal(
+        msg("The copy of {title} in {folder} is damaged. Delete it, and try again.", { title, folder }),
+      );
     await makePrivateFolder(join(this.home.path, "agents"));
     const files = { "package.json": { private: true, dependencies: { [pinned.name]: pinned.version } } };
     const unsupported = msg("{title} has no build for this system.", { title });
@@ -120,7 +124,11 @@ export class LocalAgents implements Agents {
     if (known) return this.findKnown(name, known);
     const names = atMost([...new Set([...entries.keys(), ...KNOWN_AGENTS.keys()])], 12);
     throw new Refusal(
-      msg("There is no agent called {name}. The agents are {names}. Add others to {path}.", { name: quote(name), names, path: join(this.home.path, "agents.json") }),
+      msg("There is no agent called {name}. The agents are {names}. Add others to {path}.", {
+        name: quote(name),
+        names,
+        path: join(this.home.path, "agents.json"),
+      }),
     );
   }
 
@@ -134,10 +142,17 @@ export class LocalAgents implements Agents {
     const command = findProgram(entry.command, trustedFolders(this.repository));
     if (!command) {
       const path = join(this.home.path, "agents.json");
-      const advice = /\s/.test(entry.command) && entry.args.length === 0
-        ? msg('Give only the program in "command", and the rest as a list in "args" in {path}.', { path })
-        : msg("Install it, or give its full path in {path}.", { path });
-      return unavailable(msg("The program of {name}, {command}, was not found or cannot be run. {advice}", { name: quote(name), command: entry.command, advice }));
+      const advice =
+        /\s/.test(entry.command) && entry.args.length === 0
+          ? msg('Give only the program in "command", and the rest as a list in "args" in {path}.', { path })
+          : msg("Install it, or give its full path in {path}.", { path });
+      return unavailable(
+        msg("The program of {name}, {command}, was not found or cannot be run. {advice}", {
+          name: quote(name),
+          command: entry.command,
+          advice,
+        }),
+      );
     }
     // A known agent under another name needs the same settings to make it ask.
     const words = [command, ...entry.args].map((word) => basename(word).replace(/(-ai)?(@.*|\.\w+)?$/, ""));
@@ -165,7 +180,11 @@ export class LocalAgents implements Agents {
     if (tooOld) return { info: { name, title, login, state: "unavailable", found, problem: tooOld } };
     const install = { package: `${pinned.name}@${pinned.version}`, bytes: pinned.megabytes * 1e6 };
     const lack = found ? msg("{title} needs an adapter.", { title }) : msg("{title} is not installed.", { title });
-    const problem = msg("{lack} Run `planvas agents install {name}` to get it ({size}).", { lack, name, size: formatBytes(install.bytes) });
+    const problem = msg("{lack} Run `planvas agents install {name}` to get it ({size}).", {
+      lack,
+      name,
+      size: formatBytes(install.bytes),
+    });
     return { info: { name, title, login, state: "installable", found, problem, install } };
   }
 
@@ -176,5 +195,8 @@ export class LocalAgents implements Agents {
 
 function whyNodeIsTooOld({ title, pinned: { node = 0 } }: KnownAgent): string | undefined {
   if (Number.parseInt(process.versions.node, 10) >= node) return undefined;
-  return msg("{title} needs Node {node} or later, and Planvas is running on {version}. Start Planvas with a newer Node.", { title, node, version: process.versions.node });
+  return msg(
+    "{title} needs Node {node} or later, and Planvas is running on {version}. Start Planvas with a newer Node.",
+    { title, node, version: process.versions.node },
+  );
 }

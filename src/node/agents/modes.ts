@@ -1,5 +1,5 @@
-import { atMost, msg } from "../../base/messages";
 import { type ClientContext, methods, type NewSessionResponse, RequestError } from "@agentclientprotocol/sdk";
+import { atMost, msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { excerpt, quote } from "../../base/text";
 import type { Launch } from "./agent-process";
@@ -28,12 +28,19 @@ export async function setSafeMode(
   const mode = [...(readOnly ? modes.readOnly : []), ...modes.asking].find((id) => offered.includes(id));
   if (!mode) {
     throw new Refusal(
-      msg('{title} was not started, as it has no mode in which it is known to ask before it acts. It offers {count, plural, =0 {none} other {only {modes}}}. Update it, or name such a mode as its "mode" in agents.json.', { title, count: offered.length, modes: atMost(offered.map(quote), 8) }),
+      msg(
+        '{title} was not started, as it has no mode in which it is known to ask before it acts. It offers {count, plural, =0 {none} other {only {modes}}}. Update it, or name such a mode as its "mode" in agents.json.',
+        { title, count: offered.length, modes: atMost(offered.map(quote), 8) },
+      ),
     );
   }
   const stuck = (why: string) =>
     new Refusal(
-      msg("{title} was stopped, as it could not be put in its {mode} mode. Check its own settings. {why}", { title, mode: quote(mode), why }),
+      msg("{title} was stopped, as it could not be put in its {mode} mode. Check its own settings. {why}", {
+        title,
+        mode: quote(mode),
+        why,
+      }),
     );
   try {
     if (!option) await agent.request(methods.agent.session.setMode, { sessionId, modeId: mode });
@@ -43,7 +50,9 @@ export async function setSafeMode(
       if (now !== undefined && now !== mode) throw stuck(msg("It stayed in {mode}.", { mode: quote(now) }));
     }
   } catch (error) {
-    throw error instanceof RequestError ? stuck(msg("It said: {words}", { words: excerpt(error.message, 200) })) : error;
+    throw error instanceof RequestError
+      ? stuck(msg("It said: {words}", { words: excerpt(error.message, 200) }))
+      : error;
   }
   return mode;
 }

@@ -1,5 +1,5 @@
-import { msg } from "../../base/messages";
 import { z } from "zod";
+import { msg } from "../../base/messages";
 import { prefixRefusal } from "../../base/refusal";
 import { readJsonText } from "../../formats/json-text";
 

@@ -1,6 +1,6 @@
-import { joinMessages, msg } from "../../base/messages";
 import { relative, resolve } from "node:path";
 import type { PermissionOption, RequestPermissionResponse, ToolCallUpdate } from "@agentclientprotocol/sdk";
+import { joinMessages, msg } from "../../base/messages";
 import { excerpt } from "../../base/text";
 import type { PermissionRequest } from "../../engine/journal/coding/events";
 import { isInside, realPathOf } from "./real-paths";

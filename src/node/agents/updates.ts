@@ -1,6 +1,6 @@
-import { english } from "../../base/format-message";
 import { stripVTControlCharacters } from "node:util";
 import type { ContentChunk, SessionUpdate, ToolCallUpdate } from "@agentclientprotocol/sdk";
+import { english } from "../../base/format-message";
 import { excerpt } from "../../base/text";
 import type { TranscriptUpdate } from "../../engine/executors/coding/transcript";
 import { commandOf } from "./permissions";
@@ -141,6 +141,8 @@ function fieldAt(value: unknown, ...path: string[]): unknown {
 
 function shorten(text: string, max: number): string {
   if (text.length <= max) return text;
-  const gap = english("\n… {length, plural, one {# character} other {# characters}} left out …\n", { length: text.length - max });
+  const gap = english("\n… {length, plural, one {# character} other {# characters}} left out …\n", {
+    length: text.length - max,
+  });
   return (text.slice(0, max / 2) + gap + text.slice(-max / 2)).toWellFormed();
 }

@@ -1,7 +1,7 @@
-import { withMessages, msg } from "../../base/messages";
 import { randomUUID } from "node:crypto";
 import { Hono } from "hono";
 import { stream } from "hono/streaming";
+import { msg, withMessages } from "../../base/messages";
 import { messageOf } from "../../base/text";
 import { ASK_AGENT_ROUTE, type AskRequest, type AskUpdate, askRequestSchema } from "../../protocol/coding-ask";
 import type { Home } from "../home";

@@ -1,7 +1,7 @@
-import { msg } from "../../base/messages";
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join } from "node:path";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { quote } from "../../base/text";
 import type { RepositoryView } from "../../protocol/coding-setup";
@@ -27,7 +27,8 @@ function isInRepository(folder: string): boolean {
 export async function typedRepository(typed: string, home: Home, taskFile?: string): Promise<RepositoryView> {
   const folder = typed.replace(/^~(?=$|[\\/])/, homedir);
   // The user cannot see which folder a relative path would start from.
-  if (!isAbsolute(folder)) throw new Refusal(msg("{path} is not a full path. Enter one such as ~/code/shop.", { path: quote(typed) }));
+  if (!isAbsolute(folder))
+    throw new Refusal(msg("{path} is not a full path. Enter one such as ~/code/shop.", { path: quote(typed) }));
   return describeRepository(folder, home, taskFile);
 }
 

@@ -1,8 +1,8 @@
-import { msg } from "../../base/messages";
 import { realpath } from "node:fs/promises";
 import { type Context, Hono } from "hono";
 import pLimit from "p-limit";
 import * as z from "zod";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import type { PlanState } from "../../engine/journal/state";
 import { answerOf } from "../../engine/status/answer";
@@ -36,17 +36,23 @@ export function reviewPart(home: Pick<Home, "path">, stateOf: (key: string) => P
   /** The repository is always the one that the user allowed. No request and no plan file can name another. */
   const granted = async (c: Context) => {
     const { plan, grant } = await stateOf(readQuery(c, z.object({ key: z.string().regex(PLAN_KEY) })).key);
-    if (!grant) throw new Refusal(msg("This plan has no repository here. Choose the one that it ran in to see its code."));
+    if (!grant)
+      throw new Refusal(msg("This plan has no repository here. Choose the one that it ran in to see its code."));
     return { plan, git: new Git(grant.repository) };
   };
   const open = async ({ folder }: Git, commits: string[]): Promise<GitRepository> => {
     const repository = await (await import("../git/open-repository")).openRepository(folder, home);
     if (repository.root !== (await realpath(folder)))
-      throw new Refusal(msg("{folder} is no longer the top folder of a repository. Choose the repository again.", { folder }));
+      throw new Refusal(
+        msg("{folder} is no longer the top folder of a repository. Choose the repository again.", { folder }),
+      );
     const [missing] = await repository.missing(commits);
     if (!missing) return repository;
     throw new Refusal(
-      msg("{folder} has no commit {commit}. Fetch refs/planvas/* from the repository that the plan ran in.", { folder, commit: missing.slice(0, 7) }),
+      msg("{folder} has no commit {commit}. Fetch refs/planvas/* from the repository that the plan ran in.", {
+        folder,
+        commit: missing.slice(0, 7),
+      }),
     );
   };
   const oneAtATime = pLimit(1);

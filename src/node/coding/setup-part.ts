@@ -1,7 +1,7 @@
-import { withMessages, msg } from "../../base/messages";
 import { dirname } from "node:path";
 import { Hono } from "hono";
 import * as z from "zod";
+import { msg, withMessages } from "../../base/messages";
 import { messageOf } from "../../base/text";
 import { type AgentView, SETUP_ROUTES } from "../../protocol/coding-setup";
 import { registeredPath } from "../followed/registered-files";

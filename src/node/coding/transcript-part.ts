@@ -1,10 +1,10 @@
-import { withMessages, msg } from "../../base/messages";
 import { existsSync } from "node:fs";
 import { realpath } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { Hono } from "hono";
 import open from "open";
 import * as z from "zod";
+import { msg, withMessages } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { OPEN_WORKTREE_ROUTE, TRANSCRIPT_ROUTE } from "../../protocol/coding-watch";
 import type { Home } from "../home";

@@ -1,8 +1,8 @@
-import { english } from "../../base/format-message";
-import { addMessages, withMessages, msg } from "../../base/messages";
 import { appendFileSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { open, readdir, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
+import { english } from "../../base/format-message";
+import { addMessages, msg, withMessages } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { tryParseJson } from "../../base/try-parse-json";
 import {
@@ -63,7 +63,8 @@ export class Transcripts {
       const lines = unwritten.updates.splice(0).map((update) => lineOf(clipped(update)));
       if (lines.length === 0) continue;
       // A failed write may have left half a line.
-      if (unwritten.hasGap) lines.unshift("\n", lineOf({ type: "step", text: msg("A part could not be written to disk") }));
+      if (unwritten.hasGap)
+        lines.unshift("\n", lineOf({ type: "step", text: msg("A part could not be written to disk") }));
       try {
         this.append(name, lines.join(""));
         unwritten.hasGap = false;
@@ -148,7 +149,8 @@ function readLine(line: string): TranscriptUpdate | undefined {
   if (update && Array.isArray(messages)) addMessages(messages);
   return update;
 }
-const leftOut = (length: number) => english("\n[{length, plural, one {# character} other {# characters}} left out]\n", { length });
+const leftOut = (length: number) =>
+  english("\n[{length, plural, one {# character} other {# characters}} left out]\n", { length });
 
 function belongsTo(planIds: readonly string[]): (name: string) => boolean {
   const prefixes = planIds.map((id) => transcriptPrefix({ id }));

@@ -120,15 +120,24 @@ export class UnattendedCoding {
     const early = subtasks.filter((one) => checkMayFail(one) && programsOf(plan, one).check).map(({ id }) => id);
     return [
       uncommitted.length > 0 &&
-        english("The work starts from a commit, so it lacks your uncommitted changes to {files}.", { files: atMost(uncommitted) }),
-      leftOut.length > 0 && english("Not attached, as too large, not text or linked from elsewhere: {files}.", { files: atMost(leftOut) }),
+        english("The work starts from a commit, so it lacks your uncommitted changes to {files}.", {
+          files: atMost(uncommitted),
+        }),
+      leftOut.length > 0 &&
+        english("Not attached, as too large, not text or linked from elsewhere: {files}.", { files: atMost(leftOut) }),
       path && !taskFile && `${path} will not be ticked: it is no checklist, not in the repository, or ignored by git.`,
       unchecked.length > 0 &&
         (codingSettingsOf(plan).check
-          ? english("{count, plural, one {# subtask has} other {# subtasks have}} an empty check, as when tests are written before their code: {ids}. The branch must still pass the plan's check.", { count: unchecked.length, ids: atMost(unchecked, 12) })
+          ? english(
+              "{count, plural, one {# subtask has} other {# subtasks have}} an empty check, as when tests are written before their code: {ids}. The branch must still pass the plan's check.",
+              { count: unchecked.length, ids: atMost(unchecked, 12) },
+            )
           : `There is no check, so only an agent's word says that its work is done. ${await this.howToCheck(plan)}`),
       early.length > 0 &&
-        english("For {count, plural, one {# subtask} other {# subtasks}} the check runs, but may still fail on tests that wait for later code: {ids}.", { count: early.length, ids: atMost(early, 12) }),
+        english(
+          "For {count, plural, one {# subtask} other {# subtasks}} the check runs, but may still fail on tests that wait for later code: {ids}.",
+          { count: early.length, ids: atMost(early, 12) },
+        ),
     ].flatMap((warning) => warning || []);
   }
 
@@ -189,16 +198,27 @@ function withAgentsKept(plan: Plan, next: string, redone: readonly string[] = []
 }
 
 function noAgent(lacking: readonly Subtask[], { agent }: CodingOptions, name: OptionName): Refusal {
-  if (agent) return new Refusal(english("Every subtask has another assignee, so {agent} has nothing to do.", { agent: quote(agent) }));
+  if (agent)
+    return new Refusal(
+      english("Every subtask has another assignee, so {agent} has nothing to do.", { agent: quote(agent) }),
+    );
   const names = lacking.map((subtask) => quote(titleOf(subtask)));
-  const cause = names.length > 0 ? english("No agent is named for {names}.", { names: atMost(names) }) : "No subtask works in a repository.";
-  return new Refusal(english("{cause} Add {option}. planvas agents lists the names.", { cause, option: name("agent", "NAME") }));
+  const cause =
+    names.length > 0
+      ? english("No agent is named for {names}.", { names: atMost(names) })
+      : "No subtask works in a repository.";
+  return new Refusal(
+    english("{cause} Add {option}. planvas agents lists the names.", { cause, option: name("agent", "NAME") }),
+  );
 }
 
 function notAllowed(commands: readonly PlannedCommand[], name: OptionName): Refusal {
   return new Refusal(
     [
-      english("The plan has {count, plural, one {# shell command} other {# shell commands}} of its own, which would run with your rights:", { count: commands.length }),
+      english(
+        "The plan has {count, plural, one {# shell command} other {# shell commands}} of its own, which would run with your rights:",
+        { count: commands.length },
+      ),
       ...commandLines(commands),
       `If you trust what you see, add ${name("allow", "execute")}, which also lets agents run commands. A check or setup needs no leave if you give it yourself, as ${name("check", "CMD")} or ${name("setup", "CMD")}.`,
     ].join("\n"),

@@ -52,5 +52,10 @@ function chosenRepository(
   if (options.repo !== undefined || (!given && !hasWork)) return options.repo;
   if (library?.grant) return library.grant.repository;
   const cause = hasWork ? "This plan works" : `${named(given ?? "agent")} is for work`;
-  throw new Refusal(english("{cause} in a git repository, and only you may choose which. Add {option}.", { cause, option: name("repo", "DIR") }));
+  throw new Refusal(
+    english("{cause} in a git repository, and only you may choose which. Add {option}.", {
+      cause,
+      option: name("repo", "DIR"),
+    }),
+  );
 }

@@ -1,6 +1,6 @@
-import { msg } from "../../base/messages";
 import { createHash } from "node:crypto";
 import { basename } from "node:path";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { importPlan } from "../../formats/import-plan";
 import { type ImportOptions, reportOf } from "../../formats/import-report";

@@ -1,7 +1,7 @@
-import { withMessages, msg } from "../../base/messages";
 import { Hono } from "hono";
 import type { WebSocket } from "ws";
 import * as z from "zod";
+import { msg, withMessages } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { FOLLOWED_ROUTE } from "../../protocol/followed";
 import type { Home } from "../home";

@@ -1,7 +1,7 @@
-import { msg } from "../../base/messages";
 import * as fs from "node:fs";
 import { realpath } from "node:fs/promises";
 import { lock } from "proper-lockfile";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { describeFileError } from "../files";
 
@@ -32,6 +32,8 @@ export async function withTaskMasterLock<Result>(file: string, work: () => Promi
 
 function lockFailure(cause: unknown): Refusal {
   const isHeld = (cause as NodeJS.ErrnoException).code === "ELOCKED";
-  const message = isHeld ? msg("Task Master is writing to it. Save again in a moment.") : msg("{cause}.", { cause: describeFileError(cause) });
+  const message = isHeld
+    ? msg("Task Master is writing to it. Save again in a moment.")
+    : msg("{cause}.", { cause: describeFileError(cause) });
   return new Refusal(message, { cause });
 }

@@ -1,10 +1,10 @@
-import { msg } from "../../base/messages";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { access, chown, constants, realpath, rename, rm, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { type FSWatcher, watch } from "chokidar";
 import pLimit from "p-limit";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { messageOf } from "../../base/text";
 import { describeFileError, readBytes, writeAtomically } from "../files";
@@ -114,7 +114,9 @@ export class WatchedFile {
     } catch (error) {
       if (error instanceof Refusal) return { problem: messageOf(error) };
       const gone = (error as NodeJS.ErrnoException).code === "ENOENT";
-      return { problem: gone ? msg("It has been moved or deleted.") : msg("{cause}.", { cause: describeFileError(error) }) };
+      return {
+        problem: gone ? msg("It has been moved or deleted.") : msg("{cause}.", { cause: describeFileError(error) }),
+      };
     }
   }
 }

@@ -41,7 +41,8 @@ export async function deliver(
   }
 }
 
-const refusalFor = (obstacle: string) => new Refusal(msg("{obstacle} Choose another name for the plan's branch.", { obstacle }));
+const refusalFor = (obstacle: string) =>
+  new Refusal(msg("{obstacle} Choose another name for the plan's branch.", { obstacle }));
 
 async function checkName(git: Git, name: string): Promise<void> {
   const isOdd = /^(-|refs\/|HEAD$|@$)|\0/.test(name) || name.split("/").some((part) => Buffer.byteLength(part) > 240);
@@ -78,7 +79,9 @@ class Branches {
   obstacleTo(name: string, previous?: DeliveredBranch): string | undefined {
     if (previous?.branch === name && this.isAsDelivered(previous)) {
       const { checkout } = this.refs.get(HEADS + name) ?? {};
-      return checkout ? msg("The branch {name} is checked out in {checkout}, so Planvas will not move it.", { name, checkout }) : undefined;
+      return checkout
+        ? msg("The branch {name} is checked out in {checkout}, so Planvas will not move it.", { name, checkout })
+        : undefined;
     }
     // Where the file system ignores case, two such names are one branch.
     const same = this.names.find((other) => other.toLowerCase() === name.toLowerCase());

@@ -1,6 +1,6 @@
-import { atMost, msg } from "../../base/messages";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { atMost, msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import type { Commits } from "./commits";
 import { checkedId, type Git } from "./git";
@@ -34,7 +34,9 @@ export async function headOf(git: Git): Promise<string> {
 
 const noCommitIn = (folder: string) =>
   new Refusal(
-    msg("The repository {folder} has no commit yet, and work starts from one. Make a first commit, then try again.", { folder }),
+    msg("The repository {folder} has no commit yet, and work starts from one. Make a first commit, then try again.", {
+      folder,
+    }),
   );
 
 export async function statusOf(git: Git): Promise<CheckoutStatus> {
@@ -50,12 +52,20 @@ export async function statusOf(git: Git): Promise<CheckoutStatus> {
 export async function mergeIntoCheckout(git: Git, commits: Commits, commit: string) {
   const gitFolder = await git.line(["rev-parse", "--absolute-git-dir"]);
   const [, operation] = Object.entries(OPERATIONS).find(([file]) => existsSync(join(gitFolder, file))) ?? [];
-  if (operation) throw new Refusal(msg("A {operation} is under way in {folder}. Finish or abort it, then merge.", { operation, folder: git.folder }));
+  if (operation)
+    throw new Refusal(
+      msg("A {operation} is under way in {folder}. Finish or abort it, then merge.", { operation, folder: git.folder }),
+    );
   const { branch, head, uncommitted } = await statusOf(git);
-  if (!branch) throw new Refusal(msg("{folder} is on no branch. Switch to the branch to merge into, then merge.", { folder: git.folder }));
+  if (!branch)
+    throw new Refusal(
+      msg("{folder} is on no branch. Switch to the branch to merge into, then merge.", { folder: git.folder }),
+    );
   if (uncommitted.length > 0)
     throw new Refusal(
-      msg("Your checkout has uncommitted changes in {files}. Commit or stash them, then merge.", { files: atMost(uncommitted) }),
+      msg("Your checkout has uncommitted changes in {files}. Commit or stash them, then merge.", {
+        files: atMost(uncommitted),
+      }),
     );
 
   let merged = await commits.containing(head, checkedId(commit));
@@ -67,7 +77,10 @@ export async function mergeIntoCheckout(git: Git, commits: Commits, commit: stri
     if (merge.conflict) {
       const { files } = merge.conflict;
       throw new Refusal(
-        msg("The result conflicts with {branch}{count, plural, =0 {} other { in {files}}}, so nothing was changed. To resolve that yourself, run: git merge {commit}", { branch, count: files.length, files: atMost(files, 10), commit: commit.slice(0, 12) }),
+        msg(
+          "The result conflicts with {branch}{count, plural, =0 {} other { in {files}}}, so nothing was changed. To resolve that yourself, run: git merge {commit}",
+          { branch, count: files.length, files: atMost(files, 10), commit: commit.slice(0, 12) },
+        ),
       );
     }
     merged = merge.commit;

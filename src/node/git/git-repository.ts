@@ -1,6 +1,6 @@
-import { msg } from "../../base/messages";
 import { mkdtemp, rm } from "node:fs/promises";
 import { basename, join, posix } from "node:path";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { sum } from "../../base/statistics";
 import { quote } from "../../base/text";

@@ -1,6 +1,6 @@
-import { msg } from "../../base/messages";
 import { lstat, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import type { Commit, Worktree } from "../../engine/executors/coding/workspace";
 import { hashOf } from "../../engine/journal/fingerprint";
@@ -106,6 +106,8 @@ export class GitWorktree implements Worktree {
 
   private checkExists(): void {
     if (!this.disk.exists())
-      throw new Refusal(msg("The worktree {folder} has been deleted. Resume to make it again.", { folder: this.folder }));
+      throw new Refusal(
+        msg("The worktree {folder} has been deleted. Resume to make it again.", { folder: this.folder }),
+      );
   }
 }

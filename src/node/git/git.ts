@@ -1,8 +1,8 @@
-import { msg } from "../../base/messages";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { devNull } from "node:os";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { excerpt, quote } from "../../base/text";
 import { objectId } from "../../plan/commit-schema";
@@ -106,12 +106,21 @@ export class Git {
     signal?.removeEventListener("abort", stop);
     signal?.throwIfAborted();
     if (stdout.length >= MAX_OUTPUT)
-      throw new Refusal(msg("The output of git {command} is too large. Run it in {folder}.", { command: `${args[0]}`, folder: this.folder }));
+      throw new Refusal(
+        msg("The output of git {command} is too large. Run it in {folder}.", {
+          command: `${args[0]}`,
+          folder: this.folder,
+        }),
+      );
     return { code: child.exitCode, stdout, stderr };
   }
 
   failure([command]: readonly string[], { stderr }: GitResult): Refusal {
-    const said = msg("git {command} failed in {folder}: {cause}", { command: `${command}`, folder: this.folder, cause: excerpt(stderr, 600) || msg("it gave no reason.") });
+    const said = msg("git {command} failed in {folder}: {cause}", {
+      command: `${command}`,
+      folder: this.folder,
+      cause: excerpt(stderr, 600) || msg("it gave no reason."),
+    });
     if (/No space left on device|Disk quota exceeded|Out of diskspace|couldn't write '/i.test(stderr))
       return new StorageFailure(msg("The disk is full. Free some space, then resume. {said}", { said }));
     if (/git-lfs.*not found/.test(stderr))
@@ -120,12 +129,19 @@ export class Git {
   }
 
   private notStarted(cause: unknown): Refusal {
-    if (!existsSync(this.folder)) return new Refusal(msg("The folder {folder} does not exist.", { folder: this.folder }), { cause });
+    if (!existsSync(this.folder))
+      return new Refusal(msg("The folder {folder} does not exist.", { folder: this.folder }), { cause });
     return (cause as NodeJS.ErrnoException).code === "ENOENT"
-      ? new Refusal(msg("Coding subtasks need git, which was not found. Install it from git-scm.com, then try again."), {
-          cause,
-        })
-      : new Refusal(msg("Cannot start git in {folder}. {cause}.", { folder: this.folder, cause: describeFileError(cause) }), { cause });
+      ? new Refusal(
+          msg("Coding subtasks need git, which was not found. Install it from git-scm.com, then try again."),
+          {
+            cause,
+          },
+        )
+      : new Refusal(
+          msg("Cannot start git in {folder}. {cause}.", { folder: this.folder, cause: describeFileError(cause) }),
+          { cause },
+        );
   }
 }
 

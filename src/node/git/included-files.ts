@@ -1,7 +1,7 @@
-import { msg } from "../../base/messages";
 import { constants, existsSync } from "node:fs";
 import { cp, lstat } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { msg } from "../../base/messages";
 import { describeFileError, StorageFailure } from "../files";
 import type { Git } from "./git";
 
@@ -15,7 +15,14 @@ export async function copyIncludedFiles(checkout: Git, worktree: string): Promis
     if (!(await isFree(worktree, path))) continue;
     const options = { verbatimSymlinks: true, mode: constants.COPYFILE_FICLONE };
     await cp(join(checkout.folder, path), join(worktree, path), options).catch((cause: unknown) => {
-      throw new StorageFailure(msg("Cannot copy {path}, which .worktreeinclude names, to {worktree}. {cause}. Put that right, then resume.", { path, worktree, cause: describeFileError(cause) }), { cause });
+      throw new StorageFailure(
+        msg("Cannot copy {path}, which .worktreeinclude names, to {worktree}. {cause}. Put that right, then resume.", {
+          path,
+          worktree,
+          cause: describeFileError(cause),
+        }),
+        { cause },
+      );
     });
     copied.push(Buffer.from(path).toString("latin1"));
   }

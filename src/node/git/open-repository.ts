@@ -1,6 +1,6 @@
-import { msg } from "../../base/messages";
 import { realpath, stat } from "node:fs/promises";
 import { resolve } from "node:path";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import type { Home } from "../home";
 import { headOf } from "./checkout";
@@ -14,7 +14,9 @@ export type { GitRepository };
 export async function openRepository(folder: string, home: Pick<Home, "path">): Promise<GitRepository> {
   const git = new Git(resolve(folder));
   if (!(await stat(git.folder).catch(() => undefined))?.isDirectory())
-    throw new Refusal(msg("There is no folder {folder}. Choose the folder of a git repository.", { folder: git.folder }));
+    throw new Refusal(
+      msg("There is no folder {folder}. Choose the folder of a git repository.", { folder: git.folder }),
+    );
   const args = ["rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir"];
   const [version, places] = await Promise.all([git.line(["version"]), git.attempt(args)]);
   checkVersion(version);
@@ -28,20 +30,33 @@ export async function openRepository(folder: string, home: Pick<Home, "path">): 
 function checkVersion(text: string): void {
   const [version, major, minor] = /(\d+)\.(\d+)\S*/.exec(text) ?? [];
   if (Number(major) * 1000 + Number(minor) < 2038)
-    throw new Refusal(msg("Coding subtasks need git 2.38 or later, and this is {version}. Update it from git-scm.com.", { version: `${version}` }));
+    throw new Refusal(
+      msg("Coding subtasks need git 2.38 or later, and this is {version}. Update it from git-scm.com.", {
+        version: `${version}`,
+      }),
+    );
 }
 
 function whyNotOpened(folder: string, { stderr }: GitResult): Refusal | undefined {
   if (stderr.includes("not a git repository"))
     return new Refusal(
-      msg("{folder} is not in a git repository. Choose one, or run git init there and make a first commit.", { folder }),
+      msg("{folder} is not in a git repository. Choose one, or run git init there and make a first commit.", {
+        folder,
+      }),
     );
   if (/must be run in a work tree|cannot use bare repository/.test(stderr))
     return new Refusal(
-      msg("{folder} is a bare repository or git's own folder. Choose a checkout, or make one with git clone.", { folder }),
+      msg("{folder} is a bare repository or git's own folder. Choose a checkout, or make one with git clone.", {
+        folder,
+      }),
     );
   const trust = /git config --global --add safe\.directory .*/.exec(stderr)?.[0];
   return trust
-    ? new Refusal(msg("{folder} belongs to another user, so git does not trust it. If you do, run: {command}", { folder, command: trust }))
+    ? new Refusal(
+        msg("{folder} belongs to another user, so git does not trust it. If you do, run: {command}", {
+          folder,
+          command: trust,
+        }),
+      )
     : undefined;
 }

@@ -1,6 +1,5 @@
-import { t } from "../../base/i18n";
-import { msg } from "../../base/messages";
 import { parsePatch, structuredPatch } from "diff";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import type { BranchState, ChangedFile, ChangedFiles, FilePatch } from "../../protocol/coding-review";
 import { checkedId, type Git } from "./git";
@@ -41,7 +40,8 @@ export async function filePatch(git: Git, before?: string, after?: string, whole
   const blobs = [before, after].flatMap((id) => (id === undefined ? [] : checkedId(id)));
   const sizes = await git.line(["cat-file", "--batch-check=%(objecttype) %(objectsize)"], { input: blobs.join("\n") });
   for (const [type, size] of sizes.split("\n").map((line) => line.split(" "))) {
-    if (type !== "blob") throw new Refusal(msg("{folder} does not have that version of the file.", { folder: git.folder }));
+    if (type !== "blob")
+      throw new Refusal(msg("{folder} does not have that version of the file.", { folder: git.folder }));
     if (Number(size) > MAX_BLOB_BYTES) return { tooLarge: true };
   }
   const options = ["--no-color", "--no-ext-diff", "--no-textconv", "--text", `-U${whole ? MAX_PATCH_LINES : 3}`];

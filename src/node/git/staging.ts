@@ -1,5 +1,5 @@
-import { atMost, msg } from "../../base/messages";
 import { lstatSync, statSync } from "node:fs";
+import { atMost, msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import type { Git } from "./git";
 import { changesInSubmodule, hasUnpushedCommit, submodulesOf } from "./submodules";
@@ -56,7 +56,10 @@ export class Staging {
     const { paths, editedSubmodules } = await this.work();
     if (editedSubmodules.length > 0) {
       throw new Refusal(
-        msg("There are changes inside the submodule {names}, which Planvas cannot commit. In {folder}, commit and push them, or undo them, then resume.", { names: atMost(editedSubmodules.map(readable)), folder: this.git.folder }),
+        msg(
+          "There are changes inside the submodule {names}, which Planvas cannot commit. In {folder}, commit and push them, or undo them, then resume.",
+          { names: atMost(editedSubmodules.map(readable)), folder: this.git.folder },
+        ),
       );
     }
     await this.update(paths);

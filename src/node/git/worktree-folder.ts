@@ -1,8 +1,8 @@
-import { msg } from "../../base/messages";
 import { existsSync } from "node:fs";
 import { chmod, cp, readdir, readFile, realpath, rm, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import * as z from "zod";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { tryParseJson } from "../../base/try-parse-json";
 import { objectId } from "../../plan/commit-schema";
@@ -196,7 +196,10 @@ async function deleteFolder(path: string): Promise<void> {
     await rm(path, { recursive: true, force: true, maxRetries: 3 });
   } catch (cause) {
     throw new Refusal(
-      msg("Cannot delete {path}. {cause}. Its work is committed, so delete it yourself, then resume.", { path, cause: describeFileError(cause) }),
+      msg("Cannot delete {path}. {cause}. Its work is committed, so delete it yourself, then resume.", {
+        path,
+        cause: describeFileError(cause),
+      }),
       { cause },
     );
   }

@@ -1,7 +1,7 @@
-import { msg } from "../../base/messages";
 import { readdir, readFile, rm, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { tryParseJson } from "../../base/try-parse-json";
 import type { SavedProgress } from "../../engine/executors/coding/job";
@@ -74,7 +74,9 @@ export class Worktrees {
       if (unlock) return unlock;
     }
     throw new Refusal(
-      msg("Another run is doing the same subtask in {folder}. Wait for it or stop it, then resume.", { folder: join(this.folder, name) }),
+      msg("Another run is doing the same subtask in {folder}. Wait for it or stop it, then resume.", {
+        folder: join(this.folder, name),
+      }),
     );
   }
 

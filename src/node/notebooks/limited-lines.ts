@@ -1,5 +1,5 @@
-import { english } from "../../base/format-message";
 import { Transform } from "node:stream";
+import { english } from "../../base/format-message";
 import { Refusal } from "../../base/refusal";
 import { messageOf } from "../../base/text";
 import { checkJsonLimits, ENVELOPE_JSON_LIMITS } from "../../plan/json-limits";
@@ -30,7 +30,10 @@ export function limitedLines(refuse: (id: string | number | undefined, cause: st
 
   function endLine(output: Transform): void {
     try {
-      if (size > LIMITS.bytes) throw new Refusal(english("It is larger than {size}, the limit for a call.", { size: megabytes(LIMITS.bytes) }));
+      if (size > LIMITS.bytes)
+        throw new Refusal(
+          english("It is larger than {size}, the limit for a call.", { size: megabytes(LIMITS.bytes) }),
+        );
       const line = Buffer.concat(pieces);
       checkJsonLimits(line.toString(), ENVELOPE_JSON_LIMITS);
       output.push(line);

@@ -1,14 +1,14 @@
-import { describeWait } from "./describe-wait";
-import { msg } from "../../base/messages";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
 import { formatBytes } from "../../base/format";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import type { CommandResult, Worktree } from "../../engine/executors/coding/workspace";
 import { describeFileError } from "../files";
 import { readStallSeconds } from "../stall-seconds";
 import { childEnvironment } from "./child-environment";
+import { describeWait } from "./describe-wait";
 import { endProcessTree, startProcessTree } from "./end-process-tree";
 
 const STALL_SECONDS = 600;
@@ -35,9 +35,15 @@ export async function runCommand(
     shell: true,
   });
   await once(child, "spawn").catch((cause: unknown) => {
-    throw new Refusal(msg("Cannot start a command in {folder}. {cause}. Resume to try again.", { folder, cause: describeFileError(cause) }), {
-      cause,
-    });
+    throw new Refusal(
+      msg("Cannot start a command in {folder}. {cause}. Resume to try again.", {
+        folder,
+        cause: describeFileError(cause),
+      }),
+      {
+        cause,
+      },
+    );
   });
   const [exited, closed] = [once(child, "exit"), once(child, "close")];
   let problem: string | undefined;
@@ -45,9 +51,15 @@ export async function runCommand(
     problem ??= why;
     void endProcessTree(child);
   };
-  const silence = msg("It printed nothing for {time}, so it was ended. PLANVAS_STALL_SECONDS allows longer.", { time: describeWait(stallMs) });
+  const silence = msg("It printed nothing for {time}, so it was ended. PLANVAS_STALL_SECONDS allows longer.", {
+    time: describeWait(stallMs),
+  });
   const stall = setTimeout(end, stallMs, silence);
-  const limit = setTimeout(end, Math.max(LIMIT_MS, stallMs), msg("It was still running after an hour, so it was ended."));
+  const limit = setTimeout(
+    end,
+    Math.max(LIMIT_MS, stallMs),
+    msg("It was still running after an hour, so it was ended."),
+  );
   const stop = () => end(msg("It was stopped."));
   signal.addEventListener("abort", stop);
   if (signal.aborted) stop();

@@ -60,7 +60,8 @@ export async function askAgent(
         message = "";
         turn = await session.prompt(ONLY_JSON);
       }
-      if (turn.end === "refused") throw new Refusal(joinMessages([msg("{agent} refused.", { agent }), excerpt(turn.text, 400)]));
+      if (turn.end === "refused")
+        throw new Refusal(joinMessages([msg("{agent} refused.", { agent }), excerpt(turn.text, 400)]));
       return { text: turn.text.trim(), cutOff: turn.end === "cut short", usage: { input: 0, output: 0, cost } };
     } finally {
       await session.close();

@@ -40,7 +40,8 @@ export class Conversation {
     await this.run.save({ pending: prompt });
     let turn = await this.takeTurn(prompt);
     for (let nudges = 0; !this.opening.isInterrupted?.(); ) {
-      if (turn.end === "refused") throw new JobFailed(joinMessages([msg("The agent refused the task."), excerpt(turn.text, 400)]));
+      if (turn.end === "refused")
+        throw new JobFailed(joinMessages([msg("The agent refused the task."), excerpt(turn.text, 400)]));
       const nudge = this.nudgeAfter(turn);
       if (!nudge) break;
       if (this.notes.length === 0 && nudges++ === MAX_NUDGES)
@@ -143,7 +144,9 @@ export class Conversation {
     const answer = await run.hooks.permit(request, signal);
     if (answer.allowed || signal.aborted) return answer;
     this.denials.push(answer);
-    const caveat = msg("The agent was not allowed to do this: {action}", { action: excerpt(request.detail ?? request.title, 200) });
+    const caveat = msg("The agent was not allowed to do this: {action}", {
+      action: excerpt(request.detail ?? request.title, 200),
+    });
     await run.save({ caveats: [...new Set([...(run.progress.caveats ?? []), caveat])].slice(0, MAX_DENIAL_CAVEATS) });
     // The protocol's answer cannot carry a note, and at the end of a long turn it would come too late.
     if (answer.note && !signal.aborted) this.session?.cancel();

@@ -1,5 +1,5 @@
-import { atMost, msg } from "../../../base/messages";
 import { groupBy } from "../../../base/group-by";
+import { atMost, msg } from "../../../base/messages";
 import { excerpt, quote } from "../../../base/text";
 import { type CodeChange, changeOf } from "../../../plan/code-change";
 import { programsOf, runsAgent, runsCommand } from "../../../plan/coding";
@@ -61,7 +61,12 @@ export function describeDelivery(plan: Plan, whole: CodeChange, say: Say = (mess
 
 function describeBranch(whole: CodeChange): string {
   if (!whole.branch) return msg("No file changed, so there is no branch.");
-  return msg("Branch {branch}: {size}, from {from} to {to}.", { branch: code(whole.branch), size: formatChange(whole), from: short(whole.from), to: short(whole.commit) });
+  return msg("Branch {branch}: {size}, from {from} to {to}.", {
+    branch: code(whole.branch),
+    size: formatChange(whole),
+    from: short(whole.from),
+    to: short(whole.commit),
+  });
 }
 
 function describeChanges(changes: readonly Done[], say: Say): string {
@@ -107,12 +112,18 @@ function describeChecks(done: readonly Done[], whole: CodeChange, say: Say): str
     },
   );
   const unproven = done.filter(({ subtask, change }) => runsAgent(subtask) && change.files > 0 && !change.check);
-  const commits = atMost(unproven.map(({ change }) => short(change.commit)), 100);
+  const commits = atMost(
+    unproven.map(({ change }) => short(change.commit)),
+    100,
+  );
   const lines = [
-    whole.check ? msg("Passed on the merged work: {command}", { command: code(whole.check) }) : msg("No check was run on the merged work."),
+    whole.check
+      ? msg("Passed on the merged work: {command}", { command: code(whole.check) })
+      : msg("No check was run on the merged work."),
     ...others,
   ];
-  if (whole.check && commits.length > 0) lines.push(msg("Not passed on their own, as when tests come before their code: {commits}.", { commits }));
+  if (whole.check && commits.length > 0)
+    lines.push(msg("Not passed on their own, as when tests come before their code: {commits}.", { commits }));
   return paragraphs(...lines.map((line) => say(line)));
 }
 
@@ -121,5 +132,7 @@ function authorship(plan: Plan, changes: readonly Done[]): string {
     changes.flatMap(({ subtask }) => (runsAgent(subtask) && programsOf(plan, subtask).agent) || []),
   );
   if (agents.size === 0) return "";
-  return msg("Coding agents ({names}) wrote the code and its summaries. Planvas ran the checks.", { names: atMost([...agents].map(escapedHeading)) });
+  return msg("Coding agents ({names}) wrote the code and its summaries. Planvas ran the checks.", {
+    names: atMost([...agents].map(escapedHeading)),
+  });
 }

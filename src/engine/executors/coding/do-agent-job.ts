@@ -133,8 +133,13 @@ class AgentWork {
     if (this.isUnchanged(change)) {
       if (whyUnchanged === undefined) return NOTHING_CHANGED;
       if (!saysNoChangeIsNeeded(whyUnchanged)) {
-        const said = whyUnchanged ? msg("It said: {words}", { words: excerpt(whyUnchanged, 400) }) : msg("It said nothing.");
-        return this.fail("", msg("The agent changed nothing, and gave no reason why no change is needed. {said}", { said }));
+        const said = whyUnchanged
+          ? msg("It said: {words}", { words: excerpt(whyUnchanged, 400) })
+          : msg("It said nothing.");
+        return this.fail(
+          "",
+          msg("The agent changed nothing, and gave no reason why no change is needed. {said}", { said }),
+        );
       }
     }
     const failure = await this.objectionOfCheck(change);
@@ -154,7 +159,10 @@ class AgentWork {
     if (!failed) return undefined;
     this.failsCheck = true;
     if (!checkMayFail) {
-      const reason = msg("The check still fails after {count, plural, one {# fix} other {# fixes}}. {cause}", { count: MAX_FIXES, cause: whyCommandFailed(check, failed) });
+      const reason = msg("The check still fails after {count, plural, one {# fix} other {# fixes}}. {cause}", {
+        count: MAX_FIXES,
+        cause: whyCommandFailed(check, failed),
+      });
       return this.sendBack(failedCheckPrompt(check, failed), reason);
     }
     // Only the agent can tell its own failures from those of later subtasks, so it is shown them once.
@@ -187,11 +195,16 @@ class AgentWork {
   private successOf(change: CodeChange): Success {
     const { run } = this;
     const reason = excerpt(this.whyUnchanged ?? "", 400);
-    const unchanged = change.tree === this.from.tree
-      ? msg("The agent changed nothing: {reason}", { reason })
-      : msg("The agent changed nothing after the last message: {reason}", { reason });
+    const unchanged =
+      change.tree === this.from.tree
+        ? msg("The agent changed nothing: {reason}", { reason })
+        : msg("The agent changed nothing after the last message: {reason}", { reason });
     const caveats = this.isUnchanged(change) ? [unchanged] : [];
-    const summary = run.progress.summary || english("The agent changed {files, plural, one {# file} other {# files}}, and gave no summary.", { files: change.files });
+    const summary =
+      run.progress.summary ||
+      english("The agent changed {files, plural, one {# file} other {# files}}, and gave no summary.", {
+        files: change.files,
+      });
     const checked = this.failsCheck ? { ...change, failedCheck: run.job.check } : run.passed(change);
     return { summary, change: checked, caveats };
   }

@@ -19,7 +19,9 @@ export async function doCommandJob(run: JobRun<CommandJob>): Promise<Success> {
     const failed = await run.check(worktree);
     if (failed) throw new JobFailed(msg("The check failed. {cause}", { cause: whyCommandFailed(check, failed) }));
     const output = result.output.trim();
-    const summary = output ? fenced(output) : msg("{command} exited with 0, and printed nothing.", { command: quote(command) });
+    const summary = output
+      ? fenced(output)
+      : msg("{command} exited with 0, and printed nothing.", { command: quote(command) });
     const success = { summary, change: run.passed(change), caveats: start.caveats };
     await run.save({ result: success });
     return success;

@@ -48,7 +48,10 @@ async function mergeAndCheck(run: JobRun<DeliveryJob>): Promise<Success> {
       const failed = await run.check(worktree);
       if (!failed) return;
       throw new JobFailed(
-        msg("The subtasks' work fails the check once it is put together. Add a subtask after the last ones to fix it. {cause}", { cause: whyCommandFailed(check, failed) }),
+        msg(
+          "The subtasks' work fails the check once it is put together. Add a subtask after the last ones to fix it. {cause}",
+          { cause: whyCommandFailed(check, failed) },
+        ),
       );
     });
   }

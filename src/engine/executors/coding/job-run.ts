@@ -116,7 +116,11 @@ export class JobRun<Job extends CodingJob = CodingJob> {
     const result = await worktree.withoutCommitting(() => this.run(worktree, "setup", setup));
     if (result.exitCode !== 0) {
       throw new Refusal(
-        msg("The setup for {name} failed. Correct the setup command, or try it in {folder}, then resume. {cause}", { name: quote(name), folder: worktree.folder, cause: whyCommandFailed(setup, result) }),
+        msg("The setup for {name} failed. Correct the setup command, or try it in {folder}, then resume. {cause}", {
+          name: quote(name),
+          folder: worktree.folder,
+          cause: whyCommandFailed(setup, result),
+        }),
       );
     }
     await this.save({ isSetUp: true });

@@ -70,8 +70,16 @@ async function resolve(run: JobRun, merge: Merge, { ours, before, source }: Side
   const listed = (files: string[]) => ({ count: files.length, files: atMost(files, 10) });
   const sides = { name: quote(source.name), others: atMost(before.map(({ name }) => quote(name))) };
   const conflictIn = (files: string[]) =>
-    msg("The work of {name} conflicts with that of {others}{count, plural, =0 {} other { in {files}}}.", { ...sides, ...listed(files) });
-  if (!agent) throw new JobFailed(msg("{conflict} Make one of those subtasks depend on the other, or choose an agent to resolve it.", { conflict: conflictIn(conflict.files) }));
+    msg("The work of {name} conflicts with that of {others}{count, plural, =0 {} other { in {files}}}.", {
+      ...sides,
+      ...listed(files),
+    });
+  if (!agent)
+    throw new JobFailed(
+      msg("{conflict} Make one of those subtasks depend on the other, or choose an agent to resolve it.", {
+        conflict: conflictIn(conflict.files),
+      }),
+    );
 
   run.step(msg("Resolving a conflict{count, plural, =0 {} other { in {files}}}", listed(conflict.files)));
   await run.load();
@@ -89,7 +97,10 @@ async function resolve(run: JobRun, merge: Merge, { ours, before, source }: Side
     const left = await worktree.withMarkers(conflict.files);
     if (left.length > 0) {
       throw new JobFailed(
-        msg("The work of {name} conflicts with that of {others}, and the agent left conflict markers in {files}. Make one of those subtasks depend on the other, or resolve them in {folder} and retry.", { ...sides, files: atMost(left, 10), folder: worktree.folder }),
+        msg(
+          "The work of {name} conflicts with that of {others}, and the agent left conflict markers in {files}. Make one of those subtasks depend on the other, or resolve them in {folder} and retry.",
+          { ...sides, files: atMost(left, 10), folder: worktree.folder },
+        ),
       );
     }
     const where = english("{count, plural, =0 {} other { in {files}}}", listed(conflict.files));
@@ -104,7 +115,9 @@ async function resolve(run: JobRun, merge: Merge, { ours, before, source }: Side
       if (before === after) untouched.push(file);
     }
     if (untouched.length > 0 || resolved.tree === merge.tree) {
-      const caveat = msg("{conflict} The agent kept git's own choice, so one side's change may be missing.", { conflict: conflictIn(untouched) });
+      const caveat = msg("{conflict} The agent kept git's own choice, so one side's change may be missing.", {
+        conflict: conflictIn(untouched),
+      });
       await run.save({ caveats: [...(run.progress.caveats ?? []), caveat] });
     }
     return resolved;

@@ -38,7 +38,10 @@ async function refuseMissingCommits({ plan }: PlanState, repository: Repository)
   if (missing.size === 0) return;
   const lost = plan.subtasks.filter((subtask) => missing.has(changeOf(subtask)?.commit ?? ""));
   throw new Refusal(
-    msg("This repository lacks the commits of {names}. Choose the repository that the plan ran in, fetch its refs/planvas/*, or run the plan afresh.", { names: atMost(lost.map((subtask) => quote(titleOf(subtask)))) }),
+    msg(
+      "This repository lacks the commits of {names}. Choose the repository that the plan ran in, fetch its refs/planvas/*, or run the plan afresh.",
+      { names: atMost(lost.map((subtask) => quote(titleOf(subtask)))) },
+    ),
   );
 }
 

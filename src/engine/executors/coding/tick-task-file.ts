@@ -26,7 +26,10 @@ export async function tickTaskFile(
     throw error;
   }
   const missed = atMost(ticked.missed.map(({ id }) => quote(id)));
-  const caveats = missed.length > 0 ? [msg("In {path}, these were not ticked, as their text differs from the plan's: {missed}.", { path, missed })] : [];
+  const caveats =
+    missed.length > 0
+      ? [msg("In {path}, these were not ticked, as their text differs from the plan's: {missed}.", { path, missed })]
+      : [];
   if (ticked.text === source) return { commit, caveats };
   const made = await repository.commitFile(commit, path, ticked.text, `Tick the finished tasks in ${path}`);
   return { commit: made.commit, caveats };

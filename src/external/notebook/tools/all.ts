@@ -1,7 +1,7 @@
-import { CallRefused } from "../call-refused";
 import { excerpt } from "../../../base/text";
 import { normalizeKey } from "../../../plan/schema";
 import { literal } from "../../supervision/feedback";
+import { CallRefused } from "../call-refused";
 import { reviseCurrentPlan, updatePlanInfo } from "./change-plan";
 import { createPlan } from "./create-plan";
 import { recoverHistoricalPlan, viewHistoricalPlans } from "./past-plans";

@@ -1,8 +1,8 @@
-import { CallRefused } from "../call-refused";
 import * as z from "zod";
 import { Refusal } from "../../../base/refusal";
 import { readJsonText } from "../../../formats/json-text";
 import { isRecord, normalizeKey } from "../../../plan/schema";
+import { CallRefused } from "../call-refused";
 
 // Each schema advertises one plain shape, but also accepts the variants that models send.
 

@@ -1,6 +1,5 @@
-import { msg } from "../../../base/messages";
-import { CallRefused } from "../call-refused";
 import { timestamp } from "../../../base/clock";
+import { msg } from "../../../base/messages";
 import { quote } from "../../../base/text";
 import type { PlanState, ProposalRecord } from "../../../engine/journal/state";
 import { currentParts, propose } from "../../../engine/status/proposals";
@@ -15,6 +14,7 @@ import { proposalFor } from "../../../plan/proposal";
 import { omitUndefined } from "../../../plan/records";
 import { type Plan, type Subtask, titleOf } from "../../../plan/schema";
 import { literal } from "../../supervision/feedback";
+import { CallRefused } from "../call-refused";
 import { pendingAgentChanges } from "../next-step";
 import { supervisionOf } from "../open-plan";
 import { nameOf } from "../plan-text";
@@ -154,7 +154,10 @@ function deleteEdit(plan: Plan, subtask: Subtask): PlanEdit {
       const inherited = bridges.flatMap(({ from, to }) => (to === id ? from : []));
       return setSubtaskOp(id, { dependsOn: [...dependsOn.filter((other) => other !== subtask.id), ...inherited] });
     });
-  return { reason: msg("Delete {name}", { name: quote(titleOf(subtask)) }), ops: [{ type: "remove-subtask", id: subtask.id }, ...rewired] };
+  return {
+    reason: msg("Delete {name}", { name: quote(titleOf(subtask)) }),
+    ops: [{ type: "remove-subtask", id: subtask.id }, ...rewired],
+  };
 }
 
 function addEdit(call: CallContext, state: PlanState, index: number, input: SubtaskInput): PlanEdit {

@@ -1,11 +1,11 @@
-import { CallRefused } from "../call-refused";
 import { timestamp } from "../../../base/clock";
 import { claimId, slug } from "../../../plan/ids";
 import { checkGraphSize } from "../../../plan/limits";
 import { describeProblem, graphProblems } from "../../../plan/problems";
 import type { Subtask } from "../../../plan/schema";
+import { CallRefused } from "../call-refused";
 import type { OpenPlan } from "../open-plan";
-import { subtaskCount, nameOf } from "../plan-text";
+import { nameOf, subtaskCount } from "../plan-text";
 import { fields, listOf, newSubtask, nonEmptyText, text } from "./arguments";
 import { type CallContext, limitSubtasks, tool } from "./tool";
 
@@ -24,7 +24,8 @@ export const createPlan = tool({
   ),
   async run({ name, description, expected_outcome: expectedOutcome, subtasks: given }, call) {
     const { options, store } = call;
-    if (given.length === 0) throw new CallRefused("subtasks is empty. Call create_plan again with at least one subtask.");
+    if (given.length === 0)
+      throw new CallRefused("subtasks is empty. Call create_plan again with at least one subtask.");
     limitSubtasks(options, given.length, "Merge some, and call create_plan again.");
     const createdAt = timestamp(options.clock);
     const taken = new Set<string>();

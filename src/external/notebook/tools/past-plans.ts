@@ -1,9 +1,9 @@
-import { msg } from "../../../base/messages";
-import { CallRefused } from "../call-refused";
 import { english } from "../../../base/format-message";
+import { msg } from "../../../base/messages";
 import { excerpt } from "../../../base/text";
 import type { Transaction } from "../../../engine/journal/live-plan";
 import { literal } from "../../supervision/feedback";
+import { CallRefused } from "../call-refused";
 import type { PastPlan } from "../history";
 import { formatPlan, nameOf } from "../plan-text";
 import { fields, nonEmptyText, wholeNumber } from "./arguments";
@@ -22,7 +22,12 @@ export const viewHistoricalPlans = tool({
     if (limit < 1) throw new CallRefused("limit must be 1 or more. Leave it out for the latest ten.");
     const all = [...(await store.history.read()).values()].filter(({ id }) => id !== store.current?.id);
     const { damaged } = store.history;
-    const skipped = damaged > 0 ? [`Left out: ${english("{count, plural, one {# damaged line} other {# damaged lines}}", { count: damaged })} of the history.`] : [];
+    const skipped =
+      damaged > 0
+        ? [
+            `Left out: ${english("{count, plural, one {# damaged line} other {# damaged lines}}", { count: damaged })} of the history.`,
+          ]
+        : [];
     if (all.length === 0) return ["The history is empty.", ...skipped].join("\n");
     const latest = all.slice(-Math.min(limit, MAX_LISTED)).reverse();
     return [

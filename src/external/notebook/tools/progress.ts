@@ -1,7 +1,6 @@
+import { timestamp } from "../../../base/clock";
 import { english } from "../../../base/format-message";
 import { atMost } from "../../../base/messages";
-import { CallRefused } from "../call-refused";
-import { timestamp } from "../../../base/clock";
 import { quote } from "../../../base/text";
 import type { PlanState } from "../../../engine/journal/state";
 import { awaitsDecision } from "../../../engine/status/proposals";
@@ -12,8 +11,9 @@ import type { SubtaskPatch } from "../../../plan/ops";
 import { type Subtask, titleOf } from "../../../plan/schema";
 import { isManual } from "../../../plan/subtask-kind";
 import { phaseOf } from "../../supervision/phase";
+import { CallRefused } from "../call-refused";
 import { supervisionOf } from "../open-plan";
-import { subtaskCount, nameOf, subtaskLabel } from "../plan-text";
+import { nameOf, subtaskCount, subtaskLabel } from "../plan-text";
 import { fields, flag, INDEX_ALIASES, nonEmptyText, oneOf, subtaskIndex } from "./arguments";
 import { type CallContext, intendedPlan, subtaskAt, tool } from "./tool";
 

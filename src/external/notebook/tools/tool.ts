@@ -1,11 +1,11 @@
-import { CallRefused } from "../call-refused";
 import type * as z from "zod";
 import type { Clock } from "../../../base/clock";
 import { graphOf } from "../../../plan/graph";
 import type { Plan, Subtask } from "../../../plan/schema";
+import { CallRefused } from "../call-refused";
 import type { NotebookStore } from "../notebook-store";
 import type { OpenPlan } from "../open-plan";
-import { subtaskCount, nameOf } from "../plan-text";
+import { nameOf, subtaskCount } from "../plan-text";
 import { jsonSchemaOf, readArguments } from "./arguments";
 
 export interface AgentOptions {

@@ -1,5 +1,5 @@
 import { type NextStep, nextStep } from "../next-step";
-import { subtaskCount, formatDetails, formatPlan } from "../plan-text";
+import { formatDetails, formatPlan, subtaskCount } from "../plan-text";
 import { fields, indexList, wholeNumber } from "./arguments";
 import { currentPlan, intendedPlan, subtaskAt, tool } from "./tool";
 
