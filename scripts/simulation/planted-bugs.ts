@@ -96,7 +96,7 @@ export const PLANTED_BUGS: PlantedBug[] = [
     bug: "A stream that closes early counts as a reply",
     breaks: "truth",
     file: "src/llm/stream-reply.ts",
-    from: `if (!reason) return failure ?? new ModelFault("dropped", "The reply broke off early.");`,
+    from: `if (!reason) return failure ?? new ModelFault("dropped", msg("The reply broke off early."));`,
     to: "if (!reason) return failure;",
   },
   {

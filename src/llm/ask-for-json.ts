@@ -1,3 +1,4 @@
+import { msg } from "../base/messages";
 import { ModelFault } from "./fault";
 import type { Model, Question } from "./model";
 import { addUsage, type Message, NO_USAGE, type Usage } from "./prompt";
@@ -31,10 +32,13 @@ export async function askForJson<Value>(
     if (attempt === MAX_ATTEMPTS) {
       throw new ModelFault(
         "unreadable",
-        `The model gave no usable ${question.json.name} in ${MAX_ATTEMPTS} tries. ${result.problem} Try again, or use a stronger model.`,
+        msg(
+          "{kind, select, plan {The model gave no usable plan in {tries} tries.} other {The model gave no usable reply in {tries} tries.}} {problem} Try again, or use a stronger model.",
+          { kind: question.json.name, tries: MAX_ATTEMPTS, problem: result.problem },
+        ),
       );
     }
-    question.onSetback?.(`${result.problem} Asking again.`);
+    question.onSetback?.(msg("{problem} Asking again.", { problem: result.problem }));
     // The bad reply is not shown back: small models then copy it, or return it with its fields blank.
     correction = `Your last reply could not be used. ${result.problem} Write the whole JSON afresh.`;
   }

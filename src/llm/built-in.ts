@@ -1,3 +1,4 @@
+import { msg } from "../base/messages";
 import { chatModels, type ModelSettings } from "./settings";
 
 /** The model name that selects the model that Planvas downloads. */
@@ -19,8 +20,9 @@ export const ENGINE_CONTEXT_TOKENS = 8192;
 /** The engine's error code for a message that can be shown as it is, and that no retry will fix. */
 export const ENGINE_FAULT = "planvas_engine_fault";
 
-export const NO_EMBEDDINGS =
-  "The built-in engine has no embeddings. Use a provider, such as Ollama, and one of its embedding models.";
+export const NO_EMBEDDINGS = msg(
+  "The built-in engine has no embeddings. Use a provider, such as Ollama, and one of its embedding models.",
+);
 
 type Roles = Pick<ModelSettings, "baseUrl" | "plannerModel" | "executorModel" | "reviewerModel">;
 
@@ -40,8 +42,8 @@ export function modelsOnEngine(settings: Roles): string[] {
   return models.includes(BUILT_IN) ? [...new Set([BUILT_IN, ...models])] : models;
 }
 
-/** The model's display name. */
+/** The model's name as journals store it. Show it through `translate`. */
 export function modelTitle(settings: Pick<Roles, "baseUrl">, model: string): string {
-  if (model === BUILT_IN) return `${DEFAULT_MODEL.title} (built in)`;
+  if (model === BUILT_IN) return msg("{title} (built in)", { title: DEFAULT_MODEL.title });
   return runsOnEngine(settings, model) ? model.replace(/^.*[\\/]/, "") : model;
 }

@@ -1,6 +1,7 @@
 import { APIConnectionError, APIConnectionTimeoutError, APIError } from "openai/core/error";
 import { Stream } from "openai/core/streaming";
 import { systemClock } from "../base/clock";
+import { msg } from "../base/messages";
 import { messageOf } from "../base/text";
 import { isRecord } from "../plan/schema";
 import { wrongUrl } from "./diagnose";
@@ -74,7 +75,7 @@ async function send(
   }
   if (headers.get("content-type")?.startsWith("text/html")) {
     await response.body?.cancel();
-    throw wrongUrl(provider, "it sent a web page");
+    throw wrongUrl(provider, msg("it sent a web page"));
   }
   return { headers, chunks };
 }

@@ -1,5 +1,6 @@
 import { APIConnectionError, APIError } from "openai/core/error";
 import { type Clock, systemClock } from "../base/clock";
+import { joinMessages, msg } from "../base/messages";
 import { excerpt, messageOf, quote } from "../base/text";
 import { ENGINE_FAULT, ENGINE_URL } from "./built-in";
 import { errorDetails } from "./error-body";
@@ -35,10 +36,13 @@ export function diagnose(error: unknown, provider: Provider, clock: Clock, reque
   const cause = error instanceof APIConnectionError ? error.cause : error;
   if (cause instanceof ModelFault) return cause;
   if (error instanceof APIConnectionError) {
-    return new ModelFault("no-connection", `The connection to ${baseUrl} failed (${rootCause(error)}).`);
+    return new ModelFault(
+      "no-connection",
+      msg("The connection to {baseUrl} failed ({cause}).", { baseUrl, cause: rootCause(error) }),
+    );
   }
   if (!(error instanceof APIError)) {
-    return new ModelFault("dropped", "The connection dropped in the middle of the reply.");
+    return new ModelFault("dropped", msg("The connection dropped in the middle of the reply."));
   }
   if (error.code === ENGINE_FAULT && baseUrl === ENGINE_URL) return new ModelFault("engine", error.message);
   const rejection = readError(error, clock);
@@ -62,23 +66,37 @@ function readError(error: APIError, clock: Clock) {
     status,
     providerText: `${error.code} ${error.type} ${error.param} ${own} ${details.cause}`,
     /** A summary to show the user. */
-    summary: `${status ? `HTTP ${status}` : "an error"}${words && `: ${excerpt(words, 240).replace(/\.$/, "")}`}`,
+    summary: summaryOf(status, excerpt(words, 240).replace(/\.$/, "")),
     retryAfterMs: retryAfter(error.headers, clock) ?? details.retryAfterMs,
   };
+}
+
+function summaryOf(status: number | undefined, words: string): string {
+  if (status) return `HTTP ${status}${words && `: ${words}`}`;
+  return words ? msg("an error: {words}", { words }) : msg("an error");
 }
 
 /** Key, credit and quota errors, and the other errors that use the same HTTP statuses. */
 function accountFault(rejection: ProviderError, { advice, preset }: Provider): ModelFault | undefined {
   const { status, providerText, summary, moderatedFor, limitSource, retryAfterMs, quotas } = rejection;
   if (moderatedFor && status === 403) {
-    return new ModelFault("rejected", `The provider's moderation refused this prompt (${summary}). Reword it.`);
+    return new ModelFault(
+      "rejected",
+      msg("The provider's moderation refused this prompt ({summary}). Reword it.", { summary }),
+    );
   }
   // This credit is only reserved for calls in flight, and is released when they end.
   if (limitSource === "openrouter_in_flight_budget") {
-    return new ModelFault("rate-limit", `The provider is limiting the rate of calls (${summary}).`, { retryAfterMs });
+    return new ModelFault("rate-limit", msg("The provider is limiting the rate of calls ({summary}).", { summary }), {
+      retryAfterMs,
+    });
   }
   if (status === 401 || (status === 403 && !limitSource) || BAD_KEY.test(providerText)) {
-    return new ModelFault("key", `The provider refused the API key (${summary}). ${advice.key}`, { providerText });
+    return new ModelFault(
+      "key",
+      msg("The provider refused the API key ({summary}). {advice}", { summary, advice: advice.key }),
+      { providerText },
+    );
   }
   // DashScope uses OpenAI's code for an empty account to mean a per-minute limit.
   if (
@@ -86,14 +104,20 @@ function accountFault(rejection: ProviderError, { advice, preset }: Provider): M
     status === 403 ||
     (NO_CREDIT.test(providerText) && !(status === 429 && preset?.id === "dashscope"))
   ) {
-    return new ModelFault("credit", `The account is out of credit (${summary}). Top it up or use another provider.`);
+    return new ModelFault(
+      "credit",
+      msg("The account is out of credit ({summary}). Top it up or use another provider.", { summary }),
+    );
   }
   // Gemini suggests a wait of under a minute even when the daily quota is spent.
   if (
     status === 429 &&
     (/\blimit: 0\b/.test(providerText) || quotas.some(({ quotaId }) => quotaId?.includes("PerDay")))
   ) {
-    const message = `The account has no quota left for this model today (${summary}). Raise it, or use another model.`;
+    const message = msg(
+      "The account has no quota left for this model today ({summary}). Raise it, or use another model.",
+      { summary },
+    );
     return new ModelFault("quota", message);
   }
   return undefined;
@@ -107,7 +131,10 @@ function sizeFault(rejection: ProviderError, { model = "", prompt }: RequestCont
   if (status === 429 ? !allowance : status !== 413 && !TOO_LONG.test(providerText)) return undefined;
   const size =
     allowance ?? rejection.contextTokens ?? CONTEXT_SIZES.map((form) => form.exec(providerText)?.[1]).find(Boolean);
-  const message = `The prompt is too long for ${quote(model)} (${summary}). Shorten it or use a larger model.`;
+  const message = msg("The prompt is too long for {model} ({summary}). Shorten it or use a larger model.", {
+    model: quote(model),
+    summary,
+  });
   return new ModelFault("too-long", message, { contextTokens: Number(size) || undefined });
 }
 
@@ -115,35 +142,44 @@ function otherFault(rejection: ProviderError, provider: Provider, { model, promp
   const { status, providerText, summary, retryAfterMs } = rejection;
   // Checked before the 5xx case, since llama.cpp reports this with a 500.
   if (model && prompt?.tools && status !== 429 && NO_TOOLS.test(providerText)) {
-    const message = `${quote(model)} cannot call tools here (${summary}). Choose a model that can, or run the subtask without tools.`;
+    const message = msg(
+      "{model} cannot call tools here ({summary}). Choose a model that can, or run the subtask without tools.",
+      { model: quote(model), summary },
+    );
     return new ModelFault("rejected", message, { status, providerText });
   }
   if (status === undefined || status >= 500 || [408, 409, 429].includes(status)) {
-    const [kind, what] =
-      status === 429
-        ? (["rate-limit", "is limiting the rate of calls"] as const)
-        : (["busy", "had a problem"] as const);
-    return new ModelFault(kind, `The provider ${what} (${summary}).`, { retryAfterMs });
+    return status === 429
+      ? new ModelFault("rate-limit", msg("The provider is limiting the rate of calls ({summary}).", { summary }), {
+          retryAfterMs,
+        })
+      : new ModelFault("busy", msg("The provider had a problem ({summary}).", { summary }), { retryAfterMs });
   }
   if (model && UNKNOWN_MODEL.test(providerText)) {
-    const message = `The provider has no model ${quote(model)} (${summary}). ${provider.advice.model}`;
+    const message = msg("The provider has no model {model} ({summary}). {advice}", {
+      model: quote(model),
+      summary,
+      advice: provider.advice.model,
+    });
     return new ModelFault("unknown-model", message);
   }
   // OpenAI also answers 404 when it does not recognise an item from an earlier tool round.
   if ((status === 404 || status === 405) && !/item with id/i.test(providerText))
     return wrongUrl(provider, summary, status);
-  const hint = prompt?.tools ? " The request offered tools, which this model may not take." : "";
-  return new ModelFault("rejected", `The provider rejected the request (${summary}).${hint}`, {
-    status,
-    providerText,
-  });
+  const message = joinMessages([
+    msg("The provider rejected the request ({summary}).", { summary }),
+    prompt?.tools && msg("The request offered tools, which this model may not take."),
+  ]);
+  return new ModelFault("rejected", message, { status, providerText });
 }
 
 export function wrongUrl({ baseUrl, advice }: Provider, summary: string, status?: number): ModelFault {
-  const hint = /\/v\d/.test(baseUrl) ? "" : " Most base URLs end in /v1.";
-  return new ModelFault("wrong-url", `No model API answers at ${baseUrl} (${summary}). ${advice.url}${hint}`, {
-    status,
-  });
+  const message = joinMessages([
+    msg("No model API answers at {baseUrl} ({summary}).", { baseUrl, summary }),
+    advice.url,
+    !/\/v\d/.test(baseUrl) && msg("Most base URLs end in /v1."),
+  ]);
+  return new ModelFault("wrong-url", message, { status });
 }
 
 /** The fault to report once no more retries will follow. */
@@ -178,14 +214,17 @@ async function explainNoConnection(
   };
   if (await answers("cors")) return fault;
   if (await answers("no-cors")) {
-    const way =
-      preset?.allowOrigin ?? "Check the API key, since some providers hide that error. Allow this origin there";
-    return new ModelFault(
-      "blocked-origin",
-      `${baseUrl} is up, but the browser blocks this page's origin from calling it (CORS). ${way}, or open Planvas with the planvas command, which relays calls.`,
-    );
+    const message = joinMessages([
+      msg("{baseUrl} is up, but the browser blocks this page's origin from calling it (CORS).", { baseUrl }),
+      preset?.allowOrigin ?? msg("Check the API key, since some providers hide that error. Allow this origin there."),
+      msg("Or open Planvas with the planvas command, which makes the calls for the page."),
+    ]);
+    return new ModelFault("blocked-origin", message);
   }
-  return new ModelFault("unreachable", `${fault.message} Is the server running, and are you online? ${advice.url}`);
+  return new ModelFault(
+    "unreachable",
+    msg("{cause} Is the server running, and are you online? {advice}", { cause: fault.message, advice: advice.url }),
+  );
 }
 
 export function rootCause(error: unknown): string {

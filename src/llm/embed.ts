@@ -1,5 +1,6 @@
 import type OpenAI from "openai";
 import type { Clock } from "../base/clock";
+import { msg } from "../base/messages";
 import { requestJson } from "./client";
 import { diagnose } from "./diagnose";
 import { ModelFault } from "./fault";
@@ -28,7 +29,7 @@ export function embedderAt(provider: Provider, name: string, clock: Clock, price
       );
       const vectors = Array.isArray(data) ? data.map(({ embedding }) => embedding) : [];
       if (vectors.length !== input.length || !vectors.every(Array.isArray)) {
-        throw new ModelFault("unreadable", `${name} did not answer with an embedding for each text.`);
+        throw new ModelFault("unreadable", msg("{name} did not answer with an embedding for each text.", { name }));
       }
       const tokens = usage?.prompt_tokens
         ? { input: usage.prompt_tokens, output: 0 }

@@ -1,7 +1,9 @@
 import * as z from "zod";
 import type { Clock } from "../base/clock";
 import { formatDuration } from "../base/format";
-import { listOf, quote } from "../base/text";
+import { joinTranslated, t } from "../base/i18n";
+import { atMost } from "../base/messages";
+import { quote } from "../base/text";
 import { runsOnEngine } from "./built-in";
 import { requestJson } from "./client";
 import { diagnose, finalFault } from "./diagnose";
@@ -59,7 +61,12 @@ export async function testConnection(
 ): Promise<{ summary: string; warnings: string[] }> {
   const answers: string[] = [];
   const check = async (model: string, test: typeof testModel) =>
-    answers.push(`${model} answered in ${formatDuration(await test(providerFor(model), model, clock, signal))}`);
+    answers.push(
+      t("{model} answered in {duration}", {
+        model,
+        duration: formatDuration(await test(providerFor(model), model, clock, signal)),
+      }),
+    );
   for (const model of chatModels(settings)) await check(model, testModel);
   if (settings.embeddingModel) await check(settings.embeddingModel, testEmbedder);
 
@@ -72,8 +79,11 @@ export async function testConnection(
     if (problem) warnings.push(problem);
     else callers.push(model);
   }
-  const tools = callers.length > 0 ? ` Tools work with ${listOf(callers)}.` : "";
-  return { summary: `Connected: ${listOf(answers)}.${tools}`, warnings };
+  const summary = joinTranslated([
+    t("Connected: {answers}.", { answers: atMost(answers) }),
+    callers.length > 0 && t("Tools work with {models}.", { models: callers }),
+  ]);
+  return { summary, warnings };
 }
 
 /** Makes one small real call, since listing models proves neither the key nor the model. Returns the latency in ms. */
@@ -105,13 +115,17 @@ async function testTools(provider: Provider, model: string, clock: Clock, signal
   };
   try {
     const { text, calls } = await ask([]);
-    if (!calls) return `${quote(model)} did not call the tool that it was offered, so it may do badly with tools.`;
+    if (!calls)
+      return t("{model} did not call the tool that it was offered, so it may do badly with tools.", {
+        model: quote(model),
+      });
     await ask([
       { said: text, calls: calls.map((made, index) => ({ ...made, id: made.id || `call${index}`, result: "12:00" })) },
     ]);
     return undefined;
   } catch (fault) {
-    if (fault instanceof ModelFault) return `A call to ${quote(model)} with a tool failed. ${fault.message}`;
+    if (fault instanceof ModelFault)
+      return t("A call to {model} with a tool failed. {cause}", { model: quote(model), cause: fault.message });
     throw fault;
   }
 }

@@ -1,4 +1,5 @@
 import { type Clock, sleep } from "../base/clock";
+import { msg } from "../base/messages";
 import { ENGINE_URL, modelTitle } from "./built-in";
 import { adaptDialect, type Dialect, initialDialect } from "./dialect";
 import { type Embedder, embedderAt } from "./embed";
@@ -135,7 +136,8 @@ export function modelAt(
         const change = adaptDialect({ dialect, prompt, json }, fault);
         if (change) {
           adapted = { ...adapted, ...change };
-          if (change.roundsAsText) onSetback?.(`${fault.message} The earlier tool calls are sent again as text.`);
+          if (change.roundsAsText)
+            onSetback?.(msg("{cause} The earlier tool calls are sent again as text.", { cause: fault.message }));
         } else if (fault.kind === "too-long") {
           contextTokens = fault.detail.contextTokens ?? contextTokens;
           const size = promptTokens(prompt);
@@ -145,7 +147,7 @@ export function modelAt(
           room = Math.min(room, less);
           rewrite();
           if (promptTokens(prompt) >= size) throw fault;
-          onSetback?.("The prompt was too long for the model, so its material is read in parts.");
+          onSetback?.(msg("The prompt was too long for the model, so its material is read in parts."));
           onPrompt?.(prompt);
         } else {
           retry = retries.afterFault(fault, signal);

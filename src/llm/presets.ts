@@ -1,3 +1,5 @@
+import { t } from "../base/i18n";
+import { msg } from "../base/messages";
 import { ENGINE_CONTEXT_TOKENS, ENGINE_URL } from "./built-in";
 
 export interface Preset {
@@ -24,7 +26,7 @@ export const OPENAI_URL = "https://api.openai.com/v1";
 
 export const BUILT_IN_PRESET: Preset = {
   id: "builtin",
-  label: "Built-in",
+  label: t("Built-in"),
   urls: [ENGINE_URL],
   local: true,
   slots: 1,
@@ -42,7 +44,7 @@ export const PRESETS: readonly Preset[] = [
     urls: ["https://api.anthropic.com/v1"],
     slots: 4,
     headers: { "anthropic-dangerous-direct-browser-access": "true", "anthropic-version": "2023-06-01" },
-    note: "Use a key that belongs to a workspace.",
+    note: t("Use a key that belongs to a workspace."),
   },
   { id: "gemini", label: "Gemini", urls: ["https://generativelanguage.googleapis.com/v1beta/openai"], slots: 4 },
   { id: "openrouter", label: "OpenRouter", urls: ["https://openrouter.ai/api/v1"], slots: 8 },
@@ -56,7 +58,9 @@ export const PRESETS: readonly Preset[] = [
       "https://dashscope-us.aliyuncs.com/compatible-mode/v1",
     ],
     slots: 4,
-    note: "For Qwen models. Pick the URL of your key's region: -intl is Singapore, -us is Virginia, and the plain one is Beijing.",
+    note: t(
+      "For Qwen models. Pick the URL of your key's region: -intl is Singapore, -us is Virginia, and the plain one is Beijing.",
+    ),
   },
   BUILT_IN_PRESET,
   {
@@ -66,8 +70,8 @@ export const PRESETS: readonly Preset[] = [
     local: true,
     slots: 1,
     contextTokens: 4096,
-    note: "If you raised OLLAMA_NUM_PARALLEL, raise the calls at once below to match.",
-    allowOrigin: "Add this page's origin to OLLAMA_ORIGINS and restart Ollama",
+    note: t("If you raised OLLAMA_NUM_PARALLEL, raise the calls at once below to match."),
+    allowOrigin: msg("Add this page's origin to OLLAMA_ORIGINS and restart Ollama."),
   },
   {
     id: "lmstudio",
@@ -75,7 +79,7 @@ export const PRESETS: readonly Preset[] = [
     urls: ["http://localhost:1234/v1"],
     local: true,
     slots: 4,
-    allowOrigin: "Turn on Enable CORS in LM Studio's server settings",
+    allowOrigin: msg("Turn on Enable CORS in LM Studio's server settings."),
   },
   {
     id: "llamacpp",
@@ -83,8 +87,8 @@ export const PRESETS: readonly Preset[] = [
     urls: ["http://localhost:9931/v1", "http://localhost:8080/v1"],
     local: true,
     slots: 4,
-    note: "Older builds of llama-server listen on port 8080.",
-    allowOrigin: "Start llama-server with this page's origin in --cors-origins",
+    note: t("Older builds of llama-server listen on port 8080."),
+    allowOrigin: msg("Start llama-server with this page's origin in --cors-origins."),
   },
   {
     id: "vllm",
@@ -92,7 +96,7 @@ export const PRESETS: readonly Preset[] = [
     urls: ["http://localhost:8000/v1"],
     local: true,
     slots: 8,
-    allowOrigin: "Start vLLM with this page's origin in --allowed-origins",
+    allowOrigin: msg("Start vLLM with this page's origin in --allowed-origins."),
   },
 ];
 

@@ -1,3 +1,4 @@
+import { msg } from "../base/messages";
 import { ENGINE_URL, NO_EMBEDDINGS, runsOnEngine } from "./built-in";
 import { ModelFault } from "./fault";
 import { filterText, type TextFilter } from "./filter-text";
@@ -24,9 +25,9 @@ export type SettingsHints = Record<"key" | "url" | "model", string>;
 
 /** For a user who works in the editor. */
 export const SETTINGS_HINTS: SettingsHints = {
-  key: "Check the key in Settings.",
-  url: "Check the base URL in Settings.",
-  model: "Choose another in Settings.",
+  key: msg("Check the key in Settings."),
+  url: msg("Check the base URL in Settings."),
+  model: msg("Choose another in Settings."),
 };
 
 export type Endpoint = Omit<ModelSettings, "plannerModel" | "executorModel">;

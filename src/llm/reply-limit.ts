@@ -1,3 +1,4 @@
+import { msg } from "../base/messages";
 import { LIMITS } from "../plan/limits";
 import { ModelFault } from "./fault";
 
@@ -26,8 +27,10 @@ export async function* chunksWithinLimit(
       buffered.push(bytes);
       bufferedBytes += bytes.length;
       total += bytes.length;
-      if (bufferedBytes > LIMITS.replyBytes) throw tooLarge("32 MB, the limit for a reply");
-      if (total > MAX_STREAMED_BYTES) throw tooLarge("128 MB, the limit for a streamed reply");
+      if (bufferedBytes > LIMITS.replyBytes)
+        throw tooLarge(msg("The provider sent more than 32 MB, the limit for a reply."));
+      if (total > MAX_STREAMED_BYTES)
+        throw tooLarge(msg("The provider sent more than 128 MB, the limit for a streamed reply."));
       if (!streamed || !endsEvent(bytes)) continue;
       yield concatBytes(buffered, bufferedBytes);
       buffered = [];
@@ -66,6 +69,6 @@ function concatBytes(pieces: readonly Uint8Array[], size: number): Uint8Array {
   return whole;
 }
 
-function tooLarge(limit: string): ModelFault {
-  return new ModelFault("rejected", `The provider sent more than ${limit}. Try again, or use another model.`);
+function tooLarge(cause: string): ModelFault {
+  return new ModelFault("rejected", msg("{cause} Try again, or use another model.", { cause }));
 }

@@ -1,6 +1,7 @@
 import type { Clock } from "../base/clock";
-import { formatDuration } from "../base/format";
+import { joinMessages, msg } from "../base/messages";
 import { finalFault } from "./diagnose";
+import { durationMessage } from "./duration-message";
 import { type FaultKind, ModelFault } from "./fault";
 import type { Provider } from "./provider";
 import type { RateLimiter } from "./rate-limiter";
@@ -36,16 +37,11 @@ export class Retries {
     if (++this.faults >= MAX_ATTEMPTS) {
       const final = await finalFault(fault, this.provider, signal);
       signal.throwIfAborted();
-      throw final === fault
-        ? new ModelFault(fault.kind, `${fault.message} It was tried ${MAX_ATTEMPTS} times.`)
-        : final;
+      throw final === fault ? gaveUpFault(fault, MAX_ATTEMPTS) : final;
     }
     if ((fault.detail.retryAfterMs ?? 0) > MAX_WAIT_MS) throw waitTooLongFault(fault, fault.kind);
     const waitMs = this.waitAfter(fault, this.faults);
-    return {
-      waitMs,
-      message: `${fault.message} Try ${this.faults + 1} of ${MAX_ATTEMPTS} follows in ${formatDuration(waitMs)}.`,
-    };
+    return { waitMs, message: joinMessages([fault.message, nextTryText(this.faults + 1, MAX_ATTEMPTS, waitMs)]) };
   }
 
   /** Pauses every call to the endpoint. It uses up an attempt only if no other call is in flight. */
@@ -59,19 +55,21 @@ export class Retries {
     limiter.pauseFor(retryAfterMs ?? 0);
     if (attempts >= maxAttempts) {
       // The limit may hit only this call, as when it exceeds the tokens allowed per minute.
-      if (!limiter.isRejectingAll)
-        throw new ModelFault(fault.kind, `${fault.message} It was tried ${maxAttempts} times.`);
+      if (!limiter.isRejectingAll) throw gaveUpFault(fault, maxAttempts);
       throw limiter.close(
-        new ModelFault("quota", `${fault.message} It lets no call through. Wait, or raise the limit there.`),
+        new ModelFault(
+          "quota",
+          msg("{cause} It lets no call through. Wait, or raise the limit there.", { cause: fault.message }),
+        ),
       );
     }
     const waitMs = this.waitAfter(fault, Math.max(1, attempts));
     limiter.pauseFor(waitMs);
     const next =
       attempts > 0
-        ? `Try ${attempts + 1} of ${maxAttempts} follows in ${formatDuration(waitMs)}.`
-        : `Calls go on in ${formatDuration(waitMs)}, fewer at a time.`;
-    return { waitMs, message: `${fault.message} ${next}` };
+        ? nextTryText(attempts + 1, maxAttempts, waitMs)
+        : msg("Calls go on in {wait}, fewer at a time.", { wait: durationMessage(waitMs) });
+    return { waitMs, message: joinMessages([fault.message, next]) };
   }
 
   private waitAfter({ detail: { retryAfterMs = 0 } }: ModelFault, attempts: number): number {
@@ -81,5 +79,16 @@ export class Retries {
 }
 
 function waitTooLongFault({ message, detail: { retryAfterMs = 0 } }: ModelFault, kind: FaultKind): ModelFault {
-  return new ModelFault(kind, `${message} It asks to wait ${formatDuration(retryAfterMs)}. Try again then.`);
+  return new ModelFault(
+    kind,
+    msg("{message} It asks to wait {wait}. Try again then.", { message, wait: durationMessage(retryAfterMs) }),
+  );
+}
+
+function nextTryText(attempt: number, total: number, waitMs: number): string {
+  return msg("Try {attempt} of {total} follows in {wait}.", { attempt, total, wait: durationMessage(waitMs) });
+}
+
+function gaveUpFault({ kind, message }: ModelFault, tries: number): ModelFault {
+  return new ModelFault(kind, msg("{message} It was tried {tries} times.", { message, tries }));
 }

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { msg } from "../base/messages";
 import { Refusal } from "../base/refusal";
 import { quote } from "../base/text";
 import { parseHttpUrl } from "./parse-http-url";
@@ -80,16 +81,18 @@ export function readBaseUrl(typed: string): string {
   const text = typed.trim();
   const url = parseHttpUrl(text);
   if (!url) {
-    throw new Refusal(`${quote(text)} is not a base URL. One looks like https://api.openai.com/v1.`);
+    throw new Refusal(
+      msg("{text} is not a base URL. One looks like https://api.openai.com/v1.", { text: quote(text) }),
+    );
   }
   if (url.username || url.password || url.search) {
-    throw new Refusal("A base URL cannot hold a password or a query. Give the key on its own.");
+    throw new Refusal(msg("A base URL cannot hold a password or a query. Give the key on its own."));
   }
   return url.origin + url.pathname.replace(/\/+$/, "").replace(/\/chat\/completions$/, "");
 }
 
 export function readKey(typed: string): string {
   const key = typed.trim();
-  if (/[^ -~]/.test(key)) throw new Refusal("The API key has a character that no key has. Copy it again.");
+  if (/[^ -~]/.test(key)) throw new Refusal(msg("The API key has a character that no key has. Copy it again."));
   return key;
 }

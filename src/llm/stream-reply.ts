@@ -1,4 +1,5 @@
 import type { Clock } from "../base/clock";
+import { msg } from "../base/messages";
 import { excerpt, quote } from "../base/text";
 import { ChatReader, chatRequest } from "./chat-completions";
 import { requestEvents } from "./client";
@@ -127,28 +128,35 @@ function answerIn({ text, reasoning }: ReplyReader, { json, dialect }: ModelRequ
  * failure after the finish reason loses only the usage.
  */
 function faultIn(reason: string | undefined, { refusal }: ReplyReader, failure?: ModelFault): ModelFault | undefined {
-  if (!reason) return failure ?? new ModelFault("dropped", "The reply broke off early.");
+  if (!reason) return failure ?? new ModelFault("dropped", msg("The reply broke off early."));
   const finish = classifyFinish(reason);
   const named = quote(excerpt(reason, 60));
-  if (finish === "broken") return failure ?? new ModelFault("dropped", `The provider ended the reply with ${named}.`);
+  if (finish === "broken")
+    return failure ?? new ModelFault("dropped", msg("The provider ended the reply with {named}.", { named }));
   if (!refusal && finish !== "filtered") return undefined;
-  const why = refusal || `a content filter stopped it (${named}).`;
-  return new ModelFault("rejected", `The model declined to answer: ${why}`);
+  const message = refusal
+    ? msg("The model declined to answer: {refusal}", { refusal })
+    : msg("The model declined to answer: a content filter stopped it ({named}).", { named });
+  return new ModelFault("rejected", message);
 }
 
 function truncationFault({ model, prompt, contextTokens }: Call, reader: ReplyReader): ModelFault | undefined {
   const { usage: reported, finishReason = "" } = reader;
   if (!reported) return undefined;
   const { input } = reported.usage;
-  const tooLong = (why: string, size: number) =>
-    new ModelFault(
-      "too-long",
-      `The prompt is too long for ${quote(model)}: ${why}. Shorten it, or give the model a larger context.`,
-      { contextTokens: size },
-    );
+  const tooLong = (cause: string, size: number) =>
+    new ModelFault("too-long", msg("{cause} Shorten it, or give the model a larger context.", { cause }), {
+      contextTokens: size,
+    });
+  const name = quote(model);
   if (wasTruncated(prompt, reported, contextTokens)) {
-    return tooLong(`the server read only ${input.toLocaleString("en")} tokens of it`, input);
+    return tooLong(
+      msg("The prompt is too long for {name}: the server read only {input, number} tokens of it.", { name, input }),
+      input,
+    );
   }
   const ranOut = contextTokens && classifyFinish(finishReason) === "cut-off" && leftNoRoom(reported, contextTokens);
-  return ranOut ? tooLong("it left no room for the reply", contextTokens) : undefined;
+  return ranOut
+    ? tooLong(msg("The prompt is too long for {name}: it left no room for the reply.", { name }), contextTokens)
+    : undefined;
 }

@@ -1,9 +1,10 @@
+import { msg } from "../base/messages";
 import type { Model, Models } from "./model";
 import type { Waiting } from "./stream-reply";
 
 export const WAITING_TEXT: Record<Waiting, string> = {
-  queued: "Queued at the provider…",
-  thinking: "The model is thinking…",
+  queued: msg("Queued at the provider…"),
+  thinking: msg("The model is thinking…"),
 };
 
 /**

@@ -1,4 +1,5 @@
 import type { Clock } from "../base/clock";
+import { msg } from "../base/messages";
 import { ModelFault } from "./fault";
 import type { Provider } from "./provider";
 
@@ -16,11 +17,16 @@ export function watchdog({ timeouts, preset }: Provider, clock: Clock, signal: A
   signal.addEventListener("abort", follow);
 
   const silence = new IdleTimer(clock, timeouts.firstTokenMs, (ms) =>
-    controller.abort(new ModelFault("stalled", `The model stalled: it sent nothing for ${ms / 1000} s.`)),
+    controller.abort(
+      new ModelFault("stalled", msg("The model stalled: it sent nothing for {seconds} s.", { seconds: ms / 1000 })),
+    ),
   );
   const noAnswerMs = Math.max(NO_ANSWER_MS[preset?.local ? "local" : "hosted"], 2 * timeouts.firstTokenMs);
   const noAnswer = new IdleTimer(clock, noAnswerMs, (ms) => {
-    const message = `The provider kept the call open for ${Math.round(ms / 60_000)} min without answering. Try again later, or use another model.`;
+    const message = msg(
+      "The provider kept the call open for {minutes} min without answering. Try again later, or use another model.",
+      { minutes: Math.round(ms / 60_000) },
+    );
     controller.abort(new ModelFault("no-answer", message));
   });
   return {

@@ -1,3 +1,5 @@
+import { translate } from "../../base/i18n";
+import { joinMessages, msg } from "../../base/messages";
 import type { Target } from "./events";
 
 /** A policy's verdict on a draft or a failure, and the reason. */
@@ -27,19 +29,21 @@ export interface Decision {
 }
 
 export function bestEffort(flaw: string): string {
-  return `Best effort. ${flaw}`.trim();
+  return joinMessages([msg("Best effort."), flaw.trimEnd()]);
 }
 
 /** A decision in a sentence or two, for the terminal, a card or a screen reader. */
-export function decisionText({ by, action, reason, overruled, warning }: Decision): string {
-  if (warning) return warning;
-  const lead = by === "review" ? VERDICTS[action] : undefined;
-  return [lead, reason, overruled].filter(Boolean).join(" ");
+export function decisionText(decision: Decision): string {
+  return translate(storedDecisionText(decision));
 }
 
-const VERDICTS: Partial<Record<Decision["action"], string>> = {
-  continue: "The reviewer said to go on.",
-  retry: "The reviewer asked for another try.",
-  replan: "The reviewer asked to change the plan.",
-  final: "The reviewer found the goal met.",
-};
+export function storedDecisionText({ by, action, reason, overruled, warning }: Decision): string {
+  return warning || joinMessages([by === "review" && reviewerSaid(action), reason, overruled]);
+}
+
+function reviewerSaid(action: Decision["action"]): string | undefined {
+  if (action === "continue") return msg("The reviewer said to go on.");
+  if (action === "retry") return msg("The reviewer asked for another try.");
+  if (action === "replan") return msg("The reviewer asked to change the plan.");
+  return action === "final" ? msg("The reviewer found the goal met.") : undefined;
+}

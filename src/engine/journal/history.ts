@@ -1,20 +1,22 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+import { msg, withMessages } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { resetInProgress } from "../../plan/compare-fields";
 import { opsBetween } from "../../plan/ops-between";
 import { canonicalJson } from "../../plan/records";
+import { withCopyTitle } from "./copy-title";
 import { type Entry, EVENT_VERSION, type PlanEvent } from "./events";
 import { reduce } from "./reduce";
 import { initialState, isRunning, type PlanState } from "./state";
 import { isAgentEntry } from "./supervision/reduce";
 
-const TAKE_OVER = "Take over from the agent";
+const TAKE_OVER = msg("Take over from the agent");
 const AGENT_GONE = { by: "rule", accepted: false, reason: TAKE_OVER } as const;
 
 export function replay(history: readonly Entry[]): PlanState {
   const [first] = history;
-  if (first?.type !== "created") throw new Refusal("Its history does not begin with the making of the plan.");
+  if (first?.type !== "created") throw new Refusal(msg("Its history does not begin with the making of the plan."));
   return history.reduce(reduce, initialState(first.plan));
 }
 
@@ -73,12 +75,13 @@ export function withRenaming(
   { history, state }: Replayed,
   { suffix, reason, at }: { suffix: string; reason: string; at: string },
 ): Replayed {
-  const renaming: Entry = {
+  const ops = opsBetween(state.plan, withCopyTitle(state.plan, `${state.plan.name} ${suffix}`));
+  const renaming: Entry = withMessages({
     type: "changed",
-    change: { author: "user", reason, ops: [{ type: "set-plan", fields: { name: `${state.plan.name} ${suffix}` } }] },
+    change: { author: "user", reason, ops },
     version: EVENT_VERSION,
     at,
-  };
+  });
   return { history: [...history, renaming], state: reduce(state, renaming) };
 }
 

@@ -1,7 +1,7 @@
 import type { Clock } from "../../base/clock";
 import { timestamp } from "../../base/clock";
 import { isTranslated } from "../../base/i18n";
-import { addMessages, withMessages } from "../../base/messages";
+import { addMessages, msg, withMessages } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import type { Spend } from "../../llm/meter";
 import type { Plan } from "../../plan/schema";
@@ -73,7 +73,8 @@ export class LivePlan {
     takeInMessages(snapshot, entries);
     const [first] = entries;
     const start = snapshot ?? (first?.type === "created" && { length: 0, state: initialState(first.plan) });
-    if (!start) throw new Refusal("There is no such plan here. It may have been deleted, or be in another library.");
+    if (!start)
+      throw new Refusal(msg("There is no such plan here. It may have been deleted, or be in another library."));
     const live = new LivePlan(journal, clock, applyEntries(start, entries));
     // Another writer may have appended between that read and the subscription.
     await live.refresh();

@@ -1,4 +1,5 @@
 import { withEntry } from "../../base/layered-map";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import type { Role } from "../../llm/meter";
 import { addUsage, NO_USAGE, type Usage } from "../../llm/prompt";
@@ -28,6 +29,8 @@ import {
   NEW_EXECUTION,
   type PlanState,
   type ProposalRecord,
+  withMessagesKept,
+  withOwnMessage,
 } from "./state";
 import { isAgentEntry, reduceAgent } from "./supervision/reduce";
 import { carriedOverToolCalls, reduceToolUse } from "./tool-calls/reduce";
@@ -43,8 +46,7 @@ export function reduce(state: PlanState, entry: Entry): PlanState {
 function keepMessages(state: PlanState, entry: Entry): PlanState {
   // The label of an edit is read from its entry, and never from the state.
   if (!entry.messages || (entry.type === "changed" && entry.change.author === "user")) return state;
-  const messages = entry.messages.reduce((all, one) => withEntry(all, JSON.stringify(one), one), state.messages);
-  return { ...state, messages };
+  return withMessagesKept(state, entry.messages);
 }
 
 function reduceEntry(state: PlanState, entry: Entry): PlanState {
@@ -230,11 +232,11 @@ function reduceEntry(state: PlanState, entry: Entry): PlanState {
         return updateSubtask(ended, entry.target, { state: "ABANDONED", abandonedBy: "failure", reason: entry.reason });
       }
       // The merge has no card to show a failure on, so the run ends with it.
-      const what = isCodingPlan(state.plan)
-        ? "No branch was made."
-        : "The outcomes could not be merged into an answer.";
-      const message = `${what} ${entry.reason}`;
-      return endRun(ended, { why: "fault", message }, at);
+      const cause = entry.reason;
+      const message = isCodingPlan(state.plan)
+        ? msg("No branch was made. {cause}", { cause })
+        : msg("The answer could not be written. {cause}", { cause });
+      return endRun(withOwnMessage(ended, message), { why: "fault", message }, at);
     }
     default:
       throw new FromNewerVersion({ cause: entry satisfies never });
@@ -243,7 +245,7 @@ function reduceEntry(state: PlanState, entry: Entry): PlanState {
 
 export class FromNewerVersion extends Refusal {
   constructor(options?: ErrorOptions) {
-    super("A newer Planvas has changed this plan. Update or reload Planvas to open it.", options);
+    super(msg("A newer Planvas has changed this plan. Update or reload Planvas to open it."), options);
   }
 }
 

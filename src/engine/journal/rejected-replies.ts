@@ -1,10 +1,11 @@
+import { msg } from "../../base/messages";
 import { omitUndefined } from "../../plan/records";
-import { decisionText } from "./decisions";
+import { storedDecisionText } from "./decisions";
 import type { Entry, Target } from "./events";
 import { addOutcomes, type OutcomeRecord } from "./outcome-history";
-import type { PlanState } from "./state";
+import { type PlanState, withOwnMessage } from "./state";
 
-export const CUT_OFF_REPLY = "The reply was cut off before its end.";
+export const CUT_OFF_REPLY = msg("The reply was cut off before its end.");
 
 /** Stores the draft that an entry will discard. It was paid for and a check can be wrong, so the user may keep it. */
 export function storeRejectedReply(state: PlanState, entry: Entry): PlanState {
@@ -25,7 +26,8 @@ export function storeRejectedReply(state: PlanState, entry: Entry): PlanState {
     sources,
     caveats,
   });
-  return { ...state, outcomes: addOutcomes(state.outcomes, [[target, reply]]) };
+  const stored = { ...state, outcomes: addOutcomes(state.outcomes, [[target, reply]]) };
+  return entry.type === "released" ? withOwnMessage(stored, rejected) : stored;
 }
 
 function rejectionIn(entry: Entry, { executions }: PlanState): { target: Target; reason: string } | undefined {
@@ -36,5 +38,5 @@ function rejectionIn(entry: Entry, { executions }: PlanState): { target: Target;
   const replan = executions
     .get(entry.target)
     ?.decisions.find(({ action, proposal }) => action === "replan" && proposal);
-  return replan && { target: entry.target, reason: decisionText(replan) };
+  return replan && { target: entry.target, reason: storedDecisionText(replan) };
 }

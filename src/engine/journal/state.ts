@@ -1,4 +1,5 @@
-import type { Message } from "../../base/messages";
+import { withEntry } from "../../base/layered-map";
+import { type Message, messageFor } from "../../base/messages";
 import type { Role } from "../../llm/meter";
 import { NO_USAGE, type Prompt, type Usage } from "../../llm/prompt";
 import type { Proposal } from "../../plan/proposal";
@@ -171,4 +172,14 @@ export function isRunning({ run }: PlanState): boolean {
 
 export function isActive(execution: Execution | undefined): execution is Execution {
   return execution !== undefined && execution.endedAt === undefined;
+}
+
+/** Keeps the code and values of a sentence that the reducer has just put together, which no entry has. */
+export function withOwnMessage(state: PlanState, text: string): PlanState {
+  const message = messageFor(text);
+  return message ? withMessagesKept(state, [message]) : state;
+}
+
+export function withMessagesKept(state: PlanState, added: readonly Message[]): PlanState {
+  return { ...state, messages: added.reduce((all, one) => withEntry(all, JSON.stringify(one), one), state.messages) };
 }

@@ -1,3 +1,4 @@
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { runsAgent } from "../../plan/coding";
 import { graphOf } from "../../plan/graph";
@@ -44,7 +45,7 @@ export function askAgainFor(live: LivePlan, kind: string): Promise<void> {
 
 function checkStillWaits(state: PlanState, seen: OpenRequest): void {
   if (!requestsAwaitingUser(state).some((open) => JSON.stringify(open) === JSON.stringify(seen))) {
-    throw new Refusal("That request no longer waits for an answer.");
+    throw new Refusal(msg("That request no longer waits for an answer."));
   }
 }
 
@@ -56,7 +57,7 @@ export function tellAgent(live: LivePlan, id: string, message: string): Promise<
   return live.transact(({ state, record }) => {
     const text = message.trim();
     const subtask = graphOf(state.plan).get(id);
-    if (!subtask || !runsAgent(subtask)) throw new Refusal("That subtask has no agent to tell.");
+    if (!subtask || !runsAgent(subtask)) throw new Refusal(msg("That subtask has no agent to tell."));
     if (!text) return;
     const execution = state.executions.get(id);
     if (state.active.has(id)) return record({ type: "agent-told", target: id, text });
@@ -69,7 +70,7 @@ export function tellAgent(live: LivePlan, id: string, message: string): Promise<
 export function acceptChange(live: LivePlan, id: string, commit: string): Promise<void> {
   return live.transact(({ state, record }) => {
     if (!awaitsReview(state, id) || state.executions.get(id)?.draft?.change?.commit !== commit) {
-      throw new Refusal("That change no longer waits for a review.");
+      throw new Refusal(msg("That change no longer waits for a review."));
     }
     record({ type: "change-accepted", target: id, commit });
   });

@@ -1,3 +1,4 @@
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { MERGE } from "../journal/events";
 import { activeItems, itemsIn } from "../journal/items/items";
@@ -35,7 +36,7 @@ export function answerCall(live: LivePlan, seen: AwaitingCall, allowed: boolean,
     JSON.stringify([target, item, call.id, call.tool, call.input]);
   return live.transact(({ state, record }) => {
     if (!callsAwaitingUser(state).some((waiting) => identityOf(waiting) === identityOf(seen))) {
-      throw new Refusal("That call no longer waits for an answer.");
+      throw new Refusal(msg("That call no longer waits for an answer."));
     }
     const reason = !allowed && note.trim() ? { note: note.trim() } : {};
     const { target, item } = seen;

@@ -1,4 +1,5 @@
-import { excerpt, listOf, quote } from "../../base/text";
+import { atMost, msg } from "../../base/messages";
+import { excerpt, quote } from "../../base/text";
 import type { Subtask } from "../../plan/schema";
 import { isRefusal } from "../executors/model/refusal-check";
 import { type Draft, subtaskOf } from "../journal/events";
@@ -11,7 +12,7 @@ export function missingPhrases({ mustInclude = [] }: Pick<Subtask, "mustInclude"
 }
 
 export function missingPhrasesText(missing: readonly string[]): string {
-  return `The reply lacks ${listOf(missing.map(quote))}, which it must include.`;
+  return msg("The reply lacks {phrases}, which it must include.", { phrases: atMost(missing.map(quote)) });
 }
 
 function flawOf({ state, target }: AttemptResult, draft: Draft): { reason: string; feedback: string } | undefined {
@@ -22,11 +23,11 @@ function flawOf({ state, target }: AttemptResult, draft: Draft): { reason: strin
     };
   }
   if (draft.outcome === "") {
-    return { reason: "The reply was empty.", feedback: "Your last reply was empty. Write the result itself." };
+    return { reason: msg("The reply was empty."), feedback: "Your last reply was empty. Write the result itself." };
   }
   if (isRefusal(draft.outcome)) {
     return {
-      reason: `The model said that it could not do it: ${excerpt(draft.outcome, 400)}`,
+      reason: msg("The model said that it could not do it: {reply}", { reply: excerpt(draft.outcome, 400) }),
       feedback: "You gave up last time. Do the best that what you have allows, and state what you had to assume.",
     };
   }

@@ -1,4 +1,4 @@
-import { count } from "../../base/text";
+import { msg } from "../../base/messages";
 import { changeFields } from "../../plan/code-change";
 import { byUser, type Edit, setSubtaskOp } from "../../plan/edits";
 import { graphOf } from "../../plan/graph";
@@ -22,7 +22,13 @@ export function pinOutcomes(ids: readonly string[], pinned: boolean): Edit {
         ? setSubtaskOp(subtask.id, { pinned, fingerprint: subtask.fingerprint ?? fingerprintOf(plan, subtask, false) })
         : setSubtaskOp(subtask.id, { pinned: null }),
     );
-    return byUser(`${pinned ? "Pin" : "Unpin"} ${count(ops.length, "outcome")}`, ops);
+    const count = ops.length;
+    return byUser(
+      pinned
+        ? msg("Pin {count, plural, one {# outcome} other {# outcomes}}", { count })
+        : msg("Unpin {count, plural, one {# outcome} other {# outcomes}}", { count }),
+      ops,
+    );
   };
 }
 
@@ -32,7 +38,7 @@ export function restoreOutcome(id: string, earlier: OutcomeRecord): Edit {
   return (plan) => {
     const subtask = graphOf(plan).get(id);
     const isValid = subtask && fingerprint !== undefined && isFingerprintCurrent(plan, subtask, fingerprint);
-    return byUser("Restore an outcome", [
+    return byUser(msg("Restore an outcome"), [
       setSubtaskOp(id, {
         state: "DONE",
         outcome: text,
@@ -55,12 +61,12 @@ export function keepReply(id: string, reply: OutcomeRecord): Edit {
   return (plan) => {
     const missing = missingPhrases(graphOf(plan).get(id) ?? {}, reply.text);
     const caveats = [...(reply.caveats ?? []), ...(missing.length > 0 ? [missingPhrasesText(missing)] : [])];
-    return byUser("Keep a rejected reply", restoreOutcome(id, { ...reply, caveats })(plan).ops);
+    return byUser(msg("Keep a rejected reply"), restoreOutcome(id, { ...reply, caveats })(plan).ops);
   };
 }
 
 /** Makes a rejected reply of the merge the answer. */
 export function keepMergedReply({ text: outcome, fingerprint, at, caveats }: OutcomeRecord): Edit {
   const fields = { outcome, fingerprint, finishedAt: at ?? null, recordedCaveats: caveats ?? null };
-  return () => byUser("Keep a rejected reply", [{ type: "set-plan", fields }]);
+  return () => byUser(msg("Keep a rejected reply"), [{ type: "set-plan", fields }]);
 }

@@ -1,3 +1,4 @@
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import type { LivePlan } from "../journal/live-plan";
 import type { PartChoice } from "../journal/part-ticks";
@@ -17,7 +18,7 @@ export function choosePart(live: LivePlan, id: string, choice: PartChoice): Prom
 export function acceptProposal(live: LivePlan, id: string): Promise<void> {
   return live.transact(({ state, record }) => {
     const proposed = openProposals(state).find((other) => other.id === id);
-    if (!proposed) throw new Refusal("That proposal has already been decided.");
+    if (!proposed) throw new Refusal(msg("That proposal has already been decided."));
     for (const event of acceptanceEvents(state, proposed, "user")) record(event);
   });
 }

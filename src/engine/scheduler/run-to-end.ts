@@ -1,6 +1,8 @@
 import type { Clock } from "../../base/clock";
+import { english } from "../../base/format-message";
+import { atMost } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
-import { listOf, quote } from "../../base/text";
+import { quote } from "../../base/text";
 import type { Models } from "../../llm/model";
 import { forEachOf } from "../../plan/for-each";
 import type { Plan, Subtask } from "../../plan/schema";
@@ -124,8 +126,10 @@ export async function runUnattended(live: LivePlan, seen: Plan, run: UnattendedR
 export function requireItems(plan: Plan, id: string): string {
   const ids = plan.subtasks.filter(forEachOf).map((subtask) => subtask.id);
   if (ids.includes(id)) return id;
-  const others = ids.length > 0 ? ` These do: ${listOf(ids.map(quote))}.` : "";
-  throw new Refusal(`There are no rows to try: no subtask with the id ${quote(id)} has a forEach.${others}`);
+  const others = ids.length > 0 ? english(" These do: {ids}.", { ids: atMost(ids.map(quote)) }) : "";
+  throw new Refusal(
+    english("There are no rows to try: no subtask with the id {id} has a forEach.{others}", { id: quote(id), others }),
+  );
 }
 
 /** Running a file again does not mean that anyone has read the subtasks that a model added to it in an earlier run. */

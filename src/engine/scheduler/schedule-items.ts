@@ -5,7 +5,7 @@ import type { PlanEvent } from "../journal/events";
 import { activeItems, hasEnded, type Items, itemsIn } from "../journal/items/items";
 import { stepOfItem } from "../journal/items/step-of-item";
 import type { Execution, PlanState } from "../journal/state";
-import { type Item, type ItemList, itemListOf, itemSourceProblem } from "../status/item-list";
+import { type Item, type ItemList, itemListOf, storedSourceProblem } from "../status/item-list";
 
 // The part of `decide` for a `forEach` subtask. Each item is a job that takes a slot, and the subtask takes none.
 
@@ -39,7 +39,7 @@ export function scheduleItems(state: PlanState, subtask: Subtask, slots: number)
     },
     events: list
       ? closingEvents(target, list, items)
-      : [{ type: "failed", target, reason: itemSourceProblem(plan, subtask) ?? "" }],
+      : [{ type: "failed", target, reason: storedSourceProblem(plan, subtask) ?? "" }],
   };
 }
 

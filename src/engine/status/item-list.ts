@@ -1,7 +1,9 @@
+import { translate } from "../../base/i18n";
 import { memo } from "../../base/memo";
+import { atMost, joinMessages, msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { sum } from "../../base/statistics";
-import { capitalised, count, excerpt, listOf, quote } from "../../base/text";
+import { excerpt, quote } from "../../base/text";
 import { type Rows, rowsIn, rowsInList } from "../../formats/rows/rows";
 import { SEVERAL_SHEETS } from "../../formats/rows/tables";
 import { columnsToFill, type ForEach, forEachOf, type ItemSource, itemSourceOf, MAX_ITEMS } from "../../plan/for-each";
@@ -36,9 +38,16 @@ export function labelColumnOf({ items: [first] }: ItemList): number {
 }
 
 /** For example "Row 3 (Acme)". */
-export function itemLabel(list: ItemList, { index, cells }: Item): string {
+export function itemLabel(list: ItemList, item: Item): string {
+  return translate(storedItemLabel(list, item));
+}
+
+export function storedItemLabel(list: ItemList, { index, cells }: Item): string {
   const name = excerpt(cells[labelColumnOf(list)] ?? "", 40);
-  return `${capitalised(list.noun)} ${index + 1}${name && ` (${name})`}`;
+  const place = { noun: list.noun, number: index + 1 };
+  return name
+    ? msg("{noun, select, row {Row} other {Item}} {number} ({name})", { ...place, name })
+    : msg("{noun, select, row {Row} other {Item}} {number}", place);
 }
 
 export const rowsOfDocument = memo(({ name, text }: { name: string; text: string }) => rowsIn(name, text));
@@ -61,6 +70,12 @@ export function sourceTitle(source: ItemSource): string {
 
 /** Why a `forEach` subtask cannot run. A dependency's outcome is judged only once it is settled. */
 export function itemSourceProblem(plan: Plan, subtask: Subtask): string | undefined {
+  const problem = storedSourceProblem(plan, subtask);
+  return problem && translate(problem);
+}
+
+/** The same, for an error or a journal. */
+export function storedSourceProblem(plan: Plan, subtask: Subtask): string | undefined {
   const forEach = forEachOf(subtask);
   if (!forEach) return undefined;
   const source = itemSourceOf(plan, subtask);
@@ -68,39 +83,65 @@ export function itemSourceProblem(plan: Plan, subtask: Subtask): string | undefi
   if (source.kind === "dependency" && !statusOf(plan, source.subtask).settled) return undefined;
   const { rows, brokenRow } = rowsOf(plan, source) ?? {};
   const length = rows?.length;
-  const reads = `${quote(titleOf(subtask))} runs for each item of ${quote(sourceTitle(source))}, which`;
-  const advice = source.kind === "dependency" ? " Run that subtask again, or edit its outcome." : "";
+  const names = { subtask: quote(titleOf(subtask)), source: quote(sourceTitle(source)) };
   if (source.kind === "input" && SEVERAL_SHEETS.test(source.text))
-    return `${reads} holds several sheets. Give it a workbook of one sheet, or attach the workbook and choose a sheet.`;
+    return msg(
+      "{subtask} runs for each item of {source}, which holds several sheets. Give it a workbook of one sheet, or attach the workbook and choose a sheet.",
+      names,
+    );
   if (brokenRow) {
-    return `${reads} has, in row ${brokenRow}, a cell that opens a quotation mark and runs on into the next rows. Double a mark that is part of the text, and put the cell in quotation marks.`;
+    return msg(
+      "{subtask} runs for each item of {source}, which has, in row {row}, a cell that opens a quotation mark and runs on into the next rows. Double a mark that is part of the text, and put the cell in quotation marks.",
+      { ...names, row: brokenRow },
+    );
   }
-  if (length === undefined) return `${reads} has no table or list in it.${advice}`;
-  if (length === 0) return `${reads} has no items.`;
+  if (length === undefined) {
+    return joinMessages([
+      msg("{subtask} runs for each item of {source}, which has no table or list in it.", names),
+      source.kind === "dependency" && msg("Run that subtask again, or edit its outcome."),
+    ]);
+  }
+  if (length === 0) return msg("{subtask} runs for each item of {source}, which has no items.", names);
   if (length <= MAX_ITEMS) return undefined;
-  return `${reads} has ${count(length, "item")}. The limit is ${MAX_ITEMS.toLocaleString("en")}, so split it into parts.`;
+  return msg(
+    "{subtask} runs for each item of {source}, which has {length, number} items. The limit is {limit, number}, so split it into parts.",
+    { ...names, length, limit: MAX_ITEMS },
+  );
 }
 
 function missingSourceText(plan: Plan, subtask: Subtask, { of }: ForEach): string {
-  const runs = `${quote(titleOf(subtask))} runs for each item of`;
+  const name = quote(titleOf(subtask));
   const other = graphOf(plan).get(of);
-  if (other) return `${runs} ${quote(titleOf(other))}, but does not depend on it. Add that dependency.`;
+  if (other)
+    return msg("{name} runs for each item of {source}, but does not depend on it. Add that dependency.", {
+      name,
+      source: quote(titleOf(other)),
+    });
   const names = [...(plan.attachedDocuments ?? []).map(({ name }) => name), ...Object.keys(plan.inputs ?? {})];
   const choices = [...names, ...subtask.dependsOn].map(quote);
-  const advice = choices.length > 0 ? `It could use ${listOf(choices, 6)}.` : "Attach a table, or add a dependency.";
-  return `${runs} ${of ? `${quote(of)}, which is no attached file, input or dependency` : "a source that it does not name"}. ${advice}`;
+  return joinMessages([
+    of
+      ? msg("{name} runs for each item of {source}, which is no attached file, input or dependency.", {
+          name,
+          source: quote(of),
+        })
+      : msg("{name} runs for each item of a source that it does not name.", { name }),
+    choices.length > 0
+      ? msg("It could use {choices}.", { choices: atMost(choices, 6) })
+      : msg("Attach a table, or add a dependency."),
+  ]);
 }
 
 /** The problems with the sources of those subtasks that are due to run. */
 export function itemSourceProblems(plan: Plan, subtasks: readonly Subtask[] = plan.subtasks): string[] {
   const due = subtasks.filter((subtask) => forEachOf(subtask) && !statusOf(plan, subtask).settled);
-  return due.flatMap((subtask) => itemSourceProblem(plan, subtask) ?? []);
+  return due.flatMap((subtask) => storedSourceProblem(plan, subtask) ?? []);
 }
 
 /** Throws a `Refusal`, before anything is paid for, if a subtask that is due to run has an unusable source. */
 export function checkItemSources(plan: Plan, subtasks?: readonly Subtask[]): void {
   const problems = itemSourceProblems(plan, subtasks);
-  if (problems.length > 0) throw new Refusal(problems.join(" "));
+  if (problems.length > 0) throw new Refusal(joinMessages(problems));
 }
 
 /** The names of the document or input that a subtask's rows came from, through any chain of `forEach` subtasks. */

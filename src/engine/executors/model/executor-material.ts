@@ -1,5 +1,6 @@
+import { english } from "../../../base/format-message";
 import { memo } from "../../../base/memo";
-import { count, firstLines } from "../../../base/text";
+import { firstLines } from "../../../base/text";
 import { type AttachedDocument, namePagesWithoutText } from "../../../plan/background";
 import { type DocumentMode, documentModeOf } from "../../../plan/document-use";
 import { forEachOf } from "../../../plan/for-each";
@@ -60,7 +61,10 @@ const FRAME_TABLE_LINES = 22;
 
 function joinedMaterial(plan: Plan): PromptSection[] {
   const describeRest = (rest: number) =>
-    `[${count(rest, "more row")} follow. You have not seen them, so claim nothing about the table as a whole.]`;
+    english(
+      "[{rest, plural, one {# more row} other {# more rows}} follow. You have not seen them, so claim nothing about the table as a whole.]",
+      { rest },
+    );
   return joinedParts(plan).map(({ subtask, heading }) => {
     const outcome = forEachOf(subtask)
       ? firstLines(subtask.outcome?.split("\n") ?? [], FRAME_TABLE_LINES, describeRest).join("\n")

@@ -1,4 +1,4 @@
-import { count } from "../../../base/text";
+import { english } from "../../../base/format-message";
 import { type Prompt, today } from "../../../llm/prompt";
 import { type AttachedDocument, namePagesWithoutText } from "../../../plan/background";
 import { forEachOf, itemReadersOf } from "../../../plan/for-each";
@@ -170,7 +170,10 @@ function documentsRemarks(assignment: Assignment): (string | false)[] {
 
 function omittedRemark({ length }: readonly PromptSection[]): string | undefined {
   if (length === 0) return undefined;
-  return `There was no room for ${count(length, "earlier outcome")}. Those that come first above were made from all of them, so rely on those for the whole picture.`;
+  return english(
+    "There was no room for {length, plural, one {# earlier outcome} other {# earlier outcomes}}. Those that come first above were made from all of them, so rely on those for the whole picture.",
+    { length },
+  );
 }
 
 export const TOOL_RULES = {

@@ -1,3 +1,5 @@
+import { t } from "../../../base/i18n";
+import { msg } from "../../../base/messages";
 import { ModelFault } from "../../../llm/fault";
 import type { Question } from "../../../llm/model";
 import { roomBeside } from "../../../llm/room";
@@ -34,7 +36,7 @@ export const modelExecutor: AutomaticExecutor = {
 };
 
 export function noModelFault(): ModelFault {
-  return new ModelFault("unknown-model", "No model is set. Choose one, then resume.");
+  return new ModelFault("unknown-model", msg("No model is set. Choose one, then resume."));
 }
 
 /** Asks a model for a target's outcome. Throws a `ModelFault` if the call fails, which `drive` then records. */
@@ -122,6 +124,6 @@ function roomForLength(plan: Plan, room: number): number {
 
 function concatenateOutcomes(plan: Plan): string {
   return lastSubtasks(plan)
-    .map((subtask) => `## ${titleOf(subtask)}\n\n${labelledOutcome(subtask) || "Done."}`)
+    .map((subtask) => `## ${titleOf(subtask)}\n\n${labelledOutcome(subtask) || t("Done.")}`)
     .join("\n\n");
 }

@@ -1,6 +1,7 @@
 import { memo } from "../../../base/memo";
-import { capitalised, quote } from "../../../base/text";
-import { namePagesWithoutText } from "../../../plan/background";
+import { msg } from "../../../base/messages";
+import { quote } from "../../../base/text";
+import { pagesWithoutText } from "../../../plan/background";
 import { documentModeOf } from "../../../plan/document-use";
 import { graphOf } from "../../../plan/graph";
 import type { Plan, Subtask } from "../../../plan/schema";
@@ -26,7 +27,7 @@ export function withRecordedCaveats(event: PlanEvent, state: PlanState, context:
   return caveats.size > 0 ? { ...event, draft: { ...event.draft, caveats: [...caveats] } } : event;
 }
 
-const SHORTENED = "The section is shorter than planned, because the first reply was cut off.";
+const SHORTENED = msg("The section is shorter than planned, because the first reply was cut off.");
 
 /** A reply that is cut off is asked for again at half the length, and a reader would miss that half of a section. */
 function wasShortened({ executions }: PlanState, subtask: Subtask): boolean {
@@ -45,25 +46,39 @@ export function attemptCaveats({ plan, executions }: PlanState, subtask: Subtask
     ...unavailable.map(unavailableToolText),
     ...deniedCalls(execution),
     ...execution.toolCalls.flatMap(({ caveats = [] }) => caveats),
-    ...[...failedTools(execution).keys()].map((name) => `Every call to ${quote(name)} failed.`),
+    ...[...failedTools(execution).keys()].map((name) => msg("Every call to {tool} failed.", { tool: quote(name) })),
   ];
 }
 
 export function leftOutCaveat(what: string): string {
-  return `The notes on material that was too long left this out: ${what}`;
+  return msg("The notes on material that was too long left this out: {what}", { what });
 }
 
 export function unavailableToolText(name: string): string {
-  return `The tool ${quote(name)} was not available.`;
+  return msg("The tool {tool} was not available.", { tool: quote(name) });
 }
 
-const emptyPagesOf = memo(namePagesWithoutText);
+const emptyPagesOf = memo(pagesWithoutText);
 
 function unreadPages(plan: Plan, subtask: Subtask): string[] {
   const read = plan.attachedDocuments?.filter(({ name }) => documentModeOf(subtask, name) !== "none") ?? [];
   return [...read, ...inputsRead({ plan, subtask })].flatMap((document) => {
     const pages = emptyPagesOf(document);
-    return pages ? `${capitalised(pages)} of ${quote(document.name)} had no text to read.` : [];
+    if (pages.length === 0) return [];
+    return msg("{count, plural, one {Page} other {Pages}} {pages} of {name} had no text to read.", {
+      count: pages.length,
+      pages: rangesOf(pages),
+      name: quote(document.name),
+    });
+  });
+}
+
+function rangesOf(pages: readonly number[]): string[] {
+  const firsts = pages.filter((page, index) => pages[index - 1] !== page - 1);
+  const lasts = pages.filter((page, index) => pages[index + 1] !== page + 1);
+  return firsts.map((first, index) => {
+    const last = lasts[index] ?? first;
+    return first === last ? `${first}` : msg("{first} to {last}", { first, last });
   });
 }
 
@@ -71,5 +86,5 @@ function unreadPages(plan: Plan, subtask: Subtask): string[] {
 function deniedCalls({ toolCalls }: Execution): string[] {
   const made = toolCalls.filter(({ status }) => status === "returned");
   const denied = toolCalls.filter((call) => call.status === "denied" && !made.some((other) => isSameCall(other, call)));
-  return denied.map(({ tool }) => `A call to ${quote(tool)} was denied, so it was not made.`);
+  return denied.map(({ tool }) => msg("A call to {tool} was denied, so it was not made.", { tool: quote(tool) }));
 }

@@ -1,4 +1,4 @@
-import { count } from "../../../base/text";
+import { english } from "../../../base/format-message";
 import { type Prompt, promptTokens } from "../../../llm/prompt";
 import type { Plan } from "../../../plan/schema";
 import { wholeDocument } from "../../reading/documents";
@@ -16,7 +16,9 @@ export function promptToStore({ messages }: Prompt, plan: Plan): { prompt: Promp
     role,
     content: long.reduce((rest, document) => {
       const whole = wholeDocument(document);
-      const text = `[All ${count(document.text.length, "character")} of the document were sent here.]`;
+      const text = english("[All {length, number} characters of the document were sent here.]", {
+        length: document.text.length,
+      });
       return rest.split(wrapInTag(whole)).join(wrapInTag({ ...whole, text }));
     }, content),
   }));

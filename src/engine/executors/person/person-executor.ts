@@ -1,3 +1,4 @@
+import { msg } from "../../../base/messages";
 import { changeFields, changeOf } from "../../../plan/code-change";
 import { byUser, type Edit, setSubtaskOp } from "../../../plan/edits";
 import { graphOf } from "../../../plan/graph";
@@ -13,10 +14,10 @@ export function enterOutcome(id: string, outcome: string, finishedAt: string): E
     const subtask = graphOf(plan).get(id);
     // The text only describes a commit. New words must not freeze that code, call it current or drop its caveats.
     if (subtask && worksInRepository(subtask) && changeOf(subtask))
-      return byUser("Edit a summary", [setSubtaskOp(id, { outcome })]);
+      return byUser(msg("Edit a summary"), [setSubtaskOp(id, { outcome })]);
     const fingerprint = subtask && fingerprintOf(plan, subtask, false);
     const sampleOutcome = subtask?.sampleOutcome && subtask.outcome === outcome ? true : null;
-    return byUser("Enter an outcome", [
+    return byUser(msg("Enter an outcome"), [
       setSubtaskOp(id, {
         state: "DONE",
         outcome,

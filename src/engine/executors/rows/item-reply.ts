@@ -1,4 +1,5 @@
-import { excerpt, listOf, quote } from "../../../base/text";
+import { atMost, msg } from "../../../base/messages";
+import { excerpt, quote } from "../../../base/text";
 import { cellText } from "../../../formats/rows/rows";
 import type { Parsed } from "../../../llm/ask-for-json";
 import { extractJson } from "../../../llm/json-in-text";
@@ -40,11 +41,13 @@ export function readCells({ outcome, cutOff }: Draft, columns: readonly string[]
   const best = found.sort((a, b) => missingIn(b).length - missingIn(a).length).at(-1);
   if (!best) {
     return {
-      problem: outcome ? `The reply is not a JSON object: ${quote(excerpt(outcome, 200))}` : "The reply was empty.",
+      problem: outcome
+        ? msg("The reply is not a JSON object: {reply}", { reply: quote(excerpt(outcome, 200)) })
+        : msg("The reply was empty."),
     };
   }
   const missing = missingIn(best);
   return missing.length > 0
-    ? { problem: `The reply lacks ${listOf(missing.map(quote), 10)}.` }
+    ? { problem: msg("The reply lacks {columns}.", { columns: atMost(missing.map(quote), 10) }) }
     : { value: best.map((cell) => cellText(cell).toWellFormed()) };
 }

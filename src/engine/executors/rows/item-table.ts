@@ -1,11 +1,12 @@
 import { groupBy } from "../../../base/group-by";
-import { count, listOf, quote } from "../../../base/text";
+import { atMost, joinMessages, msg } from "../../../base/messages";
+import { quote } from "../../../base/text";
 import { uniqueNamer } from "../../../base/unique-namer";
 import { markdownTable } from "../../../formats/rows/markdown-cells";
 import { canonicalUrl, distinctSources, linksIn } from "../../../plan/sources";
 import type { Draft } from "../../journal/events";
 import type { ItemRecord, Items } from "../../journal/items/items";
-import { type ItemList, itemLabel } from "../../status/item-list";
+import { type ItemList, storedItemLabel } from "../../status/item-list";
 
 export function tableHeaderOf({ sourceColumns, addedColumns }: ItemList): string[] {
   return [...sourceColumns, ...addedColumns.map(uniqueNamer(new Set(sourceColumns)))];
@@ -33,21 +34,38 @@ function citedSources({ cells = [], sources = [] }: ItemRecord) {
 }
 
 function caveatsOf({ noun, addedColumns, leftOut }: ItemList, records: readonly ItemRecord[]): string[] {
-  const share = ({ length }: readonly unknown[]) => `${length.toLocaleString("en")} of ${count(records.length, noun)}`;
+  const share = ({ length }: readonly unknown[]) => ({ count: length, total: records.length, noun });
   const failed = records.filter(({ cells }) => !cells);
   const empty = addedColumns.flatMap((column, index) => {
     const lacking = records.filter(({ cells }) => cells?.[index] === "");
-    return lacking.length > 0 ? `${quote(column)} is empty in ${share(lacking)}.` : [];
+    return lacking.length > 0
+      ? msg(
+          "{column} is empty in {count, number} of {noun, select, row {{total, plural, one {# row} other {# rows}}} other {{total, plural, one {# item} other {# items}}}}.",
+          { column: quote(column), ...share(lacking) },
+        )
+      : [];
   });
   const recorded = groupBy(
     records.flatMap(({ caveats = [] }) => caveats),
     (text) => text,
   );
+  const inSome = (text: string, some: readonly unknown[]) =>
+    msg("In {count, number} of {total, number} {noun, select, row {rows} other {items}}: {text}", {
+      text,
+      ...share(some),
+    });
   return [
-    ...(failed.length > 0 ? [`${share(failed)} failed, so their new cells are empty.`] : []),
+    ...(failed.length > 0
+      ? [
+          msg(
+            "{count, number} of {noun, select, row {{total, plural, one {# row} other {# rows}}} other {{total, plural, one {# item} other {# items}}}} failed, so their new cells are empty.",
+            share(failed),
+          ),
+        ]
+      : []),
     ...empty,
     ...(leftOut ? [leftOutText(leftOut)] : []),
-    ...Array.from(recorded, ([text, all]) => (all.length < records.length ? `In ${share(all)}: ${text}` : text)).slice(
+    ...Array.from(recorded, ([text, all]) => (all.length < records.length ? inSome(text, all) : text)).slice(
       0,
       MAX_CAVEATS,
     ),
@@ -57,9 +75,10 @@ function caveatsOf({ noun, addedColumns, leftOut }: ItemList, records: readonly 
 const MAX_CAVEATS = 20;
 
 function leftOutText(amount: number): string {
-  return amount === 1
-    ? "The source also has 1 row or item in another table or list, which was not used."
-    : `The source also has ${amount.toLocaleString("en")} rows or items in other tables or lists, which were not used.`;
+  return msg(
+    "{amount, plural, one {The source also has # row or item in another table or list, which was not used.} other {The source also has # rows or items in other tables or lists, which were not used.}}",
+    { amount },
+  );
 }
 
 /** Why the subtask has failed, if any of its items has. */
@@ -67,7 +86,12 @@ export function failureOf(list: ItemList, { records }: Items): string | undefine
   const failed = list.items.filter(({ key }) => !records.get(key)?.cells);
   const [first] = failed;
   if (!first) return undefined;
-  const labels = listOf(failed.map((item) => itemLabel(list, item)));
-  const cause = records.get(first.key)?.reason ?? "";
-  return `${failed.length.toLocaleString("en")} of ${count(list.items.length, list.noun)} failed: ${labels}. ${cause}`;
+  const labels = atMost(failed.map((item) => storedItemLabel(list, item)));
+  return joinMessages([
+    msg(
+      "{count, number} of {noun, select, row {{total, plural, one {# row} other {# rows}}} other {{total, plural, one {# item} other {# items}}}} failed: {labels}.",
+      { count: failed.length, total: list.items.length, noun: list.noun, labels },
+    ),
+    records.get(first.key)?.reason,
+  ]);
 }

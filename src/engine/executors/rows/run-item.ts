@@ -1,3 +1,4 @@
+import { msg } from "../../../base/messages";
 import { graphOf } from "../../../plan/graph";
 import { omitUndefined } from "../../../plan/records";
 import type { Draft, PlanEvent } from "../../journal/events";
@@ -102,9 +103,13 @@ async function fillIn(state: PlanState, job: ItemJob, context: RunContext): Prom
   for (let attempt = 1; "problem" in cells; attempt++) {
     const { problem } = cells;
     if (attempt === MAX_ATTEMPTS) {
-      return { type: "item-ended", ...job, reason: `No usable reply in ${MAX_ATTEMPTS} tries. ${problem}` };
+      return {
+        type: "item-ended",
+        ...job,
+        reason: msg("No usable reply in {tries} tries. {problem}", { tries: MAX_ATTEMPTS, problem }),
+      };
     }
-    onSetback(`${problem} Asking again.`);
+    onSetback(msg("{problem} Asking again.", { problem }));
     draft = await askWithSchema(`Your last reply could not be used. ${problem} Write the whole JSON object afresh.`);
     cells = readCells(draft, list.addedColumns);
   }

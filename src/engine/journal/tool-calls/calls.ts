@@ -1,3 +1,4 @@
+import { msg } from "../../../base/messages";
 import type { Echo } from "../../../llm/tool-calls";
 import { canonicalJson } from "../../../plan/records";
 import type { Source } from "../../../plan/sources";
@@ -94,10 +95,13 @@ export function hasUnknownEffect({ status, repeated }: Pick<ToolCall, "status" |
 }
 
 export function unknownEffectText(cause: string): string {
-  return `${cause} It may or may not have taken effect. Do not repeat it: find out another way, or say in your result that this is unknown.`;
+  return msg(
+    "{cause} It may or may not have taken effect. Do not repeat it: find out another way, or say in your result that this is unknown.",
+    { cause },
+  );
 }
 
-export const INTERRUPTED_RESULT = unknownEffectText("The run stopped before this call returned.");
+export const INTERRUPTED_RESULT = unknownEffectText(msg("The run stopped before this call returned."));
 
 /** The tools that failed every time that they were called, each with its last error. */
 export function failedTools(execution: { toolCalls: readonly ToolCall[]; attempt: number }): Map<string, string> {

@@ -1,19 +1,21 @@
 import { formatDuration } from "../../../base/format";
+import { formatList, t } from "../../../base/i18n";
+import { atMost } from "../../../base/messages";
 import { countOccurrences } from "../../../base/statistics";
-import { count, excerpt, listOf } from "../../../base/text";
+import { excerpt } from "../../../base/text";
 import { type CallStatus, isCalculation, type RequestedCall, type ToolCall } from "./calls";
 
 // How cards, the inspector, the timeline and the report describe a tool call.
 
 export const CALL_STATUS_LABELS: Record<CallStatus, string> = {
-  requested: "Not made yet",
-  asking: "Waits for you",
-  allowed: "Allowed",
-  running: "Running",
-  returned: "Returned",
-  failed: "Failed",
-  denied: "Denied",
-  unknown: "Effect unknown",
+  requested: t("Not made yet"),
+  asking: t("Waits for you"),
+  allowed: t("Allowed"),
+  running: t("Running"),
+  returned: t("Returned"),
+  failed: t("Failed"),
+  denied: t("Denied"),
+  unknown: t("Effect unknown"),
 };
 
 /** Characters that are invisible, look like a space or reorder text. Tabs, line feeds and plain spaces are allowed. */
@@ -48,7 +50,7 @@ export function toolLabel(name: string): string {
 
 /** Each argument in full. A string is shown as it is, unless it is blank; anything else is shown as JSON. */
 export function argumentsOf({ input, unreadable }: RequestedCall): { name: string; value: string }[] {
-  if (unreadable !== undefined) return [{ name: "As the model wrote them", value: unreadable }];
+  if (unreadable !== undefined) return [{ name: t("As the model wrote them"), value: unreadable }];
   return Object.entries(input).map(([name, value]) => ({
     name,
     value: typeof value === "string" && value.trim() ? value : JSON.stringify(value, null, 2),
@@ -80,9 +82,9 @@ export function formatCallDuration({
 /** Which tools were called and how often, as in "web_search (2 calls) and web_fetch". */
 export function formatCallCounts(calls: readonly ToolCall[]): string {
   const made = calls.filter(({ startedAt, status }) => startedAt !== undefined || status === "returned");
-  const names = Array.from(
-    countOccurrences(made.map(({ tool }) => tool)),
-    ([tool, times]) => revealHiddenCharacters(tool) + (times > 1 ? ` (${count(times, "call")})` : ""),
-  );
-  return listOf(names, 8);
+  const names = Array.from(countOccurrences(made.map(({ tool }) => tool)), ([name, times]) => {
+    const tool = revealHiddenCharacters(name);
+    return times > 1 ? t("{tool} ({times, number} calls)", { tool, times }) : tool;
+  });
+  return formatList(atMost(names, 8));
 }

@@ -1,4 +1,5 @@
-import { excerpt, listOf } from "../../../base/text";
+import { atMost, joinMessages, msg } from "../../../base/messages";
+import { excerpt } from "../../../base/text";
 import type { Execution } from "../state";
 import { failedTools, isCalculation } from "./calls";
 import { toolLabel } from "./describe-call";
@@ -10,7 +11,7 @@ export function whyToolsFailed(execution: Pick<Execution, "toolCalls" | "attempt
   if (toolCalls.some(({ status }) => status === "returned")) return undefined;
   const lastByTool = failedTools({ ...execution, toolCalls });
   if (lastByTool.size === 0) return undefined;
-  const names = listOf([...lastByTool.keys()].map(toolLabel));
+  const names = atMost([...lastByTool.keys()].map(toolLabel));
   const causes = [...lastByTool.values()].slice(0, 3).map((result) => excerpt(result, 300));
-  return `Every call to ${names} failed. ${causes.join(" ")}`;
+  return joinMessages([msg("Every call to {names} failed.", { names }), ...causes]);
 }

@@ -1,4 +1,6 @@
-import { excerpt, listOf, quote } from "../../../../base/text";
+import { english } from "../../../../base/format-message";
+import { atMost } from "../../../../base/messages";
+import { excerpt, quote } from "../../../../base/text";
 import { callsOfItems } from "../../../journal/items/items";
 import type { PlanState } from "../../../journal/state";
 import { webAddress } from "../../../journal/tool-calls/addresses";
@@ -23,7 +25,7 @@ export function gate(call: ToolCall, { state, target, tools, registry, attended 
   const tool = tools.find(({ name }) => name === call.tool);
   if (!tool) {
     const names = tools.map(({ name }) => quote(name));
-    const others = listOf(names, 20);
+    const others = english("{names}", { names: atMost(names, 20) });
     return refuse(`You have no tool ${quote(call.tool)}. ${others ? `Use one of ${others}, or do` : "Do"} without it.`);
   }
   const argumentError = argumentErrorIn(call, tool);
@@ -92,5 +94,5 @@ function mayRepeat({ executions, items, plan }: PlanState, own: readonly ToolCal
 function argumentErrorIn({ unreadable, input }: ToolCall, { parameters: { required } }: Tool): string | undefined {
   if (unreadable !== undefined) return `The arguments are not a whole JSON object: ${excerpt(unreadable, 200)}.`;
   const missing = Array.isArray(required) ? required.map(String).filter((name) => !Object.hasOwn(input, name)) : [];
-  return missing.length > 0 ? `The arguments lack ${listOf(missing.map(quote))}.` : undefined;
+  return missing.length > 0 ? english("The arguments lack {names}.", { names: atMost(missing.map(quote)) }) : undefined;
 }

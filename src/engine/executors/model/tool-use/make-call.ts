@@ -1,6 +1,8 @@
 import type { Clock } from "../../../../base/clock";
-import { formatDuration } from "../../../../base/format";
-import { count, excerpt, messageOf } from "../../../../base/text";
+import { english } from "../../../../base/format-message";
+import { msg } from "../../../../base/messages";
+import { excerpt, messageOf } from "../../../../base/text";
+import { durationMessage } from "../../../../llm/duration-message";
 import { distinctSources, type Source } from "../../../../plan/sources";
 import { type ToolCall, unknownEffectText } from "../../../journal/tool-calls/calls";
 import type { ToolEvent } from "../../../journal/tool-calls/events";
@@ -29,7 +31,7 @@ export async function resumeCall(call: ToolCall, tools: readonly Tool[], context
   const { target, registry } = context;
   const adopted = registry?.adopt?.(keyOf(target, call));
   if (adopted) return makeCall({ call: adopted, harmless: call.harmless }, call, context);
-  const cause = "The tab that made this call was closed before it returned.";
+  const cause = msg("The tab that made this call was closed before it returned.");
   if (!call.harmless) return { type: "tool-lost", target, id: call.id, result: unknownEffectText(cause) };
   const tool = tools.find(({ name, harmless }) => name === call.tool && harmless);
   return tool ? makeCall(tool, call, context) : harmlessFailure(target, call.id, cause);
@@ -66,8 +68,8 @@ export async function makeCall(
   } catch (error) {
     signal.throwIfAborted();
     const cause = callSignal.aborted
-      ? `The tool did not answer in ${formatDuration(CALL_TIMEOUT_MS)}.`
-      : `The call broke off: ${excerpt(messageOf(error), 500).replace(/\.$/, "")}.`;
+      ? msg("The tool did not answer in {duration}.", { duration: durationMessage(CALL_TIMEOUT_MS) })
+      : msg("The call broke off: {cause}.", { cause: excerpt(messageOf(error), 500).replace(/\.$/, "") });
     return tool.harmless
       ? harmlessFailure(target, id, cause)
       : { type: "tool-lost", target, id, result: unknownEffectText(cause) };
@@ -78,13 +80,22 @@ export async function makeCall(
 }
 
 function harmlessFailure(target: string, id: string, cause: string): ToolEvent {
-  return { type: "tool-returned", target, id, result: `${cause} Try another way, or do without it.`, failed: true };
+  return {
+    type: "tool-returned",
+    target,
+    id,
+    result: msg("{cause} Try another way, or do without it.", { cause }),
+    failed: true,
+  };
 }
 
 function boundedText({ text, failed }: ToolResult): string {
-  if (text.trim() === "") return failed ? "The tool failed, and did not say why." : "The tool returned nothing.";
+  if (text.trim() === "")
+    return failed ? msg("The tool failed, and did not say why.") : msg("The tool returned nothing.");
   if (text.length <= MAX_RESULT_LENGTH) return text.toWellFormed();
-  const rest = count(text.length - MAX_RESULT_LENGTH, "more character");
+  const rest = english("{count, plural, one {# more character} other {# more characters}}", {
+    count: text.length - MAX_RESULT_LENGTH,
+  });
   return `${text.slice(0, MAX_RESULT_LENGTH).toWellFormed()}\n[Cut here, before ${rest}. To see those, ask for a smaller part.]`;
 }
 

@@ -1,3 +1,4 @@
+import { msg } from "../../../../base/messages";
 import type { EngineTool } from "./tool";
 
 const MAX_PASSAGES = 5;
@@ -5,9 +6,9 @@ const MAX_PASSAGES = 5;
 /** Lets an executor search beyond the passages that matched its instructions. */
 export const searchDocumentsTool: EngineTool = {
   name: "search_documents",
-  description: "Finds passages in the documents that the user attached, by the words in them.",
+  description: msg("Finds passages in the documents that the user attached, by the words in them."),
   parameters: { type: "object", properties: { query: { type: "string" } }, required: ["query"] },
-  provider: "Attached documents",
+  provider: msg("Attached documents"),
   existsFor: ({ attachedDocuments = [] }) => attachedDocuments.length > 0,
   async call({ query }, { plan: { attachedDocuments = [] } }) {
     const [{ searchDocuments }, { titleOfPassage }] = await Promise.all([

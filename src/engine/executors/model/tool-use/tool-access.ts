@@ -1,3 +1,4 @@
+import { msg } from "../../../../base/messages";
 import type { Model, Models } from "../../../../llm/model";
 import type { Plan, Subtask } from "../../../../plan/schema";
 import type { PlanState } from "../../../journal/state";
@@ -54,5 +55,5 @@ export function whyNoTools(models: Models | undefined): string | undefined {
 }
 
 export function cannotCallToolsText({ name }: Model): string {
-  return `${name} cannot call tools, so it works without them. To use them, choose a provider's model.`;
+  return msg("{name} cannot call tools, so it works without them. To use them, choose a provider's model.", { name });
 }

@@ -1,10 +1,12 @@
 import * as z from "zod";
+import { english } from "../../../../../base/format-message";
 import { groupBy } from "../../../../../base/group-by";
 import { Refusal } from "../../../../../base/refusal";
-import { count, excerpt } from "../../../../../base/text";
+import { excerpt } from "../../../../../base/text";
 import type { ToolResult } from "../tool";
 import { evaluate, inRow, readsTable, type Scope } from "./evaluate";
 import type { GivenTable } from "./given-tables";
+import { InvalidCall } from "./invalid-call";
 import { Exact } from "./numbers";
 import { chooseTable, type OpenTable, openTable } from "./open-table";
 import { type Expression, parseExpression, splitExpressions } from "./parse-expression";
@@ -53,10 +55,10 @@ function answer(input: Record<string, unknown>, tables: readonly GivenTable[]): 
   // A misspelt filter that was ignored would give a wrong total.
   const { data, error } = inputSchema.strict().safeParse(input);
   if (!data)
-    throw new Refusal(`${excerpt(z.prettifyError(error), 300)}. Use only expression, table, where and group_by.`);
+    throw new InvalidCall(`${excerpt(z.prettifyError(error), 300)}. Use only expression, table, where and group_by.`);
   const sources = splitExpressions(data.expression.join(";"));
   if (sources.length === 0 || sources.length > MAX_EXPRESSIONS) {
-    throw new Refusal(`Give from 1 to ${MAX_EXPRESSIONS} expressions.`);
+    throw new InvalidCall(`Give from 1 to ${MAX_EXPRESSIONS} expressions.`);
   }
   const formulas = sources.map((source) => ({ source: excerpt(source, 200), node: parseExpression(source) }));
   const where = data.where?.trim() || undefined;
@@ -74,7 +76,8 @@ function stepCounter(): Scope["spend"] {
   let spent = 0;
   return (steps) => {
     spent += steps;
-    if (spent > MAX_STEPS) throw new Refusal("That is too much work for one call. Use fewer or simpler expressions.");
+    if (spent > MAX_STEPS)
+      throw new InvalidCall("That is too much work for one call. Use fewer or simpler expressions.");
   };
 }
 
@@ -97,10 +100,11 @@ function queryTable(table: OpenTable, { formulas, where, groupings }: Query): st
   const chosen = filter ? over(table.rows.filter((row) => toTruth(inRow(filter, whole, row)))) : whole;
   const results = equations(formulas, chosen);
   const groups = groupings.length > 0 ? groupLines(table, { formulas, groupings }, chosen) : [];
+  const total = english("{count, plural, one {# data row} other {# data rows}}", { count: table.rows.length });
   const share = where ? `${chosen.rows.length.toLocaleString("en")} of ` : "all ";
   return [
     ...results,
-    `From ${share}${count(table.rows.length, "data row")} of ${JSON.stringify(table.name)}${where ? `, where ${excerpt(where, 300)}` : ""}.`,
+    `From ${share}${total} of ${JSON.stringify(table.name)}${where ? `, where ${excerpt(where, 300)}` : ""}.`,
     ...(where && chosen.rows.length === 0 ? ["No row matches. To see a column's values, group by it."] : []),
     ...table.notes().map((note) => `- ${note}`),
     ...groups,
@@ -119,8 +123,9 @@ function groupLines(table: OpenTable, { formulas, groupings }: Omit<Query, "wher
     return { first: values[0], line: lineOf([...labels, ...values.map(resultText)]) };
   });
   const header = lineOf([...groupings.map((source) => excerpt(source, 80)), ...formulas.map(({ source }) => source)]);
+  const amount = english("{count, plural, one {# group} other {# groups}}", { count: groups.length });
   const all = groups.map(({ line }) => line);
-  if (all.join("\n").length <= MAX_GROUPS_LENGTH) return [`\n${count(groups.length, "group")}:`, header, ...all];
+  if (all.join("\n").length <= MAX_GROUPS_LENGTH) return [`\n${amount}:`, header, ...all];
 
   const sizeOf = (value: Value) => (Exact.isDecimal(value) ? value.toNumber() : -Number.MAX_VALUE);
   const ranked = groups
@@ -133,7 +138,7 @@ function groupLines(table: OpenTable, { formulas, groupings }: Omit<Query, "wher
       length += line.length + 1;
       return length <= MAX_GROUPS_LENGTH;
     });
-  const title = `\n${count(groups.length, "group")}, of which only the ${shown.length} with the largest first result are shown. For others, use "where":`;
+  const title = `\n${amount}, of which only the ${shown.length} with the largest first result are shown. For others, use "where":`;
   return [title, header, ...shown];
 }
 

@@ -1,10 +1,12 @@
+import { msg } from "../../../../../base/messages";
 import { CALCULATOR, CALCULATOR_PROVIDER } from "../../../../journal/tool-calls/calls";
 import type { EngineTool, Tool } from "../tool";
 
 export const calculatorTool: EngineTool = {
   name: CALCULATOR,
-  description:
+  description: msg(
     "Does exact arithmetic, and totals, counts or averages a whole table of any length, with filters and groups. For any subtask that must work out figures, such as costs, totals or percentages.",
+  ),
   parameters: {
     type: "object",
     properties: {

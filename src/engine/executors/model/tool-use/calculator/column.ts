@@ -1,5 +1,8 @@
 import type { Decimal } from "decimal.js";
-import { count, excerpt, listOf } from "../../../../../base/text";
+import { english } from "../../../../../base/format-message";
+import { atMost } from "../../../../../base/messages";
+import { excerpt } from "../../../../../base/text";
+import { cellsText } from "./amounts";
 import { type DecimalMark, type Figure, marksOf, readFigure } from "./read-figure";
 
 const MAX_EXAMPLES = 8;
@@ -61,11 +64,19 @@ export class Column {
     const { blank, number, date } = this.skipped;
     const scaled = [...this.used].flatMap(([row, figure]) => (figure.scaled ? row : []));
     return [
-      blank.size > 0 && `left out ${count(blank.size, "blank cell")} (${this.examples([...blank])}).`,
-      number.size > 0 && `left out ${count(number.size, "cell")} with no number (${this.examples([...number])}).`,
+      blank.size > 0 &&
+        english("left out {count, plural, one {# blank cell} other {# blank cells}} ({examples}).", {
+          count: blank.size,
+          examples: this.examples([...blank]),
+        }),
+      number.size > 0 && `left out ${cellsText(number.size)} with no number (${this.examples([...number])}).`,
       date.size > 0 &&
-        `left out ${count(date.size, "cell")} with no date as YYYY-MM-DD (${this.examples([...date])}). Use contains() for other forms.`,
-      scaled.length > 0 && `multiplied out ${count(scaled.length, "abbreviated figure")} (${this.examples(scaled)}).`,
+        `left out ${cellsText(date.size)} with no date as YYYY-MM-DD (${this.examples([...date])}). Use contains() for other forms.`,
+      scaled.length > 0 &&
+        english(
+          "multiplied out {count, plural, one {# abbreviated figure} other {# abbreviated figures}} ({examples}).",
+          { count: scaled.length, examples: this.examples(scaled) },
+        ),
       this.unitsNote(),
       this.ambiguityNote(),
     ].flatMap((note) => (note ? `[${excerpt(this.name, 80)}]: ${note}` : []));
@@ -90,7 +101,7 @@ export class Column {
     const isSettled = this.evidence["."] > 0 !== this.evidence[","] > 0;
     const ambiguous = isSettled ? [] : [...this.used.keys()].filter((row) => marksOf(this.textAt(row)).length > 1);
     if (ambiguous.length === 0) return undefined;
-    return `assumed that "${this.decimalMark}" is the decimal mark in ${count(ambiguous.length, "cell")} (${this.examples(ambiguous)}).`;
+    return `assumed that "${this.decimalMark}" is the decimal mark in ${cellsText(ambiguous.length)} (${this.examples(ambiguous)}).`;
   }
 
   private unitsNote(): string | undefined {
@@ -100,11 +111,8 @@ export class Column {
     if (named.length === 0) return undefined;
     const percent = units.has("%") ? " Percentages are read as fractions: 12% is 0.12." : "";
     if (units.size === 1) return `in ${named[0]}.${percent}`;
-    const amounts = Array.from(
-      units,
-      ([unit, cells]) => `${count(cells, "cell")} ${unit ? `in ${unit}` : "with no unit"}`,
-    );
-    const listed = listOf(amounts, MAX_EXAMPLES);
+    const amounts = Array.from(units, ([unit, cells]) => `${cellsText(cells)} ${unit ? `in ${unit}` : "with no unit"}`);
+    const listed = english("{amounts}", { amounts: atMost(amounts, MAX_EXAMPLES) });
     if (named.length === 1 && !percent) return `${listed}.`;
     return `MIXED UNITS, not converted: ${listed}.${percent} To keep them apart, group by unit([${excerpt(this.name, 80)}]).`;
   }

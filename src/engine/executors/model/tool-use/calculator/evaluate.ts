@@ -1,8 +1,8 @@
 import type { Decimal } from "decimal.js";
 import type jsep from "jsep";
 import { memo } from "../../../../../base/memo";
-import { Refusal } from "../../../../../base/refusal";
 import { excerpt } from "../../../../../base/text";
+import { InvalidCall } from "./invalid-call";
 import { Exact, finite } from "./numbers";
 import type { OpenTable } from "./open-table";
 import { AGGREGATES, BINARY_OPERATORS, costOf, FUNCTIONS, type Operation, UNARY_OPERATORS } from "./operations";
@@ -17,7 +17,7 @@ export interface Scope {
   row?: number;
   /** The aggregates that are already known for these rows, so that one inside another is not quadratic. */
   known: Map<Expression, Value>;
-  /** Throws a `Refusal` once the call has done too much work. */
+  /** Throws an `InvalidCall` once the call has done too much work. */
   spend(steps: number): void;
 }
 
@@ -39,7 +39,7 @@ export function evaluate(node: Expression, scope: Scope): Value {
     case "CallExpression":
       return callValue(node, scope);
     default:
-      throw new Refusal("That is not a formula. Join numbers with + - * / ^, and list them as in sum(1, 2, 3).");
+      throw new InvalidCall("That is not a formula. Join numbers with + - * / ^, and list them as in sum(1, 2, 3).");
   }
 }
 
@@ -63,7 +63,9 @@ export const readsTable: (node: Expression) => boolean = memo((node) => {
 function cellOf(name: string, scope: Scope): Cell {
   const column = scope.table.column(name);
   if (scope.row === undefined) {
-    throw new Refusal(`Put [${excerpt(name, 80)}] alone inside sum(), count(), average(), median(), min() or max().`);
+    throw new InvalidCall(
+      `Put [${excerpt(name, 80)}] alone inside sum(), count(), average(), median(), min() or max().`,
+    );
   }
   scope.spend(column.textAt(scope.row).length / CHARACTERS_PER_STEP);
   return new Cell(column, scope.row);
@@ -90,7 +92,7 @@ function binaryValue(node: jsep.BinaryExpression, scope: Scope): Value {
     return second === isOr || first !== undefined ? second : undefined;
   }
   if (scope.row !== undefined && left.type === "Literal" && right.type === "Literal") {
-    throw new Refusal("That test names no column. A column's name goes in [brackets], not in quotes.");
+    throw new InvalidCall("That test names no column. A column's name goes in [brackets], not in quotes.");
   }
   const values = [evaluate(left, scope), evaluate(right, scope)] as const;
   for (const value of values) if (typeof value === "string") scope.spend(value.length / CHARACTERS_PER_STEP);
@@ -107,12 +109,12 @@ function callValue(node: jsep.CallExpression, scope: Scope): Value {
   const [fewest, most] = operation?.takes ?? (special ? [special.takes, special.takes] : []);
   if (fewest === undefined || most === undefined) {
     const names = ["count", ...AGGREGATES.keys(), ...FUNCTIONS.keys(), ...SPECIAL_FUNCTIONS.keys()].join(", ");
-    throw new Refusal(
+    throw new InvalidCall(
       name ? `There is no function ${excerpt(name, 40)}(). There are: ${names}.` : "Write * to multiply.",
     );
   }
   if (operands.length < fewest || operands.length > most) {
-    throw new Refusal(`${name}() takes ${fewest === most ? most : `${fewest} or ${most}`} arguments.`);
+    throw new InvalidCall(`${name}() takes ${fewest === most ? most : `${fewest} or ${most}`} arguments.`);
   }
   if (operation) return apply(operation, operands, scope);
   return special?.apply((index) => evaluate(operands[index] as Expression, scope));
@@ -141,7 +143,7 @@ function aggregateValue(name: string, node: jsep.CallExpression, scope: Scope): 
   const [only] = operands;
   if (!only) {
     if (name === "count") return new Exact(scope.rows.length);
-    throw new Refusal(`${name}() needs a [column] or some numbers.`);
+    throw new InvalidCall(`${name}() needs a [column] or some numbers.`);
   }
   if (operands.length > 1 || !readsTable(only)) {
     return aggregate(

@@ -1,5 +1,5 @@
 import { memo } from "../../../../../base/memo";
-import { count, excerpt, firstLines } from "../../../../../base/text";
+import { excerpt, firstLines } from "../../../../../base/text";
 import { uniqueNamer } from "../../../../../base/unique-namer";
 import { markdownBlocks } from "../../../../../formats/rows/markdown-blocks";
 import { type Rows, rowsIn } from "../../../../../formats/rows/rows";
@@ -9,6 +9,7 @@ import { type Subtask, titleOf } from "../../../../../plan/schema";
 import { writesAnswer } from "../../../../status/answer";
 import { documentsRead, inputsRead, outcomesFor } from "../../executor-material";
 import type { ToolScope } from "../tool";
+import { rowsText } from "./amounts";
 
 export interface GivenTable extends Rows {
   name: string;
@@ -63,7 +64,7 @@ export function listColumns({ columns }: Rows): string {
 
 export function listTables(tables: readonly GivenTable[]): string {
   const lines = tables.map(
-    (table) => `- ${JSON.stringify(table.name)}, ${count(table.rows.length, "row")}: ${listColumns(table)}`,
+    (table) => `- ${JSON.stringify(table.name)}, ${rowsText(table.rows.length)}: ${listColumns(table)}`,
   );
   return firstLines(lines, MAX_LISTED_TABLES, (rest) => `- and ${rest} more, named after their source`).join("\n");
 }

@@ -1,5 +1,5 @@
 import { Decimal } from "decimal.js";
-import { Refusal } from "../../../../../base/refusal";
+import { InvalidCall } from "./invalid-call";
 
 /** Every whole number that is in range fits the precision. Both are bounded, so no single operation can take long. */
 export const Exact = Decimal.clone({ precision: 100, maxE: 99, minE: -300, rounding: Decimal.ROUND_HALF_UP });
@@ -9,8 +9,8 @@ const MAX_EXACT_DIGITS = 60;
 const ROUNDED_DIGITS = 15;
 
 export function finite(number: Decimal): Decimal {
-  if (number.isNaN()) throw new Refusal("The result is not a real number.");
-  if (!number.isFinite()) throw new Refusal("The result is infinite, or has more than 100 digits.");
+  if (number.isNaN()) throw new InvalidCall("The result is not a real number.");
+  if (!number.isFinite()) throw new InvalidCall("The result is infinite, or has more than 100 digits.");
   return number;
 }
 

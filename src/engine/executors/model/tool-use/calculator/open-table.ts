@@ -1,7 +1,9 @@
-import { Refusal } from "../../../../../base/refusal";
-import { count, excerpt, quote } from "../../../../../base/text";
+import { msg } from "../../../../../base/messages";
+import { excerpt, quote } from "../../../../../base/text";
+import { rowsText } from "./amounts";
 import { Column } from "./column";
 import { type GivenTable, listColumns, listTables } from "./given-tables";
+import { InvalidCall } from "./invalid-call";
 import { findTotalRows } from "./total-rows";
 import { fold } from "./values";
 
@@ -11,7 +13,7 @@ export interface OpenTable {
   /** The indexes of the rows that hold data. */
   rows: number[];
   findColumn(name: string): Column | undefined;
-  /** Throws a `Refusal` that lists the columns, if there is no such one. */
+  /** Throws an `InvalidCall` that lists the columns, if there is no such one. */
   column(name: string): Column;
   /** Which rows were left out or are in doubt, and how the cells that were used were read. */
   notes(): string[];
@@ -23,13 +25,15 @@ const MAX_EXAMPLES = 5;
 
 export function chooseTable(tables: readonly GivenTable[], name: string | undefined): GivenTable {
   if (tables.length === 0) {
-    throw new Refusal("You were given no table, so write the numbers themselves, with no units, as in sum(1, 2, 3).");
+    throw new InvalidCall(
+      "You were given no table, so write the numbers themselves, with no units, as in sum(1, 2, 3).",
+    );
   }
   const chosen = name
     ? (tables.find((table) => table.name === name) ?? tables.find((table) => fold(table.name) === fold(name)))
     : tables.length === 1 && tables[0];
   if (chosen) return chosen;
-  throw new Refusal(`Set "table" to one of these:\n${listTables(tables)}`);
+  throw new InvalidCall(`Set "table" to one of these:\n${listTables(tables)}`);
 }
 
 export function openTable(table: GivenTable): OpenTable {
@@ -51,7 +55,7 @@ export function openTable(table: GivenTable): OpenTable {
       .slice(0, MAX_EXAMPLES)
       .map((row) => `row ${row + 1} ${JSON.stringify(excerpt(rows[row]?.join(" | ") ?? "", 120))}`);
     const more = listed.length > MAX_EXAMPLES ? ", …" : "";
-    return listed.length > 0 ? [`${what(count(listed.length, "row"))}: ${examples.join(", ")}${more}.`] : [];
+    return listed.length > 0 ? [`${what(rowsText(listed.length))}: ${examples.join(", ")}${more}.`] : [];
   };
   const found = new Map<string, Column | undefined>();
   const findColumn = (wanted: string) => {
@@ -62,11 +66,14 @@ export function openTable(table: GivenTable): OpenTable {
   // These count the whole column, so that calls with different filters give one caveat. They quote no cell, since a
   // caveat is exported with its outcome and the table may be private.
   const caveatsOf = (column: Column) =>
-    column.gapsIn(dataRows).map(({ wanted, cells }) => {
-      const where = `In ${quote(name)}, the column ${quote(excerpt(column.name, 80))}`;
-      const share = `${cells.toLocaleString("en")} of ${count(dataRows.length, "row")}`;
-      return `${where} has no readable ${wanted} in ${share}, which the calculator left out.`;
-    });
+    column
+      .gapsIn(dataRows)
+      .map(({ wanted, cells }) =>
+        msg(
+          "In {table}, the column {column} has no readable {wanted, select, date {date} other {number}} in {cells, number} of {total, plural, one {# row} other {# rows}}, which the calculator left out.",
+          { table: quote(name), column: quote(column.name), wanted, cells, total: dataRows.length },
+        ),
+      );
   return {
     name,
     rows: dataRows,
@@ -75,7 +82,7 @@ export function openTable(table: GivenTable): OpenTable {
     column(wanted) {
       const column = findColumn(wanted);
       if (column) return column;
-      throw new Refusal(
+      throw new InvalidCall(
         `${JSON.stringify(name)} has no column [${excerpt(wanted, 80)}]. It has ${listColumns(table)}. Text goes in 'quotes'.`,
       );
     },
@@ -104,5 +111,5 @@ function columnNamed(columns: readonly Column[], name: string): Column | undefin
     return exact[0] ?? matching[0] ?? columns[Number(/^#(\d+)$/.exec(name)?.[1]) - 1];
   }
   const positions = matching.slice(0, MAX_EXAMPLES).map((column) => `[#${columns.indexOf(column) + 1}]`);
-  throw new Refusal(`Several columns are called [${excerpt(name, 80)}]. Write ${positions.join(" or ")}.`);
+  throw new InvalidCall(`Several columns are called [${excerpt(name, 80)}]. Write ${positions.join(" or ")}.`);
 }

@@ -1,5 +1,5 @@
 import type { Decimal } from "decimal.js";
-import { Refusal } from "../../../../../base/refusal";
+import { InvalidCall } from "./invalid-call";
 import { Exact } from "./numbers";
 
 export interface Operation {
@@ -22,13 +22,13 @@ const binary = (apply: (left: Decimal, right: Decimal) => Decimal, cost?: number
 });
 
 function divisor(number: Decimal): Decimal {
-  if (number.isZero()) throw new Refusal("It divides by zero.");
+  if (number.isZero()) throw new InvalidCall("It divides by zero.");
   return number;
 }
 
 function round(number: Decimal, places: Decimal = new Exact(0)): Decimal {
   if (!places.isInteger() || places.abs().gt(MAX_PLACES)) {
-    throw new Refusal(`round() takes a whole number of places, up to ${MAX_PLACES}.`);
+    throw new InvalidCall(`round() takes a whole number of places, up to ${MAX_PLACES}.`);
   }
   return number.toNearest(`1e${places.neg().toFixed()}`);
 }

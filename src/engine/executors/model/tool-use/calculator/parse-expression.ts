@@ -1,6 +1,6 @@
 import jsep from "jsep";
-import { Refusal } from "../../../../../base/refusal";
 import { excerpt, messageOf } from "../../../../../base/text";
+import { InvalidCall } from "./invalid-call";
 
 // jsep only builds a syntax tree. It is set up here to read formulas as a spreadsheet does, and not as JavaScript.
 
@@ -67,16 +67,17 @@ export function splitExpressions(source: string): string[] {
 export function parseExpression(source: string): Expression {
   requireShort(source);
   if (/\d(?:,\d{3}(?!\d)|\s+\d)/.test(masked(source))) {
-    throw new Refusal("Write numbers without thousands separators, and put a comma and a space between arguments.");
+    throw new InvalidCall("Write numbers without thousands separators, and put a comma and a space between arguments.");
   }
   try {
     return jsep(source.replace(/^\s*=/, "").replace(/\bcount\(\*\)/gi, "count()")) as Expression;
   } catch (error) {
     if (error instanceof RangeError) throw error;
-    throw new Refusal(`Cannot read ${JSON.stringify(excerpt(source, 80))}. ${excerpt(messageOf(error), 200)}.`);
+    throw new InvalidCall(`Cannot read ${JSON.stringify(excerpt(source, 80))}. ${excerpt(messageOf(error), 200)}.`);
   }
 }
 
 function requireShort(source: string): void {
-  if (source.length > MAX_LENGTH) throw new Refusal(`An expression may have ${MAX_LENGTH} characters. Split it up.`);
+  if (source.length > MAX_LENGTH)
+    throw new InvalidCall(`An expression may have ${MAX_LENGTH} characters. Split it up.`);
 }

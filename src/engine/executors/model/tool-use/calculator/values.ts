@@ -1,7 +1,7 @@
 import type { Decimal } from "decimal.js";
-import { Refusal } from "../../../../../base/refusal";
 import { excerpt } from "../../../../../base/text";
 import type { Column } from "./column";
+import { InvalidCall } from "./invalid-call";
 import { formatNumber } from "./numbers";
 import { readFigure } from "./read-figure";
 
@@ -18,11 +18,11 @@ export type Value = Decimal | Cell | string | boolean | undefined;
 
 export function toNumber(value: Value): Decimal | undefined {
   if (value instanceof Cell) return value.column.numberAt(value.row);
-  if (typeof value === "boolean") throw new Refusal("A test is not a number. Use count(test) or if(test, a, b).");
+  if (typeof value === "boolean") throw new InvalidCall("A test is not a number. Use count(test) or if(test, a, b).");
   if (typeof value !== "string") return value;
   const figure = readFigure(value);
   if (figure) return figure.value;
-  throw new Refusal(`${JSON.stringify(excerpt(value, 60))} is not a number. A column's name goes in [brackets].`);
+  throw new InvalidCall(`${JSON.stringify(excerpt(value, 60))} is not a number. A column's name goes in [brackets].`);
 }
 
 export function toText(value: Value): string {
@@ -32,7 +32,7 @@ export function toText(value: Value): string {
 
 export function toTruth(value: Value): boolean | undefined {
   if (value === undefined || typeof value === "boolean") return value;
-  throw new Refusal("A test must compare something, as in [Amount] > 0.");
+  throw new InvalidCall("A test must compare something, as in [Amount] > 0.");
 }
 
 /** Texts match whatever their letter case and spacing. */
@@ -82,7 +82,7 @@ function compareDates(left: Value, right: Value): number | undefined {
   const [one, other] = [left, right].map((value) => {
     if (value instanceof Cell) return value.column.dateAt(value.row);
     if (value === undefined || isDate(value)) return value && toText(value);
-    throw new Refusal("Write a date in quotes, as '2026-03-31'.");
+    throw new InvalidCall("Write a date in quotes, as '2026-03-31'.");
   });
   if (!one || !other) return undefined;
   return one.startsWith(other) || other.startsWith(one) ? 0 : one < other ? -1 : 1;
