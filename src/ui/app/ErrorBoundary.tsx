@@ -1,4 +1,5 @@
 import { Component, type ReactNode, useEffect, useState } from "react";
+import { t, translate } from "../../base/i18n";
 import { messageOf } from "../../base/text";
 import { libraryConnection } from "../../browser/library-connection";
 import { SERVER_UNREACHABLE } from "../../browser/local-server";
@@ -25,10 +26,14 @@ function Failure({ cause }: { cause: string }) {
     if (isAway) void libraryConnection.whenBack().then(() => location.reload());
   }, [isAway]);
   return (
-    <ErrorScreen title="Planvas cannot show this screen">
-      <p className="wrap-anywhere">{isAway ? SERVER_UNREACHABLE : cause}</p>
-      <p>Your plans are kept. {isAway ? "This page then reloads by itself." : "Reload the page to go on."}</p>
-      {!isAway && <Button onClick={() => location.reload()}>Reload</Button>}
+    <ErrorScreen title={t("Planvas cannot show this screen")}>
+      <p className="wrap-anywhere">{translate(isAway ? SERVER_UNREACHABLE : cause)}</p>
+      <p>
+        {isAway
+          ? t("Your plans are kept. This page then reloads by itself.")
+          : t("Your plans are kept. Reload the page to go on.")}
+      </p>
+      {!isAway && <Button onClick={() => location.reload()}>{t("Reload")}</Button>}
     </ErrorScreen>
   );
 }

@@ -1,6 +1,7 @@
 import { BookOpenText, Check, Pause, Play, RefreshCw, Square } from "lucide-react";
-import { type MouseEvent, useId, useRef } from "react";
-import { count } from "../../base/text";
+import { useId, useRef } from "react";
+import { formatNumber } from "../../base/format";
+import { joinTranslated, t, translate } from "../../base/i18n";
 import { isRunning, type PlanState } from "../../engine/journal/state";
 import { endRun, pauseRun } from "../../engine/scheduler/actions";
 import { isMeantForAgent } from "../../engine/status/coding-setup";
@@ -28,9 +29,7 @@ export function RunControls() {
   const state = useView((view) => view.state);
   const description = useId();
   const answerButton = useRef<HTMLButtonElement>(null);
-  // These buttons change their meaning under the pointer, so the second half of a double click must not count.
-  const on = (command: (editor: Editor) => unknown) => (click: MouseEvent) =>
-    click.detail < 2 && editor.perform(command);
+  const on = (command: (editor: Editor) => unknown) => () => editor.perform(command);
   const { held, answered, unjudged, approvedWork, mayApproveAndRun, mayResume, mayRunFresh } = runOptionsOf(state);
   const showsBranch = useView(({ panel }) => panel === "answer" && answered && isCodingPlan(state.plan));
   const tone = showsBranch || awaitsCodingDecision(state) ? "plain" : "primary";
@@ -41,14 +40,14 @@ export function RunControls() {
     return [
       held.length > 0 && (
         <Button key="approve" icon={Check} iconOnlyWhenNarrow onClick={on(approveHeld)}>
-          Approve {count(held.length, "held subtask")}
+          {t("Approve {count, plural, one {# held subtask} other {# held subtasks}}", { count: held.length })}
         </Button>
       ),
       <Button key="pause" icon={Pause} iconOnlyWhenNarrow disabled={pausing} onClick={on(({ live }) => pauseRun(live))}>
-        {pausing ? "Pausing…" : "Pause"}
+        {pausing ? t("Pausing…") : t("Pause")}
       </Button>,
       <Button key="primary" tone={tone} icon={Square} onClick={on(({ live }) => endRun(live, "stopped"))}>
-        Stop
+        {t("Stop")}
       </Button>,
     ];
   }
@@ -56,7 +55,7 @@ export function RunControls() {
     return [
       unjudged && (
         <Button key="judge" icon={Play} iconOnlyWhenNarrow onClick={on(runApproved)}>
-          {mayResume ? "Resume" : "Judge coverage"}
+          {mayResume ? t("Resume") : t("Check the answer")}
         </Button>
       ),
       mayRunFresh && (
@@ -64,14 +63,14 @@ export function RunControls() {
           key="again"
           icon={RefreshCw}
           iconOnlyWhenNarrow
-          title={`Run everything again, and see what changed. ${keptOutcomesText(state.plan) ?? ""}`.trim()}
-          onClick={(click) => {
+          title={joinTranslated([t("Run everything again, and see what changed."), keptOutcomesText(state.plan)])}
+          onClick={() => {
             // This button goes when the run starts, so hand the focus to the primary one, which becomes Stop.
             answerButton.current?.focus();
-            on(runFresh)(click);
+            editor.perform(runFresh);
           }}
         >
-          Run again
+          {t("Run again")}
         </Button>
       ),
       <Button
@@ -81,7 +80,7 @@ export function RunControls() {
         icon={BookOpenText}
         onClick={() => editor.showPanel("answer")}
       >
-        Answer
+        {t("Answer")}
       </Button>,
     ];
   }
@@ -90,31 +89,28 @@ export function RunControls() {
   const preview = previewRun(state, resumes ? resumesUpTo(state) : undefined);
   const [least, most] = [preview.certain.length, maxSubtasksToRun(preview)];
   const counted = most + preview.reused.length > 0 && !isMeantForAgent(state);
-  const text = counted ? previewText(preview) : undefined;
+  const text = counted ? translate(previewText(preview)) : undefined;
   return [
     approvedWork && held.length > 0 && (
       <Button key="some" icon={Check} iconOnlyWhenNarrow onClick={on(runApproved)}>
-        {mayResume ? "Resume" : "Run approved"}
+        {mayResume ? t("Resume") : t("Run approved")}
       </Button>
     ),
     <Button
       key="primary"
       tone={tone}
       icon={Play}
-      className={`relative ${resumes ? "" : "max-sm:[&>svg]:hidden"}`}
+      className={resumes ? "" : "max-sm:[&>svg]:hidden"}
       disabled={!mayApproveAndRun}
       title={text}
       aria-describedby={text && description}
       onClick={on(resumes ? runApproved : approveAndRun)}
     >
-      {resumes ? "Resume" : isMeantForAgent(state) ? "Run with an agent" : "Approve and run"}
+      {resumes ? t("Resume") : isMeantForAgent(state) ? t("Run with an agent") : t("Approve and run")}
       {/* The count is only a description, so that the button's accessible name stays the same. */}
       {counted && (
-        <span
-          aria-hidden
-          className="rounded-md px-1.5 text-xs tabular-nums max-sm:absolute max-sm:-top-1.5 max-sm:-right-1 max-sm:bg-ink max-sm:px-1 max-sm:text-[10px] max-sm:leading-3.5 max-sm:text-surface sm:-mr-1 sm:ml-2 sm:bg-[#00000038] sm:py-0.5"
-        >
-          {[...new Set([least, most])].map((amount) => amount.toLocaleString("en")).join("–")}
+        <span aria-hidden className="rounded-md px-1.5 text-xs tabular-nums -mr-1 ml-2 bg-[#00000038] py-0.5">
+          {[...new Set([least, most])].map((amount) => formatNumber(amount)).join("–")}
         </span>
       )}
     </Button>,

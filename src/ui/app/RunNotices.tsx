@@ -185,9 +185,7 @@ function UnjudgedNotice() {
       actions={actions}
       onDismiss={() => setDismissed([...dismissed, by])}
     >
-      {about
-        ? t("{name}: {warning}", { name: quote(titleOf(about)), warning: translate(warning) })
-        : translate(warning)}
+      {about ? t("{name}: {text}", { name: quote(titleOf(about)), text: translate(warning) }) : translate(warning)}
     </Notice>
   );
 }

@@ -1,3 +1,4 @@
+import { joinTranslated, t, translate } from "../../base/i18n";
 import { decisionText } from "../../engine/journal/decisions";
 import { type Entry, targetOf } from "../../engine/journal/events";
 import { viewOfItem } from "../../engine/journal/items/items";
@@ -12,11 +13,11 @@ import { graphOf } from "../../plan/graph";
 import { titleOf } from "../../plan/schema";
 import { useAnnouncement } from "./use-announcement";
 
-const CHANGE_TEXT: Partial<Record<Entry["type"], string>> = {
-  started: "is in progress",
-  accepted: "is done",
-  reused: "has an earlier outcome back",
-  failed: "failed",
+const CHANGE_TEXT: Partial<Record<Entry["type"], (name: string) => string>> = {
+  started: (name) => t("{name} is in progress.", { name }),
+  accepted: (name) => t("{name} is done.", { name }),
+  reused: (name) => t("{name} has an earlier outcome back.", { name }),
+  failed: (name) => t("{name} failed.", { name }),
 };
 
 function sentenceFor(state: PlanState, entry: Entry): string | undefined {
@@ -28,17 +29,25 @@ function sentenceFor(state: PlanState, entry: Entry): string | undefined {
   if (entry.type === "run-ended" && entry.ending.why === "finished") return finishedText(plan);
   if (entry.type === "evaluated") return entry.round.reason;
   if (entry.type === "permission-asked")
-    return `${permissionQuestionText(plan, entry.target, entry.request)}. Allow or deny it above the plan.`;
+    return t("{question}. Allow or deny it above the plan.", {
+      question: permissionQuestionText(plan, entry.target, entry.request),
+    });
   if (entry.type === "drafted" && awaitsReview(state, entry.target)) return reviewQuestionText(plan, entry.target);
   const target = targetOf(entry);
   const subtask = typeof target === "string" ? graphOf(plan).get(target) : undefined;
-  if (subtask && entry.type === "decided") return `${titleOf(subtask)}: ${decisionText(entry.decision)}`;
+  if (subtask && entry.type === "decided")
+    return t("{name}: {text}", { name: titleOf(subtask), text: decisionText(entry.decision) });
   const call = subtask && "id" in entry && executions.get(subtask.id)?.toolCalls.findLast(({ id }) => id === entry.id);
   if (subtask && call) {
-    if (entry.type === "tool-asked") return `${consentQuestionText(subtask, call)} Allow or deny it above the plan.`;
-    return `${titleOf(subtask)}, ${revealHiddenCharacters(call.tool)}: ${CALL_STATUS_LABELS[call.status].toLowerCase()}.`;
+    if (entry.type === "tool-asked")
+      return joinTranslated([consentQuestionText(subtask, call), t("Allow or deny it above the plan.")]);
+    return t("{name}, {tool}: {status}.", {
+      name: titleOf(subtask),
+      tool: revealHiddenCharacters(call.tool),
+      status: translate(CALL_STATUS_LABELS[call.status]).toLowerCase(),
+    });
   }
-  return subtask && CHANGE_TEXT[entry.type] && `${titleOf(subtask)} ${CHANGE_TEXT[entry.type]}.`;
+  return subtask && CHANGE_TEXT[entry.type]?.(titleOf(subtask));
 }
 
 /** Announces to a screen reader the changes of state that cards show by colour. */

@@ -1,4 +1,5 @@
 import type { LucideIcon } from "lucide-react";
+import { tc } from "../../base/i18n";
 import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import type { PlanState } from "../../engine/journal/state";
@@ -7,19 +8,27 @@ import type { Position, Subtask } from "../../plan/schema";
 import type { Editor } from "./editor";
 
 /** The headings that the palette and the help sheet list commands under, in their order. */
-export const SECTIONS = ["Edit", "Revise", "Run", "Go to", "View", "History", "Export"] as const;
+export const SECTION_TITLES = {
+  Edit: tc("commands", "Edit"),
+  Revise: tc("commands", "Revise"),
+  Run: tc("commands", "Run"),
+  "Go to": tc("commands", "Go to"),
+  View: tc("commands", "View"),
+  History: tc("commands", "History"),
+  Export: tc("commands", "Export"),
+};
 
 export interface Command {
   label: string;
   icon: LucideIcon;
-  section: (typeof SECTIONS)[number];
-  /** "Mod" is Cmd on a Mac and Ctrl elsewhere. Keys without Mod work only on the stage, and none work in a text field. */
+  section: keyof typeof SECTION_TITLES;
+  /** "Mod" is Cmd on a Mac and Ctrl elsewhere. `shortcutApplies` says where they work. */
   keys?: readonly [string, ...string[]];
   /**
-   * Overrides where the keys work: only on the "stage", or "everywhere", including text fields. With "browser" they are
-   * left to the browser, which fires its own event, such as `paste`.
+   * With "everywhere" the keys also work in text fields. With "browser" they are left to the browser, which fires its own
+   * event, such as `paste`.
    */
-  scope?: "stage" | "everywhere" | "browser";
+  scope?: "unless-text-selected" | "everywhere" | "browser";
   /** Extra search terms for the palette. */
   aliases?: string;
   /** The context menu that offers it. */

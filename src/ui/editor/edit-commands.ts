@@ -1,4 +1,6 @@
-import { count, quote } from "../../base/text";
+import { joinTranslated, t } from "../../base/i18n";
+import { msg } from "../../base/messages";
+import { quote } from "../../base/text";
 import { layOutInWorker } from "../../browser/layout";
 import { newId } from "../../browser/new-id";
 import { statusOf } from "../../engine/status/subtask-status";
@@ -62,10 +64,10 @@ export function insertSubtask(editor: Editor, dependency: Dependency): Promise<v
 }
 
 export function deleteSelection(editor: Editor): Promise<void> {
-  return removeSelection(editor, "Deleted");
+  return removeSelection(editor, "delete");
 }
 
-export async function removeSelection(editor: Editor, verb: "Deleted" | "Cut"): Promise<void> {
+export async function removeSelection(editor: Editor, how: "delete" | "cut"): Promise<void> {
   const { plan, selected, history } = editor;
   const { ids, dependencies } = editor.view.getState().selection;
   const graph = graphOf(plan);
@@ -78,13 +80,17 @@ export async function removeSelection(editor: Editor, verb: "Deleted" | "Cut"): 
   editor.select({});
   editor.camera?.focus(dependencies[0] && ids.length === 0 ? dependencies[0].to : survivor?.id);
   if (selected.length === 0) return;
-  const lost = verb === "Cut" && selected.some(({ outcome }) => outcome);
-  const join = { label: "Keep the chain joined", run: () => editor.edit(edits.addDependencies(bridges), gesture) };
+  const subtasks = describeSubtasks(selected);
+  const lost = how === "cut" && selected.some(({ outcome }) => outcome);
+  const join = { label: t("Keep the chain joined"), run: () => editor.edit(edits.addDependencies(bridges), gesture) };
   showToast({
-    text: `${verb} ${describeSubtasks(selected)}.${lost ? " Outcomes are not pasted along." : ""}`,
+    text: joinTranslated([
+      how === "cut" ? t("Cut {subtasks}.", { subtasks }) : t("Deleted {subtasks}.", { subtasks }),
+      lost && t("Outcomes are not pasted along."),
+    ]),
     actions: [
       ...(bridges.length > 0 ? [join] : []),
-      { label: "Restore", run: () => editor.perform(() => history.undo()) },
+      { label: t("Restore"), run: () => editor.perform(() => history.undo()) },
     ],
   });
 }
@@ -107,10 +113,13 @@ export async function abandonSelection(editor: Editor): Promise<void> {
   const dependents = stillToDo().length;
   if (dependents === 0) return;
   showToast({
-    text: `Abandoned ${describeSubtasks(abandoned)}. ${count(dependents, "later subtask")} will do without.`,
+    text: t("Abandoned {subtasks}. {count, plural, one {# later subtask} other {# later subtasks}} will do without.", {
+      subtasks: describeSubtasks(abandoned),
+      count: dependents,
+    }),
     actions: [
       {
-        label: `Abandon ${dependents === 1 ? "it" : "them"} too`,
+        label: t("{count, plural, one {Abandon it too} other {Abandon them too}}", { count: dependents }),
         run: () => editor.edit(edits.abandon(stillToDo()), gesture),
       },
     ],
@@ -123,10 +132,12 @@ export async function ungroupSelection(editor: Editor): Promise<void> {
 }
 
 export async function tidyUp(editor: Editor): Promise<void> {
-  await editor.edit(edits.moveSubtasks(await layOutInWorker(editor.plan.subtasks), "Tidy up"));
+  await editor.edit(edits.moveSubtasks(await layOutInWorker(editor.plan.subtasks), msg("Tidy up")));
   editor.camera?.fit();
 }
 
 export function describeSubtasks([first, ...others]: readonly Subtask[]): string {
-  return first && others.length === 0 ? quote(titleOf(first)) : count(others.length + 1, "subtask");
+  return first && others.length === 0
+    ? quote(titleOf(first))
+    : t("{count, plural, one {# subtask} other {# subtasks}}", { count: others.length + 1 });
 }

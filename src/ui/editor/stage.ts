@@ -12,6 +12,11 @@ export function isOnStage(target: EventTarget | null): target is Element {
   return target instanceof Element && target.closest(STAGE) !== null && !isInOverlay(target);
 }
 
+/** Whether a panel or an agent's text hides the whole stage. */
+export function isStageCovered(): boolean {
+  return Boolean(document.querySelector(STAGE)?.closest("[inert]"));
+}
+
 /** Gives the focus to the selected card, or else to the one that last had it. */
 export function focusStage(editor: Editor): void {
   const stop = document.querySelector<HTMLElement>('main .react-flow__node[tabindex="0"]');

@@ -1,5 +1,6 @@
 import { createContext, useContext } from "react";
 import { createStore, useStore } from "zustand";
+import { translate } from "../../base/i18n";
 import { openStreams, type StreamChannel } from "../../browser/run-streams";
 import type { Target } from "../../engine/journal/events";
 import type { LivePlan } from "../../engine/journal/live-plan";
@@ -78,7 +79,8 @@ export function useStreamedText(target: Target, enabled = true): string | undefi
 
 /** What a target is doing while it has no text, such as reading or thinking. */
 export function useStreamStatus(target: Target): string | undefined {
-  return useStore(useContext(StreamContext), ({ statuses }) => statuses?.get(target) || undefined);
+  const status = useStore(useContext(StreamContext), ({ statuses }) => statuses?.get(target));
+  return status ? translate(status) : undefined;
 }
 
 export function useTypedName(id: string): string | undefined {

@@ -1,4 +1,5 @@
 import { useEffect, useState } from "react";
+import { joinTranslated } from "../../base/i18n";
 import type { Entry } from "../../engine/journal/events";
 import type { PlanState } from "../../engine/journal/state";
 import { useEditor } from "./editor";
@@ -15,7 +16,7 @@ export function useAnnouncement(describe: (state: PlanState, entry: Entry) => st
     // Update together with the cards, since a separate render would cost a frame.
     const flush = () => {
       if (pending.length === 0 || view.getState().state !== live.state) return;
-      setText([...new Set(pending.splice(0))].slice(-MAX_SENTENCES).join(" "));
+      setText(joinTranslated([...new Set(pending.splice(0))].slice(-MAX_SENTENCES)));
     };
     const cleanups = [
       view.subscribe(flush),

@@ -4,8 +4,8 @@ import type { Editor } from "./editor";
 import { isInOverlay } from "./stage";
 
 /**
- * Single-key shortcuts work only on the stage, so the stage takes the focus whenever nothing else has it: when the plan
- * opens, and when the focused card or button is removed, as after an Undo.
+ * The stage takes the focus whenever nothing else has it, so that its keys work: when the plan opens, and when the
+ * focused card or button is removed, as after an Undo.
  */
 export function useStageFocus(editor: Editor): void {
   useEffect(() => {

@@ -1,6 +1,7 @@
 import { FileUp, Paperclip } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { create } from "zustand";
+import { t } from "../../base/i18n";
 
 const DOCUMENT_TARGET = "[data-takes-documents]";
 
@@ -30,7 +31,7 @@ export function FileDrop({ onFiles }: { onFiles(files: File[]): void }) {
     <div className="pointer-events-none fixed inset-3 z-50 flex animate-fade items-end justify-center rounded-2xl border-2 border-dashed border-accent bg-canvas/60 pb-[12vh]">
       <p className="floating flex items-center gap-2 px-4 py-3 text-base font-medium">
         <FileUp className="size-5 text-accent-ink" />
-        Drop a plan file to open it, or a backup to restore it
+        {t("Drop a plan file to open it, or a backup to restore it")}
       </p>
     </div>
   );
@@ -63,7 +64,7 @@ export function DocumentDrop({ onFiles, className = "", children }: DocumentDrop
           className={`pointer-events-none absolute -inset-1.5 z-[60] flex animate-fade items-center justify-center gap-2 rounded-2xl border-2 border-dashed bg-surface font-medium ${over === "documents" ? "border-accent" : "border-line-strong text-muted"}`}
         >
           <Paperclip className="text-accent-ink" />
-          Drop documents here to attach them
+          {t("Drop documents here to attach them")}
         </p>
       )}
     </div>

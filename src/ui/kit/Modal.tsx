@@ -1,7 +1,9 @@
 import { X } from "lucide-react";
 import { Dialog } from "radix-ui";
 import { type ReactNode, useRef, useState } from "react";
+import { t } from "../../base/i18n";
 import { Button, IconButton } from "./Button";
+import { isComposing } from "./keys";
 import { Notice } from "./Notice";
 
 interface ModalProps {
@@ -33,6 +35,7 @@ export function Modal({ title, description, ignoresOutsideClicks, wide, onClose,
         <Dialog.Overlay className="fixed inset-0 z-40 grid animate-fade items-start justify-items-center overflow-y-auto bg-[#0a0b1066] p-3 sm:py-[7vh]">
           <Dialog.Content
             ref={content}
+            onEscapeKeyDown={(event) => isComposing(event) && event.preventDefault()}
             onInteractOutside={(event) => ignoresOutsideClicks && event.preventDefault()}
             // Left alone, the focus would land on Close while the rest is still loading.
             onOpenAutoFocus={(event) => {
@@ -47,20 +50,20 @@ export function Modal({ title, description, ignoresOutsideClicks, wide, onClose,
             {confirming && (
               <div className="mb-4">
                 <Notice tone="warning">
-                  <p>The key that you typed is not saved.</p>
+                  <p>{t("The key that you typed is not saved.")}</p>
                   <div className="mt-1.5 flex flex-wrap gap-2">
                     <Button small autoFocus onClick={keepEditing}>
-                      Keep editing
+                      {t("Keep editing")}
                     </Button>
                     <Button small onClick={onClose}>
-                      Discard it and close
+                      {t("Discard it and close")}
                     </Button>
                   </div>
                 </Notice>
               </div>
             )}
             {children}
-            <IconButton icon={X} label="Close" onClick={close} className="absolute top-3 right-3" />
+            <IconButton icon={X} label={t("Close")} onClick={close} className="absolute top-3 right-3" />
           </Dialog.Content>
         </Dialog.Overlay>
       </Dialog.Portal>

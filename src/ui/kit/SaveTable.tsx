@@ -1,4 +1,5 @@
 import { Download, FileSpreadsheet, Table } from "lucide-react";
+import { t } from "../../base/i18n";
 import { download } from "../../browser/download";
 import type { TextTable } from "../../formats/rows/markdown-tables";
 import { MEDIA_TYPES } from "../../sharing/answer-formats";
@@ -18,7 +19,7 @@ export async function saveTables(
   const { csvFile, excelFile } = await import("../../sharing/table-files");
   download(title, to, MEDIA_TYPES[to], to === "xlsx" ? excelFile(tables, caveats) : csvFile(first));
   if (to === "csv" && caveats.length > 0)
-    showToast({ text: "A CSV file cannot hold the caveats. An Excel file does." });
+    showToast({ text: t("A CSV file cannot hold the caveats. An Excel file does.") });
 }
 
 interface SaveTableProps {
@@ -39,7 +40,7 @@ export function SaveTable({ title, rows, caveats }: SaveTableProps) {
         { label: "CSV", icon: Table, onSelect: save("csv") },
       ]}
     >
-      <IconButton icon={Download} label="Save table" className="size-7! *:size-3.5!" />
+      <IconButton icon={Download} label={t("Save table")} className="size-7! *:size-3.5!" />
     </Menu>
   );
 }

@@ -1,16 +1,16 @@
 import type { KeyboardEvent } from "react";
 
-/** The Enter that confirms IME input must not submit. Safari marks that key press only by its key code. */
-function isComposing({ nativeEvent }: KeyboardEvent): boolean {
-  return nativeEvent.isComposing || nativeEvent.keyCode === 229;
+/** A key that an input method is using means nothing else. Safari marks the confirming Enter only by its key code. */
+export function isComposing(event: globalThis.KeyboardEvent): boolean {
+  return event.isComposing || event.keyCode === 229;
 }
 
 export function isPlainEnter(event: KeyboardEvent): boolean {
-  return event.key === "Enter" && !event.shiftKey && !isComposing(event);
+  return event.key === "Enter" && !event.shiftKey && !isComposing(event.nativeEvent);
 }
 
 export function isPlainEscape(event: KeyboardEvent): boolean {
-  return event.key === "Escape" && !isComposing(event);
+  return event.key === "Escape" && !isComposing(event.nativeEvent);
 }
 
 /** A key handler for a text area that Enter submits. Shift+Enter still adds a line. */
@@ -32,8 +32,10 @@ export function leaveOnEnterOrEscape(leave: () => void) {
   };
 }
 
+const NOT_TYPED_IN = "[type=checkbox], [type=radio], [type=range], [type=file]";
+
 export function isTextField(target: EventTarget | null): boolean {
-  return target instanceof Element && target.matches("input, textarea, select");
+  return target instanceof Element && target.matches("input, textarea, select") && !target.matches(NOT_TYPED_IN);
 }
 
 const isMac = () => /Mac|iP/.test(navigator.platform);
@@ -43,9 +45,11 @@ export function shortcutText(keys: string): string {
   return isMac() ? keys.replace("Mod+", "⌘").replace("Shift+", "⇧") : keys.replace("Mod", "Ctrl");
 }
 
-/** Names a key press as the command table does, such as "Mod+Shift+Z". Undefined for system shortcuts. */
+/** Names a key press as the command table does, such as "Mod+Shift+Z". Undefined for system shortcuts and input methods. */
 export function pressedKeys(event: globalThis.KeyboardEvent): string | undefined {
   const { key, code, ctrlKey, metaKey, shiftKey, altKey } = event;
+  // Autofill sends key events that have no key.
+  if (!key || isComposing(event)) return undefined;
   // Some layouts need AltGr for a symbol, and Windows reports AltGr as Ctrl and Alt.
   const altGraph = event.getModifierState("AltGraph");
   const [mod, other] = isMac() ? [metaKey, ctrlKey] : [ctrlKey && !altGraph, metaKey];

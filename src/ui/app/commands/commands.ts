@@ -13,6 +13,7 @@ import {
   ZoomOut,
 } from "lucide-react";
 import { t } from "../../../base/i18n";
+import { graphOf, reachableFrom } from "../../../plan/graph";
 import { type Command, hasSelection, hasSubtasks, refusedInPast } from "../../editor/command";
 import { addSubtask, deleteSelection, tidyUp } from "../../editor/edit-commands";
 import type { Editor } from "../../editor/editor";
@@ -42,6 +43,17 @@ import { SUBTASK_COMMANDS } from "./subtask-commands";
 
 const showsCards = (editor: Editor) => hasSubtasks(editor) && !showsOutline();
 
+/** Every subtask, or during a focus on a chain only those in it. */
+function idsInView(editor: Editor): string[] {
+  const graph = graphOf(editor.plan);
+  const centre = (chainFocusStoreOf(editor).getState().ids ?? []).flatMap((id) => graph.get(id) ?? []);
+  const before = reachableFrom(centre, ({ id }) => graph.dependenciesOf(id));
+  const after = reachableFrom(centre, ({ id }) => graph.dependentsOf(id));
+  return editor.plan.subtasks
+    .filter((one) => centre.length === 0 || before.has(one) || after.has(one))
+    .map(({ id }) => id);
+}
+
 /** Buttons, keys, the palette, the context menus and the help sheet all read this table. */
 export const COMMANDS = {
   add: {
@@ -49,17 +61,17 @@ export const COMMANDS = {
     icon: Plus,
     section: "Edit",
     keys: ["N"],
-    aliases: "new card create",
+    aliases: t("new card create"),
     menu: "plan",
     run: refusedInPast((editor) => addSubtask(editor)),
     runAt: (editor, position) => refusedInPast(() => addSubtask(editor, [], position))(editor),
   },
   addAfter: {
-    label: t("Add a dependent"),
+    label: t("Add a subtask after this"),
     icon: CornerDownRight,
     section: "Edit",
     keys: ["Shift+N"],
-    aliases: "new card subtask after next step",
+    aliases: t("new card dependent next step"),
     menu: "subtask",
     applies: hasSelection,
     run: refusedInPast((editor) => addSubtask(editor, editor.selected)),
@@ -71,7 +83,7 @@ export const COMMANDS = {
     icon: Trash2,
     section: "Edit",
     keys: ["Delete", "Backspace"],
-    aliases: "remove",
+    aliases: t("remove"),
     menu: "subtask",
     applies: (editor) => hasSelection(editor) || editor.view.getState().selection.dependencies.length > 0,
     run: refusedInPast(deleteSelection),
@@ -97,7 +109,7 @@ export const COMMANDS = {
     icon: Workflow,
     section: "Edit",
     keys: ["T"],
-    aliases: "layout arrange",
+    aliases: t("layout arrange"),
     menu: "plan",
     applies: showsCards,
     run: refusedInPast(tidyUp),
@@ -107,7 +119,7 @@ export const COMMANDS = {
     icon: FoldVertical,
     section: "View",
     keys: ["G"],
-    aliases: "collapse expand",
+    aliases: t("collapse expand"),
     applies: ({ plan }) => plan.subtasks.some(({ group }) => group?.length),
     run: ({ camera, view }) => camera?.fold(view.getState().selection.ids),
   },
@@ -145,19 +157,21 @@ export const COMMANDS = {
     keys: ["Mod+A"],
     menu: "plan",
     applies: hasSubtasks,
-    run: (editor) => editor.select({ ids: editor.plan.subtasks.map(({ id }) => id) }),
+    run: (editor) => editor.select({ ids: idsInView(editor) }),
   },
   deselect: {
     label: t("Close"),
     icon: X,
     section: "View",
     keys: ["Escape"],
-    aliases: "deselect clear selection panel",
+    aliases: t("deselect clear selection panel"),
     run(editor) {
       const inPanel = document.activeElement?.closest("aside");
       const [selected] = editor.selected;
+      // One thing closes at a time, and a focus on a chain is the last.
+      if (!selected && editor.view.getState().panel === "default")
+        chainFocusStoreOf(editor).setState({ ids: undefined });
       editor.showPanel("default");
-      chainFocusStoreOf(editor).setState({ ids: undefined });
       // The focused button unmounts with its panel.
       if (inPanel) editor.camera?.focus(selected?.id);
     },

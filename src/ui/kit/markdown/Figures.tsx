@@ -1,6 +1,7 @@
 // biome-ignore-all lint/security/noDangerouslySetInnerHtml: the HTML comes from src/figures, which escapes the model's text.
 import { Copy } from "lucide-react";
 import type { ComponentProps, ReactNode } from "react";
+import { t } from "../../../base/i18n";
 import { copyText } from "../../../browser/clipboard";
 import { languageNamed } from "../../../figures/code-languages";
 import type { Figure } from "../../../figures/figure";
@@ -9,10 +10,10 @@ import { Scrolls } from "./Scrolls";
 import { useDrawing } from "./use-drawing";
 
 export function CodeBlock({ code, children, ...marks }: { code: string } & ComponentProps<"div">) {
-  const copy = () => copyText(code).then(() => showToast({ text: "Copied the code." }), showError);
+  const copy = () => copyText(code).then(() => showToast({ text: t("Copied the code.") }), showError);
   return (
     <div className="code-block" {...marks}>
-      <button type="button" aria-label="Copy code" title="Copy code" onClick={copy}>
+      <button type="button" aria-label={t("Copy code")} title={t("Copy code")} onClick={copy}>
         <Copy />
       </button>
       <pre>{children}</pre>
@@ -46,22 +47,26 @@ export function FigureView({ figure, isInline, isUnfinished, children, ...marks 
     return (
       <figure {...marks}>
         <CodeBlock code={figure.source}>{children}</CodeBlock>
-        {drawing && <figcaption>This {figure.kind} could not be drawn.</figcaption>}
+        {drawing && (
+          <figcaption>
+            {figure.kind === "formula" ? t("This formula could not be drawn.") : t("This diagram could not be drawn.")}
+          </figcaption>
+        )}
       </figure>
     );
   }
   if (figure.kind === "formula") {
     return figure.display ? (
-      <Scrolls as="span" label="Formula" {...marks} {...drawn} />
+      <Scrolls as="span" label={t("Formula")} {...marks} {...drawn} />
     ) : (
       <span {...marks} {...drawn} />
     );
   }
   return (
     <figure {...marks}>
-      <Scrolls label="Diagram" {...drawn} />
+      <Scrolls label={t("Diagram")} {...drawn} />
       <details>
-        <summary>Diagram source</summary>
+        <summary>{t("Diagram source")}</summary>
         <CodeBlock code={figure.source}>{children}</CodeBlock>
       </details>
     </figure>

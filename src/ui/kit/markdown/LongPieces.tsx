@@ -1,5 +1,6 @@
 import { ChevronLeft, ChevronRight } from "lucide-react";
 import { memo, useMemo, useRef, useState } from "react";
+import { t, tc } from "../../../base/i18n";
 import {
   batchesOf,
   contentOf,
@@ -45,30 +46,41 @@ export function LongTable({ from, source, definitions, withSourcePositions }: Lo
     setChosen(Math.max(0, Math.min(next, lastPage)));
     top.current?.scrollIntoView({ block: "nearest" });
   };
-  const number = (value: number) => value.toLocaleString("en");
   return (
     <>
       {lastPage > 0 && (
         <div ref={top} className="pager">
           <span role="status">
-            Rows {number(first + 1)} to {number(end)} of {number(rows.length)}
+            {t("Rows {first, number} to {last, number} of {total, number}", {
+              first: first + 1,
+              last: end,
+              total: rows.length,
+            })}
           </span>
-          <Button small tone="quiet" icon={ChevronLeft} aria-disabled={page === 0} onClick={() => turnTo(page - 1)}>
-            Previous
+          <Button
+            small
+            tone="quiet"
+            repeatable
+            icon={ChevronLeft}
+            aria-disabled={page === 0}
+            onClick={() => turnTo(page - 1)}
+          >
+            {tc("page", "Previous")}
           </Button>
           <Button
             small
             tone="quiet"
+            repeatable
             icon={ChevronRight}
             aria-disabled={page === lastPage}
             onClick={() => turnTo(page + 1)}
           >
-            Next
+            {tc("page", "Next")}
           </Button>
         </div>
       )}
       <TableTools source={source} />
-      <Scrolls label="Table">
+      <Scrolls label={t("Table")} hint={t("Scroll sideways for more columns")}>
         <table {...(withSourcePositions && { "data-from": from, "data-to": from + source.trimEnd().length })}>
           <thead>
             <Parsed
@@ -95,7 +107,7 @@ export function LongTable({ from, source, definitions, withSourcePositions }: Lo
       {page < lastPage && (
         <div className="pager">
           <Button small icon={ChevronRight} onClick={() => turnTo(page + 1)}>
-            Next rows
+            {t("Next rows")}
           </Button>
         </div>
       )}

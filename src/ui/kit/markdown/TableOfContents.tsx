@@ -1,4 +1,5 @@
 import { type MouseEvent, memo } from "react";
+import { t } from "../../../base/i18n";
 import { type Contents, labelOf } from "../../../sharing/contents";
 
 function goToHeading({ currentTarget }: MouseEvent, from: number): void {
@@ -12,9 +13,9 @@ function goToHeading({ currentTarget }: MouseEvent, from: number): void {
 /** Its entries are buttons: the address's fragment is the editor's route, so a link to one would leave the plan. */
 export const TableOfContents = memo(function TableOfContents({ contents }: { contents: Contents }) {
   return (
-    <nav aria-label="Contents" className="table-of-contents">
+    <nav aria-label={t("Contents")} className="table-of-contents">
       <details open={contents.isOpen}>
-        <summary>Contents</summary>
+        <summary>{t("Contents")}</summary>
         <ol>
           {contents.entries.map(({ from, source, isSubsection }) => (
             <li key={from} className={isSubsection ? "subsection" : undefined}>

@@ -1,8 +1,9 @@
 import { Bell } from "lucide-react";
 import pLimit from "p-limit";
 import { create } from "zustand";
-import { t } from "../../../base/i18n";
+import { t, translate } from "../../../base/i18n";
 import { memo } from "../../../base/memo";
+import { msg } from "../../../base/messages";
 import { Refusal } from "../../../base/refusal";
 import { excerpt, messageOf } from "../../../base/text";
 import { isServedLocally } from "../../../browser/local-server";
@@ -17,7 +18,6 @@ import { navigate, planLink } from "../../editor/route";
 import { showError, showToast } from "../../kit/toast";
 
 const KEY = "planvas.notify";
-const TITLE_HINT = "The tab's title still shows how a run is going.";
 /** How long a background tab leaves for the tab that runs or shows the plan to claim its news. */
 const CLAIM_WAIT_MS = 300;
 /** Long enough for every other tab to have given up. */
@@ -49,19 +49,29 @@ export function setNotifications(on: boolean): Promise<void> {
 async function apply(on: boolean): Promise<void> {
   if (!on) {
     saveSetting(false);
-    return showToast({ text: "Notifications are off." });
+    return showToast({ text: t("Notifications are off.") });
   }
   if (!isSupported()) {
-    throw new Refusal(`This browser offers no notifications here. They need HTTPS or localhost. ${TITLE_HINT}`);
+    throw new Refusal(
+      msg(
+        "This browser offers no notifications here. They need HTTPS or localhost. The tab's title still shows how a run is going.",
+      ),
+    );
   }
   const permission = await Notification.requestPermission();
   if (permission === "denied") {
-    throw new Refusal(`This browser blocks notifications from Planvas. Allow them in its site settings. ${TITLE_HINT}`);
+    throw new Refusal(
+      msg(
+        "This browser blocks notifications from Planvas. Allow them in its site settings. The tab's title still shows how a run is going.",
+      ),
+    );
   }
-  if (permission !== "granted") throw new Refusal("Notifications stay off, since permission was not given.");
+  if (permission !== "granted") throw new Refusal(msg("Notifications stay off, since permission was not given."));
   saveSetting(true);
   showToast({
-    text: "You will be notified when a run ends or needs you while you are elsewhere. Notifications come from this tab, so keep it open.",
+    text: t(
+      "You will be notified when a run ends or needs you while you are elsewhere. Notifications come from this tab, so keep it open.",
+    ),
   });
 }
 
@@ -102,8 +112,8 @@ function isInForeground({ key }: Editor): boolean {
 
 function notify({ key, plan }: Editor, { headline, detail }: News): void {
   try {
-    const title = `${headline} · ${excerpt(titleOf(plan), 80)}`;
-    const notification = new Notification(title, { body: excerpt(detail, 240) });
+    const title = `${translate(headline)} · ${excerpt(titleOf(plan), 80)}`;
+    const notification = new Notification(title, { body: excerpt(translate(detail), 240) });
     notification.onclick = () => {
       focus();
       navigate(planLink(key));
@@ -112,7 +122,11 @@ function notify({ key, plan }: Editor, { headline, detail }: News): void {
   } catch (error) {
     // Some phones grant the permission and then throw here. That must not break the run.
     saveSetting(false);
-    showError(`This browser could not show a notification (${messageOf(error)}). ${TITLE_HINT}`);
+    showError(
+      msg("This browser could not show a notification ({cause}). The tab's title still shows how a run is going.", {
+        cause: messageOf(error),
+      }),
+    );
   }
 }
 
@@ -121,7 +135,7 @@ export const NOTIFICATION_COMMANDS = {
     label: t("Notify me when a run ends or needs me"),
     icon: Bell,
     section: "Run",
-    aliases: "notifications",
+    aliases: t("notifications"),
     isOn: () => useNotificationSetting.getState().on,
     run: () => setNotifications(!useNotificationSetting.getState().on),
   },

@@ -1,4 +1,5 @@
 import { LoaderCircle, type LucideIcon } from "lucide-react";
+import { t } from "../../../base/i18n";
 import { type Editor, useEditor } from "../../editor/editor";
 import { Button } from "../../kit/Button";
 import { usePendingRequest } from "./requests";
@@ -23,12 +24,11 @@ export function RequestButton({ requestKey, icon, label, busyLabel, command }: P
       aria-live="polite"
       icon={pending ? LoaderCircle : icon}
       className={pending ? "[&>svg]:animate-spin" : ""}
-      // Ignore the second click of a double click, which would cancel the request.
-      onClick={({ detail }) => detail < 2 && (pending ? pending.abort() : editor.perform(command))}
+      onClick={() => (pending ? pending.abort() : editor.perform(command))}
     >
       {pending ? (
         <>
-          <span className="font-normal text-muted">{busyLabel}</span> Cancel
+          <span className="font-normal text-muted">{busyLabel}</span> {t("Cancel")}
         </>
       ) : (
         label

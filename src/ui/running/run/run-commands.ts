@@ -150,6 +150,8 @@ export async function run(editor: Editor, request: RunRequest): Promise<void> {
       return askForModel({ verb: "run", resume: () => editor.perform(() => run(editor, request)) });
     }
     await runHost.host(key, live, async () => {
+      // What was said before the run would lie over its cards.
+      showToast(undefined);
       await prepare();
       shareMcpSettings();
       if (isCodingPlan(editor.plan)) return startRun(live, upTo, trial, undefined, true);

@@ -1,7 +1,8 @@
 import { ClipboardPaste, Copy, CopyPlus, Scissors } from "lucide-react";
-import { t } from "../../../base/i18n";
+import { joinTranslated, t } from "../../../base/i18n";
+import { msg } from "../../../base/messages";
 import { Refusal } from "../../../base/refusal";
-import { count, messageOf } from "../../../base/text";
+import { messageOf } from "../../../base/text";
 import { copyText, readText } from "../../../browser/clipboard";
 import { newId } from "../../../browser/new-id";
 import { type Pasted, readClipboardText, writeClipboardText } from "../../../formats/clipboard-text";
@@ -52,7 +53,7 @@ function read(text: string): Pasted {
   try {
     return readClipboardText(text);
   } catch (error) {
-    throw new Refusal(`The clipboard cannot be pasted. ${messageOf(error)}`);
+    throw new Refusal(msg("The clipboard cannot be pasted. {cause}", { cause: messageOf(error) }));
   }
 }
 
@@ -66,9 +67,14 @@ export async function pasteText(editor: Editor, text: string, position?: Positio
   const chain = added.slice(1).map(({ id }, index) => ({ from: added[index]?.id ?? id, to: id }));
   const inOrder = { label: t("Chain them in order"), run: () => editor.edit(addDependencies(chain), gesture) };
   const [repair] = repairs;
-  const repairNote = repair ? ` It took ${count(repairs.length, "repair")}. ${describeRepair(repair)}` : "";
+  const repairNote = repair
+    ? [
+        t("It took {count, plural, one {# repair} other {# repairs}}.", { count: repairs.length }),
+        describeRepair(repair),
+      ]
+    : [];
   showToast({
-    text: `Pasted ${describeSubtasks(added)}.${repairNote}`,
+    text: joinTranslated([t("Pasted {subtasks}.", { subtasks: describeSubtasks(added) }), ...repairNote]),
     actions: from === "lines" && chain.length > 0 ? [inOrder] : [],
   });
 }
@@ -82,12 +88,12 @@ export const CLIPBOARD_COMMANDS = {
     icon: Scissors,
     section: "Edit",
     keys: ["Mod+X"],
-    scope: "stage",
+    scope: "unless-text-selected",
     menu: "subtask",
     applies: hasSelection,
     run: refusedInPast(async (editor) => {
       await copySelection(editor);
-      await removeSelection(editor, "Cut");
+      await removeSelection(editor, "cut");
     }),
   },
   copySubtasks: {
@@ -95,13 +101,13 @@ export const CLIPBOARD_COMMANDS = {
     icon: Copy,
     section: "Edit",
     keys: ["Mod+C"],
-    scope: "stage",
+    scope: "unless-text-selected",
     menu: "subtask",
     applies: hasSelection,
     async run(editor) {
       const { selected } = editor;
       await copySelection(editor);
-      showToast({ text: `Copied ${describeSubtasks(selected)}.` });
+      showToast({ text: t("Copied {subtasks}.", { subtasks: describeSubtasks(selected) }) });
     },
   },
   pasteSubtasks: {
@@ -123,7 +129,7 @@ export const CLIPBOARD_COMMANDS = {
     applies: hasSelection,
     run: refusedInPast(async (editor) => {
       const added = await addAndSelect(editor, duplicate(idsOf(editor.selected), ids()));
-      if (added.length > 0) showToast({ text: `Duplicated ${describeSubtasks(added)}.` });
+      if (added.length > 0) showToast({ text: t("Duplicated {subtasks}.", { subtasks: describeSubtasks(added) }) });
     }),
   },
 } satisfies Record<string, Command>;

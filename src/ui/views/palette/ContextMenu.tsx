@@ -2,6 +2,7 @@ import { useReactFlow } from "@xyflow/react";
 import { DropdownMenu } from "radix-ui";
 import { Fragment } from "react";
 import { createPortal } from "react-dom";
+import { t } from "../../../base/i18n";
 import { CARD } from "../../../layout/card-box";
 import { isAvailable } from "../../editor/command";
 import { describeSubtasks } from "../../editor/edit-commands";
@@ -35,7 +36,7 @@ export function ContextMenu({ of, point, atCanvasPointer }: MenuRequest) {
       <DropdownMenu.Portal container={document.querySelector("main")}>
         <MenuContent
           aria-labelledby={undefined}
-          aria-label={of === "plan" ? "Plan" : describeSubtasks(editor.selected)}
+          aria-label={of === "plan" ? t("Plan") : describeSubtasks(editor.selected)}
           // On a phone there is room on neither side.
           side={matchMedia("(width < 40rem)").matches ? "bottom" : "right"}
           align="start"

@@ -1,31 +1,22 @@
 import { useState } from "react";
-import { count } from "../../../base/text";
+import { t } from "../../../base/i18n";
 import { findSubtasks } from "../../../plan/find";
 import { useEditor, useView } from "../../editor/editor";
-import { foundOptions } from "./found-options";
+import { foundOptions, foundText } from "./found-options";
 import { Picker } from "./Picker";
-
-const MAX_SHOWN = 50;
 
 export function Finder() {
   const editor = useEditor();
   const state = useView((view) => view.state);
   const [query, onQuery] = useState("");
   const found = findSubtasks(state.plan.subtasks, query);
-  const amount = count(found.length, "subtask");
   return (
     <Picker
-      title="Find a subtask"
-      placeholder="Find by name, description or outcome"
+      title={t("Find a subtask")}
+      placeholder={t("Find by name, description or outcome")}
       {...{ query, onQuery }}
-      groups={[{ title: "Subtasks", options: foundOptions(editor, state, found.slice(0, MAX_SHOWN), query) }]}
-      status={
-        found.length === 0
-          ? "No subtask holds those words."
-          : found.length > MAX_SHOWN
-            ? `The first ${MAX_SHOWN} of ${amount}`
-            : amount
-      }
+      groups={[{ title: t("Subtasks"), options: foundOptions(editor, state, found, query) }]}
+      status={found.length > 0 ? foundText(found) : t("No subtask has those words.")}
     />
   );
 }

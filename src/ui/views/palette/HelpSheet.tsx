@@ -1,8 +1,11 @@
+import { t } from "../../../base/i18n";
 import { isSupported } from "../../editor/command";
 import { useEditor } from "../../editor/editor";
+import { useKeyPreference } from "../../editor/shortcut-scope";
 import { useLayout } from "../../editor/stage-layout";
 import { KeyCap } from "../../kit/KeyCap";
 import { Modal } from "../../kit/Modal";
+import { Switch } from "../../kit/Switch";
 import { CARD_KEYS } from "../canvas/use-card-keys";
 import { ROW_KEYS } from "../outline/use-row-gestures";
 import { bySection, useListedCommands } from "./listed-commands";
@@ -10,19 +13,20 @@ import { closeOverlay } from "./overlay";
 
 export function HelpSheet() {
   const editor = useEditor();
+  const offStage = useKeyPreference((preference) => preference.offStage);
   const sections = [
     useLayout() === "outline"
-      ? { title: "In the outline", commands: ROW_KEYS }
-      : { title: "On the canvas", commands: CARD_KEYS },
+      ? { title: t("In the outline"), commands: ROW_KEYS }
+      : { title: t("On the canvas"), commands: CARD_KEYS },
     ...bySection(useListedCommands().filter((command) => command.keys && isSupported(editor, command))),
   ];
   return (
     <Modal
-      title="Keyboard shortcuts"
-      description="Single keys work while the canvas or the outline has the focus. Escape takes you back there from a field or a panel."
+      title={t("Keyboard shortcuts")}
+      description={t("Shortcuts work everywhere but in a text field or a dialog. Escape takes you back to the cards.")}
       onClose={() => closeOverlay(editor)}
     >
-      <div className="-mb-4 gap-8 sm:columns-2">
+      <div className="gap-8 sm:columns-2">
         {sections.map(({ title, commands }) => (
           <section key={title} className="break-inside-avoid pb-4">
             <h3 className="caption mb-1 border-b pb-1">{title}</h3>
@@ -40,6 +44,13 @@ export function HelpSheet() {
             </dl>
           </section>
         ))}
+      </div>
+      <div className="border-t pt-2">
+        <Switch
+          label={t("Single keys also work outside the canvas and the outline")}
+          value={offStage}
+          onChange={(on) => useKeyPreference.setState({ offStage: on })}
+        />
       </div>
     </Modal>
   );

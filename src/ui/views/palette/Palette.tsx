@@ -1,14 +1,13 @@
 import { useState } from "react";
-import { count } from "../../../base/text";
+import { t } from "../../../base/i18n";
 import { findSubtasks } from "../../../plan/find";
 import { isAvailable } from "../../editor/command";
 import { useEditor, useView } from "../../editor/editor";
 import { KeyCap } from "../../kit/KeyCap";
-import { foundOptions } from "./found-options";
-import { bySection, type ListedCommand, matchCommands, useListedCommands } from "./listed-commands";
+import { foundOptions, foundText } from "./found-options";
+import { bySection, type ListedCommand, useListedCommands } from "./listed-commands";
+import { matchCommands } from "./match-commands";
 import { type Option, Picker } from "./Picker";
-
-const MAX_SUBTASKS = 5;
 
 /** Lists the available commands and, once there is a query, the subtasks that match it. */
 export function Palette() {
@@ -18,8 +17,8 @@ export function Palette() {
   const searching = query.trim() !== "";
   const offered = useListedCommands().filter((command) => command.id !== "palette" && isAvailable(editor, command));
   const commands = searching ? matchCommands(offered, query) : offered;
-  const sections = searching ? [{ title: "Commands", commands }] : bySection(commands);
-  const found = searching ? findSubtasks(state.plan.subtasks, query).slice(0, MAX_SUBTASKS) : [];
+  const sections = searching ? [{ title: t("Commands"), commands }] : bySection(commands);
+  const found = searching ? findSubtasks(state.plan.subtasks, query) : [];
 
   const optionOf = ({ id, icon: Icon, label, keys, run }: ListedCommand): Option => ({
     id,
@@ -37,19 +36,19 @@ export function Palette() {
     choose: () => editor.perform(run),
   });
   const amounts = [
-    commands.length > 0 && count(commands.length, "command"),
-    found.length > 0 && count(found.length, "subtask"),
+    commands.length > 0 && t("{count, plural, one {# command} other {# commands}}", { count: commands.length }),
+    found.length > 0 && foundText(found),
   ];
   return (
     <Picker
-      title="Commands"
-      placeholder="Type a command or a subtask"
+      title={t("Commands")}
+      placeholder={t("Type a command or a subtask")}
       {...{ query, onQuery }}
       groups={[
         ...sections.map(({ title, commands }) => ({ title, options: commands.map(optionOf) })),
-        { title: "Subtasks", options: foundOptions(editor, state, found, query) },
+        { title: t("Subtasks"), options: foundOptions(editor, state, found, query) },
       ]}
-      status={amounts.filter(Boolean).join(", ") || "Nothing matches. Some commands need a selected subtask."}
+      status={amounts.filter(Boolean).join(" · ") || t("Nothing matches. Some commands need a selected subtask.")}
     />
   );
 }

@@ -2,8 +2,9 @@ import { Command, useCommandState } from "cmdk";
 import { Search, X } from "lucide-react";
 import { Dialog } from "radix-ui";
 import type { ReactNode } from "react";
+import { t } from "../../../base/i18n";
 import { useEditor } from "../../editor/editor";
-import { pressedKeys } from "../../kit/keys";
+import { isComposing, pressedKeys } from "../../kit/keys";
 import { closeOverlay } from "./overlay";
 
 export interface Option {
@@ -37,6 +38,7 @@ export function Picker({ title, placeholder, query, onQuery, groups, status }: P
           <Dialog.Content
             aria-describedby={undefined}
             onCloseAutoFocus={(event) => event.preventDefault()}
+            onEscapeKeyDown={(event) => isComposing(event) && event.preventDefault()}
             onKeyDown={(event) => {
               if (pressedKeys(event.nativeEvent) !== "Mod+K") return;
               event.preventDefault();
@@ -97,7 +99,7 @@ export function Picker({ title, placeholder, query, onQuery, groups, status }: P
               </p>
             </Command>
             <Dialog.Close
-              aria-label="Close"
+              aria-label={t("Close")}
               className="absolute top-2 right-2 grid size-8 place-items-center rounded-lg text-muted hover:bg-wash hover:text-ink"
             >
               <X />

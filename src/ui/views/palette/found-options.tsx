@@ -1,15 +1,27 @@
+import { t } from "../../../base/i18n";
 import type { PlanState } from "../../../engine/journal/state";
-import { foldForSearch, queryWordsOf, type SubtaskMatch } from "../../../plan/find";
+import { queryWordsOf, rangeOf, type SubtaskMatch } from "../../../plan/find";
 import { graphOf } from "../../../plan/graph";
+import { taskIdOf } from "../../../plan/ids";
 import { titleOf } from "../../../plan/schema";
 import type { Editor } from "../../editor/editor";
+import { rich } from "../../kit/rich";
 import { cardFactsOf } from "../canvas/card-facts";
 import { StateLabel } from "../canvas/StateLabel";
 import type { Option } from "./Picker";
 
-const FIELD_LABELS = { description: "Description", expectedOutcome: "Expected outcome", outcome: "Outcome" };
+const FIELD_LABELS = { description: t("Description"), expectedOutcome: t("Expected outcome"), outcome: t("Outcome") };
 
-/** Picker options for the matching subtasks. Choosing one goes to its card. */
+const MAX_SHOWN = 50;
+
+/** How many subtasks match, and how many of them are listed if that is fewer. */
+export function foundText({ length: count }: readonly SubtaskMatch[]): string {
+  return count > MAX_SHOWN
+    ? t("The first {shown, number} of {count, number} subtasks", { shown: MAX_SHOWN, count })
+    : t("{count, plural, one {# subtask} other {# subtasks}}", { count });
+}
+
+/** Picker options for the first matching subtasks. Choosing one goes to its card. */
 export function foundOptions(
   editor: Editor,
   state: PlanState,
@@ -18,22 +30,28 @@ export function foundOptions(
 ): Option[] {
   const words = queryWordsOf(query);
   const places = [...state.plan.subtasks.keys()];
-  return found.map(({ subtask, passage }) => ({
+  return found.slice(0, MAX_SHOWN).map(({ subtask, passage }) => ({
     // Use the index, since a subtask id may contain any character and cmdk trims values.
     id: `subtask-${graphOf(state.plan).at(places, subtask.id)}`,
     content: (
       <>
         <div className="min-w-0 flex-1">
           <p dir="auto" className="truncate font-medium">
+            <span className="mr-1.5 font-normal text-muted tabular-nums empty:hidden">
+              <Highlighted text={taskIdOf(subtask) ?? ""} words={words} />
+            </span>
             <Highlighted text={titleOf(subtask)} words={words} />
           </p>
           {passage && (
             <p className="truncate text-xs text-muted">
-              {FIELD_LABELS[passage.field]}: <Highlighted text={passage.text} words={words} />
+              {rich("{name}: {text}", {
+                name: FIELD_LABELS[passage.field],
+                text: <Highlighted text={passage.text} words={words} />,
+              })}
             </p>
           )}
         </div>
-        <span className="shrink-0 text-[11px]">
+        <span className="shrink-0 text-xs">
           <StateLabel {...cardFactsOf(state, subtask)} />
         </span>
       </>
@@ -48,9 +66,9 @@ export function foundOptions(
 /** The text, with the first occurrence of each word marked. */
 function Highlighted({ text, words: [word, ...words] }: { text: string; words: readonly string[] }) {
   if (word === undefined || text === "") return text;
-  const start = foldForSearch(text).indexOf(word);
-  if (start < 0) return <Highlighted text={text} words={words} />;
-  const end = start + word.length;
+  const range = rangeOf(text, word);
+  if (!range) return <Highlighted text={text} words={words} />;
+  const { start, end } = range;
   return (
     <>
       <Highlighted text={text.slice(0, start)} words={words} />

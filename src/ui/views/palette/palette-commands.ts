@@ -20,7 +20,7 @@ export const PALETTE_COMMANDS = {
     icon: Search,
     section: "Go to",
     keys: ["/"],
-    aliases: "search card jump",
+    aliases: t("search card jump"),
     applies: hasSubtasks,
     run: (editor) => openOverlay(editor, { kind: "find" }),
   },
@@ -40,7 +40,7 @@ export const PALETTE_COMMANDS = {
     icon: Keyboard,
     section: "Go to",
     keys: ["?"],
-    aliases: "help keys",
+    aliases: t("help keys"),
     run: (editor) => openOverlay(editor, { kind: "help" }),
   },
 } satisfies Record<string, Command>;
