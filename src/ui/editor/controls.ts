@@ -20,6 +20,6 @@ export async function focusField(selector: string): Promise<void> {
 export async function focusPanel(): Promise<void> {
   const controls = ":is(button, input, textarea, summary, a[href]):not(:disabled)";
   await new Promise(requestAnimationFrame);
-  const all = document.querySelectorAll<HTMLElement>(`main aside ${controls}`);
+  const all = document.querySelectorAll<HTMLElement>(`aside ${controls}`);
   [...all].find((control) => control.checkVisibility())?.focus();
 }

@@ -36,7 +36,7 @@ export function SaveTable({ title, rows, caveats }: SaveTableProps) {
   return (
     <Menu
       items={[
-        { label: "Excel", icon: FileSpreadsheet, onSelect: save("xlsx") },
+        { label: t("Excel"), icon: FileSpreadsheet, onSelect: save("xlsx") },
         { label: "CSV", icon: Table, onSelect: save("csv") },
       ]}
     >

@@ -30,7 +30,7 @@ export const NAVIGATION_COMMANDS = {
     aliases: t("inspector proposal"),
     run({ view }) {
       // A narrow screen has no panel until one is asked for.
-      if (!document.querySelector("main aside")?.checkVisibility()) view.setState({ panel: "inspector" });
+      if (!document.querySelector("aside")?.checkVisibility()) view.setState({ panel: "inspector" });
       return focusPanel();
     },
   },

@@ -1,4 +1,5 @@
 import { useEffect, useState } from "react";
+import { english } from "../../../base/format-message";
 import { drawFigureInWorker } from "../../../browser/figures";
 import type { Figure } from "../../../figures/figure";
 
@@ -16,7 +17,9 @@ let formulaStyles: Promise<void> | undefined;
 async function addFormulaStyles(): Promise<void> {
   const { FORMULA_STYLES } = await import("../../../figures/formula-styles");
   // Outside a layer, it would win over the editor's own rules for formulas.
-  document.head.appendChild(document.createElement("style")).textContent = `@layer base {${FORMULA_STYLES}}`;
+  document.head.appendChild(document.createElement("style")).textContent = english("@layer base '{'{styles}'}'", {
+    styles: FORMULA_STYLES,
+  });
 }
 
 async function draw(figure: Figure): Promise<Drawing> {
