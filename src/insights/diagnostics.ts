@@ -1,5 +1,6 @@
+import { t, translate } from "../base/i18n";
 import { memo } from "../base/memo";
-import { count, listOf, quote } from "../base/text";
+import { quote } from "../base/text";
 import { wroteAnswer } from "../engine/journal/fingerprint";
 import type { PlanState } from "../engine/journal/state";
 import { answerOf, lastSubtasks } from "../engine/status/answer";
@@ -25,21 +26,25 @@ function reviewAdvice({ plan, decisions }: PlanState): string[] {
   const replans = verdicts.filter(({ action }) => action === "replan").length;
   if (replans >= MIN_REPLANS && replans > verdicts.length / 2) {
     return [
-      `The reviewer asked to replan in ${replans} of ${count(verdicts.length, "review")}, so the plan was too coarse. Smaller subtasks, or more detail in the goal, would hold better.`,
+      t(
+        "The reviewer asked to change the plan in {replans, number} of {reviews, number} reviews. Next time, try smaller subtasks or more detail in the goal.",
+        { replans, reviews: verdicts.length },
+      ),
     ];
   }
   const { review } = strategyOf(plan);
   const idle = verdicts.length >= MIN_IDLE_REVIEWS && verdicts.every(({ action }) => action === "continue");
   if (!idle || review === "never") return [];
-  const cheaper = review === "always" ? "“hard” or “drift”" : "“never”";
-  return [`${count(verdicts.length, "review")} changed nothing. A cheaper review mode, such as ${cheaper}, would do.`];
+  return [
+    t("{count, number} reviews changed nothing. Reviewing fewer subtasks would cost less.", { count: verdicts.length }),
+  ];
 }
 
 const answerAdvice = memo((plan: Plan): string[] => {
   const missing = missingTerms(plan.description ?? "", answerOf(plan) ?? "");
   if (missing.length === 0) return [];
-  const examples = listOf(missing.slice(0, 3).map(quote));
-  return [`The answer shares few key terms with the goal, so it may have drifted. It lacks ${examples}, among others.`];
+  const examples = missing.slice(0, 3).map(quote);
+  return [t("The answer may have strayed from the goal: it does not mention {examples}.", { examples })];
 });
 
 /** Warns if a replan removed the last subtask, because the outcome that remains was not written as an answer. */
@@ -51,7 +56,12 @@ function lostEndingAdvice({ plan, proposals }: PlanState): string[] {
     .flatMap(({ cause, fate, seen }) => (cause === "replan" && fate?.accepted ? seen : []))
     .find(({ id, dependsOn }) => !graphOf(plan).get(id) && dependsOn.includes(last.id));
   if (!removed) return [];
-  return [`A replan removed ${quote(titleOf(removed))}, so the answer is only the outcome of ${quote(titleOf(last))}.`];
+  return [
+    t("A replan removed {removed}, so the answer is only the outcome of {last}.", {
+      removed: quote(titleOf(removed)),
+      last: quote(titleOf(last)),
+    }),
+  ];
 }
 
 function limitAdvice(state: PlanState): string[] {
@@ -59,10 +69,10 @@ function limitAdvice(state: PlanState): string[] {
   const round = plan.coverageRounds?.at(-1);
   const limits = [
     ...overrulingLimits(state),
-    round?.atLimit && isCoverageCurrent(plan) && round.reason,
+    round?.atLimit && isCoverageCurrent(plan) && translate(round.reason),
     run?.phase === "ended" &&
       run.ending.why === "over-budget" &&
-      "The run reached its budget before its end. Fewer reviews or a smaller plan would cost less.",
+      t("The run reached its budget before its end. Fewer reviews or a smaller plan would cost less."),
   ];
   return limits.flatMap((limit) => limit || []);
 }

@@ -1,3 +1,4 @@
+import { t, translate } from "../base/i18n";
 import type { Entry } from "../engine/journal/events";
 import type { PlanState } from "../engine/journal/state";
 import { itemLabel, itemListOf } from "../engine/status/item-list";
@@ -10,8 +11,12 @@ export function itemNews(state: PlanState, entry: Extract<Entry, { type: "item-e
   const list = subtask && itemListOf(state.plan, subtask);
   const item = list?.byKey.get(entry.key);
   if (!subtask || !list || !item) return undefined;
-  if (entry.reason !== undefined) return { failed: true, text: `${itemLabel(list, item)} failed. ${entry.reason}` };
+  if (entry.reason !== undefined)
+    return {
+      failed: true,
+      text: t("{item} failed. {reason}", { item: itemLabel(list, item), reason: translate(entry.reason) }),
+    };
   const isDue = (item.index + 1) % Math.ceil(list.items.length / reports) === 0;
   const progress = isDue && itemProgressOf(state, subtask);
-  return progress ? { failed: false, text: formatItemProgress(progress) } : undefined;
+  return progress ? { failed: false, text: translate(formatItemProgress(progress)) } : undefined;
 }

@@ -1,3 +1,5 @@
+import { translate } from "../base/i18n";
+import { msg } from "../base/messages";
 import { quote } from "../base/text";
 import { isRunning, type PlanState } from "../engine/journal/state";
 import { callsAwaitingUser } from "../engine/scheduler/consent";
@@ -18,7 +20,7 @@ import { consentQuestionText } from "./tool-use-summary";
 
 export type NewsKind = "needs-you" | "done" | "failed" | "unfinished" | "interrupted" | "paused" | "stopped";
 
-/** A notification for a user who is looking elsewhere. */
+/** A notification for a user who is looking elsewhere. Its texts are in English, for `translate`. */
 export interface News {
   /** Stable, so that the same news is not announced twice. */
   key: string;
@@ -27,14 +29,14 @@ export interface News {
   detail: string;
 }
 
-const NEEDS_YOU = { kind: "needs-you", headline: "Needs you" } as const;
+const NEEDS_YOU = { kind: "needs-you", headline: msg("Needs you") } as const;
 
 /** Everything that a run currently needs from the user, or else how the run ended. */
 export function newsOf(state: PlanState): News[] {
   const decisions = openProposals(state).map(({ id }) => ({
     key: `proposal ${id}`,
     ...NEEDS_YOU,
-    detail: "A change to the plan awaits your decision.",
+    detail: msg("A change to the plan awaits your decision."),
   }));
   if (!isRunning(state)) return [...decisions, ...reviewsOf(state), ...endOf(state)];
   const manualSubtasks = readySubtasks(state.plan)
@@ -43,7 +45,7 @@ export function newsOf(state: PlanState): News[] {
     .map((subtask) => ({
       key: `turn ${subtask.id}`,
       ...NEEDS_YOU,
-      detail: `${quote(titleOf(subtask))} is waiting for you to enter its outcome.`,
+      detail: msg("{name} is waiting for you to enter its outcome.", { name: quote(titleOf(subtask)) }),
     }));
   const questions = callsAwaitingUser(state).flatMap(({ target, item = "", call }) => {
     const subtask = graphOf(state.plan).get(target);
@@ -75,17 +77,17 @@ function endOf(state: PlanState): News[] {
   const { ending } = run;
   const announce = (kind: NewsKind, headline: string, detail?: string) =>
     detail ? [{ key: `end ${run.endedAt}`, kind, headline, detail }] : [];
-  if (ending.why === "fault") return announce("failed", "Failed", ending.message);
+  if (ending.why === "fault") return announce("failed", msg("Failed"), ending.message);
   if (ending.why === "over-budget") return announce("needs-you", NEEDS_YOU.headline, budgetLimitMessage(state));
   if (ending.why === "too-large") return announce("needs-you", NEEDS_YOU.headline, TOO_LARGE_MESSAGE);
   if (answerOf(plan) !== undefined)
-    return announce("done", progressOf(plan).caveats ? "Done, with caveats" : "Done", finishedText(plan));
+    return announce("done", progressOf(plan).caveats ? msg("Done, with caveats") : msg("Done"), finishedText(plan));
   if (ending.why === "finished") return [];
   if (hasReachedTargets(state) || finishedTrial(state))
-    return announce("done", "Done", "The run got as far as you asked.");
+    return announce("done", msg("Done"), msg("The run got as far as you asked."));
   if (ending.why === "unfinished")
-    return announce("unfinished", "Not finished", whyRunIsStuck(state) || "There is more to run.");
-  return announce(ending.why, ending.why === "paused" ? "Paused" : "Stopped", "Finished work is kept.");
+    return announce("unfinished", msg("Not finished"), whyRunIsStuck(state) || msg("There is more to run."));
+  return announce(ending.why, ending.why === "paused" ? msg("Paused") : msg("Stopped"), msg("Finished work is kept."));
 }
 
 /** What matters most comes first, since a tab shows only a few letters. */
@@ -94,5 +96,5 @@ export function tabTitleOf(state: PlanState): string {
   const { done, total } = progressOf(plan);
   const [news] = newsOf(state);
   const inProgress = isRunning(state) || (news !== undefined && done > 0 && done < total);
-  return [news?.headline, inProgress && `${done}/${total}`, plan.name].filter(Boolean).join(" · ");
+  return [news && translate(news.headline), inProgress && `${done}/${total}`, plan.name].filter(Boolean).join(" · ");
 }

@@ -1,5 +1,7 @@
 import { groupBy } from "../base/group-by";
-import { count, listOf, quote } from "../base/text";
+import { joinTranslated, t, translate } from "../base/i18n";
+import { atMost } from "../base/messages";
+import { quote } from "../base/text";
 import type { Decision } from "../engine/journal/decisions";
 import type { PlanState, ProposalRecord } from "../engine/journal/state";
 import { answerOf } from "../engine/status/answer";
@@ -116,20 +118,18 @@ function modelChangeOf(plan: Plan, { cause, change, seen, about, fate }: Proposa
     about === undefined ? undefined : (graphOf({ subtasks: seen }).get(about) ?? graphOf(plan).get(about));
   const notTaken = [...seen, ...added].filter(({ id }) => left.has(id));
   const effect = [
-    sentence("Removes", taken(seen.filter(({ id }) => gone.has(id)))),
+    effectOn("removes", taken(seen.filter(({ id }) => gone.has(id)))),
     // The user may since have chosen another path, which the thought tree shows.
-    cause === "explore" ? "Puts a path in its place." : sentence("Adds", taken(added)),
-    sentence(cause === "final" ? "Leaves out" : "Changes", taken(seen.filter(({ id }) => !gone.has(id)))),
-    sentence("Not taken:", notTaken),
+    cause === "explore" ? t("Puts a path in its place.") : effectOn("adds", taken(added)),
+    effectOn(cause === "final" ? "leavesOut" : "changes", taken(seen.filter(({ id }) => !gone.has(id)))),
+    effectOn("notTaken", notTaken),
   ];
   return {
     cause,
-    title: subject
-      ? `${CAUSE_TITLES[cause]} ${cause === "split" ? "of" : "after"} ${quote(titleOf(subject))}`
-      : titleFor(cause, added[0]?.addedBecause?.round),
-    reason: change.reason,
-    effect: effect.filter(Boolean).join(" "),
-    resolution: undone ? `${resolutionText(fate)} It was taken back later.` : resolutionText(fate),
+    title: subject ? titleAbout(cause, quote(titleOf(subject))) : titleFor(cause, added[0]?.addedBecause?.round),
+    reason: translate(change.reason),
+    effect: joinTranslated(effect),
+    resolution: joinTranslated([resolutionText(fate), undone && t("It was taken back later.")]),
     applied: fate?.accepted === true && !undone,
   };
 }
@@ -152,8 +152,8 @@ function savedAdditions(subtasks: readonly Subtask[]): ModelChange[] {
   return Array.from(groups.values(), ({ cause, round, reasons, added }) => ({
     cause,
     title: titleFor(cause, round),
-    reason: [...reasons].join("; "),
-    effect: sentence(REWRITING_CAUSES.includes(cause) ? "Adds or rewrites" : "Adds", added),
+    reason: [...reasons].map(translate).join("; "),
+    effect: effectOn(REWRITING_CAUSES.includes(cause) ? "rewrites" : "adds", added),
     applied: true,
   }));
 }
@@ -161,16 +161,33 @@ function savedAdditions(subtasks: readonly Subtask[]): ModelChange[] {
 function savedEarlyFinish(plan: Plan): ModelChange[] {
   const left = plan.subtasks.filter(isNotNeeded);
   if (!left[0]) return [];
-  const [title, effect] = [CAUSE_TITLES.final, sentence("Leaves out", left)];
-  return [{ cause: "final", title, reason: bareReason(left[0]), effect, applied: true }];
+  const [title, effect] = [CAUSE_TITLES.final, effectOn("leavesOut", left)];
+  return [{ cause: "final", title, reason: translate(bareReason(left[0])), effect, applied: true }];
 }
 
 function titleFor(cause: Cause, round: number | undefined): string {
-  return cause === "coverage" && round ? `Round ${round}, for gaps in coverage` : CAUSE_TITLES[cause];
+  return cause === "coverage" && round
+    ? t("Round {round}, to fill gaps in the answer", { round })
+    : CAUSE_TITLES[cause];
 }
 
-function sentence(verb: string, subtasks: readonly Subtask[]): string {
-  return subtasks.length > 0 ? `${verb} ${listOf(subtasks.map((subtask) => quote(titleOf(subtask))))}.` : "";
+function titleAbout(cause: Cause, name: string): string {
+  return cause === "split"
+    ? t("Split of {name}", { name })
+    : t("{change} after {name}", { change: CAUSE_TITLES[cause], name });
+}
+
+const EFFECTS = {
+  removes: (names) => t("Removes {names}.", { names }),
+  adds: (names) => t("Adds {names}.", { names }),
+  rewrites: (names) => t("Adds or rewrites {names}.", { names }),
+  changes: (names) => t("Changes {names}.", { names }),
+  leavesOut: (names) => t("Leaves out {names}.", { names }),
+  notTaken: (names) => t("Not taken: {names}.", { names }),
+} satisfies Record<string, (names: readonly string[]) => string>;
+
+function effectOn(effect: keyof typeof EFFECTS, subtasks: readonly Subtask[]): string {
+  return subtasks.length > 0 ? EFFECTS[effect](atMost(subtasks.map((subtask) => quote(titleOf(subtask))))) : "";
 }
 
 export function isNotNeeded({ state, abandonedBy }: Subtask): boolean {
@@ -184,7 +201,9 @@ function latestDecisions(state: PlanState): Decision[] {
 
 /** The limits that overruled a model, each once. */
 export function overrulingLimits(state: PlanState): string[] {
-  return [...new Set(latestDecisions(state).flatMap(({ atLimit, overruled }) => (atLimit && overruled) || []))];
+  return [...new Set(latestDecisions(state).flatMap(({ atLimit, overruled }) => (atLimit && overruled) || []))].map(
+    translate,
+  );
 }
 
 /** Each distinct warning, with the subtask that it is about or the number of them. */
@@ -193,7 +212,10 @@ function warningsOf(state: PlanState): RunSummary["warnings"] {
   const byWarning = groupBy(warned, ({ warning = "" }) => warning);
   return Array.from(byWarning, ([warning, [first, ...more]]) => {
     const only = more.length === 0 && graphOf(state.plan).get(first?.target ?? "");
-    return { about: only ? quote(titleOf(only)) : count(more.length + 1, "subtask"), warning };
+    const about = only
+      ? quote(titleOf(only))
+      : t("{count, plural, one {# subtask} other {# subtasks}}", { count: more.length + 1 });
+    return { about, warning: translate(warning) };
   });
 }
 
@@ -202,14 +224,17 @@ function whyEnded({ plan, run, proposals }: PlanState): string | undefined {
   if (run && run.phase !== "ended") return undefined;
   if (run && run.ending.why !== "finished") return endingText(run.ending);
   const defaultText = run && endingText(run.ending);
-  if (answerOf(plan) === undefined) return defaultText && "It finished, and the plan has changed since.";
+  if (answerOf(plan) === undefined) return defaultText && t("It finished, and the plan has changed since.");
 
   const round = isCoverageCurrent(plan) ? plan.coverageRounds?.at(-1) : undefined;
-  if (round && !round.goesOn) return `It finished. ${round.reason}`;
+  if (round && !round.goesOn) return joinTranslated([t("It finished."), translate(round.reason)]);
   if (round && proposals.findLast(({ cause }) => cause === "coverage")?.fate?.accepted === false) {
-    return "It finished short of its aim in coverage, since the next round was not accepted.";
+    return t("It finished with gaps in the answer, since the next round was not accepted.");
   }
   const left = plan.subtasks.filter(isNotNeeded);
   if (left.length === 0) return defaultText;
-  return `It finished early: the reviewer found the goal met, and ${count(left.length, "subtask")} not needed.`;
+  return t(
+    "It finished early: the reviewer found the goal met, and {count, plural, one {# subtask} other {# subtasks}} not needed.",
+    { count: left.length },
+  );
 }

@@ -1,3 +1,5 @@
+import { t, translate } from "../base/i18n";
+import { msg } from "../base/messages";
 import { quote } from "../base/text";
 import { callsOfItems, itemsIn } from "../engine/journal/items/items";
 import type { PlanState } from "../engine/journal/state";
@@ -36,10 +38,10 @@ export function toolUseOf(state: PlanState, subtask: Subtask): ToolUse {
     .filter((call) => call.status === "denied" || call.status === "failed" || hasUnknownEffect(call))
     .map((call) => ({
       status: call.status,
-      title: `${CALL_STATUS_LABELS[call.status]}: ${toolLabel(call.tool)}`,
+      title: t("{label}: {text}", { label: translate(CALL_STATUS_LABELS[call.status]), text: toolLabel(call.tool) }),
       args: argumentsExcerpt(call),
     }));
-  return { subtask, callCounts: formatCallCounts(calls), problems };
+  return { subtask, callCounts: translate(formatCallCounts(calls)), problems };
 }
 
 export function toolUsesOf(state: PlanState): ToolUse[] {
@@ -50,6 +52,8 @@ export function toolUsesOf(state: PlanState): ToolUse[] {
 }
 
 export function consentQuestionText(subtask: Subtask, { tool, repeats }: Pick<ToolCall, "tool" | "repeats">): string {
-  const again = repeats ? " again, after a call whose effect is unknown" : "";
-  return `${quote(titleOf(subtask))} asks to call ${toolLabel(tool)}${again}.`;
+  const values = { asker: quote(titleOf(subtask)), tool: toolLabel(tool) };
+  return repeats
+    ? msg("{asker} asks to call {tool} again, after a call whose effect is unknown.", values)
+    : msg("{asker} asks to call {tool}.", values);
 }

@@ -37,6 +37,10 @@ export function contains(box: Box, { x, y }: Position, margin = 0): boolean {
   return overlap(box, { x, y, width: 0, height: 0 }, margin);
 }
 
+export function covers(outer: Box, inner: Box): boolean {
+  return contains(outer, inner) && contains(outer, { x: rightOf(inner), y: bottomOf(inner) });
+}
+
 export function boundingBox(boxes: readonly Box[]): Box {
   const [x, y] = [Math.min(...boxes.map((box) => box.x)), Math.min(...boxes.map((box) => box.y))];
   return { x, y, width: Math.max(...boxes.map(rightOf)) - x, height: Math.max(...boxes.map(bottomOf)) - y };

@@ -75,6 +75,11 @@ export function frameAround({ path, members }: Group): Box {
   return extentOf(members, path.length - 1);
 }
 
+/** The band along the top of a frame that arrows keep out of. An arrow still fits between it and the first card. */
+export function titleOfFrame({ x, y, width }: Omit<Box, "height">): Box {
+  return { x, y: y - 6, width, height: 38 };
+}
+
 /**
  * The frames that can be drawn, by key. A group whose cards are scattered among others gets no frame, since the frame
  * would enclose cards that are not members.

@@ -1,4 +1,4 @@
-import { count } from "../base/text";
+import { msg } from "../base/messages";
 import { copiesFor, type IdSource } from "../plan/copies";
 import { byUser, type Edit, moveSubtasks } from "../plan/edits";
 import type { Op } from "../plan/ops";
@@ -21,7 +21,10 @@ const addOps = (subtasks: readonly Subtask[]) => subtasks.map((subtask): Op => (
 export function paste(subtasks: readonly Subtask[], near: Position, ids: IdSource): Edit {
   return (plan) => {
     const copies = asBlock(plan, copiesFor(plan, subtasks, ids), near);
-    return byUser(`Paste ${count(copies.length, "subtask")}`, addOps(copies));
+    return byUser(
+      msg("Paste {count, plural, one {# subtask} other {# subtasks}}", { count: copies.length }),
+      addOps(copies),
+    );
   };
 }
 
@@ -30,7 +33,7 @@ export function duplicate(ids: readonly string[], idSource: IdSource): Edit {
   return (plan) => {
     const chosen = new Set(ids);
     const originals = plan.subtasks.filter(({ id }) => chosen.has(id));
-    const reason = `Duplicate ${count(originals.length, "subtask")}`;
+    const reason = msg("Duplicate {count, plural, one {# subtask} other {# subtasks}}", { count: originals.length });
     const made = copiesFor(plan, originals, idSource);
     if (made.length > MAX_PLACED_SINGLY) return byUser(reason, addOps(asBlock(plan, made, positionBelow(plan))));
 

@@ -1,4 +1,5 @@
 import { formatDuration } from "../../base/format";
+import { t, translate } from "../../base/i18n";
 import { excerpt } from "../../base/text";
 import type { CallStatus, RequestedCall } from "../../engine/journal/tool-calls/calls";
 import { argumentsExcerpt, CALL_STATUS_LABELS, toolLabel } from "../../engine/journal/tool-calls/describe-call";
@@ -25,29 +26,35 @@ export class CallMarks {
     );
   }
 
-  /** Applies an event, and returns a description of it to follow the subtask's name. */
-  read(event: ToolEvent, at: number): string | undefined {
+  /** Applies an event, and returns a sentence about it. `name` is the subtask's, in quotes. */
+  read(event: ToolEvent, at: number, name: string): string | undefined {
     if (event.type === "tools-requested") for (const call of event.calls) this.calls.set(call.id, { call });
     const tracked = "id" in event && this.calls.get(event.id);
     if (!tracked) return undefined;
-    const name = toolLabel(tracked.call.tool);
+    const values = { name, tool: toolLabel(tracked.call.tool) };
     switch (event.type) {
       case "tool-asked":
-        return `asked to call ${name}${event.repeats ? " again" : ""}.`;
+        return event.repeats
+          ? t("{name} asked to call {tool} again.", values)
+          : t("{name} asked to call {tool}.", values);
       case "tool-decided":
         if (!event.allowed) this.updateMark(tracked, "denied", at, event.note);
-        return `was ${event.allowed ? "allowed" : "not allowed"} to call ${name}.`;
+        return event.allowed
+          ? t("{name} was allowed to call {tool}.", values)
+          : t("{name} was not allowed to call {tool}.", values);
       case "tool-started":
         tracked.mark = undefined;
         this.updateMark(tracked, "running", at);
-        return `called ${name}.`;
+        return t("{name} called {tool}.", values);
       case "tool-returned":
         this.updateMark(tracked, event.denied ? "denied" : event.failed ? "failed" : "returned", at, event.result);
-        if (event.denied) return `was not allowed to call ${name}.`;
-        return event.failed ? `got an error from ${name}.` : `got a result from ${name}.`;
+        if (event.denied) return t("{name} was not allowed to call {tool}.", values);
+        return event.failed
+          ? t("{name} got an error from {tool}.", values)
+          : t("{name} got a result from {tool}.", values);
       case "tool-lost":
         this.updateMark(tracked, "unknown", at, event.result);
-        return `never heard back from ${name}.`;
+        return t("{name} never heard back from {tool}.", values);
     }
   }
 
@@ -58,17 +65,25 @@ export class CallMarks {
       if (startedAt === undefined) continue;
       // The real end is unknown, so the call is given no duration.
       tracked.startedAt = undefined;
-      this.updateMark(tracked, call.harmless ? "failed" : "unknown", startedAt, "The run stopped before it returned.");
+      this.updateMark(
+        tracked,
+        call.harmless ? "failed" : "unknown",
+        startedAt,
+        t("The run stopped before it returned."),
+      );
     }
   }
 
   private updateMark(tracked: TrackedCall, status: CallStatus, at: number, result = ""): void {
     const { call, startedAt } = tracked;
-    const took = startedAt === undefined ? "" : ` after ${formatDuration(at - startedAt)}`;
+    const values = { label: toolLabel(call.tool), text: translate(CALL_STATUS_LABELS[status]) };
     const fields = {
       kind: KINDS[status] ?? "tool",
-      title: `${toolLabel(call.tool)}: ${CALL_STATUS_LABELS[status].toLowerCase()}${took}`,
-      reason: [argumentsExcerpt(call), excerpt(result.slice(0, 600), 300)].filter(Boolean).join(" → "),
+      title:
+        startedAt === undefined
+          ? t("{label}: {text}", values)
+          : t("{label}: {text} after {duration}", { ...values, duration: formatDuration(at - startedAt) }),
+      reason: [argumentsExcerpt(call), excerpt(translate(result).slice(0, 600), 300)].filter(Boolean).join(" → "),
     };
     tracked.startedAt = status === "running" ? at : undefined;
     if (tracked.mark) Object.assign(tracked.mark, fields);

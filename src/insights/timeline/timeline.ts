@@ -1,4 +1,5 @@
-import { count, quote } from "../../base/text";
+import { joinTranslated, t, translate } from "../../base/i18n";
+import { quote } from "../../base/text";
 import { type Decision, decisionText } from "../../engine/journal/decisions";
 import { type Ending, type Entry, MERGE, type Target, targetOf } from "../../engine/journal/events";
 import { approvalHash, wroteAnswer } from "../../engine/journal/fingerprint";
@@ -41,8 +42,8 @@ export function timelineOf(entries: readonly Entry[], now: number): Timeline {
   return builder.finish(now);
 }
 
-const UNAPPROVED = "It was held until you approved it.";
-const PROPOSED = "A proposal would change it.";
+const UNAPPROVED = t("It was held until you approved it.");
+const PROPOSED = t("A proposal would change it.");
 
 interface OpenRun {
   start: Point;
@@ -108,7 +109,7 @@ class TimelineBuilder {
       case "run-started":
         if (this.run) this.endRun({ why: "interrupted" });
         this.run = { start: this.here, lastEnd: this.here, lastActivity: at, partial: entry.upTo !== undefined };
-        return "The run began.";
+        return t("The run began.");
       case "run-paused":
         if (this.run) this.run.pausedAt = at;
         return undefined;
@@ -117,7 +118,7 @@ class TimelineBuilder {
       case "changed": {
         const proposed = this.openProposals.get(entry.proposal ?? "");
         for (const op of entry.change.ops) this.apply(op, proposed);
-        return this.run && `The plan changed. ${entry.change.reason}`;
+        return this.run && joinTranslated([t("The plan changed."), translate(entry.change.reason)]);
       }
       case "approved":
         for (const [id, hash] of entry.approvals) this.approve(this.trackOf(id), hash);
@@ -133,7 +134,7 @@ class TimelineBuilder {
         return undefined;
       case "evaluated":
         this.evaluate(entry.round);
-        return entry.round.reason;
+        return translate(entry.round.reason);
       default:
         return undefined;
     }
@@ -141,22 +142,23 @@ class TimelineBuilder {
 
   private readTargetEntry(entry: Entry, track: Track): string | undefined {
     const { at } = this.here;
-    const describe = (what: string) => `${quote(track.title)}${what}`;
+    const name = quote(track.title);
+    const report = (text: string) => t("{label}: {text}", { label: name, text: translate(text) });
     switch (entry.type) {
       case "started":
         this.start(track, track.target === MERGE || wroteAnswer(entry.fingerprint));
-        return describe(" started.");
+        return t("{name} started.", { name });
       case "set-back":
         track.retry(at, entry.message, entry.waitMs);
-        track.marks.push({ kind: "retry", at, title: "Retry", reason: entry.message });
-        return describe(`: ${entry.message}`);
+        track.marks.push({ kind: "retry", at, title: t("Retry"), reason: entry.message });
+        return report(entry.message);
       case "sent-back":
         track.dropVerdict();
         track.retry(at, entry.reason);
         // A retry that the reviewer asked for already has its verdict as a mark.
         if (entry.by) return undefined;
-        track.marks.push({ kind: "retry", at, title: "Retry", reason: entry.reason });
-        return describe(`: ${entry.reason}`);
+        track.marks.push({ kind: "retry", at, title: t("Retry"), reason: entry.reason });
+        return report(entry.reason);
       case "drafted":
       case "faltered":
         track.startSpan("verdict", at);
@@ -167,22 +169,22 @@ class TimelineBuilder {
         track.awaitVerdict(at);
         if (this.awaitsProposal(track)) track.setHeld(true, at);
         track.marks.push(markOf(entry.decision, at));
-        return describe(`: ${decisionText(entry.decision)}`);
+        return report(decisionText(entry.decision));
       case "item-ended":
         track.hasKeptItems ||= entry.cells !== undefined;
         return undefined;
       case "accepted":
         track.dropVerdict();
         this.end(track, "settled", "kept", entry.caveat);
-        return describe(" is done.");
+        return t("{name} is done.", { name });
       case "reused":
         Object.assign(track, { status: "settled", since: this.here });
-        return describe(" has an earlier outcome back, with no call.");
+        return t("{name} reused an earlier outcome.", { name });
       case "failed":
         this.end(track, "failed", "discarded", entry.reason);
-        track.marks.push({ kind: "failed", at, title: "Failed", reason: entry.reason });
+        track.marks.push({ kind: "failed", at, title: t("Failed"), reason: entry.reason });
         if (track.target === MERGE) this.endRun({ why: "fault", message: entry.reason });
-        return describe(" failed.");
+        return t("{name} failed.", { name });
       case "tools-requested":
       case "tool-asked":
       case "tool-decided":
@@ -192,23 +194,23 @@ class TimelineBuilder {
       case "tool-lost":
         return this.readToolEvent(entry, track);
       case "work-located":
-        track.mergeTitle = "Merge, check and make the branch";
+        track.mergeTitle = t("Merge, check and make the branch");
         return undefined;
       case "permission-asked":
         track.switchActivity("consent", at, entry.request.title);
-        return describe(` asked to do this: ${entry.request.title}`);
+        return t("{name} asked to do this: {request}", { name, request: entry.request.title });
       case "permission-answered":
         track.switchActivity("try", at);
         return undefined;
       case "work-checked": {
         const { command, passed } = entry.result;
-        if (!passed) track.marks.push({ kind: "retry", at, title: "Check failed", reason: command });
-        return describe(passed ? " passed its check." : " failed its check.");
+        if (!passed) track.marks.push({ kind: "retry", at, title: t("Check failed"), reason: command });
+        return passed ? t("{name} passed its check.", { name }) : t("{name} failed its check.", { name });
       }
       case "work-resumed":
         track.dropVerdict();
         track.switchActivity("try", at);
-        return describe(" went back to its agent, with your message.");
+        return t("{name} went back to its agent, with your message.", { name });
       case "released":
         if (track.isExecuting) this.end(track, track.status, "cut-short");
         return undefined;
@@ -219,8 +221,7 @@ class TimelineBuilder {
 
   private readToolEvent(event: ToolEvent, track: Track): string | undefined {
     const { at } = this.here;
-    const what = track.calls.read(event, at);
-    const text = what && `${quote(track.title)} ${what}`;
+    const text = track.calls.read(event, at, quote(track.title));
     const { running } = track.calls;
     if (event.type === "tool-asked") track.switchActivity("consent", at, text);
     else if (event.type === "tool-decided") track.switchActivity("slot", at);
@@ -246,7 +247,7 @@ class TimelineBuilder {
     else this.closeWait(track, at);
     Object.assign(track, { status: "settled", removedAfter: index });
     if (!proposed || proposed.about === track.target) return;
-    track.marks.push({ kind: proposed.cause, at, title: "Removed", reason: proposed.change.reason });
+    track.marks.push({ kind: proposed.cause, at, title: t("Removed"), reason: proposed.change.reason });
   }
 
   private revise(track: Track, op: Op & { type: "set-subtask" }, proposed?: OpenProposal): void {
@@ -267,7 +268,7 @@ class TimelineBuilder {
     } else this.closeWait(track, at);
     this.end(track, trackStatusOf(subtask), track.isExecuting && !ready ? "cut-short" : undefined);
     if (proposed?.cause === "final")
-      track.marks.push({ kind: "final", at, title: "Not needed", reason: proposed.change.reason });
+      track.marks.push({ kind: "final", at, title: t("Not needed"), reason: proposed.change.reason });
   }
 
   private approve(track: Track, hash: string | null): void {
@@ -299,7 +300,7 @@ class TimelineBuilder {
     if (!proposed) return;
     this.openProposals.delete(id);
     this.addProposalWait(proposed, at);
-    proposed.mark.reason += ` ${resolution}`;
+    proposed.mark.reason = joinTranslated([translate(proposed.mark.reason), resolution]);
     for (const track of proposed.seen.map((subtask) => this.trackOf(subtask.id))) {
       if (this.awaitsProposal(track)) continue;
       if (track.hold) track.hold.to = at;
@@ -322,8 +323,12 @@ class TimelineBuilder {
     this.timeline.plan.marks.push({
       kind: round.coverage === undefined ? "warning" : "measure",
       at,
-      title: `Coverage, round ${number}: ${coverageText(round)}`,
-      reason: gaps.length > 0 ? `${round.reason} ${count(gaps.length, "gap")}: ${gaps.join("; ")}` : round.reason,
+      title: t("Goal covered in round {number}: {share}", { number, share: coverageText(round) }),
+      reason: joinTranslated([
+        translate(round.reason),
+        gaps.length > 0 &&
+          t("{count, plural, one {# gap} other {# gaps}}: {gaps}", { count: gaps.length, gaps: gaps.join("; ") }),
+      ]),
     });
     if (this.run) this.run.lastActivity = at;
   }
@@ -389,8 +394,13 @@ class TimelineBuilder {
       for (const span of interval.spans) span.critical = true;
     }
     this.closeRun(run, at, "cut-short");
-    const reason = [endingText(ending), ending.why === "fault" && ending.message].filter(Boolean).join(" ");
-    this.timeline.plan.marks.push({ kind: "ending", at, title: `End of run ${this.timeline.runs.length}`, reason });
+    const reason = joinTranslated([endingText(ending), ending.why === "fault" && translate(ending.message)]);
+    this.timeline.plan.marks.push({
+      kind: "ending",
+      at,
+      title: t("End of run {number}", { number: this.timeline.runs.length }),
+      reason,
+    });
     this.run = undefined;
     return reason;
   }

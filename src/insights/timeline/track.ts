@@ -1,3 +1,4 @@
+import { t } from "../../base/i18n";
 import type { Target } from "../../engine/journal/events";
 import { type Subtask, titleOf } from "../../plan/schema";
 import { CallMarks } from "./call-marks";
@@ -40,7 +41,7 @@ export class Track {
   status: "open" | "settled" | "failed" = "open";
   /** Where it was added, or where its status last changed. */
   since: Point = { at: 0, index: 0 };
-  mergeTitle = "Merge into one answer";
+  mergeTitle = t("Combine into one answer");
   approval?: string;
   editedAt = 0;
   hold?: Hold;

@@ -1,10 +1,12 @@
-import { capitalised, quote } from "../../base/text";
+import { t } from "../../base/i18n";
+import { quote } from "../../base/text";
 import { isDropped } from "../../engine/journal/fingerprint";
 import { differingFields, isProgressField } from "../../plan/compare-fields";
 import { changedGroups, detailsAt, differingDetails } from "../../plan/group-details";
 import type { ProposalPart } from "../../plan/proposal";
 import { isRecord, type Plan, type Subtask, titleOf } from "../../plan/schema";
 import { joinedParts } from "../../plan/sections";
+import { fieldLabel } from "./field-labels";
 
 /** One field as a reader would see it in each of two versions. */
 export interface Difference {
@@ -22,16 +24,6 @@ export interface Differences {
   parts: (ProposalPart & { differences: Difference[] })[];
 }
 
-const LABELS = new Map(
-  Object.entries({
-    dependsOn: "Depends on",
-    assignee: "Done by",
-    revisionNote: "Note",
-    attachedDocuments: "Documents",
-    recalledForPlanning: "Recalled",
-    thoughtTrees: "Explorations",
-  }),
-);
 const IGNORED_FIELDS = ["position", "addedBecause", "partOfAnswer", "createdAt", "groupDetails", "questions"];
 
 /** The differences that matter to a reader, which excludes card positions and a run's progress. */
@@ -81,8 +73,8 @@ function inSubtask(was: Subtask, is: Subtask, before: Plan, after: Plan): Differ
 function inPlan(was: Plan, is: Plan): Difference[] {
   const differences = writtenFields(was, is, "plan").map((field) => ({
     ...difference(field, Reflect.get(was, field), Reflect.get(is, field)),
-    ...(field === "name" && { label: "Title" }),
-    ...(field === "description" && { label: "Goal" }),
+    ...(field === "name" && { label: t("Title") }),
+    ...(field === "description" && { label: t("Goal") }),
   }));
   const answered = was.outcome && is.outcome && was.outcome !== is.outcome;
   return answered ? [...differences, difference("answer", was.outcome, is.outcome)] : differences;
@@ -103,7 +95,7 @@ function inGroups(before: Plan, after: Plan): Difference[] {
     const [was, is, group] = [detailsAt(before, path), detailsAt(after, path), path.at(-1) ?? ""];
     return differingDetails(was, is).map((field) => {
       const plain = difference(field, was?.[field], is?.[field]);
-      return { ...plain, group, label: `${plain.label} of ${quote(group)}` };
+      return { ...plain, group, label: t("{field} of {group}", { field: plain.label, group: quote(group) }) };
     });
   });
 }
@@ -118,9 +110,7 @@ function writtenFields(was: object, is: object, of: "subtask" | "plan"): string[
 }
 
 function difference(field: string, was: unknown, is: unknown): Difference {
-  const words = field.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`).trim();
-  const label = LABELS.get(field) ?? capitalised(words);
-  return { field, label, was: readable(field, was), is: readable(field, is) };
+  return { field, label: fieldLabel(field), was: readable(field, was), is: readable(field, is) };
 }
 
 function readable(field: string, value: unknown): string | string[] {

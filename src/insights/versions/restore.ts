@@ -1,3 +1,5 @@
+import { t } from "../../base/i18n";
+import { msg } from "../../base/messages";
 import { answerFingerprint, isDropped, isFingerprintCurrent } from "../../engine/journal/fingerprint";
 import { withAnswerOf, withProgressOf } from "../../plan/compare-fields";
 import { byUser, type Edit } from "../../plan/edits";
@@ -25,14 +27,14 @@ export function restoreVersion(source: VersionSource): Edit {
     const restored = withMatchingResults(source, present, (own, now) =>
       now && now.state !== "ABANDONED" && (now.outcome !== undefined || own.outcome === undefined) ? now : own,
     );
-    return byUser(`Restore version ${source.number}`, opsBetween(present, restored));
+    return byUser(msg("Restore version {number}", { number: source.number }), opsBetween(present, restored));
   };
 }
 
 /** A new plan from a version, with every outcome that matches it. Approvals are not part of a plan, so it has none. */
 export function forkOf(source: VersionSource, present: Plan, id: string): Plan {
   const plan = withMatchingResults(source, present, (own) => own);
-  return { ...plan, id, name: `${plan.name} (from version ${source.number})` };
+  return { ...plan, id, name: t("{name} (from version {number})", { name: plan.name, number: source.number }) };
 }
 
 function withMatchingResults(

@@ -1,5 +1,6 @@
+import { t } from "../../base/i18n";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
-import { count } from "../../base/text";
 import type { Entry } from "../../engine/journal/events";
 import { reduce } from "../../engine/journal/reduce";
 import { Replay } from "../../engine/journal/replay";
@@ -60,7 +61,7 @@ export class VersionLog {
 
   add(entry: Entry): void {
     const before = this.state ?? (entry.type === "created" ? initialState(entry.plan) : undefined);
-    if (!before) throw new Refusal("This plan's history is damaged: its beginning is missing.");
+    if (!before) throw new Refusal(msg("This plan's history is damaged: its beginning is missing."));
     this.replay.cache(this.length, before);
     const after = reduce(before, entry);
     this.trackVersion(entry, before.plan, after);
@@ -74,7 +75,7 @@ export class VersionLog {
     const replaying = this.replay.stateAfter(this.entries, this.list[number]?.start ?? this.length);
     let step = replaying.next();
     while (!step.done) step = replaying.next();
-    if (!step.value || !this.list[number - 1]) throw new Refusal(`This plan has no version ${number}.`);
+    if (!step.value || !this.list[number - 1]) throw new Refusal(msg("This plan has no version {number}.", { number }));
     return resetInProgress(step.value.plan);
   }
 
@@ -83,17 +84,19 @@ export class VersionLog {
     const last = this.list.at(-1);
     if (entry.type === "created") {
       const what =
-        plan.subtasks.length > 0 ? `Started with ${count(plan.subtasks.length, "subtask")}` : "Started empty";
+        plan.subtasks.length > 0
+          ? t("Started with {count, plural, one {# subtask} other {# subtasks}}", { count: plan.subtasks.length })
+          : t("Started empty");
       this.begin({
         at,
-        who: entry.usage ? "The planner" : whoStarted(entry.origin),
+        who: entry.usage ? t("The planner") : whoStarted(entry.origin),
         what,
-        why: plan.description ? `Goal: ${plan.description}` : undefined,
+        why: plan.description ? t("Goal: {goal}", { goal: plan.description }) : undefined,
       });
     } else if (entry.type === "spent") {
       // The planner's costs are stored with the `created` entry, and so within milliseconds of it.
       const createdPlan = this.length === 1 && last && Date.parse(at) - Date.parse(last.at) < 100;
-      if (createdPlan) this.amend({ who: "The planner" });
+      if (createdPlan) this.amend({ who: t("The planner") });
     } else if (entry.type === "changed") {
       this.trackChange(entry.change, before, plan, at);
     } else if (entry.type === "proposal-closed") {

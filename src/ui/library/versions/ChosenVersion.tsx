@@ -1,5 +1,6 @@
-import { ChevronLeft, GitFork, RotateCcw } from "lucide-react";
+import { ChevronLeft, Copy, RotateCcw } from "lucide-react";
 import { type MouseEvent, useEffect, useRef, useState } from "react";
+import { t } from "../../../base/i18n";
 import type { Version } from "../../../insights/versions/version-log";
 import { useEditor } from "../../editor/editor";
 import { Button } from "../../kit/Button";
@@ -42,19 +43,19 @@ export function ChosenVersion({ versions, comparison, onCompare }: ChosenVersion
           className="-my-1.5 -ml-2.5 self-start"
           onClick={() => exitReplay(editor)}
         >
-          All versions
+          {t("All versions")}
         </Button>
         <div ref={facts} tabIndex={-1} className="outline-none">
           {version && <VersionSummary full version={version} latest={chosen === latest} />}
         </div>
         <div className="flex gap-2">
           {chosen < latest && (
-            <Button tone="primary" icon={RotateCcw} className="flex-1" onClick={act(restore)}>
-              Restore
+            <Button icon={RotateCcw} className="flex-1" onClick={act(restore)}>
+              {t("Restore")}
             </Button>
           )}
-          <Button icon={GitFork} className="flex-1" onClick={act(fork)}>
-            Fork as a new plan
+          <Button icon={Copy} className="flex-1" onClick={act(fork)}>
+            {t("Copy as a new plan")}
           </Button>
         </div>
       </Section>
@@ -82,17 +83,17 @@ function OtherVersion({
   const exists = (text: string) => /^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= latest;
   const wrong = draft !== undefined && draft !== "" && !exists(draft);
   const shortcuts = [
-    ["Previous", chosen - 1, chosen > 1],
-    ["Now", latest, chosen < latest],
+    [t("Previous"), chosen - 1, chosen > 1],
+    [t("Now"), latest, chosen < latest],
   ] as const;
   return (
     <>
       <div className="flex items-center gap-1">
         <label className="caption flex flex-1 items-center gap-2 whitespace-nowrap">
-          Compare with
+          {t("Compare with")}
           <input
             type="number"
-            aria-label="Compare with version"
+            aria-label={t("Compare with version")}
             aria-invalid={wrong}
             min={1}
             max={latest}
@@ -123,7 +124,7 @@ function OtherVersion({
       </div>
       {wrong && (
         <p role="alert" className="-mt-1 text-xs text-failed">
-          The versions go from 1 to {latest}.
+          {t("The versions go from 1 to {latest}.", { latest })}
         </p>
       )}
     </>

@@ -1,7 +1,9 @@
 import { Crosshair } from "lucide-react";
 import { useState } from "react";
-import { count, excerpt } from "../../../base/text";
-import { countOf } from "../../../insights/versions/differences";
+import { t } from "../../../base/i18n";
+import { excerpt } from "../../../base/text";
+import { countOf, type Difference } from "../../../insights/versions/differences";
+import { valueLabel } from "../../../insights/versions/field-labels";
 import { titleOf } from "../../../plan/schema";
 import { useEditor, useView } from "../../editor/editor";
 import { Button, IconButton } from "../../kit/Button";
@@ -12,6 +14,11 @@ const PAGE = 100;
 
 const reveal = (row: HTMLElement | null) => void row?.scrollIntoView({ block: "nearest" });
 
+function withValueLabels(difference: Difference): Difference {
+  const { field, was, is } = difference;
+  return { ...difference, was: valueLabel(field, was), is: valueLabel(field, is) };
+}
+
 /** Lists the differences that the canvas shows by colour, and the fields that do not fit on a card. */
 export function DifferenceList({ comparison: { chosen, other, differences } }: { comparison: Comparison }) {
   const editor = useEditor();
@@ -21,14 +28,16 @@ export function DifferenceList({ comparison: { chosen, other, differences } }: {
   return (
     <>
       <h3 aria-live="polite" aria-atomic className="caption px-4 pt-3 pb-1">
-        {total > 0 ? count(total, "difference") : "No differences"} from version {Math.min(chosen, other)} to{" "}
-        {Math.max(chosen, other)}
+        {t(
+          "{total, plural, =0 {No differences} one {# difference} other {# differences}} from version {earlier} to {later}",
+          { total, earlier: Math.min(chosen, other), later: Math.max(chosen, other) },
+        )}
       </h3>
-      <ul aria-label="Differences">
+      <ul aria-label={t("Differences")}>
         {differences.plan.map((difference) => (
           <li key={difference.label} className="flex flex-col gap-1.5 border-b px-4 py-2.5 last:border-0">
-            <DifferenceHeading kind="changed" name="The plan" />
-            <DifferenceField difference={difference} />
+            <DifferenceHeading kind="changed" name={t("The plan")} />
+            <DifferenceField difference={withValueLabels(difference)} />
           </li>
         ))}
         {differences.parts.slice(0, length).map(({ id, kind, before, after, differences }) => {
@@ -42,12 +51,16 @@ export function DifferenceList({ comparison: { chosen, other, differences } }: {
               <div className="flex min-w-0 flex-1 flex-col gap-1.5">
                 <DifferenceHeading kind={kind} name={name} />
                 {differences.map((difference) => (
-                  <DifferenceField key={difference.field} difference={difference} isNew={kind === "added"} />
+                  <DifferenceField
+                    key={difference.field}
+                    difference={withValueLabels(difference)}
+                    isNew={kind === "added"}
+                  />
                 ))}
               </div>
               <IconButton
                 icon={Crosshair}
-                label={`Show ${excerpt(name, 40)}`}
+                label={t("Show {name}", { name: excerpt(name, 40) })}
                 className="-my-1 size-7!"
                 onClick={() => editor.camera?.reveal(id)}
               />
@@ -58,8 +71,8 @@ export function DifferenceList({ comparison: { chosen, other, differences } }: {
       {differences.parts.length > PAGE && (
         <Button small tone="quiet" className="m-2" onClick={() => setLength(length > PAGE ? PAGE : Infinity)}>
           {length > PAGE
-            ? `Show only the first ${PAGE} subtasks`
-            : `Show all ${count(differences.parts.length, "subtask")}`}
+            ? t("Show only the first {count, number} subtasks", { count: PAGE })
+            : t("Show all {count, number} subtasks", { count: differences.parts.length })}
         </Button>
       )}
     </>

@@ -1,6 +1,7 @@
 import { type KeyboardEvent, useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
-import { count } from "../../../base/text";
+import { t } from "../../../base/i18n";
 import type { Version } from "../../../insights/versions/version-log";
+import { matches } from "../../../plan/find";
 import { Button } from "../../kit/Button";
 import { VersionSummary } from "./VersionSummary";
 
@@ -51,8 +52,10 @@ export function VersionList({ versions, hidden, onChoose }: VersionListProps) {
       <div className="border-b px-3 py-2">
         <input
           type="search"
-          aria-label="Find a version"
-          placeholder={`Search ${count(versions.length, "version")}, or type a number`}
+          aria-label={t("Find a version")}
+          placeholder={t("Search {count, plural, one {# version} other {# versions}}, or type a number", {
+            count: versions.length,
+          })}
           value={query}
           onChange={({ target }) => {
             setQuery(target.value);
@@ -61,16 +64,19 @@ export function VersionList({ versions, hidden, onChoose }: VersionListProps) {
           className="field"
         />
         <p role="status" className="px-1 pt-1.5 text-xs text-muted empty:p-0">
-          {query.trim() && (found.length > 0 ? `${count(found.length, "version")} found.` : "No version matches.")}
+          {query.trim() &&
+            (found.length > 0
+              ? t("{count, plural, one {# version} other {# versions}} found.", { count: found.length })
+              : t("No version matches."))}
         </p>
       </div>
-      <ol ref={list} aria-label="Versions" className="relative min-h-0 flex-1 overflow-y-auto">
+      <ol ref={list} aria-label={t("Versions")} className="relative min-h-0 flex-1 overflow-y-auto">
         {shown.map((version, index) => (
           <li key={version.number} className="border-b">
             {left > 0 && index === shown.length - 1 && (
               <div className="flex justify-center border-b p-1.5">
                 <Button small tone="quiet" onClick={showMore}>
-                  Show {Math.min(left, PAGE)} more of the {left.toLocaleString("en")} between
+                  {t("Show {count} more of the {left, number} between", { count: Math.min(left, PAGE), left })}
                 </Button>
               </div>
             )}
@@ -89,7 +95,7 @@ export function VersionList({ versions, hidden, onChoose }: VersionListProps) {
         ))}
       </ol>
       <p className="border-t px-4 py-2 text-xs text-muted max-md:hidden">
-        Choose a version to compare, restore or fork it. End goes to the first.
+        {t("Choose a version to compare, restore or copy it.")}
       </p>
     </div>
   );
@@ -98,10 +104,5 @@ export function VersionList({ versions, hidden, onChoose }: VersionListProps) {
 function filterVersions(versions: readonly Version[], query: string): readonly Version[] {
   const numbered = versions[Number(query) - 1];
   if (numbered) return [numbered];
-  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
-  if (words.length === 0) return versions;
-  return versions.filter(({ who, what, why }) => {
-    const text = [who, what, why].join(" ").toLowerCase();
-    return words.every((word) => text.includes(word));
-  });
+  return query.trim() ? versions.filter(({ who, what, why }) => matches(query, [who, what, why].join(" "))) : versions;
 }

@@ -1,8 +1,9 @@
+import { currentLanguage, t } from "../../../base/i18n";
 import { excerpt } from "../../../base/text";
 import type { Version } from "../../../insights/versions/version-log";
 
-const TIME = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
-const DATE_AND_TIME = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const TIME = new Intl.DateTimeFormat(currentLanguage().locale, { timeStyle: "short" });
+const DATE_AND_TIME = new Intl.DateTimeFormat(currentLanguage().locale, { dateStyle: "medium", timeStyle: "short" });
 
 /** Who changed what, when and why. Long reasons are truncated unless `full` is set. */
 export function VersionSummary({ version, latest, full }: { version: Version; latest: boolean; full?: boolean }) {
@@ -12,8 +13,8 @@ export function VersionSummary({ version, latest, full }: { version: Version; la
   return (
     <span className="flex min-w-0 flex-col gap-0.5 wrap-anywhere">
       <span className="flex items-baseline gap-1.5 text-xs">
-        <span className="font-semibold whitespace-nowrap tabular-nums">Version {number}</span>
-        {latest && <span className="rounded bg-accent/12 px-1.5 font-medium text-accent-ink">Now</span>}
+        <span className="font-semibold whitespace-nowrap tabular-nums">{t("Version {number}", { number })}</span>
+        {latest && <span className="rounded bg-accent/12 px-1.5 font-medium text-accent-ink">{t("Now")}</span>}
         <time dateTime={at} className="ml-auto text-muted tabular-nums">
           {(today ? TIME : DATE_AND_TIME).format(time)}
         </time>

@@ -1,4 +1,5 @@
 import { useEffect } from "react";
+import { t, translate } from "../../../base/i18n";
 import { useEditor } from "../../editor/editor";
 import { Notice } from "../../kit/Notice";
 import { Section } from "../../views/inspector/fields";
@@ -19,10 +20,10 @@ export function Versions() {
     return (
       <Section>
         {error ? (
-          <Notice tone="error">The history could not be read. {error}</Notice>
+          <Notice tone="error">{t("The history could not be read. {cause}", { cause: translate(error) })}</Notice>
         ) : (
           <p role="status" className="text-muted">
-            Reading the history…
+            {t("Reading the history…")}
           </p>
         )}
       </Section>

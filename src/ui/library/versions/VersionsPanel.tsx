@@ -1,13 +1,13 @@
 import { X } from "lucide-react";
 import { type KeyboardEvent, lazy, Suspense } from "react";
-import { CommandButton } from "../../editor/CommandButton";
-import { useEditor, useView } from "../../editor/editor";
+import { t } from "../../../base/i18n";
+import { useEditor } from "../../editor/editor";
 import { IconButton } from "../../kit/Button";
 import { isPlainEscape } from "../../kit/keys";
 import { PanelHeader, SidePanel } from "../../kit/Workspace";
 import { exitReplay } from "../../running/timeline/use-past";
 import { useVersionComparison } from "./use-comparison";
-import { closeVersions, VERSION_COMMANDS } from "./version-commands";
+import { closeVersions } from "./version-commands";
 
 const Versions = lazy(() => import("./Versions").then((module) => ({ default: module.Versions })));
 
@@ -21,27 +21,16 @@ export function VersionsPanel() {
     else closeVersions(editor);
   };
   return (
-    <SidePanel label="History">
+    <SidePanel label={t("Version history")}>
       {/* biome-ignore lint/a11y/noStaticElementInteractions: it only hears Escape from the controls inside it. */}
       <div className="contents" onKeyDown={onKeyDown}>
-        <PanelHeader title="History">
-          <IconButton icon={X} label="Close" onClick={() => closeVersions(editor)} />
+        <PanelHeader title={t("Version history")}>
+          <IconButton icon={X} label={t("Close")} onClick={() => closeVersions(editor)} />
         </PanelHeader>
         <Suspense>
           <Versions />
         </Suspense>
       </div>
     </SidePanel>
-  );
-}
-
-export function VersionsButton() {
-  const open = useView(({ panel }) => panel === "versions");
-  return (
-    <CommandButton
-      command={VERSION_COMMANDS.history}
-      aria-expanded={open}
-      className="aria-expanded:bg-wash aria-expanded:text-ink"
-    />
   );
 }

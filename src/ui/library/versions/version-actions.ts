@@ -1,4 +1,4 @@
-import { count } from "../../../base/text";
+import { t } from "../../../base/i18n";
 import { storePlan } from "../../../browser/library";
 import { newId } from "../../../browser/new-id";
 import { statusOf } from "../../../engine/status/subtask-status";
@@ -17,7 +17,7 @@ async function sourceOf(editor: Editor, number: number): Promise<VersionSource> 
 export async function restore(editor: Editor, number: number): Promise<void> {
   const edit = restoreVersion(await sourceOf(editor, number));
   if (edit(editor.plan).ops.length === 0)
-    return showToast({ text: `The plan already reads as version ${number} did, and its outcomes still fit.` });
+    return showToast({ text: t("The plan is already the same as version {number}.", { number }) });
   if (!(await editor.edit(edit))) return;
   exitReplay(editor);
   editor.showPanel("default");
@@ -27,9 +27,20 @@ export async function restore(editor: Editor, number: number): Promise<void> {
   const { plan } = editor;
   const done = plan.subtasks.filter(({ state }) => state === "DONE");
   const stale = done.filter((subtask) => statusOf(plan, subtask).stale).length;
-  const outcomes =
-    done.length > 0 ? `, with ${count(done.length, "outcome")}${stale > 0 ? ` (${stale} stale)` : ""}` : "";
-  showToast({ text: `Version ${number} is restored${outcomes}. Undo takes this back.` });
+  showToast({ text: restoredText(number, done.length, stale) });
+}
+
+function restoredText(number: number, done: number, stale: number): string {
+  if (done === 0) return t("Version {number} is restored. Undo takes this back.", { number });
+  return stale === 0
+    ? t(
+        "Version {number} is restored, with {done, plural, one {# outcome} other {# outcomes}}. Undo takes this back.",
+        { number, done },
+      )
+    : t(
+        "Version {number} is restored, with {done, plural, one {# outcome} other {# outcomes}} ({stale, number} out of date). Undo takes this back.",
+        { number, done, stale },
+      );
 }
 
 export async function fork(editor: Editor, number: number): Promise<void> {

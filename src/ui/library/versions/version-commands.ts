@@ -1,4 +1,5 @@
 import { History, SkipBack } from "lucide-react";
+import { t } from "../../../base/i18n";
 import { memo } from "../../../base/memo";
 import type { Command } from "../../editor/command";
 import type { Editor } from "../../editor/editor";
@@ -15,10 +16,11 @@ export function closeVersions(editor: Editor): void {
 
 export const VERSION_COMMANDS = {
   history: {
-    label: "History",
+    label: t("Version history"),
     icon: History,
     section: "History",
     keys: ["H"],
+    aliases: t("versions compare restore"),
     run(editor) {
       if (editor.view.getState().panel === "versions") return closeVersions(editor);
       openerOf(editor).element = document.activeElement;
@@ -26,7 +28,7 @@ export const VERSION_COMMANDS = {
     },
   },
   restoreFirst: {
-    label: "Restore the first version",
+    label: t("Restore the first version"),
     icon: SkipBack,
     section: "History",
     run: async (editor) => (await import("./version-actions")).restore(editor, 1),

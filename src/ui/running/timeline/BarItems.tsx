@@ -1,4 +1,5 @@
-import type { Bar } from "../../../insights/timeline/lane";
+import { t } from "../../../base/i18n";
+import type { Bar, Span } from "../../../insights/timeline/lane";
 import type { Axis } from "./axis";
 import { durationText, lookOf, MARK_LOOKS, SPAN_TITLES } from "./looks";
 import { TimelineButton } from "./TimelineButton";
@@ -28,7 +29,7 @@ export function BarItems({ bar: { spans, marks }, axis, width, timeText, onPick 
         <TimelineButton
           key={`span ${index}`}
           title={SPAN_TITLES[lookOf(span)]}
-          when={`${durationText(span.to - span.from)}${span.critical ? ", on the critical path" : ""}`}
+          when={lengthText(span)}
           reason={span.reason}
           onClick={onPick}
           style={{ left: x(span.from), width: Math.max(MIN_SPAN_PX, x(span.to) - x(span.from) - 1) }}
@@ -42,7 +43,7 @@ export function BarItems({ bar: { spans, marks }, axis, width, timeText, onPick 
         <TimelineButton
           key={`mark ${index}`}
           {...{ title, reason }}
-          when={`at ${timeText(at)}`}
+          when={t("at {time}", { time: timeText(at) })}
           onClick={onPick}
           style={{ left: lefts[index] }}
           className={`absolute top-1 z-1 grid size-4 place-items-center rounded-full border border-line-strong bg-raised ${ink}`}
@@ -54,6 +55,11 @@ export function BarItems({ bar: { spans, marks }, axis, width, timeText, onPick 
     }),
   ];
   return items.sort((a, b) => a.at - b.at).map(({ element }) => element);
+}
+
+function lengthText({ from, to, critical }: Span): string {
+  const duration = durationText(to - from);
+  return critical ? t("{duration}, on the critical path", { duration }) : duration;
 }
 
 /** Moves marks apart so that they do not overlap, keeping them inside the bar. */

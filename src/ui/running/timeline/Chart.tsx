@@ -1,4 +1,5 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "react";
+import { t } from "../../../base/i18n";
 import { type Entry, MERGE } from "../../../engine/journal/events";
 import type { Bar, Lane } from "../../../insights/timeline/lane";
 import { type Timeline, timelineOf } from "../../../insights/timeline/timeline";
@@ -15,7 +16,7 @@ import "./timeline.css";
 
 export function Chart() {
   const journal = useEntries(useEditor());
-  return journal ? <LoadedChart {...journal} /> : <p className="px-4 pb-2 text-xs text-muted">Reading the journal…</p>;
+  return journal ? <LoadedChart {...journal} /> : <p className="px-4 pb-2 text-xs text-muted">{t("Loading…")}</p>;
 }
 
 function LoadedChart({ entries, now }: { entries: readonly Entry[]; now: number }) {
@@ -29,10 +30,11 @@ function LoadedChart({ entries, now }: { entries: readonly Entry[]; now: number 
   const timeText = (at: number) => {
     const index = runs.findLastIndex(({ from }) => from <= at);
     const { from = at, to = at } = runs[index] ?? {};
-    return `${durationText(Math.min(at, to) - from)}${runs.length > 1 ? ` of run ${index + 1}` : ""}`;
+    const time = durationText(Math.min(at, to) - from);
+    return runs.length > 1 ? t("{time} of run {number}", { time, number: index + 1 }) : time;
   };
   const moment = playhead && moments.findLast(({ length }) => length <= playhead.length);
-  const caption = playhead && `At ${timeText(playhead.at)}: ${moment?.text ?? ""}`;
+  const caption = playhead && t("At {time}: {event}", { time: timeText(playhead.at), event: moment?.text ?? "" });
 
   const showPlan = () => editor.showPanel("inspector");
   const pick = async ({ target, removedAfter }: Lane) => {
@@ -68,14 +70,14 @@ function LoadedChart({ entries, now }: { entries: readonly Entry[]; now: number 
           )}
         </div>
         <div className="flex border-b pr-6">
-          <p className="w-(--titles) shrink-0 truncate pr-3 pl-4 text-xs leading-6 text-muted">Drag to replay</p>
+          <p className="w-(--titles) shrink-0 truncate pr-3 pl-4 text-xs leading-6 text-muted">{t("Drag to replay")}</p>
           <div ref={ruler} className="min-w-0 flex-1">
-            <Scrubber {...{ axis, width, moments, playhead, goTo }} valueText={caption ?? "Now"} />
+            <Scrubber {...{ axis, width, moments, playhead, goTo }} valueText={caption ?? t("Now")} />
           </div>
         </div>
         <div
           role="toolbar"
-          aria-label="The whole plan over time"
+          aria-label={t("The whole plan over time")}
           onKeyDown={(event) => moveFocusInRow(event, [...event.currentTarget.querySelectorAll("button")])}
           className="flex h-6 hover:bg-wash"
         >
@@ -84,7 +86,7 @@ function LoadedChart({ entries, now }: { entries: readonly Entry[]; now: number 
             onClick={showPlan}
             className="w-(--titles) shrink-0 rounded-md pl-4 text-left text-xs font-medium -outline-offset-2"
           >
-            Whole plan
+            {t("Whole plan")}
           </button>
           <div className="relative flex-1">{items(plan, showPlan)}</div>
         </div>
@@ -105,13 +107,13 @@ function Legend({ timeline: { plan, lanes }, folded }: { timeline: Timeline; fol
   const spans = [...lanes, plan].flatMap((bar) => bar.spans);
   const looks = new Set<string>(spans.map(lookOf));
   const keys = [
-    ...(spans.some(({ critical }) => critical) ? [["span-critical", "Critical path"]] : []),
+    ...(spans.some(({ critical }) => critical) ? [["span-critical", t("Critical path")]] : []),
     ...Object.entries(SPAN_TITLES).flatMap(([look, title]) => (looks.has(look) ? [[`span span-${look}`, title]] : [])),
-    ...(folded ? [["fold", "Idle time, shortened"]] : []),
+    ...(folded ? [["fold", t("Idle time, shortened")]] : []),
   ];
   return (
     // Legend items that do not fit on the line are clipped. Each span has its own label anyway.
-    <ul aria-hidden className="flex h-7 flex-wrap gap-x-4 overflow-hidden text-[11px] text-muted">
+    <ul aria-hidden className="flex h-7 flex-wrap gap-x-4 overflow-hidden text-xs text-muted">
       {keys.map(([className, title]) => (
         <li key={title} className="flex h-7 items-center gap-1.5">
           <span className={`h-3 w-4 ${className}`} />

@@ -1,4 +1,5 @@
 import { formatPercent } from "../../../base/format";
+import { t } from "../../../base/i18n";
 import { coverageText } from "../../../insights/describe-decisions";
 import type { CoverageRound } from "../../../plan/provenance";
 import type { Plan } from "../../../plan/schema";
@@ -17,21 +18,21 @@ export function Coverage({ plan }: { plan: Plan }) {
     <div>
       <div className="flex items-baseline justify-between gap-3">
         <h3 className="caption">
-          Coverage <span className="ml-1 text-sm font-semibold text-ink">{roundsText(rounds)}</span>
+          {t("Goal covered")} <span className="ml-1 text-sm font-semibold text-ink">{roundsText(rounds)}</span>
         </h3>
-        <p className="shrink-0 text-xs text-muted">Aim {formatPercent(target)}</p>
+        <p className="shrink-0 text-xs text-muted">{t("Aim {share}", { share: formatPercent(target) })}</p>
       </div>
       <ol className="mt-2 flex flex-col gap-2 text-xs">
         {[...rounds.entries()].map(([index, round]) => (
           <li key={index}>
             <div className="flex items-center gap-2">
-              <span className="w-14 shrink-0 text-muted">Round {index + 1}</span>
+              <span className="w-14 shrink-0 text-muted">{t("Round {round}", { round: index + 1 })}</span>
               <span aria-hidden className="relative h-1.5 flex-1 rounded-full bg-line-strong/70">
                 <span
                   className={`block h-full max-w-full rounded-full ${(round.coverage ?? 0) >= target ? "bg-done" : "bg-todo"}`}
-                  style={{ width: formatPercent(round.coverage ?? 0) }}
+                  style={{ width: `${100 * (round.coverage ?? 0)}%` }}
                 />
-                <span className="absolute -inset-y-1 w-px bg-ink" style={{ left: formatPercent(target) }} />
+                <span className="absolute -inset-y-1 w-px bg-ink" style={{ left: `${100 * target}%` }} />
               </span>
               <span className="min-w-8 text-right tabular-nums">{coverageText(round)}</span>
             </div>
@@ -45,16 +46,18 @@ export function Coverage({ plan }: { plan: Plan }) {
 
 function Gaps({ criticalGaps, optionalGaps, lowConfidence }: CoverageRound) {
   const notes = [
-    ...(lowConfidence ? [["Low confidence", "a high score for so short an answer"]] : []),
-    ...criticalGaps.map((gap) => ["Critical gap", gap]),
-    ...optionalGaps.map((gap) => ["Gap", gap]),
+    ...(lowConfidence
+      ? [{ label: t("Low confidence:"), text: t("a high score for so short an answer"), serious: true }]
+      : []),
+    ...criticalGaps.map((text) => ({ label: t("Critical gap:"), text, serious: true })),
+    ...optionalGaps.map((text) => ({ label: t("Gap:"), text, serious: false })),
   ];
   if (notes.length === 0) return null;
   return (
     <ul className="mt-1 ml-16 flex flex-col gap-0.5 wrap-anywhere">
-      {[...notes.entries()].map(([index, [label, text]]) => (
+      {[...notes.entries()].map(([index, { label, text, serious }]) => (
         <li key={index}>
-          <span className={label === "Gap" ? "text-muted" : "font-medium text-notice"}>{label}:</span> <bdi>{text}</bdi>
+          <span className={serious ? "font-medium text-notice" : "text-muted"}>{label}</span> <bdi>{text}</bdi>
         </li>
       ))}
     </ul>

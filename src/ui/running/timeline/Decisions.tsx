@@ -1,3 +1,4 @@
+import { t, translate } from "../../../base/i18n";
 import type { PlanState } from "../../../engine/journal/state";
 import { decisionTitle, resolutionText } from "../../../insights/describe-decisions";
 import { REWRITING_CAUSES } from "../../../insights/run-summary";
@@ -28,7 +29,14 @@ export function SubtaskDecisions({ state, subtask }: { state: PlanState; subtask
     ...rewrites.map(({ id: key, at, cause, change }) => ({
       at,
       element: (
-        <Reason key={`proposal ${key}`} kind={cause} title={`Changed by ${CAUSE_LABELS[cause]}`}>
+        <Reason
+          key={`proposal ${key}`}
+          kind={cause}
+          title={t(
+            "Changed by {cause, select, replan {a replan} final {an early finish} coverage {a check for gaps} split {a split} explore {an exploration} fix {a fix} other {a revision}}",
+            { cause },
+          )}
+        >
           <ReasonText>{change.reason}</ReasonText>
         </Reason>
       ),
@@ -41,8 +49,8 @@ export function SubtaskDecisions({ state, subtask }: { state: PlanState; subtask
           <ReasonText>{warning ?? reason}</ReasonText>
           {overruled && (
             <p className="text-xs">
-              <span className="font-medium text-notice">{proposed ? "Partly overruled." : "Overruled."}</span>{" "}
-              {overruled}
+              <span className="font-medium text-notice">{proposed ? t("Partly overruled.") : t("Overruled.")}</span>{" "}
+              {translate(overruled)}
             </p>
           )}
           <ReasonText aside>{proposed && resolutionText(proposed.fate)}</ReasonText>
@@ -53,7 +61,7 @@ export function SubtaskDecisions({ state, subtask }: { state: PlanState; subtask
   ];
   return (
     <Section>
-      <h3 className="caption -mb-1">Decisions</h3>
+      <h3 className="caption -mb-1">{t("Decisions")}</h3>
       <ol className="flex flex-col gap-2.5">
         {addedBecause && (
           <Reason kind={addedBecause.cause} title={addedTitle(addedBecause)}>
@@ -66,18 +74,13 @@ export function SubtaskDecisions({ state, subtask }: { state: PlanState; subtask
   );
 }
 
-const CAUSE_LABELS = {
-  replan: "a replan",
-  final: "an early finish",
-  coverage: "a coverage round",
-  split: "a split",
-  explore: "an exploration",
-  fix: "a fix",
-  revision: "a revision",
-};
-
 function addedTitle({ cause, round, level = 1 }: NonNullable<Subtask["addedBecause"]>): string {
-  if (cause === "coverage" && round) return `Added in round ${round}, for a gap in coverage`;
-  if (REWRITING_CAUSES.includes(cause)) return `Written by ${CAUSE_LABELS[cause]}`;
-  return `Added by ${CAUSE_LABELS[cause]}${level > 1 ? `, at level ${level}` : ""}`;
+  if (cause === "coverage" && round) return t("Added in round {round}, to fill a gap in the answer", { round });
+  if (REWRITING_CAUSES.includes(cause))
+    return t("Written by {cause, select, replan {a replan} other {a fix}}", { cause });
+  if (cause === "split" && level > 1) return t("Added by a split, at level {level}", { level });
+  return t(
+    "Added by {cause, select, replan {a replan} final {an early finish} coverage {a check for gaps} split {a split} explore {an exploration} fix {a fix} other {a revision}}",
+    { cause },
+  );
 }

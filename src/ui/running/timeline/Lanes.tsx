@@ -1,7 +1,9 @@
 // biome-ignore-all lint/a11y/useSemanticElements: a table cannot place its rows, and only those in view are drawn.
 // biome-ignore-all lint/a11y/useFocusableInteractive: the focus goes to the buttons in the cells.
+
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
 import { flushSync } from "react-dom";
+import { t } from "../../../base/i18n";
 import type { Lane } from "../../../insights/timeline/lane";
 import { useView } from "../../editor/editor";
 
@@ -55,7 +57,7 @@ export function Lanes({ lanes, renderBar, onPick }: Props) {
     <div
       ref={grid}
       role="grid"
-      aria-label="Subtasks over time"
+      aria-label={t("Subtasks over time")}
       aria-rowcount={lanes.length}
       onScroll={({ currentTarget }) => setTop(currentTarget.scrollTop)}
       onWheel={() => setFollowing(false)}
@@ -92,7 +94,7 @@ export function Lanes({ lanes, renderBar, onPick }: Props) {
                     className="min-w-0 flex-1 truncate rounded-md pr-3 pl-4 text-left text-xs -outline-offset-2"
                   >
                     {removedAfter === undefined ? title : <s className="text-muted">{title}</s>}
-                    {removedAfter !== undefined && <span className="sr-only"> (removed)</span>}
+                    {removedAfter !== undefined && <span className="sr-only"> {t("(removed)")}</span>}
                   </button>
                 </div>
                 <div role="gridcell" className="relative flex-1">

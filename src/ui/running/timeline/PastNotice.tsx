@@ -1,6 +1,8 @@
+import { t, translate } from "../../../base/i18n";
 import { openProposals } from "../../../engine/status/open-proposals";
 import { useEditor, useView } from "../../editor/editor";
 import { Notice } from "../../kit/Notice";
+import { rich } from "../../kit/rich";
 import { exitReplay } from "./use-past";
 
 export function PastNotice() {
@@ -12,11 +14,13 @@ export function PastNotice() {
     editor.camera?.focus();
   };
   return (
-    <Notice banner tone="rehearsal" actions={[{ label: "Back to now", onClick: leave }]}>
-      <strong className="font-semibold">Replay.</strong> This is the past, and cannot be edited.
+    <Notice banner tone="rehearsal" actions={[{ label: t("Back to now"), onClick: leave }]}>
+      {rich("<b>Replay.</b> This is the past, and cannot be edited.", {
+        b: (text) => <strong className="font-semibold">{text}</strong>,
+      })}
       {reason && (
         <span dir="auto" className="line-clamp-2">
-          A change was waiting: {reason}
+          {t("A change was waiting: {reason}", { reason: translate(reason) })}
         </span>
       )}
     </Notice>

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { translate } from "../../../base/i18n";
 import type { Mark } from "../../../insights/timeline/lane";
 import { MARK_LOOKS } from "./looks";
 
@@ -19,7 +20,7 @@ export function Reason({ kind, title, children }: Pick<Mark, "kind" | "title"> &
 export function ReasonText({ children, aside }: { children?: string; aside?: boolean }) {
   return children ? (
     <p dir="auto" className={aside ? "text-xs text-muted" : undefined}>
-      {children}
+      {translate(children)}
     </p>
   ) : null;
 }

@@ -1,3 +1,4 @@
+import { t } from "../../../base/i18n";
 import type { PlanState } from "../../../engine/journal/state";
 import { whyRunIsStuck } from "../../../engine/status/progress";
 import { summariseRun } from "../../../insights/run-summary";
@@ -17,11 +18,11 @@ export function RunReport({ state }: { state: PlanState }) {
     <Section>
       {ended && (
         <div className="wrap-anywhere">
-          <h3 className="caption mb-1">Why the run ended</h3>
+          <h3 className="caption mb-1">{t("Why the run ended")}</h3>
           <ReasonText>{ended}</ReasonText>
           {/* The notice over the canvas says the same, until it is dismissed. */}
           {detail && (
-            <Disclosure title="Details">
+            <Disclosure title={t("Details")}>
               <ReasonText>{detail}</ReasonText>
             </Disclosure>
           )}

@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from "react";
-import { count, quote } from "../../../base/text";
+import { joinTranslated, t } from "../../../base/i18n";
+import { quote } from "../../../base/text";
 import type { PlanState } from "../../../engine/journal/state";
 import { bareReason } from "../../../engine/status/caveats";
 import type { RunSummary } from "../../../insights/run-summary";
@@ -16,12 +17,12 @@ export function RunSummaryDetails({ state, summary }: { state: PlanState; summar
   const changes = [...modelChanges.entries()].map(([index, { cause, title, reason, effect, resolution }]) => (
     <Reason key={index} kind={cause} title={title}>
       <ReasonText>{reason}</ReasonText>
-      <ReasonText aside>{[effect, resolution].filter(Boolean).join(" ")}</ReasonText>
+      <ReasonText aside>{joinTranslated([effect, resolution])}</ReasonText>
     </Reason>
   ));
   const uses = toolUses.map(({ subtask, callCounts, problems }) => (
     <Reason key={subtask.id} kind={problems.length > 0 ? "warning" : "tool"} title={quote(titleOf(subtask))}>
-      <ReasonText>{callCounts && `Called ${callCounts}.`}</ReasonText>
+      <ReasonText>{callCounts && t("Called {tools}.", { tools: callCounts })}</ReasonText>
       {[...problems.entries()].map(([index, { title, args }]) => (
         <ReasonText key={index} aside>
           {args ? `${title} (${args})` : title}
@@ -31,17 +32,17 @@ export function RunSummaryDetails({ state, summary }: { state: PlanState; summar
   ));
   const cautions = [
     ...limits.map((limit) => (
-      <Reason key={limit} kind="warning" title="Limit reached">
+      <Reason key={limit} kind="warning" title={t("Limit reached")}>
         <ReasonText>{limit}</ReasonText>
       </Reason>
     )),
     ...warnings.map(({ about, warning }) => (
-      <Reason key={warning} kind="warning" title={`Not judged: ${about}`}>
+      <Reason key={warning} kind="warning" title={t("Not reviewed: {about}", { about })}>
         <ReasonText>{warning}</ReasonText>
       </Reason>
     )),
     ...bestEfforts.map((subtask) => (
-      <Reason key={subtask.id} kind="best-effort" title={`Best effort: ${quote(titleOf(subtask))}`}>
+      <Reason key={subtask.id} kind="best-effort" title={t("Best effort: {name}", { name: quote(titleOf(subtask)) })}>
         <ReasonText>{bareReason(subtask)}</ReasonText>
       </Reason>
     )),
@@ -49,14 +50,14 @@ export function RunSummaryDetails({ state, summary }: { state: PlanState; summar
   return (
     <>
       <Coverage plan={state.plan} />
-      <CollapsibleList title="Changes to the plan" noun="change" items={changes} />
-      <CollapsibleList title="Tools used" noun="subtask" items={uses} />
-      <CollapsibleList title="Limits and warnings" noun="warning" items={cautions} />
+      <CollapsibleList title={t("Changes to the plan")} items={changes} />
+      <CollapsibleList title={t("Tools used")} items={uses} />
+      <CollapsibleList title={t("Limits and warnings")} items={cautions} />
     </>
   );
 }
 
-function CollapsibleList({ title, noun, items }: { title: string; noun: string; items: ReactNode[] }) {
+function CollapsibleList({ title, items }: { title: string; items: ReactNode[] }) {
   const [all, setAll] = useState(false);
   if (items.length === 0) return null;
   return (
@@ -65,7 +66,7 @@ function CollapsibleList({ title, noun, items }: { title: string; noun: string; 
       <ol className="flex flex-col gap-2.5">{all ? items : items.slice(0, COLLAPSED_COUNT)}</ol>
       {items.length > COLLAPSED_COUNT && (
         <Button small className="self-start" onClick={() => setAll(!all)}>
-          {all ? "Show fewer" : `Show all ${count(items.length, noun)}`}
+          {all ? t("Show fewer") : t("Show all {count, number}", { count: items.length })}
         </Button>
       )}
     </div>

@@ -1,4 +1,5 @@
 import type { KeyboardEvent } from "react";
+import { t } from "../../../base/i18n";
 import type { Moment } from "../../../insights/timeline/timeline";
 import type { Axis } from "./axis";
 import type { Playhead } from "./use-past";
@@ -43,14 +44,14 @@ export function Scrubber({ axis, width, moments, playhead, valueText, goTo }: Pr
           key={position}
           aria-hidden
           style={{ left: `${position * 100}%` }}
-          className="absolute bottom-0 border-l border-line-strong pb-0.5 pl-2 text-[11px] leading-4 whitespace-nowrap text-muted tabular-nums"
+          className="absolute bottom-0 border-l border-line-strong pb-0.5 pl-2 text-xs leading-4 whitespace-nowrap text-muted tabular-nums"
         >
           {label}
         </span>
       ))}
       <input
         type="range"
-        aria-label="Replay the run"
+        aria-label={t("Replay the run")}
         aria-valuetext={valueText}
         min={0}
         max={STEPS}

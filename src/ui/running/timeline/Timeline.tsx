@@ -1,7 +1,7 @@
 import { ChevronRight, Download, Lightbulb } from "lucide-react";
 import { useState } from "react";
 import { useShallow } from "zustand/react/shallow";
-import { count } from "../../../base/text";
+import { t } from "../../../base/i18n";
 import { download } from "../../../browser/download";
 import type { PlanState } from "../../../engine/journal/state";
 import { traceOf } from "../../../engine/journal/trace";
@@ -20,7 +20,7 @@ export function Timeline() {
   if (summary === undefined) return null;
 
   return (
-    <section aria-label="Timeline" className="shrink-0 border-t bg-surface contain-content print:hidden">
+    <section aria-label={t("Timeline")} className="shrink-0 border-t bg-surface contain-content print:hidden">
       <div className="flex h-8 items-center pr-1.5">
         <button
           type="button"
@@ -30,23 +30,23 @@ export function Timeline() {
           className="group flex h-full min-w-0 flex-1 items-center gap-2 rounded-md px-3 text-xs -outline-offset-2"
         >
           <ChevronRight className={`size-3.5 text-muted transition-transform ${open ? "rotate-90" : "-rotate-90"}`} />
-          <span className="font-semibold">Timeline</span>
+          <span className="shrink-0 font-semibold">{t("Timeline")}</span>
           <span className="truncate text-muted group-hover:text-ink">{summary}</span>
           {diagnostics.length > 0 && (
             <span className="shrink-0 rounded bg-notice-wash px-1.5 py-px font-medium text-notice">
-              {count(diagnostics.length, "diagnostic")}
+              {t("{count, plural, one {# tip} other {# tips}}", { count: diagnostics.length })}
             </span>
           )}
         </button>
         {open && (
           <Button small tone="quiet" icon={Download} onClick={() => editor.perform(downloadTrace)}>
-            <span className="sr-only">Download the </span>Trace
+            {t("Download the log")}
           </Button>
         )}
       </div>
       {open && <Chart />}
       {open && diagnostics.length > 0 && (
-        <ul aria-label="Diagnostics" className="flex flex-col gap-1 border-t px-4 py-1.5 text-xs">
+        <ul aria-label={t("Tips")} className="flex flex-col gap-1 border-t px-4 py-1.5 text-xs">
           {diagnostics.map((diagnostic) => (
             <li key={diagnostic} className="flex gap-1.5 wrap-anywhere">
               <Lightbulb className="mt-px size-3.5 text-notice" />
@@ -65,11 +65,15 @@ function summaryOf({ run, decisions }: PlanState): string | undefined {
   // An interrupted run's end is recorded when the plan is next opened, so its length is not known here.
   const lead =
     run.phase !== "ended"
-      ? "Under way"
+      ? t("Under way")
       : run.ending.why === "interrupted"
-        ? "Last run cut off"
-        : `Last run ${durationText(Date.parse(run.endedAt) - Date.parse(run.startedAt))}`;
-  return verdicts > 0 ? `${lead} · ${count(verdicts, "verdict")}` : lead;
+        ? t("Last run was interrupted")
+        : t("Last run took {duration}", {
+            duration: durationText(Date.parse(run.endedAt) - Date.parse(run.startedAt)),
+          });
+  return verdicts > 0
+    ? `${lead} · ${t("{count, plural, one {# review} other {# reviews}}", { count: verdicts })}`
+    : lead;
 }
 
 async function downloadTrace({ live, plan }: Editor): Promise<void> {

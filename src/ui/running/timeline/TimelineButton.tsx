@@ -1,5 +1,6 @@
 import { Tooltip } from "radix-ui";
 import { type ComponentProps, useState } from "react";
+import { translate } from "../../../base/i18n";
 import { excerpt } from "../../../base/text";
 
 interface Props extends ComponentProps<"button"> {
@@ -36,7 +37,7 @@ export function TimelineButton({ title, when, reason, onClick, ...button }: Prop
           </p>
           {reason && (
             <p dir="auto" className="mt-0.5">
-              {excerpt(reason, 700)}
+              {excerpt(translate(reason), 700)}
             </p>
           )}
         </Tooltip.Content>

@@ -1,3 +1,5 @@
+import { formatNumber } from "../../../base/format";
+import { t } from "../../../base/i18n";
 import type { Timeline } from "../../../insights/timeline/timeline";
 
 /** Maps time to a position from 0 to 1 along the timeline. Long idle periods are folded (drawn narrow). */
@@ -53,12 +55,18 @@ export function axisOf(timeline: Timeline): Axis {
     ticks(gap) {
       const step = STEPS_MS.find((ms) => ms >= gap * total) ?? gap * total;
       const ticks: { position: number; label: string }[] = [];
+      let runTick: (typeof ticks)[number] | undefined;
       for (const [index, run] of timeline.runs.entries()) {
         const position = positionOf(run.from);
         const crowded = () => position - (ticks.at(-1)?.position ?? -1) < gap;
-        if (crowded() && !ticks.at(-1)?.label.startsWith("Run")) ticks.pop();
-        if (!crowded() && position <= 1 - gap)
-          ticks.push({ position, label: timeline.runs.length > 1 ? `Run ${index + 1}` : "0 s" });
+        if (crowded() && ticks.at(-1) !== runTick) ticks.pop();
+        if (!crowded() && position <= 1 - gap) {
+          runTick = {
+            position,
+            label: timeline.runs.length > 1 ? t("Run {number}", { number: index + 1 }) : clockText(0),
+          };
+          ticks.push(runTick);
+        }
         for (const { from, to } of placed.filter(
           (segment) => !segment.folded && run.from <= segment.from && segment.to <= run.to,
         )) {
@@ -119,7 +127,7 @@ function mergeOverlapping(ranges: readonly TimeRange[]): TimeRange[] {
 }
 
 function clockText(ms: number): string {
-  if (ms < 60_000) return `${Number((ms / 1000).toFixed(1))} s`;
+  if (ms < 60_000) return t("{seconds} s", { seconds: formatNumber(Math.round(ms / 100) / 10) });
   const seconds = Math.round(ms / 1000);
   const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
   const padded = (amount: number) => `${amount}`.padStart(2, "0");

@@ -17,6 +17,7 @@ import {
   Wrench,
 } from "lucide-react";
 import { formatDuration, formatEstimate } from "../../../base/format";
+import { t } from "../../../base/i18n";
 import type { Mark, Span } from "../../../insights/timeline/lane";
 
 export const MARK_LOOKS: Record<Mark["kind"], { icon: LucideIcon; ink: string }> = {
@@ -41,18 +42,18 @@ export const MARK_LOOKS: Record<Mark["kind"], { icon: LucideIcon; ink: string }>
 
 /** Each look has a class in timeline.css. */
 export const SPAN_TITLES = {
-  kept: "Work that was kept",
-  working: "At work",
-  discarded: "A try that was not kept",
-  "cut-short": "A try that was cut short",
-  coverage: "Judging coverage",
-  verdict: "Waiting for a verdict",
-  slot: "Waiting for a slot",
-  backoff: "Waiting to try again",
-  tool: "Waiting for a tool",
-  consent: "Waiting for your permission",
-  person: "Waiting for a person",
-  decision: "Waiting for your decision",
+  kept: t("Work that was kept"),
+  working: t("At work"),
+  discarded: t("A try that was not kept"),
+  "cut-short": t("A try that was cut short"),
+  coverage: t("Checking the answer for gaps"),
+  verdict: t("Waiting for a review"),
+  slot: t("Waiting for its turn"),
+  backoff: t("Waiting to try again"),
+  tool: t("Waiting for a tool"),
+  consent: t("Waiting for your permission"),
+  person: t("Waiting for a person"),
+  decision: t("Waiting for your decision"),
 };
 
 export function lookOf({ kind, result }: Span): keyof typeof SPAN_TITLES {

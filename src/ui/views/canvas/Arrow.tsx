@@ -76,7 +76,7 @@ function DataLabel({ at, names }: { at: Position; names: string }) {
         <span
           dir="auto"
           title={names}
-          className="line-clamp-2 rounded bg-canvas px-0.5 text-center text-[10px] leading-3 text-muted wrap-anywhere"
+          className="line-clamp-2 rounded bg-canvas px-0.5 text-center text-[10px] leading-3 text-muted wrap-anywhere [&:lang(zh)]:text-xs"
         >
           {names.replaceAll("_", " ")}
         </span>

@@ -1,16 +1,18 @@
 import { Background, ReactFlow, type ReactFlowProps } from "@xyflow/react";
 import { type Ref, useEffect, useEffectEvent, useImperativeHandle, useMemo, useState } from "react";
+import { t } from "../../../base/i18n";
 import type { Position } from "../../../plan/schema";
 import type { Camera } from "../../editor/camera";
 import type { Selection } from "../../editor/editor";
 import { Arrow } from "./Arrow";
 import { ArrowSketch } from "./ArrowSketch";
+import { ARIA_LABELS } from "./aria-labels";
 import { Card } from "./Card";
 import { GroupBox } from "./GroupBox";
 import { Minimap } from "./Minimap";
 import type { Scene } from "./scene";
 import { useArrows } from "./use-arrows";
-import { FIT, MAX_ANIMATED_CARDS, MIN_ZOOM, useCamera } from "./use-camera";
+import { fitOptions, MAX_ANIMATED_CARDS, MIN_ZOOM, useCamera } from "./use-camera";
 import { useIsFar } from "./use-detail-area";
 import { FoldingContext, useFolds } from "./use-folds";
 import { useLevelOfDetail } from "./use-level-of-detail";
@@ -32,7 +34,8 @@ interface CanvasProps extends ReactFlowProps<CanvasNode>, Scene {
   streaming?: boolean;
   /** The card to open at, if the whole plan would be too small to read. */
   opensAt?: string;
-  minimap?: boolean;
+  /** "auto" shows it only while part of the plan is out of view. */
+  minimap?: "auto" | "always";
   cameraRef?: Ref<Camera>;
 }
 
@@ -64,7 +67,9 @@ export function Canvas({
 
   const proposal = diff?.proposed.id;
   const subject = streaming ? `${nodes.length} ${edges.length}` : `${proposal} ${state.proposals.length}`;
-  const { camera, onUserMove } = useCamera(subject, folding, opensAt);
+  const always = minimap === "always";
+  const { camera, onUserMove, hasMoved } = useCamera(subject, folding, { opensAt, roomForMinimap: always });
+  const fit = useMemo(() => fitOptions(always), [always]);
   const revealDiff = useEffectEvent(() => camera.reveal(...viewGraph.parts.keys()));
   useEffect(() => {
     if (proposal !== undefined) revealDiff();
@@ -77,7 +82,8 @@ export function Canvas({
   return (
     <FoldingContext value={folding}>
       <ReactFlow
-        aria-label="Canvas"
+        aria-label={t("Canvas")}
+        ariaLabelConfig={ARIA_LABELS}
         // With no card to focus, the canvas itself must be a tab stop.
         tabIndex={nodes.length === 0 ? 0 : -1}
         onFocus={({ target }) => {
@@ -92,7 +98,7 @@ export function Canvas({
         nodeTypes={NODE_TYPES}
         edgeTypes={EDGE_TYPES}
         fitView={fitsOnMount}
-        fitViewOptions={FIT}
+        fitViewOptions={fit}
         minZoom={MIN_ZOOM}
         maxZoom={1.75}
         panOnScroll
@@ -108,7 +114,7 @@ export function Canvas({
       >
         {!far && <Background gap={20} size={1.25} />}
         {sketch && <ArrowSketch {...sketch} />}
-        {minimap && nodes.length > 0 && <Minimap nodes={nodes} onMove={onUserMove} />}
+        {minimap && nodes.length > 0 && <Minimap {...{ nodes, always, hasMoved }} onMove={onUserMove} />}
         {children}
       </ReactFlow>
     </FoldingContext>

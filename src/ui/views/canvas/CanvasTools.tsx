@@ -1,5 +1,6 @@
 import { EdgeToolbar, useEdge, useInternalNode } from "@xyflow/react";
 import { Plus, Trash2 } from "lucide-react";
+import { t } from "../../../base/i18n";
 import type { Dependency } from "../../../plan/graph";
 import { deleteSelection, insertSubtask } from "../../editor/edit-commands";
 import { useEditor } from "../../editor/editor";
@@ -10,9 +11,9 @@ import { edgeIdOf } from "./use-arrows";
 export function EmptyCanvas() {
   return (
     <div className="pointer-events-none absolute inset-0 flex animate-fade flex-col items-center justify-center gap-1 p-6 text-center">
-      <p className="text-[15px] font-semibold">No subtasks yet</p>
+      <p className="text-[15px] font-semibold">{t("No subtasks yet")}</p>
       <p className="max-w-64 text-muted">
-        Add one below, or double-click anywhere. Then drag between cards to put them in order.
+        {t("Add one below, or double-click anywhere. Then drag between cards to put them in order.")}
       </p>
     </div>
   );
@@ -31,10 +32,10 @@ export function ArrowTools({ dependency }: { dependency: Dependency }) {
     <EdgeToolbar edgeId={edgeId} x={x} y={y} isVisible alignY="bottom" className="nopan floating -mt-2.5 flex p-0.5">
       <IconButton
         icon={Plus}
-        label="Insert a subtask here"
+        label={t("Insert a subtask here")}
         onClick={() => editor.perform(() => insertSubtask(editor, dependency))}
       />
-      <IconButton icon={Trash2} label="Remove this dependency" onClick={() => editor.perform(deleteSelection)} />
+      <IconButton icon={Trash2} label={t("Remove this dependency")} onClick={() => editor.perform(deleteSelection)} />
     </EdgeToolbar>
   );
 }

@@ -1,6 +1,7 @@
 import { Handle, type Node, type NodeProps, Position } from "@xyflow/react";
 import { ArrowRightFromLine, ArrowRightToLine, type LucideIcon } from "lucide-react";
 import { memo } from "react";
+import { t, translate } from "../../../base/i18n";
 import { excerpt } from "../../../base/text";
 import { useStreamedText, useStreamStatus, useTypedName } from "../../editor/stream-store";
 import { CardMarks } from "./CardMarks";
@@ -27,7 +28,11 @@ export const Card = memo(
         dir={facts.plain ? "auto" : undefined}
         className={`card look-${facts.look} size-full ${facts.plain ? "plain" : "flex flex-col rounded-xl px-3 pt-2.5 pb-2"}`}
       >
-        {facts.plain ? excerpt(facts.name, PLAIN_NAME_LENGTH) : <CardContent {...{ id, facts, isConnectable }} />}
+        {facts.plain ? (
+          excerpt(`${facts.taskId ?? ""} ${facts.name}`, PLAIN_NAME_LENGTH)
+        ) : (
+          <CardContent {...{ id, facts, isConnectable }} />
+        )}
       </div>
     );
   },
@@ -47,6 +52,7 @@ function CardContent({ id, facts, isConnectable }: { id: string; facts: CardFact
         dir="auto"
         className={`far:-mt-1 far:line-clamp-3 far:text-[22px] far:leading-[25px] line-clamp-2 shrink-0 text-[13.5px] leading-[18px] font-semibold tracking-[-0.006em] wrap-anywhere ${struck ? "text-muted line-through far:text-ink" : ""}`}
       >
+        {facts.taskId && <span className="mr-0.5 font-medium text-muted tabular-nums">{facts.taskId} </span>}
         {name}
       </p>
       <p dir="auto" className="far:hidden mt-1 line-clamp-2 text-xs text-muted wrap-anywhere">
@@ -61,9 +67,9 @@ function CardContent({ id, facts, isConnectable }: { id: string; facts: CardFact
           <span className="block h-full origin-left bg-done" style={{ transform: `scaleX(${facts.itemsDone})` }} />
         </span>
       )}
-      <div className="mt-auto flex h-5 shrink-0 items-center justify-between gap-2 text-[11px] far:mb-1 far:text-[17px]">
+      <div className="mt-auto flex h-5 shrink-0 items-center justify-between gap-2 text-[12px] far:mb-1 far:text-[17px]">
         {facts.diff === "added" && !facts.compared ? (
-          <span className="font-medium text-muted">Proposed</span>
+          <span className="font-medium text-muted">{t("Proposed")}</span>
         ) : (
           <StateLabel {...facts} />
         )}
@@ -78,24 +84,29 @@ function CardContent({ id, facts, isConnectable }: { id: string; facts: CardFact
 function StreamPreview({ id, fallback }: { id: string; fallback: string }) {
   const streamed = useStreamedText(id, !useIsFar());
   const status = useStreamStatus(id);
-  return status ?? (streamed ? tailOf(streamed) : fallback);
+  if (status !== undefined) return translate(status);
+  return streamed ? tailOf(streamed) : fallback;
 }
 
 /** Once a subtask is done, its cost replaces what it consumes and produces. The arrows still show those names. */
 function Details({ facts: { consumes, produces, details, state, badge } }: { facts: CardFacts }) {
-  const showsData = !(state === "DONE" && details) && badge !== "Awaits your decision";
+  const showsData = !(state === "DONE" && details) && badge !== "AwaitsDecision";
   return (
     <span className="far:hidden flex min-w-0 gap-2 overflow-hidden text-muted tabular-nums">
-      {showsData && consumes && <DataNames icon={ArrowRightToLine} verb="Consumes" names={consumes} />}
-      {showsData && produces && <DataNames icon={ArrowRightFromLine} verb="Produces" names={produces} />}
+      {showsData && consumes && (
+        <DataNames icon={ArrowRightToLine} title={t("Consumes {names}", { names: consumes })} names={consumes} />
+      )}
+      {showsData && produces && (
+        <DataNames icon={ArrowRightFromLine} title={t("Produces {names}", { names: produces })} names={produces} />
+      )}
       {details && <span className="truncate">{details}</span>}
     </span>
   );
 }
 
-function DataNames({ icon: Icon, verb, names }: { icon: LucideIcon; verb: string; names: string }) {
+function DataNames({ icon: Icon, title, names }: { icon: LucideIcon; title: string; names: string }) {
   return (
-    <span title={`${verb} ${names}`} className="flex min-w-3 items-center gap-0.5">
+    <span title={title} className="flex min-w-3 items-center gap-0.5">
       <Icon className="size-3" />
       <span className="truncate">{names}</span>
     </span>

@@ -13,8 +13,9 @@ import {
   TriangleAlert,
 } from "lucide-react";
 import type { ReactNode } from "react";
-import { count } from "../../../base/text";
+import { t } from "../../../base/i18n";
 import { type CardFacts, DIFF_LABELS } from "./card-facts";
+import { caveatsText } from "./marks";
 
 const DIFF_ICONS = { added: Plus, changed: Pencil, removed: Minus };
 
@@ -23,10 +24,10 @@ export function CardMarks({ facts }: { facts: CardFacts }) {
   const { diff, leftOut, section, origin, verdict, verdictFlagged, note, caveats, findings, tools, items } = facts;
   if (!(diff || section || origin || verdict || note || caveats || findings || tools || items)) return null;
   return (
-    <div className="absolute inset-x-2 top-0 flex -translate-y-[58%] gap-1 text-[10.5px] leading-[15px] font-medium far:text-[16px] far:leading-[21px]">
+    <div className="absolute inset-x-2 top-0 flex -translate-y-[58%] gap-1 text-[10.5px] leading-[15px] font-medium not-far:[&:lang(zh)]:text-[12px] far:text-[16px] far:leading-[21px]">
       {diff && (
         <Mark icon={DIFF_ICONS[diff]} className={leftOut ? "shrink-0" : "mark-diff shrink-0"}>
-          {leftOut ? "Left out" : DIFF_LABELS[diff]}
+          {leftOut ? t("Left out") : DIFF_LABELS[diff]}
         </Mark>
       )}
       {section && (
@@ -45,7 +46,7 @@ export function CardMarks({ facts }: { facts: CardFacts }) {
         </Mark>
       )}
       {tools && (
-        <Mark icon={Plug} title={`Uses ${tools}`} className="text-ink">
+        <Mark icon={Plug} title={t("Uses {tools}", { tools })} className="text-ink">
           {tools}
         </Mark>
       )}
@@ -61,7 +62,7 @@ export function CardMarks({ facts }: { facts: CardFacts }) {
       )}
       {note && (
         <Mark icon={MessageSquare} title={note} className="shrink-0 text-accent-ink">
-          Note
+          {t("Note")}
         </Mark>
       )}
       {caveats && (
@@ -70,7 +71,7 @@ export function CardMarks({ facts }: { facts: CardFacts }) {
           title={facts.caveatsTitle}
           className={`shrink-0 ${facts.caveatsInherited ? "" : "text-notice"}`}
         >
-          {count(caveats, "caveat")}
+          {caveatsText(caveats)}
         </Mark>
       )}
       {findings && (

@@ -1,9 +1,11 @@
 import { Focus } from "lucide-react";
+import { t } from "../../../base/i18n";
 import { useEditor } from "../../editor/editor";
 import { focusStage } from "../../editor/stage";
 import { Button } from "../../kit/Button";
 import { type ChainFocus, endChainFocus } from "./chain-focus";
 
+/** A strip above the cards or rows, so that it covers none of them. */
 export function ChainFocusNotice({ chainFocus }: { chainFocus: ChainFocus }) {
   const editor = useEditor();
   const close = () => {
@@ -11,11 +13,11 @@ export function ChainFocusNotice({ chainFocus }: { chainFocus: ChainFocus }) {
     focusStage(editor);
   };
   return (
-    <div className="floating flex animate-fade items-center gap-2 py-1 pr-1 pl-3">
+    <div className="sticky top-0 z-10 flex shrink-0 animate-fade items-center gap-2 border-b bg-surface py-1 pr-2 pl-3">
       <Focus className="text-accent-ink" />
-      <p className="min-w-0 wrap-anywhere">{chainFocus.caption}</p>
+      <p className="min-w-0 flex-1 wrap-anywhere">{chainFocus.caption}</p>
       <Button small onClick={close}>
-        Show all
+        {t("Show all")}
       </Button>
     </div>
   );

@@ -1,4 +1,5 @@
 import { type ConnectionLineComponentProps, getBezierPath, useReactFlow } from "@xyflow/react";
+import { t } from "../../../base/i18n";
 import { CARD } from "../../../layout/card-box";
 import { graphOf } from "../../../plan/graph";
 import { useView } from "../../editor/editor";
@@ -38,7 +39,7 @@ export function ConnectionLine({
             <g stroke="none">
               <rect y={-30} width={164} height={24} rx={6} fill="currentColor" />
               <text x={82} y={-14} textAnchor="middle" className="fill-surface text-xs font-medium">
-                That would make a loop
+                {t("That would make a loop")}
               </text>
             </g>
           )}

@@ -1,5 +1,5 @@
-import { Panel } from "@xyflow/react";
 import { use, useCallback, useId, useMemo, useState } from "react";
+import { t } from "../../../base/i18n";
 import { nextStep } from "../../../layout/opening-view";
 import type { Camera } from "../../editor/camera";
 import { useEditor, useView } from "../../editor/editor";
@@ -10,6 +10,7 @@ import { ArrowTools, EmptyCanvas } from "./CanvasTools";
 import { ChainFocusNotice } from "./ChainFocusNotice";
 import { ConnectionLine } from "./ConnectionLine";
 import { useChainFocus } from "./chain-focus";
+import { useMinimapPreference } from "./minimap-preference";
 import type { Scene } from "./scene";
 import { useCardKeys } from "./use-card-keys";
 import { useGestures } from "./use-gestures";
@@ -28,6 +29,7 @@ export function EditableCanvas({ scene }: { scene: Scene }) {
   const { handlers, moving } = useGestures(editor, viewGraph);
   const onKeyDown = useCardKeys(editor, viewGraph);
   const chainFocus = useChainFocus(viewGraph);
+  const minimap = useMinimapPreference(({ always }) => (always ? "always" : "auto"));
   const help = useId();
   const [opensAt] = useState(() => {
     const isImported = "summary" in (importReportOf(editor.key) ?? {});
@@ -45,39 +47,38 @@ export function EditableCanvas({ scene }: { scene: Scene }) {
 
   return (
     <StreamContext value={editable ? streams : NO_STREAMS}>
-      <Canvas
-        {...{
-          ...scene,
-          viewGraph,
-          selection,
-          moving,
-          highlighted: chainFocus?.highlighted,
-          opensAt,
-          cameraRef,
-          onKeyDown,
-          ...handlers,
-        }}
-        minimap
-        className="@container"
-        nodesDraggable={editable}
-        nodesConnectable={editable}
-        connectionLineComponent={ConnectionLine}
-        connectOnClick={false}
-        multiSelectionKeyCode={MULTI_SELECT_KEYS}
-        aria-describedby={help}
-      >
-        <p id={help} hidden>
-          Left and right arrows follow dependencies. Up and down go through siblings. Enter edits a card, and the
-          question mark lists every key.
-        </p>
-        {chainFocus && (
-          <Panel position="top-left" className="m-3">
-            <ChainFocusNotice chainFocus={chainFocus} />
-          </Panel>
-        )}
-        {viewGraph.cards.length === 0 && editable && <EmptyCanvas />}
-        {dependency && editable && <ArrowTools dependency={dependency} />}
-      </Canvas>
+      <div className="flex size-full flex-col">
+        {chainFocus && <ChainFocusNotice chainFocus={chainFocus} />}
+        <Canvas
+          {...{
+            ...scene,
+            viewGraph,
+            selection,
+            moving,
+            highlighted: chainFocus?.highlighted,
+            opensAt,
+            cameraRef,
+            onKeyDown,
+            ...handlers,
+          }}
+          minimap={minimap}
+          className="min-h-0 flex-1"
+          nodesDraggable={editable}
+          nodesConnectable={editable}
+          connectionLineComponent={ConnectionLine}
+          connectOnClick={false}
+          multiSelectionKeyCode={MULTI_SELECT_KEYS}
+          aria-describedby={help}
+        >
+          <p id={help} hidden>
+            {t(
+              "Left and Right follow dependencies. Up and Down go to the card above or below. Enter edits a card, and the question mark lists every key.",
+            )}
+          </p>
+          {viewGraph.cards.length === 0 && editable && <EmptyCanvas />}
+          {dependency && editable && <ArrowTools dependency={dependency} />}
+        </Canvas>
+      </div>
     </StreamContext>
   );
 }

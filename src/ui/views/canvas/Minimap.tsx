@@ -1,11 +1,13 @@
 import { Panel, useReactFlow, useViewportStore } from "@xyflow/react";
 import { memo, type PointerEvent, useMemo } from "react";
+import { t } from "../../../base/i18n";
 import { type Box, boundingBox, CARD, centreOf } from "../../../layout/card-box";
+import { MINIMAP, showsMinimap } from "../../../layout/minimap";
 import type { Position } from "../../../plan/schema";
 import type { CanvasNode } from "./use-nodes";
 import { visibleArea } from "./viewport";
 
-const SIZE = { width: 132, height: 80 };
+const SIZE = { width: MINIMAP.width, height: MINIMAP.height };
 const MARGIN = 6;
 /** Without a cap, a plan of one card would fill the map. */
 const MAX_SCALE = 0.1;
@@ -13,10 +15,28 @@ const ZOOM_PER_PIXEL = -0.002;
 
 const boxOf = ({ position, width = CARD.width, height = CARD.height }: CanvasNode) => ({ ...position, width, height });
 
+interface MinimapProps {
+  nodes: readonly CanvasNode[];
+  always: boolean;
+  hasMoved(): boolean;
+  onMove(): void;
+}
+
+export const Minimap = memo(function Minimap({ nodes, always, hasMoved, onMove }: MinimapProps) {
+  const { bounds, cards } = useMemo(
+    () => ({ bounds: boundingBox(nodes.map(boxOf)), cards: nodes.filter(({ handles }) => handles).map(boxOf) }),
+    [nodes],
+  );
+  const shown = useViewportStore((viewport) =>
+    showsMinimap({ view: visibleArea(viewport), bounds, cards, always, moved: hasMoved() }),
+  );
+  return shown && <Overview {...{ nodes, bounds, onMove }} />;
+});
+
 /** React Flow's minimap has an element per card and measures them all every frame. This draws one path per colour. */
-export const Minimap = memo(function Minimap({ nodes, onMove }: { nodes: readonly CanvasNode[]; onMove(): void }) {
+function Overview({ nodes, bounds, onMove }: Pick<MinimapProps, "nodes" | "onMove"> & { bounds: Box }) {
   const flow = useReactFlow();
-  const scale = useMemo(() => scaleFor(boundingBox(nodes.map(boxOf))), [nodes]);
+  const scale = scaleFor(bounds);
   const paths = new Map<string, string>();
   for (const node of nodes) {
     const look = node.handles ? `look-${node.data.look} opacity-55` : "look-todo opacity-10";
@@ -36,9 +56,10 @@ export const Minimap = memo(function Minimap({ nodes, onMove }: { nodes: readonl
     <Panel
       position="bottom-left"
       role="img"
-      aria-label="Minimap"
-      style={SIZE}
-      className="m-5 box-content cursor-pointer touch-none overflow-hidden rounded-lg border bg-raised shadow-card @max-3xl:hidden"
+      aria-label={t("Minimap")}
+      style={{ ...SIZE, margin: MINIMAP.inset }}
+      // It fades in late, so that it does not flash while the view moves to fit the plan.
+      className="box-content animate-fade cursor-pointer touch-none overflow-hidden rounded-lg border bg-raised shadow-card [animation-delay:300ms]! [animation-fill-mode:backwards]!"
       onPointerDown={goTo}
       onPointerMove={(event) => event.currentTarget.hasPointerCapture(event.pointerId) && goTo(event)}
       onWheel={({ deltaY }) => {
@@ -55,7 +76,7 @@ export const Minimap = memo(function Minimap({ nodes, onMove }: { nodes: readonl
       <ViewportMask onMap={scale.onMap} />
     </Panel>
   );
-});
+}
 
 function ViewportMask({ onMap }: { onMap(box: Box): Box }) {
   const view = onMap(visibleArea(useViewportStore((viewport) => viewport)));

@@ -1,6 +1,6 @@
 import { Circle, CircleCheck, CircleSlash, CircleX, LoaderCircle, type LucideIcon } from "lucide-react";
-import type { Badge, CardFacts, Look } from "./card-facts";
-import { STATE_LABELS } from "./state-labels";
+import type { CardFacts, Look } from "./card-facts";
+import { BADGE_LABELS, type Badge, STATE_LABELS } from "./state-labels";
 
 const ICONS: Record<Look, LucideIcon> = {
   todo: Circle,
@@ -16,26 +16,29 @@ const BADGE_TINTS: Record<Badge, string> = {
   Blocked: CAUTION,
   Stale: CAUTION,
   Pinned: "bg-wash text-muted",
-  "Pinned, stale": CAUTION,
-  "May change": "bg-wash text-notice",
+  PinnedStale: CAUTION,
+  MayChange: "bg-wash text-notice",
   Held: CAUTION,
   Retrying: CAUTION,
-  "Your turn": "bg-accent/12 text-accent-ink",
+  YourTurn: "bg-accent/12 text-accent-ink",
   Critical: CAUTION,
-  "In review": "bg-wash text-running",
-  "Draft kept": "bg-wash text-running",
-  "Awaits your decision": "bg-accent/12 text-accent-ink",
-  "Needs you": CAUTION,
-  "Effect unknown": CAUTION,
-  "Best effort": CAUTION,
-  "No check": CAUTION,
-  "Check fails": CAUTION,
-  "Not needed": "bg-wash text-muted",
+  InReview: "bg-wash text-running",
+  AwaitsReview: "bg-wash text-running",
+  AwaitsDecision: "bg-accent/12 text-accent-ink",
+  NeedsYou: CAUTION,
+  EffectUnknown: CAUTION,
+  BestEffort: CAUTION,
+  NoCheck: CAUTION,
+  CheckFails: CAUTION,
+  NotNeeded: "bg-wash text-muted",
   Person: "bg-wash text-muted",
   Agent: "bg-wash text-muted",
   Command: "bg-wash text-muted",
   Approved: "bg-wash text-muted",
 };
+
+/** When zoomed out, these leave no room for the state's word. */
+const LONG_BADGES: readonly Badge[] = ["AwaitsDecision", "EffectUnknown", "PinnedStale"];
 
 /** A state as colour, icon and word together, with its badge. */
 export function StateLabel({ look, state, atWork, badge }: Pick<CardFacts, "look" | "state" | "atWork" | "badge">) {
@@ -47,10 +50,12 @@ export function StateLabel({ look, state, atWork, badge }: Pick<CardFacts, "look
       <Icon
         className={`size-[1.15em] stroke-[2.25] text-(--look) ${atWork ? "animate-spin still:animate-none" : ""}`}
       />
-      <span className={badge === "Awaits your decision" || badge === "Effect unknown" ? "far:hidden" : undefined}>
-        {STATE_LABELS[state]}
-      </span>
-      {badge && <span className={`truncate rounded px-1.5 py-px far:text-ink ${BADGE_TINTS[badge]}`}>{badge}</span>}
+      <span className={badge && LONG_BADGES.includes(badge) ? "far:hidden" : undefined}>{STATE_LABELS[state]}</span>
+      {badge && (
+        <span className={`truncate rounded px-1.5 py-px far:text-ink ${BADGE_TINTS[badge]}`}>
+          {BADGE_LABELS[badge]}
+        </span>
+      )}
     </span>
   );
 }

@@ -1,5 +1,8 @@
 import { formatDollars, formatDuration } from "../../../base/format";
-import { count, excerpt, listOf, quote } from "../../../base/text";
+import { cachedNumberFormat } from "../../../base/format-message";
+import { currentLanguage, t, translate } from "../../../base/i18n";
+import { memo } from "../../../base/memo";
+import { excerpt, quote } from "../../../base/text";
 import { currentOutcomeRecord } from "../../../engine/journal/outcome-history";
 import { type Execution, isActive, type PlanState } from "../../../engine/journal/state";
 import { hasUnknownEffect, type ToolCall } from "../../../engine/journal/tool-calls/calls";
@@ -11,49 +14,28 @@ import { waitingDraft } from "../../../engine/status/current-execution";
 import { awaitsDecision } from "../../../engine/status/proposals";
 import { checkRemarkOf } from "../../../engine/status/shown-change";
 import { hasFailed, isApproved, isHeld, statusOf, waitsForPerson } from "../../../engine/status/subtask-status";
-import { requestExcerpt } from "../../../insights/permission-text";
+import { requestText } from "../../../insights/permission-text";
 import { callsOf } from "../../../insights/tool-use-summary";
 import type { Usage } from "../../../llm/prompt";
+import { changeOf } from "../../../plan/code-change";
 import { programsOf, runsCommand } from "../../../plan/coding";
 import { forEachOf } from "../../../plan/for-each";
-import { graphOf } from "../../../plan/graph";
+import { taskIdOf } from "../../../plan/ids";
 import type { ProposalPart } from "../../../plan/proposal";
 import { type State, type Subtask, titleOf } from "../../../plan/schema";
 import { isManual, kindOf, worksInRepository } from "../../../plan/subtask-kind";
 import { type ItemFacts, itemFactsOf } from "./item-facts";
-import { type Marks, markLabels, marksOf } from "./marks";
-import { STATE_LABELS } from "./state-labels";
+import { type Marks, marksOf } from "./marks";
+import type { Badge } from "./state-labels";
 
 export type Look = "todo" | "running" | "done" | "dropped" | "failed";
-export type Badge =
-  | "Failed"
-  | "Blocked"
-  | "Stale"
-  | "Pinned"
-  | "Pinned, stale"
-  | "May change"
-  | "Held"
-  | "Your turn"
-  | "Person"
-  | "Agent"
-  | "Command"
-  | "Retrying"
-  | "Approved"
-  | "Critical"
-  | "In review"
-  | "Draft kept"
-  | "Awaits your decision"
-  | "Needs you"
-  | "Effect unknown"
-  | "Best effort"
-  | "No check"
-  | "Check fails"
-  | "Not needed";
 
 /** Everything that a card shows. Primitives only, so that a shallow comparison can skip rendering an unchanged card. */
 export type CardFacts = Marks &
   ItemFacts & {
     name: string;
+    /** The id that the task has in the file that it came from. */
+    taskId?: string;
     state: State;
     look: Look;
     /** A model or an agent is working on it now, as opposed to a file saying that it is in progress. */
@@ -84,9 +66,9 @@ export type CardFacts = Marks &
 export type CardOverlay = (subtask: Subtask) => Partial<CardFacts> | undefined;
 
 export const DIFF_LABELS: Record<ProposalPart["kind"], string> = {
-  added: "Added",
-  changed: "Changed",
-  removed: "Removed",
+  added: t("Added"),
+  changed: t("Changed"),
+  removed: t("Removed"),
 };
 
 const LOOKS: Record<State, Look> = { TODO: "todo", IN_PROGRESS: "running", DONE: "done", ABANDONED: "dropped" };
@@ -100,14 +82,12 @@ export function cardFactsOf(state: PlanState, subtask: Subtask, framed = false):
   const need = needOfWork(state, subtask);
   return {
     name: titleOf(subtask),
+    taskId: state.foreign || state.followed ? taskIdOf(subtask) : undefined,
     state: subtask.state,
     look: hasFailed(subtask) ? "failed" : LOOKS[subtask.state],
     atWork: state.supervision
       ? subtask.state === "IN_PROGRESS" && !state.supervision.closed
-      : isActive(execution) &&
-        !execution.suspended &&
-        !need &&
-        !(hasResult(execution) && badge === "Awaits your decision"),
+      : isActive(execution) && !execution.suspended && !need && !(hasResult(execution) && badge === "AwaitsDecision"),
     badge,
     runsAgain: (subtask.state === "DONE" && statusOf(state.plan, subtask).open) || undefined,
     text: need ?? (call ? callText(call) : textOf(state, subtask)),
@@ -124,7 +104,7 @@ export function cardFactsOf(state: PlanState, subtask: Subtask, framed = false):
 /** The count comes first, since a card has no room for a long list. */
 function toolsText({ tools = [] }: Subtask): string | undefined {
   const names = revealHiddenCharacters(tools.join(", "));
-  return tools.length > 2 ? `${count(tools.length, "tool")}: ${names}` : names || undefined;
+  return tools.length > 2 ? t("{count, number} tools: {names}", { count: tools.length, names }) : names || undefined;
 }
 
 function currentCall(execution: Execution | undefined): ToolCall | undefined {
@@ -138,81 +118,63 @@ function needOfWork(state: PlanState, { id }: Subtask): string | undefined {
   const execution = state.executions.get(id);
   if (!execution?.work) return undefined;
   const request = isActive(execution) && execution.work.requests.find(({ answer }) => !answer);
-  if (request) return `Asks ${requestExcerpt(request)}`;
-  return awaitsReview(state, id) ? "Its change waits for your review." : undefined;
+  if (request) return requestText(request);
+  return awaitsReview(state, id) ? t("Its change waits for your review.") : undefined;
 }
 
 function callText(call: ToolCall): string {
-  const doing = `${call.status === "asking" ? "Asks to call" : "Calling"} ${revealHiddenCharacters(call.tool)}`;
+  const tool = revealHiddenCharacters(call.tool);
+  const doing = call.status === "asking" ? t("Asks to call {tool}", { tool }) : t("Calling {tool}", { tool });
   return [doing, argumentsExcerpt(call)].filter(Boolean).join(": ");
 }
 
 /** The time and tokens that the subtask's outcome took, or why it took none. */
 function outcomeCostOf({ outcomes, executions }: PlanState, subtask: Subtask): string[] | undefined {
   const { source, reused, at, rejected } = currentOutcomeRecord(outcomes, subtask) ?? {};
-  if (rejected) return ["Kept by you"];
-  if (source === "sample") return ["Sample"];
-  if (reused) return ["Reused"];
+  if (rejected) return [t("Kept by you")];
+  if (source === "sample") return [t("Sample")];
+  if (reused) return [t("Reused")];
   const latest = executions.get(subtask.id);
   // After an earlier outcome is restored, the latest execution is not the one that produced it.
   if (source !== "run" || !latest?.endedAt || latest.endedAt !== at) return undefined;
   // The latest execution ran only the rows that earlier ones had left.
   if (forEachOf(subtask) && (latest.attempt > 1 || subtask.itemResults)) return undefined;
-  const dollars = latest.work?.cost;
-  const spent = dollars ? formatDollars(dollars) : tokensText(latest.usage);
-  return [formatDuration(Date.parse(latest.endedAt) - Date.parse(latest.startedAt)), spent];
+  return costOf(latest);
 }
 
-/** The card's accessible name. */
-export function labelOf({ plan }: Pick<PlanState, "plan">, subtask: Subtask, facts: CardFacts): string {
-  const { name, state, badge, rehearsed, diff, leftOut, consumes, produces } = facts;
-  const dependencies = graphOf(plan).dependenciesOf(subtask.id).map(titleOf);
-  return [
-    name,
-    diff &&
-      `${DIFF_LABELS[diff]} ${facts.compared ? "in the later version" : "by the proposal"}${leftOut ? ", but left out" : ""}`,
-    diff !== "added" && `${STATE_LABELS[state]}${rehearsed ? " in the rehearsal" : ""}`,
-    badge,
-    dependencies.length > 0 && `Depends on ${listOf(dependencies, 8)}`,
-    subtask.group?.length && `In ${subtask.group.at(-1)}`,
-    facts.items && `Runs for ${facts.items.toLowerCase()}`,
-    facts.tools && `Uses ${facts.tools}`,
-    consumes && `Consumes ${consumes}`,
-    produces && `Produces ${produces}`,
-    ...markLabels(facts),
-  ]
-    .filter(Boolean)
-    .join(". ");
-}
+const costOf = memo(({ work, usage, startedAt, endedAt = startedAt }: Execution) => [
+  formatDuration(Date.parse(endedAt) - Date.parse(startedAt)),
+  work?.cost ? formatDollars(work.cost) : tokensText(usage),
+]);
 
 function badgeOf(state: PlanState, subtask: Subtask): Badge | undefined {
   const { blockedBy, stale, open, settled } = statusOf(state.plan, subtask);
   if (hasFailed(subtask)) return "Failed";
-  if (awaitsDecision(state, subtask.id)) return "Awaits your decision";
-  if (needOfWork(state, subtask)) return "Needs you";
-  if (subtask.state === "ABANDONED" && subtask.abandonedBy === "reviewer") return "Not needed";
-  if (subtask.pinned && mayPin(subtask)) return stale ? "Pinned, stale" : "Pinned";
+  if (awaitsDecision(state, subtask.id)) return "AwaitsDecision";
+  if (needOfWork(state, subtask)) return "NeedsYou";
+  if (subtask.state === "ABANDONED" && subtask.abandonedBy === "reviewer") return "NotNeeded";
+  if (subtask.pinned && mayPin(subtask)) return stale ? "PinnedStale" : "Pinned";
   if (stale) return "Stale";
-  if (subtask.state === "DONE" && !settled) return "May change";
-  if (subtask.state === "DONE" && subtask.reason) return "Best effort";
-  if (!open) return checkRemarkOf(subtask);
+  if (subtask.state === "DONE" && !settled) return "MayChange";
+  if (subtask.state === "DONE" && subtask.reason) return "BestEffort";
+  if (!open) return checkRemarkOf(subtask) && (changeOf(subtask)?.failedCheck ? "CheckFails" : "NoCheck");
   if (blockedBy) return "Blocked";
-  if (isManual(subtask)) return waitsForPerson(state.plan, subtask) ? "Your turn" : kindOf(subtask).badge;
+  if (isManual(subtask)) return waitsForPerson(state.plan, subtask) ? "YourTurn" : kindOf(subtask).badge;
   if (subtask.state === "IN_PROGRESS") {
     const execution = state.executions.get(subtask.id);
-    if (currentCall(execution)?.status === "asking") return "Needs you";
+    if (currentCall(execution)?.status === "asking") return "NeedsYou";
     return isActive(execution) && hasResult(execution)
-      ? "In review"
+      ? "InReview"
       : execution?.setbacks.length
         ? "Retrying"
         : undefined;
   }
-  if (callsOf(state, subtask).some(hasUnknownEffect)) return "Effect unknown";
+  if (callsOf(state, subtask).some(hasUnknownEffect)) return "EffectUnknown";
   // An agent's plan is approved as a whole, so its notice shows the approval instead of each card.
   if (state.supervision) return undefined;
   // Until something is approved every card is held, and saying so on each would only be noise.
   if (isHeld(state, subtask) && state.approvals.size > 0) return "Held";
-  if (waitingDraft(state, subtask)) return "Draft kept";
+  if (waitingDraft(state, subtask)) return "AwaitsReview";
   return isApproved(state, subtask) ? "Approved" : kindOf(subtask).badge;
 }
 
@@ -224,16 +186,19 @@ function textOf(state: PlanState, subtask: Subtask): string {
   const { plan, executions } = state;
   const draft = subtask.state === "TODO" && waitingDraft(state, subtask);
   const { blockedBy } = statusOf(plan, subtask);
+  const setback = subtask.state === "IN_PROGRESS" && executions.get(subtask.id)?.setbacks.at(-1);
   const text =
-    (subtask.state === "ABANDONED" && subtask.reason) ||
+    (subtask.state === "ABANDONED" && subtask.reason && translate(subtask.reason)) ||
     (subtask.state === "DONE" && subtask.outcome && stripMarkdown(subtask.outcome.slice(0, 400))) ||
-    (subtask.state === "IN_PROGRESS" && executions.get(subtask.id)?.setbacks.at(-1)) ||
-    (blockedBy && `Blocked by ${quote(titleOf(blockedBy))}, which failed.`) ||
-    whyNotAllowed(state, subtask) ||
+    (setback && translate(setback)) ||
+    (blockedBy && blockedText(blockedBy)) ||
+    translate(whyNotAllowed(state, subtask) || "") ||
     (runsCommand(subtask) && revealHiddenCharacters(programsOf(plan, subtask).command?.slice(0, 400) ?? "")) ||
     stripMarkdown((draft || subtask.description)?.slice(0, 400) ?? "");
   return excerpt(text.slice(0, 400), 160);
 }
+
+const blockedText = memo((failed: Subtask) => t("Blocked by {name}, which failed.", { name: quote(titleOf(failed)) }));
 
 /** Matches a Markdown link, even one whose URL was truncated. */
 const LINK = /!?\[([^[\]\n]*)\]\(https?:(?:[^\s()]|\([^\s()]*\))*(?:\)|$)/g;
@@ -247,10 +212,8 @@ export function stripMarkdown(markdown: string): string {
     .replace(/\||<\/?br\s*\/?>/gi, " ");
 }
 
-const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
-
 export function tokensText({ input, output, estimated }: Usage): string {
-  return input + output === 0
-    ? ""
-    : `${estimated ? "~" : ""}${compact.format(input + output).replace("K", "k")} tokens`;
+  if (input + output === 0) return "";
+  const compact = cachedNumberFormat(currentLanguage().tag, { notation: "compact", maximumFractionDigits: 1 });
+  return t("{amount} tokens", { amount: `${estimated ? "~" : ""}${compact.format(input + output).replace("K", "k")}` });
 }

@@ -1,6 +1,6 @@
 import { Focus } from "lucide-react";
 import { useEffect, useMemo } from "react";
-import { count } from "../../../base/text";
+import { t } from "../../../base/i18n";
 import { graphOf, reachableFrom } from "../../../plan/graph";
 import type { Subtask } from "../../../plan/schema";
 import { type Command, hasSelection } from "../../editor/command";
@@ -29,13 +29,24 @@ function chainFocusOn(subtasks: readonly Subtask[], ids: readonly string[]): Cha
   const [needs, neededBy] = [before.size - centre.length, after.size - centre.length];
   return {
     highlighted: new Set([...before, ...after].map(({ id }) => id)),
-    caption: `${describeSubtasks(centre)}: ${count(needs, "subtask")} before, ${neededBy} after`,
+    caption: t("{subject}: {needs, plural, one {# subtask} other {# subtasks}} before, {neededBy, number} after", {
+      subject: describeSubtasks(centre),
+      needs,
+      neededBy,
+    }),
   };
+}
+
+/** What Select all takes: the subtasks that no focus dims or hides. */
+export function selectableIds(editor: Editor): string[] {
+  const { subtasks } = editor.plan;
+  const chainFocus = chainFocusOn(subtasks, chainFocusStoreOf(editor).getState().ids ?? []);
+  return subtasks.map(({ id }) => id).filter((id) => !chainFocus || chainFocus.highlighted.has(id));
 }
 
 export function endChainFocus(editor: Editor): void {
   chainFocusStoreOf(editor).setState({ ids: undefined });
-  announce(editor, "Showing the whole plan.");
+  announce(editor, t("Showing the whole plan."));
 }
 
 export function useChainFocus({ cards }: ViewGraph): ChainFocus | undefined {
@@ -49,17 +60,16 @@ export function useChainFocus({ cards }: ViewGraph): ChainFocus | undefined {
   useEffect(() => {
     if (shouldEnd) store.setState({ ids: undefined });
   }, [shouldEnd, store]);
-  useEffect(() => () => store.setState({ ids: undefined }), [store]);
   return chainFocus;
 }
 
 export const CHAIN_FOCUS_COMMANDS = {
   focusChain: {
-    label: "Focus on its chain",
+    label: t("Focus on its chain"),
     icon: Focus,
     section: "View",
     keys: ["L"],
-    aliases: "needs dependencies dependents upstream downstream dim",
+    aliases: t("needs dependencies dependents upstream downstream dim"),
     menu: "subtask",
     applies: (editor) => chainFocusStoreOf(editor).getState().ids !== undefined || hasSelection(editor),
     run(editor) {
@@ -68,7 +78,13 @@ export const CHAIN_FOCUS_COMMANDS = {
       if (!chainFocus || `${chainFocusStoreOf(editor).getState().ids}` === `${ids}`) return endChainFocus(editor);
       chainFocusStoreOf(editor).setState({ ids });
       editor.camera?.reveal(...chainFocus.highlighted);
-      announce(editor, `Focus on ${chainFocus.caption}. The rest are ${showsOutline() ? "hidden" : "dimmed"}.`);
+      const { caption } = chainFocus;
+      announce(
+        editor,
+        showsOutline()
+          ? t("Focus on {caption}. The rest are hidden.", { caption })
+          : t("Focus on {caption}. The rest are dimmed.", { caption }),
+      );
     },
   },
 } satisfies Record<string, Command>;

@@ -1,4 +1,6 @@
-import { excerpt, listOf, quote } from "../../../base/text";
+import { t, translate } from "../../../base/i18n";
+import { atMost } from "../../../base/messages";
+import { excerpt, quote } from "../../../base/text";
 import type { PlanState } from "../../../engine/journal/state";
 import { openProposals } from "../../../engine/status/open-proposals";
 import { currentParts, effectOf, whyNotApplicable } from "../../../engine/status/proposals";
@@ -74,14 +76,21 @@ export function diffFacts({ id, kind, before, after }: ProposalPart, diff: Diff)
 
 /** Describes the most important change, since a card has only two lines. */
 function changeSummary(before: Subtask, after: Subtask, { after: plan, compared }: Diff): string | undefined {
-  if (after.state === "ABANDONED" && before.state !== "ABANDONED")
-    return `${compared ? "Abandoned" : "Would be abandoned"}. ${after.reason ?? ""}`;
+  if (after.state === "ABANDONED" && before.state !== "ABANDONED") {
+    const reason = translate(after.reason ?? "");
+    return compared ? t("Abandoned. {reason}", { reason }) : t("Would be abandoned. {reason}", { reason });
+  }
   if (after.description !== before.description) return after.description ?? "";
-  if (after.expectedOutcome !== before.expectedOutcome) return `Expected outcome: ${after.expectedOutcome ?? "none"}`;
-  if (after.name !== before.name) return `Was ${quote(titleOf(before))}.`;
+  if (after.expectedOutcome !== before.expectedOutcome)
+    return after.expectedOutcome
+      ? t("Expected outcome: {text}", { text: after.expectedOutcome })
+      : t("No expected outcome.");
+  if (after.name !== before.name) return t("Was {name}.", { name: quote(titleOf(before)) });
   if (after.dependsOn.join() === before.dependsOn.join()) return undefined;
   const awaited = graphOf(plan)
     .dependenciesOf(after.id)
     .map((other) => quote(titleOf(other)));
-  return `${compared ? "Waits" : "Would wait"} for ${listOf(awaited) || "nothing"}.`;
+  if (awaited.length === 0) return compared ? t("Waits for nothing.") : t("Would wait for nothing.");
+  const names = atMost(awaited);
+  return compared ? t("Waits for {names}.", { names }) : t("Would wait for {names}.", { names });
 }

@@ -1,6 +1,7 @@
-import { count } from "../../../base/text";
+import { t } from "../../../base/i18n";
 import type { State } from "../../../plan/schema";
-import type { Badge, CardFacts, Look } from "./card-facts";
+import type { CardFacts, Look } from "./card-facts";
+import { BADGE_LABELS, type Badge } from "./state-labels";
 
 /** Everything that a group's frame or folded box shows. Primitives only, as in `CardFacts`. */
 export type GroupFacts = {
@@ -22,19 +23,19 @@ export type GroupFacts = {
 
 /** The badges that need the user's attention, most urgent first. */
 const URGENT_BADGES: readonly Badge[] = [
-  "Awaits your decision",
+  "AwaitsDecision",
   "Failed",
-  "Your turn",
+  "YourTurn",
   "Blocked",
   "Held",
   "Stale",
-  "Pinned, stale",
+  "PinnedStale",
   "Critical",
-  "Check fails",
-  "No check",
+  "CheckFails",
+  "NoCheck",
 ];
 
-const CAVEAT_BADGES: readonly Badge[] = ["Best effort", "Pinned, stale", "Stale"];
+const CAVEAT_BADGES: readonly Badge[] = ["BestEffort", "PinnedStale", "Stale"];
 
 export function groupFactsOf(name: string, cards: readonly CardFacts[], folded: boolean): GroupFacts {
   const members = cards.filter(({ diff, compared }) => diff !== "added" || compared);
@@ -50,12 +51,22 @@ export function groupFactsOf(name: string, cards: readonly CardFacts[], folded: 
     atWork: members.some(({ atWork }) => atWork),
     badge: URGENT_BADGES.find((badge) => members.some((member) => member.badge === badge)),
     details: [
-      changes && count(changes, cards.some(({ compared }) => compared) ? "change" : "proposed change"),
-      findings && count(findings, "finding"),
+      changes &&
+        changesText(
+          changes,
+          cards.some(({ compared }) => compared),
+        ),
+      findings && t("{count, plural, one {# problem} other {# problems}}", { count: findings }),
     ]
       .filter(Boolean)
       .join(" · "),
   };
+}
+
+function changesText(count: number, compared: boolean): string {
+  return compared
+    ? t("{count, plural, one {# change} other {# changes}}", { count })
+    : t("{count, plural, one {# proposed change} other {# proposed changes}}", { count });
 }
 
 function groupStateOf(counted: readonly CardFacts[], done: number, members: number): [State, Look] {
@@ -66,13 +77,20 @@ function groupStateOf(counted: readonly CardFacts[], done: number, members: numb
 }
 
 export function progressText({ done, total, proposed, hasCaveats }: GroupFacts): string {
-  if (proposed) return "Proposed";
-  return total === 0 ? "Nothing to do" : `${done} of ${total} done${hasCaveats ? ", with caveats" : ""}`;
+  if (proposed) return t("Proposed");
+  if (total === 0) return t("Nothing to do");
+  return hasCaveats
+    ? t("{done, number} of {total, number} done, with caveats", { done, total })
+    : t("{done, number} of {total, number} done", { done, total });
 }
 
 export function groupLabelOf(facts: GroupFacts): string {
   const { name, folded, badge, details } = facts;
-  return [`Group ${name}`, progressText(facts), ...(folded ? ["Folded", badge, details] : [])]
+  return [
+    t("Group {name}", { name }),
+    progressText(facts),
+    ...(folded ? [t("Folded"), badge && BADGE_LABELS[badge], details] : []),
+  ]
     .filter(Boolean)
     .join(". ");
 }

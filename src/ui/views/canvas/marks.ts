@@ -1,5 +1,6 @@
+import { t, tc, translate } from "../../../base/i18n";
 import { memo } from "../../../base/memo";
-import { count, excerpt } from "../../../base/text";
+import { excerpt } from "../../../base/text";
 import { type Decision, decisionText } from "../../../engine/journal/decisions";
 import type { Finding } from "../../../engine/journal/finding";
 import type { PlanState } from "../../../engine/journal/state";
@@ -31,13 +32,13 @@ export type Marks = {
 const MAX_TITLE_LENGTH = 400;
 
 const ORIGINS: Record<Cause, string> = {
-  replan: "Replanned",
-  final: "Replanned",
-  coverage: "For a gap",
-  split: "Split",
-  explore: "Explored",
-  fix: "From a fix",
-  revision: "Revised",
+  replan: t("Replanned"),
+  final: t("Replanned"),
+  coverage: t("Fills a gap"),
+  split: tc("origin", "Split"),
+  explore: t("Explored"),
+  fix: t("From a fix"),
+  revision: t("Revised"),
 };
 
 const latestByTarget = memo(
@@ -57,7 +58,7 @@ function caveatMark({ plan }: PlanState, subtask: Subtask): Marks | undefined {
   if (texts.length <= own.filter(hasOwnLabel).length) return undefined;
   return {
     caveats: texts.length,
-    caveatsTitle: texts.slice(0, 5).join("\n"),
+    caveatsTitle: texts.slice(0, 5).map(translate).join("\n"),
     caveatsInherited: own.length === 0,
   };
 }
@@ -69,7 +70,10 @@ const placesOf = memo(
 function sectionMark({ plan }: PlanState, subtask: Subtask): Marks | undefined {
   const place = placesOf(joinedParts(plan)).get(subtask.id);
   if (place === undefined) return undefined;
-  return { section: `Section ${place}`, sectionTitle: excerpt(sectionOf(subtask) ?? subtask.name, MAX_TITLE_LENGTH) };
+  return {
+    section: t("Section {number}", { number: place }),
+    sectionTitle: excerpt(sectionOf(subtask) ?? subtask.name, MAX_TITLE_LENGTH),
+  };
 }
 
 export function marksOf(state: PlanState, subtask: Subtask): Marks {
@@ -80,44 +84,47 @@ export function marksOf(state: PlanState, subtask: Subtask): Marks {
   return {
     ...(addedBecause && {
       origin: originOf(addedBecause),
-      originTitle: excerpt(addedBecause.reason, MAX_TITLE_LENGTH),
+      originTitle: excerpt(translate(addedBecause.reason), MAX_TITLE_LENGTH),
     }),
     ...(note?.trim() && { note: excerpt(note, MAX_TITLE_LENGTH) }),
     ...sectionMark(state, subtask),
     ...caveatMark(state, subtask),
     ...(decision && {
       verdict: verdictOf(decision),
-      verdictTitle: excerpt(decisionText(decision), MAX_TITLE_LENGTH),
+      verdictTitle: verdictTitleOf(decision),
       verdictFlagged: decision.warning !== undefined,
     }),
   };
 }
 
+const verdictTitleOf = memo((decision: Decision) => excerpt(translate(decisionText(decision)), MAX_TITLE_LENGTH));
+
 function originOf({ cause, round }: NonNullable<Subtask["addedBecause"]>): string {
   if (round === undefined) return ORIGINS[cause];
-  return cause === "coverage" ? `Round ${round}` : `Round ${round} · ${ORIGINS[cause]}`;
+  const inRound = t("Round {round}", { round });
+  return cause === "coverage" ? inRound : `${inRound} · ${ORIGINS[cause]}`;
 }
 
 const VERDICTS: Record<Decision["action"], string> = {
-  continue: "Reviewed",
-  retry: "Sent back",
-  replan: "Replan asked",
-  final: "Found enough",
-  review: "Drifted",
-  split: "Too hard",
-  "best-effort": "Too hard",
+  continue: t("Reviewed"),
+  retry: t("Sent back"),
+  replan: t("Suggests a change"),
+  final: t("Goal met"),
+  review: t("Off track"),
+  split: t("Too hard"),
+  "best-effort": t("Too hard"),
 };
 const NO_VERDICT_LABELS: Record<Decision["by"], string> = {
-  review: "No verdict",
-  drift: "Not measured",
-  split: "Not split",
+  review: t("Not reviewed"),
+  drift: t("Not compared"),
+  split: t("Not split"),
 };
 
 function verdictOf({ by, action, warning, overruled, proposal }: Decision): string {
   if (warning !== undefined) return NO_VERDICT_LABELS[by];
-  if (by === "review") return overruled && !proposal ? "Overruled" : VERDICTS[action];
+  if (by === "review") return overruled && !proposal ? t("Overruled") : VERDICTS[action];
   if (by === "split") return VERDICTS.split;
-  return action === "continue" ? "On track" : VERDICTS[action];
+  return action === "continue" ? t("On track") : VERDICTS[action];
 }
 
 const messagesById = memo((findings: readonly Finding[]) => {
@@ -132,7 +139,11 @@ const messagesById = memo((findings: readonly Finding[]) => {
 export function findingsOn({ plan }: PlanState, subtask: Subtask, findings: readonly Finding[]): Marks | undefined {
   const messages = messagesById(findings).get(subtask.id);
   if (!messages || !(statusOf(plan, subtask).open || hasFailed(subtask))) return undefined;
-  return { findings: messages.length, findingsTitle: messages.join("\n") };
+  return { findings: messages.length, findingsTitle: messages.map(translate).join("\n") };
+}
+
+export function caveatsText(count: number): string {
+  return t("{count, plural, one {# caveat} other {# caveats}}", { count });
 }
 
 /** Leaves out the tooltips. They are free text, which could make a card's accessible name match a button's. */
@@ -140,9 +151,9 @@ export function markLabels({ section, origin, verdict, verdictFlagged, note, cav
   return [
     section,
     origin,
-    verdictFlagged ? `Warning: ${verdict}` : verdict,
-    note && "Has a note",
-    caveats && count(caveats, "caveat"),
-    findings && count(findings, "finding"),
+    verdict && verdictFlagged ? t("Warning: {warning}", { warning: verdict }) : verdict,
+    note && t("Has a note"),
+    caveats && caveatsText(caveats),
+    findings && t("{count, plural, one {# problem} other {# problems}}", { count: findings }),
   ].flatMap((words) => words || []);
 }

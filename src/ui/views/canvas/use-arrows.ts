@@ -1,11 +1,14 @@
 import { useMemo, useState } from "react";
-import { listOf } from "../../../base/text";
+import { t } from "../../../base/i18n";
+import { atMost } from "../../../base/messages";
 import { detours, returnLane } from "../../../layout/detours";
+import { titleOfFrame } from "../../../layout/groups";
 import { redundantDependencies } from "../../../layout/redundant-dependencies";
 import type { Dependency } from "../../../plan/graph";
 import type { Subtask } from "../../../plan/schema";
 import type { ArrowEdge, ArrowFacts } from "./Arrow";
-import { identityCache } from "./identity-cache";
+import { ARROW_ROLE } from "./aria-labels";
+import { identityCache, textCache } from "./identity-cache";
 import { layoutCache } from "./layout-cache";
 import { type CanvasNode, type Cards, DIMMED } from "./use-nodes";
 import { foldedAncestorOf, type Link, type ViewGraph } from "./view-graph";
@@ -17,9 +20,9 @@ const MAX_CARDS_FOR_RETURN_LANES = 400;
 const MAX_REDUNDANT_ARROWS = 8;
 
 const DIFF_LABELS = {
-  added: "Added",
-  removed: "Removed",
-  left: "Added, but left out",
+  added: t("Added"),
+  removed: t("Removed"),
+  left: t("Added, but left out"),
 };
 
 export function edgeIdOf({ from, to }: Dependency): string {
@@ -47,6 +50,7 @@ export function useArrows(
 ): ArrowEdge[] {
   const [cached] = useState(() => ({
     edge: identityCache<ArrowEdge>(),
+    label: textCache(),
     facts: identityCache<ArrowFacts>((a, b) => JSON.stringify(a) === JSON.stringify(b)),
   }));
   const bundles = useMemo(() => bundlesOf(viewGraph.links, cards, folded), [viewGraph, cards, folded]);
@@ -59,17 +63,16 @@ export function useArrows(
     const positions = ends.size <= MAX_CARDS_FOR_RETURN_LANES ? [...ends.values()].map(({ position }) => position) : [];
     const downwards = positions.toSorted((a, b) => a.y - b.y);
     const obstacles = ends.size <= MAX_CARDS_FOR_DETOURS ? positions : undefined;
+    const frames = positions.length > 0 ? nodes.filter(({ handles }) => !handles) : [];
+    const titles = frames.map(({ position, width = 0 }) => titleOfFrame({ ...position, width }));
     return [...bundles].flatMap(([id, { from, to, diff, folded, dataNames, atWork, critical }]) => {
       const [source, target] = [ends.get(from), ends.get(to)];
       if (!source || !target) return [];
       const [start, end] = [source.position, target.position];
-      const lane = end.x <= start.x ? returnLane(start, end, downwards) : undefined;
-      const facts = { detours: obstacles && detours(start, end, obstacles), lane, diff, dataNames };
+      const lane = end.x <= start.x ? returnLane(start, end, downwards, titles) : undefined;
+      const facts = { detours: obstacles && detours(start, end, obstacles, titles), lane, diff, dataNames };
       const isFaint = faint?.get(to)?.has(from) && !source.selected && !target.selected && dataNames.length === 0;
-      const labelParts = [
-        `${target.data.name} depends on ${source.data.name}${dataNames.length > 0 ? ` for ${listOf(dataNames)}` : ""}`,
-        diff && DIFF_LABELS[diff],
-      ];
+      const [first, then] = [source.data.name, target.data.name];
       return cached.edge(id, {
         id,
         source: from,
@@ -82,10 +85,19 @@ export function useArrows(
         className:
           (source.className === DIMMED || target.className === DIMMED ? DIMMED : diff && `diff-${diff}`) ??
           (critical ? "critical" : isFaint ? "shortcut" : undefined),
-        ariaLabel: labelParts.filter(Boolean).join(". "),
+        ariaLabel: cached.label(id, [first, then, diff, ...dataNames], () => labelOf(first, then, { diff, dataNames })),
+        domAttributes: ARROW_ROLE,
       });
     });
   }, [bundles, nodes, dependencies, faint, cached]);
+}
+
+function labelOf(source: string, target: string, { diff, dataNames }: ArrowFacts): string {
+  const label =
+    dataNames.length > 0
+      ? t("{target} depends on {source} for {names}", { target, source, names: atMost(dataNames) })
+      : t("{target} depends on {source}", { target, source });
+  return diff ? `${label}. ${DIFF_LABELS[diff]}` : label;
 }
 
 const faintArrows = layoutCache<Map<string, Set<string>> | undefined>();

@@ -1,11 +1,12 @@
 import { getViewportForBounds, useReactFlow, useReactFlowStoreApi, useViewportStore } from "@xyflow/react";
 import { useCallback, useEffect, useMemo, useRef } from "react";
-import { type Box, boundingBox, CARD, cardAt } from "../../../layout/card-box";
+import { type Box, boundingBox, CARD, cardAt, covers } from "../../../layout/card-box";
+import { MINIMAP } from "../../../layout/minimap";
 import { READABLE_ZOOM, readableArea } from "../../../layout/opening-view";
 import type { Camera } from "../../editor/camera";
 import { afterTwoFrames } from "../../kit/after-two-frames";
 import type { Folding } from "./use-folds";
-import { covers, visibleArea } from "./viewport";
+import { visibleArea } from "./viewport";
 
 export const MIN_ZOOM = 0.02;
 /** Above this count, automatic animations are off. Each frame restyles every card, which would slow a run. */
@@ -13,11 +14,17 @@ export const MAX_ANIMATED_CARDS = 50;
 const MAX_FOCUS_RETRIES = 40;
 const LEGIBLE_ZOOM = 0.25;
 const RETURN_ARROW_MARGIN = 24;
-const MARGIN = { side: 0.04, top: 24, bottom: 80 } as const;
-export const FIT = {
-  maxZoom: 1,
-  padding: { x: `${MARGIN.side * 100}%`, top: `${MARGIN.top}px`, bottom: `${MARGIN.bottom}px` },
-} as const;
+const MARGIN = { side: 0.04, top: 24, bottom: 24 } as const;
+const MAX_FIT_ZOOM = 1;
+
+const bottomMargin = (roomForMinimap: boolean) => MARGIN.bottom + (roomForMinimap ? MINIMAP.height : 0);
+
+export function fitOptions(roomForMinimap: boolean) {
+  return {
+    maxZoom: MAX_FIT_ZOOM,
+    padding: { x: `${MARGIN.side * 100}%`, top: `${MARGIN.top}px`, bottom: `${bottomMargin(roomForMinimap)}px` },
+  } as const;
+}
 
 const duration = () => (matchMedia("(prefers-reduced-motion: reduce)").matches ? 0 : 240);
 
@@ -28,8 +35,8 @@ const duration = () => (matchMedia("(prefers-reduced-motion: reduce)").matches ?
 export function useCamera(
   subject: unknown,
   folding: Folding,
-  opensAt?: string,
-): { camera: Camera; onUserMove(): void } {
+  { opensAt, roomForMinimap }: { opensAt?: string; roomForMinimap: boolean },
+): { camera: Camera; onUserMove(): void; hasMoved(): boolean } {
   const flow = useReactFlow();
   const { viewportStore, optionsStore } = useReactFlowStoreApi();
   const autoFit = useRef(true);
@@ -40,22 +47,25 @@ export function useCamera(
     const view = () => visibleArea(viewportStore.getState());
     const viewportFor = (box: Box, maxZoom: number) => {
       const { width, height } = viewportStore.getState();
-      return getViewportForBounds(box, width, height, MIN_ZOOM, maxZoom, FIT.padding);
+      return getViewportForBounds(box, width, height, MIN_ZOOM, maxZoom, fitOptions(roomForMinimap).padding);
     };
     const fitViewport = () => {
       const box = flow.getNodesBounds(flow.getNodes());
       // An arrow that goes back to the start of a row turns outside the cards.
       const side = flow.getEdges().some(({ data }) => data?.lane !== undefined) ? RETURN_ARROW_MARGIN : 0;
-      return viewportFor({ ...box, x: box.x - side, width: box.width + 2 * side }, FIT.maxZoom);
+      return viewportFor({ ...box, x: box.x - side, width: box.width + 2 * side }, MAX_FIT_ZOOM);
     };
     const anchoredViewport = () => {
       const card = anchor.current === undefined ? undefined : flow.getNode(anchor.current);
       if (!card || fitViewport().zoom >= READABLE_ZOOM) return undefined;
       const { width, height } = viewportStore.getState();
-      const screen = { width: width * (1 - 2 * MARGIN.side), height: height - MARGIN.top - MARGIN.bottom };
+      const screen = {
+        width: width * (1 - 2 * MARGIN.side),
+        height: height - MARGIN.top - bottomMargin(roomForMinimap),
+      };
       return viewportFor(
         readableArea(flow.getNodesBounds(flow.getNodes()), cardAt(card.position), screen),
-        FIT.maxZoom,
+        MAX_FIT_ZOOM,
       );
     };
     const refit = (animated = flow.getNodes().length <= MAX_ANIMATED_CARDS) => {
@@ -114,7 +124,7 @@ export function useCamera(
       },
     };
     return [camera, refit] as const;
-  }, [flow, viewportStore, optionsStore, folding]);
+  }, [flow, viewportStore, optionsStore, folding, roomForMinimap]);
 
   const size = useViewportStore(({ width, height }) => `${width}×${height}`);
   // biome-ignore lint/correctness/useExhaustiveDependencies: `size` and `subject` only trigger a new fit.
@@ -125,5 +135,6 @@ export function useCamera(
   const onUserMove = useCallback(() => {
     autoFit.current = false;
   }, []);
-  return { camera, onUserMove };
+  const hasMoved = useCallback(() => !autoFit.current, []);
+  return { camera, onUserMove, hasMoved };
 }

@@ -1,6 +1,6 @@
 import { useReactFlow } from "@xyflow/react";
 import { type KeyboardEvent, useRef } from "react";
-import { count } from "../../../base/text";
+import { t } from "../../../base/i18n";
 import { type CardCursor, type Direction, moveCursor } from "../../../layout/card-cursor";
 import { groupKeysOf, type Placed } from "../../../layout/groups";
 import { moveSubtasks } from "../../../plan/edits";
@@ -16,20 +16,20 @@ import { nodeIdOf, subtaskIdsOfNode } from "./view-graph";
 
 /** For the help sheet. These keys act on the focused card, so they are not in the command table. */
 export const CARD_KEYS = [
-  { label: "Follow an arrow", keys: ["←", "→"] },
-  { label: "Go to a sibling", keys: ["↑", "↓"] },
-  { label: "Select a card, then edit it", keys: ["Enter"] },
-  { label: "Go on without selecting", keys: ["Mod+Arrows"] },
-  { label: "Add to the selection, or take out", keys: ["Space"] },
-  { label: "Move the selected cards", keys: ["Shift+Arrows"] },
+  { label: t("Follow an arrow"), keys: ["←", "→"] },
+  { label: t("Go to the card above or below"), keys: ["↑", "↓"] },
+  { label: t("Select a card, then edit it"), keys: ["Enter"] },
+  { label: t("Move on without selecting"), keys: ["Mod+Arrows"] },
+  { label: t("Add to or remove from the selection"), keys: ["Space"] },
+  { label: t("Move the selected cards"), keys: ["Shift+Arrows"] },
 ] as const;
 
 const NUDGE = 20;
 const ARROWS: Record<string, { direction: Direction; x: number; y: number; deadEnd: string }> = {
-  ArrowLeft: { direction: "left", x: -NUDGE, y: 0, deadEnd: "It depends on nothing." },
-  ArrowRight: { direction: "right", x: NUDGE, y: 0, deadEnd: "Nothing depends on it." },
-  ArrowUp: { direction: "up", x: 0, y: -NUDGE, deadEnd: "No sibling above." },
-  ArrowDown: { direction: "down", x: 0, y: NUDGE, deadEnd: "No sibling below." },
+  ArrowLeft: { direction: "left", x: -NUDGE, y: 0, deadEnd: t("It depends on nothing.") },
+  ArrowRight: { direction: "right", x: NUDGE, y: 0, deadEnd: t("Nothing depends on it.") },
+  ArrowUp: { direction: "up", x: 0, y: -NUDGE, deadEnd: t("No card above.") },
+  ArrowDown: { direction: "down", x: 0, y: NUDGE, deadEnd: t("No card below.") },
 };
 
 /** Handles the keys that navigate between, select and move cards. */
@@ -78,14 +78,19 @@ export function useCardKeys(editor: Editor, viewGraph: ViewGraph): (event: Keybo
     // Nudges of one selection undo together.
     if (!(await editor.edit(edit, selection))) return;
     editor.camera?.reveal(nodeId);
-    announce(editor, `Moved ${direction}.`);
+    announce(
+      editor,
+      t("{direction, select, left {Moved left.} right {Moved right.} up {Moved up.} other {Moved down.}}", {
+        direction,
+      }),
+    );
   }
 
   function toggle(nodeId: string): void {
     const own = idsOfNode(nodeId);
     const ids = isSelected(nodeId) ? selected().filter((id) => !own.includes(id)) : [...selected(), ...own];
     editor.select({ ids });
-    announce(editor, `${count(ids.length, "subtask")} selected.`);
+    announce(editor, t("{count, plural, one {# subtask} other {# subtasks}} selected.", { count: ids.length }));
   }
 
   function enter(nodeId: string): void {

@@ -1,7 +1,7 @@
 import { useReactFlowStoreApi, useViewportStore } from "@xyflow/react";
 import { useEffect, useState } from "react";
-import { type Box, STEP } from "../../../layout/card-box";
-import { covers, visibleArea } from "./viewport";
+import { type Box, covers, STEP } from "../../../layout/card-box";
+import { visibleArea } from "./viewport";
 
 /** Below this zoom, a card shows only its name and its state. */
 const FAR_ZOOM = 0.58;

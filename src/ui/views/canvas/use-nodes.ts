@@ -4,13 +4,16 @@ import type { Finding } from "../../../engine/journal/finding";
 import type { PlanState } from "../../../engine/journal/state";
 import { CARD, cardAt, type Size } from "../../../layout/card-box";
 import { frameAround, type Group, groupKeysOf } from "../../../layout/groups";
-import type { Position } from "../../../plan/schema";
+import { graphOf } from "../../../plan/graph";
+import { type Position, titleOf } from "../../../plan/schema";
+import { CARD_ROLE, GROUP_ROLE } from "./aria-labels";
 import type { CardNode } from "./Card";
-import { type CardFacts, type CardOverlay, cardFactsOf, labelOf } from "./card-facts";
+import { type CardFacts, type CardOverlay, cardFactsOf } from "./card-facts";
+import { labelOf } from "./card-label";
 import { type Diff, diffFacts } from "./diff";
 import type { GroupNode } from "./GroupBox";
 import { groupFactsOf, groupLabelOf } from "./group-facts";
-import { identityCache } from "./identity-cache";
+import { identityCache, textCache } from "./identity-cache";
 import { findingsOn } from "./marks";
 import { foldedAncestorOf, foldedPosition, type PlacedSubtask, type ViewGraph, visibleMembers } from "./view-graph";
 
@@ -23,19 +26,19 @@ const HANDLES: NodeHandle[] = [
   { type: "source", position: Side.Right, x: CARD.width - 5, y: CARD.height / 2 - 5, width: 10, height: 10 },
 ];
 export const DIMMED = "dimmed";
-const CARD_SIZED = { ...CARD, measured: CARD, handles: HANDLES };
+const CARD_SIZED = { ...CARD, measured: CARD, handles: HANDLES, domAttributes: CARD_ROLE };
 const INERT = {
   draggable: false,
   selectable: false,
   connectable: false,
 };
-/** A group's frame lies under the arrows, and only its title receives pointer events. */
+/** A group's frame is see-through and lies over the arrows. Only its title is opaque and receives pointer events. */
 const BACKDROP = {
   ...INERT,
   draggable: undefined,
   focusable: false,
   ariaRole: "group",
-  zIndex: -1,
+  domAttributes: GROUP_ROLE,
   style: { pointerEvents: "none" },
 } as const;
 
@@ -47,20 +50,24 @@ interface Annotations {
 
 /** Each card's facts and accessible name, by subtask id. */
 export function useCards(state: PlanState, viewGraph: ViewGraph, { overlay, diff, findings }: Annotations): Cards {
-  const [cached] = useState(identityCache<CardFacts>);
+  const [cached] = useState(() => ({ facts: identityCache<CardFacts>(), label: textCache() }));
   return useMemo(
     () =>
       new Map(
         viewGraph.cards.map((subtask) => {
           const part = viewGraph.parts.get(subtask.id);
-          const facts = cached(subtask.id, {
+          const facts = cached.facts(subtask.id, {
             ...cardFactsOf(state, subtask, viewGraph.frames.has(groupKeysOf(subtask).at(-1) ?? "")),
             ...(findings && findingsOn(state, subtask, findings)),
             ...(diff && part && diffFacts(part, diff)),
             ...overlay?.(subtask),
           });
           const plan = diff && part?.kind === "added" ? diff.after : state.plan;
-          return [subtask.id, { subtask, facts, label: labelOf({ plan }, subtask, facts) }];
+          const [dependencies, group] = [graphOf(plan).dependenciesOf(subtask.id).map(titleOf), subtask.group?.at(-1)];
+          const label = cached.label(subtask.id, [facts, group, ...dependencies], () =>
+            labelOf(facts, dependencies, group),
+          );
+          return [subtask.id, { subtask, facts, label }];
         }),
       ),
     [state, viewGraph, overlay, diff, findings, cached],
@@ -77,7 +84,7 @@ interface Interaction {
   highlighted?: ReadonlySet<string>;
 }
 
-const NOT_TABBABLE = { tabIndex: -1 };
+const NOT_TABBABLE = { ...CARD_ROLE, tabIndex: -1 };
 
 /** The canvas's single tab stop: the last focused node, unless other nodes have been selected since. */
 function tabStopAmong(nodes: readonly CanvasNode[], lastFocused?: string): CanvasNode | undefined {
@@ -95,6 +102,7 @@ export function useNodes(viewGraph: ViewGraph, cards: Cards, interaction: Intera
     facts: identityCache<GroupNode["data"]>(),
     corner: identityCache<Position>(),
     size: identityCache<Size>(),
+    label: textCache(),
   }));
 
   return useMemo(() => {
@@ -110,9 +118,10 @@ export function useNodes(viewGraph: ViewGraph, cards: Cards, interaction: Intera
         : frameAround({ ...group, members: visibleMembers(group, folded) });
       const { x, y, width, height } = box;
       const first = members[0]?.position ?? box;
+      const data = cached.facts(id, { ...facts, x: x - first.x, y: y - first.y });
       return {
-        ...{ id, type: "frame", ariaLabel: groupLabelOf(facts), position: cached.corner(id, { x, y }) },
-        data: cached.facts(id, { ...facts, x: x - first.x, y: y - first.y }),
+        ...{ id, type: "frame", data, position: cached.corner(id, { x, y }) },
+        ariaLabel: cached.label(id, [data], () => groupLabelOf(facts)),
         ...(facts.folded
           ? { ...CARD_SIZED, selected: members.some((member) => selected.has(member.id)) }
           : { ...BACKDROP, width, height, measured: cached.size(id, { width, height }) }),

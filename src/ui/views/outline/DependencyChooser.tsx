@@ -1,6 +1,8 @@
 import { useState } from "react";
-import { count, excerpt } from "../../../base/text";
+import { t } from "../../../base/i18n";
+import { excerpt } from "../../../base/text";
 import { addDependencies, removeSubtasks } from "../../../plan/edits";
+import { findSubtasks } from "../../../plan/find";
 import { graphOf } from "../../../plan/graph";
 import { type Subtask, titleOf } from "../../../plan/schema";
 import { useEditor, useView } from "../../editor/editor";
@@ -8,11 +10,12 @@ import { Button } from "../../kit/Button";
 import { Checkbox } from "../../kit/Checkbox";
 import { Modal } from "../../kit/Modal";
 import { setRowControl } from "./row-control";
+import type { RowNumbers } from "./use-rows";
 
 const MAX_LISTED = 50;
 
 /** A checklist of the subtasks that this one could depend on. Each tick is applied at once as an edit. */
-export function DependencyChooser({ id, numbers }: { id: string; numbers: ReadonlyMap<string, number> }) {
+export function DependencyChooser({ id, numbers }: { id: string; numbers: RowNumbers }) {
   const editor = useEditor();
   const plan = useView(({ state }) => state.plan);
   const [query, setQuery] = useState("");
@@ -22,20 +25,19 @@ export function DependencyChooser({ id, numbers }: { id: string; numbers: Readon
   const [initial] = useState({ numbers, needed: new Set(subtask?.dependsOn) });
   if (!subtask) return null;
 
-  const numberOf = (other: Subtask) => initial.numbers.get(other.id) ?? 0;
+  const numberOf = (other: Subtask) => initial.numbers.get(other.id)?.number;
+  const placeOf = (other: Subtask) => initial.numbers.get(other.id)?.place ?? 0;
+  const distance = (other: Subtask) => Math.abs(placeOf(other) - placeOf(subtask));
   const downstream = graph.downstreamOf(id);
-  const filter = query.trim().toLowerCase();
-  const matches = plan.subtasks.filter(
-    (other) =>
-      other !== subtask &&
-      !downstream.has(other) &&
-      (titleOf(other).toLowerCase().includes(filter) || `${numberOf(other)}` === filter),
-  );
-  const distance = (other: Subtask) => Math.abs(numberOf(other) - numberOf(subtask));
-  const listed = matches
-    .toSorted((a, b) => distance(a) - distance(b))
-    .filter((other, rank) => rank < MAX_LISTED || initial.needed.has(other.id))
-    .sort((a, b) => numberOf(a) - numberOf(b));
+  const candidates = plan.subtasks.filter((other) => other !== subtask && !downstream.has(other));
+  const filter = query.trim();
+  const numbered = candidates.filter((other) => numberOf(other) === filter);
+  // A search lists the best matches first. Without one, the nearest rows are listed in the outline's order.
+  const matches = filter
+    ? [...new Set([...numbered, ...findSubtasks(candidates, filter).map((match) => match.subtask)])]
+    : candidates.toSorted((a, b) => distance(a) - distance(b));
+  const listed = matches.filter((other, rank) => rank < MAX_LISTED || initial.needed.has(other.id));
+  if (!filter) listed.sort((a, b) => placeOf(a) - placeOf(b));
   const setNeeded = ({ id: from }: Subtask, needed: boolean) =>
     editor.edit(needed ? addDependencies([{ from, to: id }]) : removeSubtasks([], [{ from, to: id }]));
   const close = () => setRowControl(editor, undefined);
@@ -43,13 +45,17 @@ export function DependencyChooser({ id, numbers }: { id: string; numbers: Readon
   return (
     <Modal
       title={excerpt(titleOf(subtask), 80)}
-      description={`Tick what it depends on.${downstream.size > 0 ? " Its dependents are not listed, since that would make a loop." : ""}`}
+      description={
+        downstream.size > 0
+          ? t("Tick what it depends on. Subtasks that come after it are not listed, since they would make a loop.")
+          : t("Tick what it depends on.")
+      }
       onClose={close}
     >
       <input
         type="search"
-        aria-label="Filter by title or number"
-        placeholder="Filter by title or number"
+        aria-label={t("Filter by title or number")}
+        placeholder={t("Filter by title or number")}
         value={query}
         onChange={({ target }) => setQuery(target.value)}
         className="field"
@@ -63,7 +69,7 @@ export function DependencyChooser({ id, numbers }: { id: string; numbers: Readon
               onChange={(needed) => setNeeded(other, needed)}
             >
               <span className="min-w-4 text-center text-xs font-semibold text-muted tabular-nums">
-                {numberOf(other) || ""}
+                {numberOf(other)}
               </span>{" "}
               <span dir="auto" className="line-clamp-2 wrap-anywhere">
                 {titleOf(other)}
@@ -75,11 +81,15 @@ export function DependencyChooser({ id, numbers }: { id: string; numbers: Readon
       <div className="flex items-center justify-between gap-3">
         <p role="status" className="text-xs text-muted">
           {matches.length > listed.length
-            ? `The nearest ${listed.length} of ${count(matches.length, "subtask")}. Filter to find the others.`
-            : matches.length === 0 && (filter ? "No subtask matches." : "There is nothing that it could wait for.")}
+            ? t("Showing {listed, number} of {total, number} subtasks. Type to find the others.", {
+                listed: listed.length,
+                total: matches.length,
+              })
+            : matches.length === 0 &&
+              (filter ? t("No subtask matches.") : t("There is nothing that it could wait for."))}
         </p>
         <Button tone="primary" onClick={close}>
-          Done
+          {t("Done")}
         </Button>
       </div>
     </Modal>

@@ -1,5 +1,6 @@
 import { ChevronDown, ChevronRight } from "lucide-react";
 import { memo } from "react";
+import { t } from "../../../base/i18n";
 import { groupLabelOf, progressText } from "../canvas/group-facts";
 import { StateLabel } from "../canvas/StateLabel";
 import { Cell, RowFrame, type RowState } from "./RowFrame";
@@ -12,7 +13,7 @@ export const GroupRow = memo(function GroupRow(row: GroupRowFacts & RowState) {
   return (
     <RowFrame
       row={row}
-      aria-label={groupLabelOf({ ...facts, name: continued ? `${name}, continued` : name })}
+      aria-label={groupLabelOf({ ...facts, name: continued ? t("{name}, continued", { name }) : name })}
       aria-expanded={!folded}
       data-group={name}
       data-folded={folded || undefined}
@@ -24,11 +25,11 @@ export const GroupRow = memo(function GroupRow(row: GroupRowFacts & RowState) {
           <span dir="auto" title={name} className="truncate text-[13.5px] font-semibold">
             {name}
           </span>
-          {continued && <span className="text-xs text-muted">continued</span>}
+          {continued && <span className="text-xs text-muted">{t("continued")}</span>}
         </span>
         {folded && details && <span className="text-xs text-muted">{details}</span>}
         {folded && (badge || look === "running") && (
-          <span className="text-[11px]">
+          <span className="text-xs">
             <StateLabel {...facts} />
           </span>
         )}

@@ -1,4 +1,5 @@
 import { use, useEffect, useEffectEvent, useId, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { t } from "../../../base/i18n";
 import { useEditor, useView } from "../../editor/editor";
 import { useLayoutPreferences } from "../../editor/stage-layout";
 import { NO_STREAMS, StreamContext } from "../../editor/stream-store";
@@ -90,19 +91,16 @@ export function Outline({ scene }: { scene: Scene }) {
       className={`outline-stage absolute inset-0 flex flex-col overflow-y-auto outline-none ${chainFocus ? "scroll-pt-14" : ""}`}
     >
       <p id={help} hidden>
-        Up and Down select a subtask, and Space selects several. Enter edits it, F2 renames it here, and Right leads to
-        its menu. Left and Right fold and unfold a group.
+        {t(
+          "Up and Down select a subtask, and Space selects several. Enter edits it, F2 renames it here, and Right leads to its menu. Left and Right fold and unfold a group.",
+        )}
       </p>
-      {chainFocus && (
-        <div className="sticky top-1.5 z-10 mx-2.5 mt-1.5 self-center">
-          <ChainFocusNotice chainFocus={chainFocus} />
-        </div>
-      )}
+      {chainFocus && <ChainFocusNotice chainFocus={chainFocus} />}
       {rows.length > 0 ? (
         <StreamContext value={editable ? streams : NO_STREAMS}>
           <div
             role="treegrid"
-            aria-label="Outline"
+            aria-label={t("Outline")}
             aria-describedby={help}
             aria-multiselectable
             aria-readonly={!editable}
@@ -125,8 +123,10 @@ export function Outline({ scene }: { scene: Scene }) {
         </StreamContext>
       ) : (
         <div className="flex flex-1 animate-fade flex-col items-center justify-center gap-1 p-6 text-center">
-          <p className="text-[15px] font-semibold">No subtasks yet</p>
-          {editable && <p className="max-w-64 text-muted">Add one below. Then choose what each one depends on.</p>}
+          <p className="text-[15px] font-semibold">{t("No subtasks yet")}</p>
+          {editable && (
+            <p className="max-w-64 text-muted">{t("Add one below. Then choose what each one depends on.")}</p>
+          )}
         </div>
       )}
       <OpenSelected />

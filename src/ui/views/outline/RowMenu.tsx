@@ -1,5 +1,6 @@
 import { DropdownMenu } from "radix-ui";
 import { useRef } from "react";
+import { t } from "../../../base/i18n";
 import { type Command, isAvailable } from "../../editor/command";
 import { useCommands } from "../../editor/command-table";
 import { useEditor } from "../../editor/editor";
@@ -26,7 +27,7 @@ export function RowMenu({ id }: { id: string }) {
       {/* Render inside the main landmark but outside the rows, which clip their contents. */}
       <DropdownMenu.Portal container={document.querySelector("main")}>
         <MenuContent
-          aria-label="Actions"
+          aria-label={t("Actions")}
           aria-labelledby={undefined}
           align="end"
           sideOffset={4}

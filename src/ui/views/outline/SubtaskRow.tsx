@@ -1,5 +1,6 @@
 import { Ellipsis } from "lucide-react";
 import { memo, useId } from "react";
+import { t, translate } from "../../../base/i18n";
 import { useStreamedText, useStreamStatus, useTypedName } from "../../editor/stream-store";
 import { CardMarks } from "../canvas/CardMarks";
 import { stripMarkdown } from "../canvas/card-facts";
@@ -26,13 +27,13 @@ export const SubtaskRow = memo(function SubtaskRow(row: SubtaskRowFacts & RowSta
     facts.atWork &&
     !facts.calling &&
     proposing !== "changed" &&
-    (status ?? (streamed && stripMarkdown(streamed.slice(-TAIL_LENGTH))));
+    (status === undefined ? streamed && stripMarkdown(streamed.slice(-TAIL_LENGTH)) : translate(status));
   const critical = facts.criticalStep !== undefined && facts.badge !== "Critical";
 
   return (
     <RowFrame
       row={row}
-      aria-label={`${number}. ${label}${critical ? ". On the critical path" : ""}`}
+      aria-label={`${number}. ${label}${critical ? `. ${t("On the critical path")}` : ""}`}
       // A screen reader would read a stream out again at every word.
       aria-describedby={facts.text && !tail ? textId : undefined}
       data-subtask-id={id}
@@ -48,9 +49,9 @@ export const SubtaskRow = memo(function SubtaskRow(row: SubtaskRowFacts & RowSta
           data-picks
           tabIndex={-1}
           disabled={!inPlan}
-          aria-label={`Select ${number}`}
+          aria-label={t("Select {number}", { number })}
           aria-pressed={selected}
-          className="grid size-10 place-items-center"
+          className="grid h-10 min-w-10 place-items-center px-1.5"
         >
           <span className="outline-number">{number}</span>
         </button>
@@ -81,11 +82,11 @@ export const SubtaskRow = memo(function SubtaskRow(row: SubtaskRowFacts & RowSta
         </div>
         {dependencies.length > 0 && (
           <p className="outline-dependencies">
-            <span className="shrink-0">Depends on</span>
+            <span className="shrink-0">{t("Depends on")}</span>
             {dependencies.map((dependency) => (
               <DependencyChip key={dependency.number} {...dependency} />
             ))}
-            {unlisted > 0 && <span className="shrink-0">and {unlisted} more</span>}
+            {unlisted > 0 && <span className="shrink-0">{t("and {count, number} more", { count: unlisted })}</span>}
           </p>
         )}
       </Cell>
@@ -95,7 +96,7 @@ export const SubtaskRow = memo(function SubtaskRow(row: SubtaskRowFacts & RowSta
             type="button"
             data-opens-menu
             tabIndex={tabStop ? 0 : -1}
-            aria-label={`Actions for ${number}`}
+            aria-label={t("Actions for {number}", { number })}
             aria-haspopup="menu"
             aria-expanded={openKind === "menu"}
             className="m-1 grid size-8 place-items-center rounded-lg text-muted -outline-offset-2 hover:bg-wash hover:text-ink aria-expanded:bg-wash"
@@ -109,7 +110,7 @@ export const SubtaskRow = memo(function SubtaskRow(row: SubtaskRowFacts & RowSta
   );
 });
 
-const CHANGES = { added: "new", removed: "dropped", left: "left out" };
+const CHANGES = { added: t("Added"), removed: t("Removed"), left: t("Left out") };
 
 function DependencyChip({ number, name, look, diff }: ListedDependency) {
   return (

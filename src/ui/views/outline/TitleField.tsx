@@ -1,4 +1,5 @@
 import { useEffect, useRef } from "react";
+import { t } from "../../../base/i18n";
 import { reviseSubtask } from "../../../plan/edits";
 import { graphOf } from "../../../plan/graph";
 import { useEditor, useView } from "../../editor/editor";
@@ -20,9 +21,9 @@ export function TitleField({ id }: { id: string }) {
   return (
     <textarea
       ref={field}
-      aria-label="Title of the subtask"
+      aria-label={t("Title of the subtask")}
       dir="auto"
-      placeholder="Untitled"
+      placeholder={t("Untitled")}
       enterKeyHint="done"
       {...{ value, onChange }}
       onBlur={() => {

@@ -1,4 +1,5 @@
 import { Link2, ListTree, PanelRight, Rows4 } from "lucide-react";
+import { t } from "../../../base/i18n";
 import { type Command, refusedInPast } from "../../editor/command";
 import type { Editor } from "../../editor/editor";
 import { showsOutline, useLayoutPreferences } from "../../editor/stage-layout";
@@ -20,33 +21,33 @@ export const renameRow = openControl("name");
 
 export const OUTLINE_COMMANDS = {
   switchLayout: {
-    label: "Canvas or outline",
+    label: t("Canvas or outline"),
     icon: ListTree,
     section: "View",
     keys: ["O"],
-    aliases: "switch list graph",
+    aliases: t("switch list graph"),
     run: () => useLayoutPreferences.setState({ layout: showsOutline() ? "canvas" : "outline" }),
   },
   ...CANVAS_COMMANDS,
   compactRows: {
-    label: "Compact rows",
+    label: t("Compact rows"),
     icon: Rows4,
     section: "View",
     applies: showsOutline,
     run: () => useLayoutPreferences.setState(({ compact }) => ({ compact: !compact })),
   },
   inspectRows: {
-    label: "Open in the inspector",
+    label: t("Open in the inspector"),
     icon: PanelRight,
     section: "View",
     applies: ({ selected }) => showsOutline() && selected.length > 0,
     run: (editor) => editor.select(editor.view.getState().selection),
   },
   chooseDependencies: {
-    label: "Choose dependencies",
+    label: t("Choose dependencies"),
     icon: Link2,
     section: "Edit",
-    aliases: "add dependency dependencies depends",
+    aliases: t("add dependency dependencies depends"),
     menu: "subtask",
     applies: hasOneEditableRow,
     run: openControl("dependencies"),

@@ -1,4 +1,5 @@
 import { type FocusEvent, type KeyboardEvent, type MouseEvent, type RefObject, useRef } from "react";
+import { t } from "../../../base/i18n";
 import { type Editor, EMPTY_SELECTION } from "../../editor/editor";
 import type { Folding } from "../canvas/use-folds";
 import { hasOneEditableRow, renameRow } from "./outline-commands";
@@ -8,12 +9,12 @@ import { idsOf, type RowFacts } from "./use-rows";
 
 /** For the help sheet. These keys act on the focused row, so they are not in the command table. */
 export const ROW_KEYS = [
-  { label: "Go from row to row", keys: ["↑", "↓"] },
-  { label: "Fold, unfold or reach the menu", keys: ["←", "→"] },
-  { label: "Select a row, then edit it", keys: ["Enter"] },
-  { label: "Go on without selecting", keys: ["Mod+↑", "Mod+↓"] },
-  { label: "Add to the selection, or take out", keys: ["Space"] },
-  { label: "Select a range", keys: ["Shift+↑", "Shift+↓"] },
+  { label: t("Go from row to row"), keys: ["↑", "↓"] },
+  { label: t("Fold, unfold or reach the menu"), keys: ["←", "→"] },
+  { label: t("Select a row, then edit it"), keys: ["Enter"] },
+  { label: t("Move on without selecting"), keys: ["Mod+↑", "Mod+↓"] },
+  { label: t("Add to or remove from the selection"), keys: ["Space"] },
+  { label: t("Select a range"), keys: ["Shift+↑", "Shift+↓"] },
 ] as const;
 
 const STEPS: Record<string, number | undefined> = {

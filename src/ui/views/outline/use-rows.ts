@@ -11,7 +11,7 @@ import { foldedAncestorOf, type Link, type ViewGraph } from "../canvas/view-grap
 
 /** A dependency, as shown in its dependent's row. */
 export interface ListedDependency {
-  number: number;
+  number: string;
   name: string;
   look: Look;
   diff: Link["diff"];
@@ -28,7 +28,7 @@ interface RowBase {
 export interface SubtaskRowFacts extends RowBase {
   type: "card";
   id: string;
-  number: number;
+  number: string;
   facts: CardFacts;
   label: string;
   dependencies: readonly ListedDependency[];
@@ -50,6 +50,15 @@ export type RowFacts = SubtaskRowFacts | GroupRowFacts;
 
 const MAX_LISTED = 6;
 
+/** A row's place in the outline, from 1, and the number that it shows. */
+export type RowNumbers = ReadonlyMap<string, { place: number; number: string }>;
+
+/** Imported tasks keep their own ids. Beside those, a plain place could pass for an id, so it gets a "#". */
+export function numberRows(ids: readonly string[], taskIds: readonly (string | undefined)[]): RowNumbers {
+  const prefix = taskIds.some(Boolean) ? "#" : "";
+  return new Map(ids.map((id, index) => [id, { place: index + 1, number: taskIds[index] ?? `${prefix}${index + 1}` }]));
+}
+
 export const rowKeyOf = (id: string) => `subtask:${id}`;
 
 /** The subtasks of the plan that a row stands for. */
@@ -69,24 +78,34 @@ export function useRows(plan: Plan, viewGraph: ViewGraph, cards: Cards, folded: 
     facts: identityCache<GroupFacts>(),
     ids: identityCache<string[]>(),
   }));
-  const { lines, numbers, links } = useMemo(() => arrange(viewGraph), [viewGraph]);
+  const { lines, order, links } = useMemo(() => arrange(viewGraph), [viewGraph]);
+  const numbers = useMemo(
+    () =>
+      numberRows(
+        order,
+        order.map((id) => cards.get(id)?.facts.taskId),
+      ),
+    [order, cards],
+  );
 
   const rows = useMemo(() => {
     const inPlan = (id: string) => graphOf(plan).get(id) !== undefined;
+    const numberOf = (id: string) => numbers.get(id)?.number ?? "";
+    const placeOf = ({ from }: Link) => numbers.get(from)?.place ?? 0;
     const dependencyOf = ({ from, diff }: Link): ListedDependency[] => {
       const facts = cards.get(from)?.facts;
-      return facts ? [{ number: numbers.get(from) ?? 0, name: facts.name, look: facts.look, diff }] : [];
+      return facts ? [{ number: numberOf(from), name: facts.name, look: facts.look, diff }] : [];
     };
     return lines.flatMap(({ depth, place, among, ...line }): RowFacts[] => {
       if ("item" in line) {
         const { id } = line.item;
         const card = cards.get(id);
         if (!card || foldedAncestorOf(line.item, folded)) return [];
-        const all = (links.get(id) ?? []).flatMap(dependencyOf).sort((a, b) => a.number - b.number);
+        const all = (links.get(id) ?? []).toSorted((a, b) => placeOf(a) - placeOf(b)).flatMap(dependencyOf);
         const dependencies = cached.dependencies(id, all.slice(0, MAX_LISTED));
         return [
           {
-            ...{ type: "card", rowKey: rowKeyOf(id), depth, place, among, id, number: numbers.get(id) ?? 0 },
+            ...{ type: "card", rowKey: rowKeyOf(id), depth, place, among, id, number: numberOf(id) },
             ...{ facts: card.facts, label: card.label, dependencies, unlisted: all.length - dependencies.length },
             inPlan: inPlan(id),
           },
@@ -123,6 +142,5 @@ function arrange({ cards, links: all, parts }: ViewGraph) {
       return { id, group, position, dependsOn };
     }),
   );
-  const ids = lines.flatMap((line) => ("item" in line ? line.item.id : []));
-  return { lines, links, numbers: new Map(ids.map((id, index) => [id, index + 1])) };
+  return { lines, links, order: lines.flatMap((line) => ("item" in line ? line.item.id : [])) };
 }
