@@ -1,3 +1,4 @@
+import { currentLanguage } from "../base/i18n";
 import { type Remote, wrap } from "comlink";
 import pLimit from "p-limit";
 import type { codeTokens } from "../figures/code-tokens";
@@ -14,7 +15,10 @@ let current: { worker: Worker; drawing: Remote<Drawing> } | undefined;
 
 function startWorker() {
   const worker = new Worker(new URL("./figure.worker.ts", import.meta.url), { type: "module" });
-  return { worker, drawing: wrap<Drawing>(worker) };
+  const drawing = wrap<Drawing>(worker);
+  // A worker starts in English, and takes its calls in order.
+  void drawing.setLanguage(currentLanguage());
+  return { worker, drawing };
 }
 
 /** Gives undefined if the worker fails or takes too long. The next call then starts a new one. */

@@ -1,3 +1,4 @@
+import { t, currentLanguage } from "../base/i18n";
 import { proxy, wrap } from "comlink";
 import type { AnswerToSave } from "../sharing/answer-to-save";
 import type { DrawDiagram } from "../sharing/word/word-file";
@@ -21,8 +22,9 @@ export function wordFileInWorker({ check, ...answer }: AnswerToSave): Promise<Ui
   const writer = wrap<WordWriter>(worker);
   // The check needs the plan's state, which stays on this thread.
   const writing = writer
-    .addressesIn(answer.text)
+.setLanguage(currentLanguage())
+.then(() => writer.addressesIn(answer.text))
     .then((addresses) => writer.write(answer, new Set(addresses.filter(check)), proxy(drawDiagram)));
-  const failure = "The Word file could not be written. Reload the page and try again.";
+  const failure = t("The Word file could not be written. Reload the page and try again.");
   return unlessCrashed(worker, writing, failure).finally(() => worker.terminate());
 }

@@ -1,3 +1,4 @@
+import { t } from "../base/i18n";
 import { toHtml } from "hast-util-to-html";
 import { h } from "hastscript";
 import { diagramSvg } from "./diagram-svg";
@@ -16,7 +17,7 @@ export async function diagramHtml(source: string): Promise<string | undefined> {
       h("source", { media: "screen and (prefers-color-scheme: dark)", srcset: urlOf(dark.svg) }),
       h("img", {
         src: urlOf(light.svg),
-        alt: "Diagram. Its source follows.",
+        alt: t("Diagram. Its source follows."),
         width: Math.ceil(width),
         height: Math.ceil(height),
         style: `--least:${Math.round(width * MIN_SCALE)}px`,

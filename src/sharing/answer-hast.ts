@@ -1,3 +1,4 @@
+import { t } from "../base/i18n";
 import type { Element, ElementContent, Root } from "hast";
 import { h } from "hastscript";
 import type { Code, Root as Mdast, Nodes, Table } from "mdast";
@@ -26,7 +27,7 @@ export interface HastOptions {
   prepare?(root: Mdast): void;
 }
 
-export const UNVERIFIED_BECAUSE = "No tool returned this link, so the model may have made it up.";
+export const UNVERIFIED_BECAUSE = t("No tool returned this link, so the model may have made it up.");
 
 /** Short rows are filled up to the header's width, so a few kilobytes can ask for a million cells. */
 const MAX_CELLS = 5000;
@@ -44,7 +45,7 @@ export function hastOf(source: string, { before = "", firstNumber, prepare }: Ha
 
   const image: Handlers["image"] = (_, node, parent) => {
     const url = node.url ?? urls.get(node.identifier);
-    const words = [{ type: "text" as const, value: `Image: ${node.alt || url}` }];
+    const words = [{ type: "text" as const, value: t("Image: {name}", { name: `${node.alt || url}` }) }];
     return parent?.type === "link" || parent?.type === "linkReference" ? words : linked(url, words);
   };
   const link: Handlers["link"] = (state, node) => {

@@ -1,3 +1,4 @@
+import { t, currentLanguage } from "../base/i18n";
 import type { Element, ElementContent, Root, RootContent } from "hast";
 import { toHtml } from "hast-util-to-html";
 import { h } from "hastscript";
@@ -7,15 +8,17 @@ import { batchesOf, contentOf, definitionsFor, type Piece, piecesOf, tableOf } f
 import type { Source } from "../plan/sources";
 import { elementsIn, hastOf, tablePartOf, UNVERIFIED_BECAUSE } from "./answer-hast";
 import type { AnswerToSave } from "./answer-to-save";
-import { SOURCES_READ, shownSource } from "./cited-answer";
+import { shownSource } from "./cited-answer";
 import { type Contents, contentsOf, labelOf } from "./contents";
 import proseStyles from "./prose.css?raw";
+import { languageOf } from "./text-language";
+import { unverifiedMark } from "./untrusted-markdown";
 
 const PAGE_STYLES = `
 html { color-scheme: light dark; }
 @media print { html { color-scheme: light; } }
 body { max-width: 44rem; margin: 3rem auto; padding: 0 1.25rem; font-family: system-ui, sans-serif; }
-section[aria-label="Caveats"] { margin-bottom: 2rem; padding-left: 1rem; border-left: 3px solid #c98a1b; font-size: 0.9rem; }`;
+.caveats { margin-bottom: 2rem; padding-left: 1rem; border-left: 3px solid #c98a1b; font-size: 0.9rem; }`;
 
 /** The page has no script and needs no other file. This has the browser hold it to that. */
 const CONTENT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:";
@@ -66,7 +69,7 @@ export async function answerPage(answer: AnswerToSave, { draw, pause }: PageOpti
       const before = definitionsFor(batch.source, found.definitions) + head;
       body += await finish(tablePartOf(hastOf(batch.source, { before }), "tbody"));
     }
-    return write(scrolling("Table", h("table", h("thead", raw(header)), h("tbody", raw(body)))));
+    return write(scrolling(t("Table"), h("table", h("thead", raw(header)), h("tbody", raw(body)))));
   };
 
   const parts: string[] = [];
@@ -75,7 +78,7 @@ export async function answerPage(answer: AnswerToSave, { draw, pause }: PageOpti
   if (contents) parts.splice(contents.after, 0, write(contentsElement(contents)));
   const formulaStyles = hasFormula ? (await import("../figures/formula-styles")).FORMULA_STYLES : "";
 
-  const page = h("html", [
+  const page = h("html", { lang: currentLanguage().tag }, [
     h("head", [
       h("meta", { charset: "utf-8" }),
       h("meta", { httpEquiv: "content-security-policy", content: CONTENT_POLICY }),
@@ -86,7 +89,7 @@ export async function answerPage(answer: AnswerToSave, { draw, pause }: PageOpti
     h("body", [
       h("main", [
         caveats.length > 0 ? caveatsElement(caveats) : undefined,
-        h("div.prose", { dir: "auto" }, raw(parts.join("\n"))),
+        h("div.prose", { dir: "auto", lang: languageOf(text) }, raw(parts.join("\n"))),
         sources.length > 0 ? sourcesElement(sources) : undefined,
       ]),
     ]),
@@ -114,11 +117,11 @@ function drawnFigure(source: Element, figure: Figure, html: string): Element {
     case "code":
       return h("pre", h("code", raw(html)));
     case "formula":
-      return figure.display ? { ...scrolling("Formula", raw(html)), tagName: "span" } : h("span", raw(html));
+      return figure.display ? { ...scrolling(t("Formula"), raw(html)), tagName: "span" } : h("span", raw(html));
     case "diagram":
       return h("figure", [
-        scrolling("Diagram", raw(html)),
-        h("details", h("summary", "Diagram source"), h("pre", source.children)),
+        scrolling(t("Diagram"), raw(html)),
+        h("details", h("summary", t("Diagram source")), h("pre", source.children)),
       ]);
   }
 }
@@ -128,9 +131,9 @@ function decorate(parent: Root | Element, isUnverified: LinkCheck): void {
   const children = parent.children.flatMap((child): RootContent[] => {
     if (child.type !== "element") return [child];
     decorate(child, isUnverified);
-    if (child.tagName === "table") return [scrolling("Table", child)];
+    if (child.tagName === "table") return [scrolling(t("Table"), child)];
     const isMarked = child.tagName === "a" && isUnverified(String(child.properties.href));
-    return isMarked ? [child, h("small.unverified", { title: UNVERIFIED_BECAUSE }, " (unverified)")] : [child];
+    return isMarked ? [child, h("small.unverified", { title: UNVERIFIED_BECAUSE }, unverifiedMark())] : [child];
   });
   Object.assign(parent, { children });
 }
@@ -139,13 +142,13 @@ function contentsElement({ entries, isOpen }: Contents): Element {
   const items = entries.map(({ from, source, isSubsection }) =>
     h(isSubsection ? "li.subsection" : "li", h("a", { href: `#${idAt(from)}` }, labelOf(source))),
   );
-  const details = h("details", { open: isOpen }, h("summary", "Contents"), h("ol", items));
-  return h("nav.table-of-contents", { ariaLabel: "Contents" }, details);
+  const details = h("details", { open: isOpen }, h("summary", t("Contents")), h("ol", items));
+  return h("nav.table-of-contents", { ariaLabel: t("Contents") }, details);
 }
 
 function caveatsElement(caveats: readonly string[]): Element {
   const items = caveats.map((caveat) => h("li", { dir: "auto" }, caveat));
-  return h("section", { ariaLabel: "Caveats" }, h("h3", "Caveats"), h("ul", items));
+  return h("section.caveats", { ariaLabel: t("Caveats") }, h("h3", t("Caveats")), h("ul", items));
 }
 
 function sourcesElement(sources: readonly Source[]): Element {
@@ -154,5 +157,5 @@ function sourcesElement(sources: readonly Source[]): Element {
     const linked = link ? h("a", { href: link, target: "_blank", rel: "noreferrer" }, name) : name;
     return h("li", linked, " ", place && h("small", place));
   });
-  return h("section.prose", h("h2", SOURCES_READ), h("ol.sources", items));
+  return h("section.prose", h("h2", t("Sources read")), h("ol.sources", items));
 }

@@ -1,3 +1,5 @@
+import { msg } from "../base/messages";
+import { translate } from "../base/i18n";
 import { Refusal } from "../base/refusal";
 import { quote } from "../base/text";
 import type { PlanState } from "../engine/journal/state";
@@ -15,6 +17,7 @@ export interface AnswerToSave {
   title: string;
   /** Markdown. A sample's text starts with its label. */
   text: string;
+  /** In the reader's language, since a worker cannot translate what the page's state holds. */
   caveats: readonly string[];
   sources: readonly Source[];
   check: LinkCheck;
@@ -25,36 +28,36 @@ export function shownAnswerToSave(state: PlanState): AnswerToSave {
   const { plan } = state;
   const { text = "", caveats = [], outOfDate } = shownAnswerOf(plan) ?? {};
   const sources = outOfDate ? [] : sourcesOfAnswer(plan);
-  return { title: titleOf(plan), text, caveats, sources, check: linkCheckForAnswer(state) };
+  return { title: titleOf(plan), text, caveats: caveats.map(translate), sources, check: linkCheckForAnswer(state) };
 }
 
 /** The answer, or a subtask's outcome. Refuses one that is missing or out of date, since a script would not notice. */
 export function currentAnswerToSave(state: PlanState, subtaskId?: string): AnswerToSave {
   if (subtaskId !== undefined) return outcomeToSave(state, subtaskId);
   const shown = shownAnswerOf(state.plan);
-  if (!shown) throw new Refusal("The plan has no answer yet. Run it first.");
+  if (!shown) throw new Refusal(msg("The plan has no answer yet. Run it first."));
   if (shown.outOfDate && lastWrittenAnswer(state.plan) === state.plan.previousAnswer)
-    throw new Refusal("The plan was run again, and has no new answer yet. Finish that run first.");
+    throw new Refusal(msg("The plan was run again, and has no new answer yet. Finish that run first."));
   if (shown.outOfDate)
-    throw new Refusal("The answer is out of date: the plan has changed since it was written. Run it again first.");
-  if (!shown.text.trim()) throw new Refusal("The plan is done, but its last subtask has no written outcome.");
+    throw new Refusal(msg("The answer is out of date: the plan has changed since it was written. Run it again first."));
+  if (!shown.text.trim()) throw new Refusal(msg("The plan is done, but its last subtask has no written outcome."));
   return shownAnswerToSave(state);
 }
 
 function outcomeToSave(state: PlanState, id: string): AnswerToSave {
   const { plan } = state;
   const subtask = graphOf(plan).get(id);
-  if (!subtask) throw new Refusal(`The plan has no subtask with the id ${quote(id)}.`);
+  if (!subtask) throw new Refusal(msg("The plan has no subtask with the id {id}.", { id: quote(id) }));
   const title = titleOf(subtask);
   const text = labelledOutcome(subtask);
   if (hasFailed(subtask))
-    throw new Refusal(`${quote(title)} failed, so it has no outcome. Run it again, or keep its last reply.`);
-  if (subtask.state !== "DONE" || !text?.trim()) throw new Refusal(`${quote(title)} has no outcome yet.`);
+    throw new Refusal(msg("{name} failed, so it has no outcome. Run it again, or keep its last reply.", { name: quote(title) }));
+  if (subtask.state !== "DONE" || !text?.trim()) throw new Refusal(msg("{name} has no outcome yet.", { name: quote(title) }));
   if (!statusOf(plan, subtask).settled) {
     throw new Refusal(
-      `The outcome of ${quote(title)} is out of date: what it was made from has changed. Run the plan again first.`,
+      msg("The outcome of {name} is out of date: what it was made from has changed. Run the plan again first.", { name: quote(title) }),
     );
   }
-  const caveats = caveatsOf(plan, subtask).texts;
+  const caveats = caveatsOf(plan, subtask).texts.map(translate);
   return { title, text, caveats, sources: sourcesOf(subtask), check: linkCheckForOutcome(state, subtask) };
 }

@@ -1,5 +1,6 @@
+import { t, translate, currentLanguage } from "../base/i18n";
 import inter from "@fontsource-variable/inter/files/inter-latin-wght-normal.woff2?inline";
-import { count, excerpt, firstLines } from "../base/text";
+import { excerpt, firstLines } from "../base/text";
 import { answerCaveats } from "../engine/status/caveats";
 import { progressOf } from "../engine/status/progress";
 import { type Box, boundingBox, cardAt, type Size } from "../layout/card-box";
@@ -11,6 +12,7 @@ import { arrowsSvg } from "./arrows-svg";
 import { CARD_CLIP, cardSvg } from "./card-svg";
 import { COLOURS } from "./palette";
 import { element, type Markup, textLines } from "./svg-markup";
+import { languageOf } from "./text-language";
 import { widthOf } from "./wrap-text";
 
 export interface Drawing extends Size {
@@ -22,7 +24,7 @@ const MIN_WIDTH = 360;
 const HEADING = { font: { size: 20, bold: true }, lines: 2, leading: 26 };
 const CAVEAT = { font: { size: 12 }, lines: 3, leading: 17 };
 const MAX_CAVEATS = 8;
-const FONTS = "Inter, 'Helvetica Neue', Arial, 'PingFang SC', 'Microsoft YaHei', sans-serif";
+const FONTS = "Inter, 'Helvetica Neue', Arial, 'PingFang SC', 'Microsoft YaHei', 'Noto Sans CJK SC', sans-serif";
 // An SVG image cannot load resources, so the font is embedded. Without `swap`, a browser may draw no text at all.
 const FONT_FACE = `@font-face{font-family:Inter;font-weight:100 900;font-display:swap;src:url(${inter})}`;
 
@@ -59,7 +61,8 @@ export function canvasSvg(plan: Plan): Drawing {
       xmlns: "http://www.w3.org/2000/svg",
       ...size,
       viewBox: `0 0 ${size.width} ${size.height}`,
-      "font-family": FONTS,
+      "xml:lang": languageOf(titleOf(plan)) || currentLanguage().tag,
+ "font-family": FONTS,
       // Hinted glyphs change width with zoom, and would overflow the lines as they were wrapped.
       "text-rendering": "geometricPrecision",
       "stroke-linecap": "round",
@@ -86,13 +89,13 @@ export function canvasSvg(plan: Plan): Drawing {
 
 function progressText(plan: Plan, subtasks = plan.subtasks): string {
   const { done, total, caveats } = progressOf(plan, subtasks);
-  if (done === 0) return count(total, "subtask");
-  return `${done} of ${total} done${caveats ? `, with ${count(caveats, "caveat")}` : ""}`;
+  if (done === 0) return t("{count, plural, one {# subtask} other {# subtasks}}", { count: total });
+  return t("{done} of {total} done{caveats, plural, =0 {} one {, with # caveat} other {, with # caveats}}", { done, total, caveats: caveats ?? 0 });
 }
 
 function listedCaveats(plan: Plan): string[] {
   const all = plan.subtasks.some(({ state, outcome }) => state === "DONE" && outcome) ? answerCaveats(plan) : [];
-  return firstLines(all, MAX_CAVEATS, (rest) => `And ${count(rest, "more caveat")}.`);
+  return firstLines(all.map(translate), MAX_CAVEATS, (count) => t("And {count, plural, one {# more caveat} other {# more caveats}}.", { count }));
 }
 
 function frameSvg(plan: Plan, { path, members, box }: Frame): Markup {

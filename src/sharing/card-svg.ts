@@ -1,20 +1,21 @@
+import { t, translate } from "../base/i18n";
 import { excerpt } from "../base/text";
 import { CARD } from "../layout/card-box";
 import type { Placed } from "../layout/groups";
 import { type Plan, type Subtask, titleOf } from "../plan/schema";
 import { COLOURS } from "./palette";
-import { cardStatusOf, type StateLabel, type Status } from "./status";
+import { cardStatusOf, type ExportedState, STATE_LABELS, type Status } from "./status";
 import { element, type Markup, textLines } from "./svg-markup";
 import { plainText } from "./untrusted-markdown";
 import { widthOf } from "./wrap-text";
 
 /** `sign` is drawn in the circle before the state's label, so that states are distinguishable in greyscale. */
-const STYLES: Record<StateLabel, { ink: string; fill: string; stroke: string; sign?: string }> = {
-  "To do": { ink: "#56637a", fill: COLOURS.paper, stroke: "#c2c7d0" },
-  "In progress": { ink: "#1a62d6", fill: "#f1f6fd", stroke: "#1a62d6", sign: "M0,-3v3l2,1.2" },
-  Done: { ink: "#13773d", fill: "#f1f7f3", stroke: "#9cc6ae", sign: "M-2.2,0.2l1.5,1.5l3,-3.2" },
-  Abandoned: { ink: COLOURS.muted, fill: COLOURS.frame, stroke: "#b4b5bb", sign: "M-2,2l4,-4" },
-  Failed: { ink: "#b42020", fill: "#fbf2f2", stroke: "#dfa1a1", sign: "M-2,2l4,-4M-2,-2l4,4" },
+const STYLES: Record<ExportedState, { ink: string; fill: string; stroke: string; sign?: string }> = {
+  todo: { ink: "#56637a", fill: COLOURS.paper, stroke: "#c2c7d0" },
+  running: { ink: "#1a62d6", fill: "#f1f6fd", stroke: "#1a62d6", sign: "M0,-3v3l2,1.2" },
+  done: { ink: "#13773d", fill: "#f1f7f3", stroke: "#9cc6ae", sign: "M-2.2,0.2l1.5,1.5l3,-3.2" },
+  abandoned: { ink: COLOURS.muted, fill: COLOURS.frame, stroke: "#b4b5bb", sign: "M-2,2l4,-4" },
+  failed: { ink: "#b42020", fill: "#fbf2f2", stroke: "#dfa1a1", sign: "M-2,2l4,-4M-2,-2l4,4" },
 };
 
 const PADDING = 12;
@@ -32,7 +33,7 @@ export const CARD_CLIP = element("clipPath", { id: "card" }, element("rect", { x
 export function cardSvg(plan: Plan, card: Subtask & Placed, framed: boolean): Markup {
   const status = cardStatusOf(plan, card);
   const { fill, stroke } = STYLES[status.state];
-  const dropped = status.state === "Abandoned";
+  const dropped = status.state === "abandoned";
   const name = textLines(
     titleOf(card),
     {
@@ -47,7 +48,7 @@ export function cardSvg(plan: Plan, card: Subtask & Placed, framed: boolean): Ma
   );
   const below = { y: 26 + 18 * name.length, lines: LINES - name.length, leading: 16 };
   const text = textLines(previewOf(card), { ...INNER, ...below, font: { size: 12 }, fill: COLOURS.muted });
-  const aside = card.state === "DONE" && card.sampleOutcome ? "Sample" : framed ? undefined : card.group?.at(-1);
+  const aside = card.state === "DONE" && card.sampleOutcome ? t("Sample") : framed ? undefined : card.group?.at(-1);
   return element(
     "g",
     { class: "subtask", transform: `translate(${card.position.x} ${card.position.y})` },
@@ -58,17 +59,17 @@ export function cardSvg(plan: Plan, card: Subtask & Placed, framed: boolean): Ma
 }
 
 function previewOf({ state, reason, outcome, description = "" }: Subtask): string {
-  if (state === "ABANDONED" && reason) return reason;
+  if (state === "ABANDONED" && reason) return translate(reason);
   return state === "DONE" && outcome ? plainText(outcome.slice(0, PREVIEW_LENGTH)) : description;
 }
 
-function footer({ state, badge }: Status, aside = ""): Markup[] {
+function footer({ state, badge, plainBadge: quiet }: Status, aside = ""): Markup[] {
   const { ink, sign } = STYLES[state];
   const font = { ...SMALL, bold: true };
   const wordAt = PADDING + 18;
-  const badgeAt = wordAt + widthOf(state, font) + 8;
+  const badgeAt = wordAt + widthOf(STATE_LABELS[state], font) + 8;
   const badgeWidth = badge ? widthOf(badge, SMALL) + 14 : 0;
-  const quiet = badge === "Person" || badge === "Not needed";
+  
   const right = CARD.width - PADDING;
   const line = { y: FOOTER_Y, width: INNER.width, font: SMALL };
   return [
@@ -78,7 +79,7 @@ function footer({ state, badge }: Status, aside = ""): Markup[] {
       element("circle", { r: 5.4 }),
       sign && element("path", { d: sign }),
     ),
-    textLines(state, { ...line, x: wordAt, font, fill: ink }),
+    textLines(STATE_LABELS[state], { ...line, x: wordAt, font, fill: ink }),
     badge
       ? [
           element("rect", {

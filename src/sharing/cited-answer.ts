@@ -1,3 +1,4 @@
+import { t, translate } from "../base/i18n";
 import type { Blockquote, List, PhrasingContent } from "mdast";
 import { excerpt, singleLine } from "../base/text";
 import type { PlanState } from "../engine/journal/state";
@@ -15,7 +16,8 @@ export function citedAnswer(state: PlanState): string {
   );
   const sources = shown?.outOfDate ? [] : sourcesOfAnswer(state.plan);
   if (sources.length === 0) return answer;
-  const section = writeMarkdown([{ type: "heading", depth: 2, children: [text(SOURCES_READ)] }, sourceList(sources)]);
+  // Not plain "Sources", a heading that models often use for their own list.
+  const section = writeMarkdown([{ type: "heading", depth: 2, children: [text(t("Sources read"))] }, sourceList(sources)]);
   return `${answer.trimEnd()}\n\n${section.trimEnd()}`;
 }
 
@@ -28,14 +30,13 @@ export function caveatQuote(caveats: readonly string[]): Blockquote {
   return {
     type: "blockquote",
     children: [
-      { type: "paragraph", children: [{ type: "strong", children: [text("Caveats")] }] },
-      list(caveats.map((caveat) => [text(singleLine(caveat))])),
+      { type: "paragraph", children: [{ type: "strong", children: [text(t("Caveats"))] }] },
+      list(caveats.map((caveat) => [text(singleLine(translate(caveat)))])),
     ],
   };
 }
 
-/** Not plain "Sources", a heading that models often use for their own list. */
-export const SOURCES_READ = "Sources read";
+
 
 /** A source's title and location for display. Only an http or https URL becomes a link. */
 export function shownSource({ title, url }: Source): { title: string; link?: string; place?: string } {

@@ -1,4 +1,4 @@
-import { count } from "../base/text";
+import { english } from "../base/format-message";
 import { answerFingerprint, isFingerprintCurrent } from "../engine/journal/fingerprint";
 import { hasUnknownEffect } from "../engine/journal/tool-calls/calls";
 import { answerLacksAssumptions, answerOf, withDerivedState } from "../engine/status/answer";
@@ -74,14 +74,14 @@ export function exportedPlan(whole: Plan): Plan {
   return planWithOnly({ ...filtered(plan, PLAN_FILTERS, whole), subtasks }, FILE_PARTS);
 }
 
-/** Phrases that tell the user which of a file's contents an export leaves out. */
+/** Phrases for the terminal that say which of a file's contents an export leaves out. */
 export function notExported(plan: Plan): string[] {
   const recalled = plan.recalledForPlanning?.filter((one) => !isAttached(one, plan)) ?? [];
   const plans = recalled.filter(({ from }) => from === "plan").length;
   const revised = plan.subtasks.filter(({ addedBecause }) => addedBecause?.cause === "revision" && addedBecause.reason);
   return [
     hasOutdatedAnswer(plan) && "an answer that is out of date",
-    plans > 0 && count(plans, "recalled plan"),
+    plans > 0 && english("{plans, plural, one {# recalled plan} other {# recalled plans}}", { plans }),
     revised.length > 0 && "the instructions of earlier revisions",
   ].flatMap((phrase) => phrase || []);
 }

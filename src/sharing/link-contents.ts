@@ -1,4 +1,6 @@
-import { count, listOf, quote } from "../base/text";
+import { atMost } from "../base/messages";
+import { t, joinTranslated } from "../base/i18n";
+import { quote, listOf } from "../base/text";
 import type { Plan } from "../plan/schema";
 import { OPTIONAL_LINK_PARTS, type REQUIRED_LINK_PARTS, repeatsDocument, sharedPlan } from "./shared-plan";
 
@@ -7,46 +9,47 @@ import { OPTIONAL_LINK_PARTS, type REQUIRED_LINK_PARTS, repeatsDocument, sharedP
 type Always = (typeof REQUIRED_LINK_PARTS)[number];
 type Optional = (typeof OPTIONAL_LINK_PARTS)[number];
 
-const counted = (items: readonly unknown[], noun: string) => items.length > 0 && count(items.length, noun);
+
 
 /** In display order. The dialog shows the title separately. */
 const ALWAYS: Record<Exclude<Always, "title">, (plan: Plan) => string | false> = {
-  goal: ({ description, expectedOutcome }) => Boolean(description || expectedOutcome) && "the goal",
-  assumptions: ({ assumptions = [] }) => counted(assumptions, "assumption"),
-  approach: ({ summary }) => Boolean(summary) && "the approach",
-  subtasks: ({ subtasks }) => count(subtasks.length, "subtask"),
+  goal: ({ description, expectedOutcome }) => Boolean(description || expectedOutcome) && t("the goal"),
+  assumptions: ({ assumptions = [] }) => assumptions.length > 0 && t("{count, plural, one {# assumption} other {# assumptions}}", { count: assumptions.length }),
+  approach: ({ summary }) => Boolean(summary) && t("the approach"),
+  subtasks: ({ subtasks }) => t("{count, plural, one {# subtask} other {# subtasks}}", { count: subtasks.length }),
   inputs({ inputs = {} }) {
     const names = Object.keys(inputs).filter((name) => inputs[name]);
     return names.length > 0 && `the text of the ${names.length === 1 ? "input" : "inputs"} ${listOf(names.map(quote))}`;
   },
-  settings: ({ settings = {} }) => Object.keys(settings).length > 0 && "the strategy",
+  settings: ({ settings = {} }) => Object.keys(settings).length > 0 && t("the run's settings"),
 };
 
-const OPTIONAL: Record<Optional, (plan: Plan) => { what: string | false; detail: string }> = {
+const OPTIONAL: Record<Optional, (plan: Plan) => { label: string | false; detail: string }> = {
   outcomes({ subtasks, outcome, coverageRounds }) {
     const beside = [
-      outcome && "the answer",
-      "states",
-      "caveats",
-      subtasks.some(({ sources }) => sources?.length) && "the sources read",
+      outcome && t("the answer"),
+      t("states"),
+      t("caveats"),
+      subtasks.some(({ sources }) => sources?.length) && t("the sources read"),
       subtasks.some(({ reason, abandonedBy }) => reason && abandonedBy !== "failure") &&
-        "why a subtask was abandoned or fell short",
-      coverageRounds && "the gaps found in coverage",
+        t("why a subtask was abandoned or fell short"),
+      coverageRounds && t("the gaps found in the answer"),
     ].flatMap((words) => words || []);
     const outcomes = subtasks.filter((subtask) => subtask.outcome);
-    return { what: counted(outcomes, "outcome"), detail: `With ${listOf(beside, beside.length)}.` };
+    return { label: outcomes.length > 0 && t("Include {count, plural, one {# outcome} other {# outcomes}}", { count: outcomes.length }), detail: t("With {parts}.", { parts: beside }) };
   },
   notes({ subtasks }) {
     const noted = subtasks.filter(({ revisionNote }) => revisionNote);
-    return { what: counted(noted, "note"), detail: "What you wrote on cards for the next revision." };
+    return { label: noted.length > 0 && t("Include {count, plural, one {# note} other {# notes}}", { count: noted.length }), detail: t("What you wrote on cards for the next revision.") };
   },
   documents(plan) {
     const { attachedDocuments = [], subtasks } = plan;
-    const names = listOf(attachedDocuments.map(({ name }) => quote(name)));
+    const count = attachedDocuments.length;
+const names = atMost(attachedDocuments.map(({ name }) => quote(name)));
     const hasTable = subtasks.some((subtask) => repeatsDocument(plan, subtask));
     return {
-      what: counted(attachedDocuments, "attached document"),
-      detail: `The whole text of ${names}.${hasTable ? " The table made from its rows, and the answer, are shared only with it." : ""}`,
+      label: count > 0 && t("Include {count, plural, one {# attached document} other {# attached documents}}", { count }),
+      detail: joinTranslated([t("The whole text of {names}.", { names }), hasTable && t("The table made from its rows, and the answer, are shared only with it.")]),
     };
   },
 };
@@ -55,7 +58,7 @@ interface LinkContents {
   /** What every link to this plan holds. */
   always: string[];
   /** The optional parts that this plan has, which the sender can add. */
-  optional: { part: Optional; what: string; detail: string }[];
+  optional: { part: Optional; label: string; detail: string }[];
 }
 
 export function linkContents(plan: Plan): LinkContents {
@@ -63,8 +66,8 @@ export function linkContents(plan: Plan): LinkContents {
   return {
     always: Object.values(ALWAYS).flatMap((words) => words(fullest) || []),
     optional: OPTIONAL_LINK_PARTS.flatMap((part) => {
-      const { what, detail } = OPTIONAL[part](fullest);
-      return what ? { part, what, detail } : [];
+      const { label, detail } = OPTIONAL[part](fullest);
+      return label ? { part, label, detail } : [];
     }),
   };
 }

@@ -1,3 +1,4 @@
+import { msg } from "../base/messages";
 import { Refusal } from "../base/refusal";
 import { planJsonWriter } from "../formats/plan-json";
 import { LIMITS, megabytes } from "../plan/limits";
@@ -43,6 +44,6 @@ export function planFile(plan: Plan): Uint8Array<ArrayBuffer>[] {
   const { pieces } = fitToLimit(plan);
   if (sizeOf(pieces) <= LIMITS.bytes) return pieces;
   throw new Refusal(
-    `The plan is larger than ${megabytes(LIMITS.bytes)}, the limit for a plan file, so its file could not be opened again. Shorten or remove outcomes, inputs or documents, or split it into smaller plans.`,
+    msg("The plan is larger than {limit}, the limit for a plan file, so its file could not be opened again. Shorten or remove outcomes, inputs or documents, or split it into smaller plans.", { limit: megabytes(LIMITS.bytes) }),
   );
 }

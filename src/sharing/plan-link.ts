@@ -1,6 +1,6 @@
+import { msg, joinMessages } from "../base/messages";
 import { fromBase64url, toBase64url } from "@exodus/bytes/base64.js";
 import { Refusal } from "../base/refusal";
-import { count } from "../base/text";
 import { type LoadedPlan, readPlan } from "../formats/read-plan";
 import { LIMITS, megabytes } from "../plan/limits";
 import { FORMAT_VERSION, type Plan } from "../plan/schema";
@@ -14,15 +14,15 @@ const LINK_VERSION = 1;
 const MAX_LENGTH = 1_000_000;
 /** Chat apps leave a final "_" or "-" out of a link, taking it for punctuation. */
 const LAST_LETTER = "z";
-const ASK_AGAIN = "Ask for the link again, or for the plan as a file.";
-const DAMAGED = `It is damaged: some of its characters were changed on the way. ${ASK_AGAIN}`;
+const askAgain = (why: string) => joinMessages([why, msg("Ask for the link again, or for the plan as a file.")]);
+const damaged = () => askAgain(msg("It is damaged: some of its characters were changed on the way."));
 
 export async function packPlan(plan: Plan, options: LinkOptions): Promise<string> {
   const file = new Blob([JSON.stringify({ version: FORMAT_VERSION, ...sharedPlan(plan, options) })]);
   const deflated = await new Response(file.stream().pipeThrough(new CompressionStream("deflate"))).arrayBuffer();
   const data = toBase64url(new Uint8Array(deflated));
   if (data.length > MAX_LENGTH || file.size > LIMITS.bytes) {
-    throw new Refusal("This is too much for a link. Leave something out, or export Plan JSON and send that file.");
+    throw new Refusal(msg("This is too much for a link. Leave something out, or export Plan JSON and send that file."));
   }
   return `${LINK_VERSION}.${data.length}.${data}${LAST_LETTER}`;
 }
@@ -39,21 +39,21 @@ function dataIn(packed: string): string {
   const version = Number(/^\d+(?=\.)/.exec(whole)?.[0]);
   if (version > LINK_VERSION) {
     throw new Refusal(
-      `It is a link of version ${version}, and this Planvas reads version ${LINK_VERSION}. Update Planvas to open it.`,
+      msg("It is a link of version {version}, and this Planvas reads version {known}. Update Planvas to open it.", { version, known: LINK_VERSION }),
     );
   }
-  if (/^(\d+(\.\d*)?)?$/.test(whole)) throw new Refusal(`It was cut short before the plan begins. ${ASK_AGAIN}`);
+  if (/^(\d+(\.\d*)?)?$/.test(whole)) throw new Refusal(askAgain(msg("It was cut short before the plan begins.")));
   const [header, digits] = /^\d+\.(\d+)\./.exec(whole) ?? [];
-  if (!header || version !== LINK_VERSION) throw new Refusal(DAMAGED);
+  if (!header || version !== LINK_VERSION) throw new Refusal(damaged());
   const length = Number(digits);
   if (length > MAX_LENGTH)
     throw new Refusal(
-      `It is longer than ${count(MAX_LENGTH, "character")}, the limit for a link. Ask for the plan as a file.`,
+      msg("It is longer than {limit, number} characters, the limit for a link. Ask for the plan as a file.", { limit: MAX_LENGTH }),
     );
   const data = whole.slice(header.length, header.length + length);
   if (data.length === length) return data;
   throw new Refusal(
-    `It was cut short: ${count(length - data.length, "character is", "characters are")} missing, as happens in chat apps. ${ASK_AGAIN}`,
+    askAgain(msg("It was cut short: {count, plural, one {# character is} other {# characters are}} missing, as happens in chat apps.", { count: length - data.length })),
   );
 }
 
@@ -71,7 +71,7 @@ async function inflated(data: string): Promise<Uint8Array> {
     const stream = new Blob([fromBase64url(data)]).stream().pipeThrough(new DecompressionStream("deflate"));
     return new Uint8Array(await new Response(stream.pipeThrough(limit)).arrayBuffer());
   } catch (cause) {
-    const tooLarge = `It unpacks to more than ${megabytes(LIMITS.bytes)}, the limit for a plan.`;
-    throw new Refusal(size > LIMITS.bytes ? tooLarge : DAMAGED, { cause });
+    const tooLarge = msg("It unpacks to more than {limit}, the limit for a plan.", { limit: megabytes(LIMITS.bytes) });
+    throw new Refusal(size > LIMITS.bytes ? tooLarge : damaged(), { cause });
   }
 }

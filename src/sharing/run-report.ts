@@ -1,6 +1,7 @@
+import { t, tc, translate, joinTranslated, currentLanguage, isTranslated } from "../base/i18n";
 import type { Heading, List, Paragraph, PhrasingContent, RootContent, Table } from "mdast";
 import { formatDuration } from "../base/format";
-import { count, listOf, quote, singleLine } from "../base/text";
+import { quote, singleLine, listOf } from "../base/text";
 import { isRunning, type PlanState } from "../engine/journal/state";
 import { answerOf, answerWriter } from "../engine/status/answer";
 import { answerCaveats, bareReason, caveatsOf } from "../engine/status/caveats";
@@ -16,9 +17,9 @@ import { labelledOutcome } from "../plan/sample";
 import { type Plan, type Subtask, titleOf } from "../plan/schema";
 import { sourcesOf, sourcesOfAnswer } from "../plan/sources";
 import { worksInRepository } from "../plan/subtask-kind";
-import { caveatQuote, SOURCES_READ, sourceList } from "./cited-answer";
+import { caveatQuote, sourceList } from "./cited-answer";
 import { exportedPlan } from "./exported-plan";
-import { cardStatusOf } from "./status";
+import { cardStatusOf, STATE_LABELS } from "./status";
 import { blocksOf, lines, list, text, writeMarkdown } from "./untrusted-markdown";
 
 /** A plan and its run as Markdown. Built as a syntax tree, so that no text can be mistaken for the report's structure. */
@@ -28,12 +29,12 @@ export function runReport(whole: PlanState): string {
   return writeMarkdown([
     heading(1, titleOf(plan)),
     paragraph(summaryOf(state)),
-    ...section("Goal", goalOf(plan)),
-    ...section("Answer", answerIn(state)),
-    ...section("What failed", failuresIn(state)),
-    ...section("Subtasks", subtasksIn(state)),
-    ...section("Changes by a model", changesIn(whole)),
-    ...section("Cost", costOf(state)),
+    ...section(t("Goal"), goalOf(plan)),
+    ...section(t("Answer"), answerIn(state)),
+    ...section(t("What failed"), failuresIn(state)),
+    ...section(t("Subtasks"), subtasksIn(state)),
+    ...section(t("Changes by a model"), changesIn(whole)),
+    ...section(t("Cost"), costOf(state)),
   ]);
 }
 
@@ -41,9 +42,16 @@ function summaryOf(state: PlanState): string {
   const { plan, run } = state;
   const ended =
     run?.phase === "ended" &&
-    `The last run began at ${run.startedAt.slice(0, 16).replace("T", " ")} UTC and took ${timeOf(run)}.`;
-  const ending = isRunning(state) ? "The run is still under way." : summariseRun(state).ended;
-  return [`${formatProgress(plan)}.`, ended, ending].filter(Boolean).join(" ");
+    t("The last run began at {time} and took {duration}.", { time: momentOf(run.startedAt), duration: timeOf(run) });
+  const ending = isRunning(state) ? t("The run is still under way.") : summariseRun(state).ended;
+  return joinTranslated([t("{progress}.", { progress: formatProgress(plan) }), ended, ending]);
+}
+
+/** Names its time zone, since a report travels. In English it is the same text from a page as from the command. */
+function momentOf(time: string): string {
+  if (!isTranslated()) return `${time.slice(0, 16).replace("T", " ")} UTC`;
+  const { locale, tag } = currentLanguage();
+  return new Date(time).toLocaleString(locale ?? tag, { dateStyle: "medium", timeStyle: "long" });
 }
 
 function timeOf({ startedAt, endedAt }: { startedAt: string; endedAt: string }): string {
@@ -53,22 +61,22 @@ function timeOf({ startedAt, endedAt }: { startedAt: string; endedAt: string }):
 function goalOf({ description, expectedOutcome, assumptions = [] }: Plan): RootContent[] {
   return [
     ...(description?.trim() ? [paragraph(description)] : []),
-    ...(expectedOutcome?.trim() ? [labelled("Expected outcome", expectedOutcome)] : []),
-    ...(assumptions.length > 0 ? [labelled("Assumptions", ""), bullets(assumptions.map(paragraph))] : []),
+    ...(expectedOutcome?.trim() ? [labelled(t("Expected outcome"), expectedOutcome)] : []),
+    ...(assumptions.length > 0 ? [labelled(t("Assumptions"), ""), bullets(assumptions.map(paragraph))] : []),
   ];
 }
 
 function answerIn(state: PlanState): RootContent[] {
   const { plan } = state;
   const answer = answerOf(plan);
-  if (answer === undefined) return [paragraph("There is no answer yet: the plan is not finished.")];
+  if (answer === undefined) return [paragraph(t("There is no answer yet: the plan is not finished."))];
   const sources = sourcesOfAnswer(plan);
   return [
     ...caveatsIn(answerCaveats(plan)),
     ...(answer.trim()
       ? blocksOf(answer, 2, "answer", linkCheckForAnswer(state))
-      : [paragraph("The last subtask has no written outcome.")]),
-    ...(sources.length > 0 ? [heading(3, SOURCES_READ), sourceList(sources)] : []),
+      : [paragraph(t("The last subtask has no written outcome."))]),
+    ...(sources.length > 0 ? [heading(3, t("Sources read")), sourceList(sources)] : []),
   ];
 }
 
@@ -82,9 +90,9 @@ function failuresIn({ plan, run }: PlanState): RootContent[] {
       (other) => !hasFailed(other) && statusOf(plan, other).blockedBy?.id === failed.id,
     );
     const blocks = blocked.length > 0 ? `\nIt blocks ${namesOf(blocked)}.` : "";
-    return labelled(titleOf(failed), `${failed.reason || "No reason was recorded."}${blocks}`);
+    return labelled(titleOf(failed), `${failed.reason || t("No reason was recorded.")}${blocks}`);
   });
-  if (run?.phase === "ended" && run.ending.why === "fault") failures.unshift(labelled("The run", run.ending.message));
+  if (run?.phase === "ended" && run.ending.why === "fault") failures.unshift(labelled(t("The run"), translate(run.ending.message)));
   return failures.length > 0 ? [bullets(failures)] : [];
 }
 
@@ -103,7 +111,7 @@ function subtasksIn(state: PlanState): RootContent[] {
       .join(", "),
   ]);
   return [
-    table([["No.", "Subtask", "State", "Depends on"], ...overview], ["right", "left", "left", "left"]),
+    table([[t("No."), t("Subtask"), t("State"), t("Depends on")], ...overview], ["right", "left", "left", "left"]),
     ...order.flatMap((subtask, index) => [
       heading(3, `${index + 1}. ${titleOf(subtask)}`),
       factsOf(state, subtask),
@@ -127,28 +135,28 @@ function factsOf(planState: PlanState, subtask: Subtask): List {
     timeOf({ ...last, endedAt: last.endedAt }),
     worksInRepository(subtask)
       ? costText(last.usage)
-      : `${last.usage.estimated ? "~" : ""}${count(last.usage.input + last.usage.output, "token")}`,
+      : `${last.usage.estimated ? "~" : ""}${t("{count, plural, one {# token} other {# tokens}}", { count: last.usage.input + last.usage.output })}`,
     last.call?.model,
   ];
   const facts = {
-    State: [statusText(plan, subtask), pinned && state === "DONE" && "pinned", ...(spent || [])]
+    [t("State")]: [statusText(plan, subtask), pinned && state === "DONE" && t("pinned"), ...(spent || [])]
       .filter(Boolean)
       .join(" · "),
-    Group: group?.join(" › ") ?? "",
-    "About the group": enclosingGroupDetails(plan, subtask)
+    [tc("noun", "Group")]: group?.join(" › ") ?? "",
+    [t("About the group")]: enclosingGroupDetails(plan, subtask)
       .filter(({ path }) => groupsIn(plan.subtasks).get(groupKey(path))?.members[0]?.id === subtask.id)
       .map(describeGroup)
       .join("\n\n"),
-    Task: description,
-    "Tool calls": [callCounts, ...problems.map(({ title }) => title)].join("\n"),
-    Reason: state === "DONE" || state === "ABANDONED" ? bareReason(subtask) : "",
+    [t("Task")]: description,
+    [t("Tool calls")]: joinTranslated([callCounts, ...problems.map(({ title }) => title)], "\n"),
+    [t("Reason")]: state === "DONE" || state === "ABANDONED" ? translate(bareReason(subtask)) : "",
   };
   return bullets(Object.entries(facts).flatMap(([label, value]) => (value.trim() ? labelled(label, value) : [])));
 }
 
 function sourcesSection(subtask: Subtask): RootContent[] {
   const sources = subtask.state === "DONE" ? sourcesOf(subtask) : [];
-  return sources.length > 0 ? [labelled(SOURCES_READ, ""), sourceList(sources)] : [];
+  return sources.length > 0 ? [labelled(t("Sources read"), ""), sourceList(sources)] : [];
 }
 
 function outcomeOf(state: PlanState, subtask: Subtask, scope: string): RootContent[] {
@@ -157,23 +165,23 @@ function outcomeOf(state: PlanState, subtask: Subtask, scope: string): RootConte
   const caveats = caveatsIn(caveatsOf(plan, subtask).texts);
   if (subtask.state !== "DONE" || !outcome?.trim()) return caveats;
   if (answerWriter(plan) === subtask && outcome === answerOf(plan))
-    return [paragraph("Its outcome is the answer, above.")];
-  return [...caveats, labelled("Outcome", ""), ...blocksOf(outcome, 3, scope, linkCheckForOutcome(state, subtask))];
+    return [paragraph(t("Its outcome is the answer, above."))];
+  return [...caveats, labelled(t("Outcome"), ""), ...blocksOf(outcome, 3, scope, linkCheckForOutcome(state, subtask))];
 }
 
 /** A revision's reason quotes the user's instruction, so only its effect is reported. */
 function changesIn(state: PlanState): RootContent[] {
   const made = summariseRun(state)
     .modelChanges.filter(({ applied }) => applied)
-    .map(({ cause, title, reason, effect }) => labelled(title, cause === "revision" ? effect : `${reason}\n${effect}`));
+    .map(({ cause, title, reason, effect }) => labelled(translate(title), joinTranslated([cause !== "revision" && reason, effect], "\n")));
   return made.length > 0 ? [bullets(made)] : [];
 }
 
 function costOf(state: PlanState): RootContent[] {
   const { rows, total } = spendingOf(state);
   if (rows.length === 0)
-    return [paragraph("No model call is on record. A plan file or a link does not carry its cost.")];
-  const cells = [...rows, ...(total ? [total] : [])].map(({ title, calls, input, output, cost = "No price" }) => [
+    return [paragraph(t("No model call is on record. A plan file or a link does not carry its cost."))];
+  const cells = [...rows, ...(total ? [total] : [])].map(({ title, calls, input, output, cost = t("No price") }) => [
     title,
     calls,
     input,
@@ -181,9 +189,9 @@ function costOf(state: PlanState): RootContent[] {
     cost,
   ]);
   return [
-    paragraph("Every call that this plan has taken, in all its runs."),
+    paragraph(t("Every call that this plan has taken, in all its runs.")),
     table([SPENDING_HEADINGS, ...cells], ["left", "right", "right", "right", "right"]),
-    ...spendingNotes(state.usage).map((note) => paragraph(note)),
+    ...spendingNotes(state.usage).map((note) => paragraph(translate(note))),
   ];
 }
 
@@ -209,7 +217,7 @@ function paragraph(value: string): Paragraph {
 }
 
 function labelled(label: string, value: string): Paragraph {
-  const rest = value.trim() ? [text(": "), ...lines(value)] : [];
+  const rest = value.trim() ? [text(tc("after a label", ": ")), ...lines(value)] : [];
   return { type: "paragraph", children: [{ type: "strong", children: oneLine(label) }, ...rest] };
 }
 

@@ -1,3 +1,4 @@
+import { msg } from "../base/messages";
 import { withDerivedState } from "../engine/status/answer";
 import { isCoverageCurrent } from "../engine/status/caveats";
 import { handwrittenCaveats } from "../plan/caveat-fields";
@@ -75,7 +76,7 @@ const SUBTASK_FILTERS: Filters<Subtask> = {
   forEach: (_, subtask) => forEachOf(subtask),
   addedBecause: (because) => ({ ...because, reason: "" }),
   // An error message can name a private host or an account.
-  reason: (reason, { abandonedBy }) => (abandonedBy === "failure" ? "It failed in the sender's run." : reason),
+  reason: (reason, { abandonedBy }) => (abandonedBy === "failure" ? msg("It failed in the sender's run.") : reason),
 };
 
 const WITHOUT_DOCUMENT_NAMES: Filters<Subtask> = {

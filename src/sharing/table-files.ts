@@ -1,3 +1,4 @@
+import { t, translate } from "../base/i18n";
 import { writeRows } from "../formats/csv-table";
 import { writeWorkbook } from "../formats/office/write-workbook";
 import type { TextTable } from "../formats/rows/markdown-tables";
@@ -11,6 +12,7 @@ export function csvFile({ rows }: TextTable): Uint8Array<ArrayBuffer> {
 
 /** A sheet for each table. What the tables lack goes with them, on a last sheet. */
 export function excelFile(tables: readonly TextTable[], caveats: readonly string[]): Uint8Array<ArrayBuffer> {
-  const listed = { name: "Caveats", rows: ["Caveats", ...caveats].map((text) => [text]) };
+  const name = t("Caveats");
+  const listed = { name, rows: [name, ...caveats.map(translate)].map((text) => [text]) };
   return writeWorkbook(caveats.length > 0 ? [...tables, listed] : tables);
 }

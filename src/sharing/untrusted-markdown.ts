@@ -1,3 +1,4 @@
+import { t } from "../base/i18n";
 import type { Heading, List, ListItem, Nodes, Parents, PhrasingContent, Root, RootContent, Text } from "mdast";
 import remarkStringify from "remark-stringify";
 import { unified } from "unified";
@@ -12,7 +13,8 @@ import { BREAK_TAG, HOLDS_BLOCKS } from "../formats/markdown-dialect";
 const markdown = unified().use(ANSWER_SYNTAX).use(remarkStringify, { bullet: "-", rule: "-" });
 
 const MAY_LINK = /https?:|www\.|\]/i;
-const UNVERIFIED = " (unverified)";
+// A function, since the Word worker loads this before it has the language.
+export const unverifiedMark = () => ` ${t("(unverified)")}`;
 
 export function writeMarkdown(children: RootContent[]): string {
   return markdown.stringify({ type: "root", children });
@@ -48,7 +50,7 @@ export function blocksOf(source: string, under: 0 | Heading["depth"], scope: str
   const urls = definitionsIn(all);
   const linked = (url: string | undefined, children: PhrasingContent[]): PhrasingContent[] => {
     if (!url || !/^(https?|mailto):/i.test(url)) return children;
-    return [{ type: "link", url, children }, ...(check(url) ? [text(UNVERIFIED)] : [])];
+    return [{ type: "link", url, children }, ...(check(url) ? [text(unverifiedMark())] : [])];
   };
 
   const sanitize = (node: RootContent, parent: Parents): RootContent[] => {
@@ -64,7 +66,7 @@ export function blocksOf(source: string, under: 0 | Heading["depth"], scope: str
       case "image":
       case "imageReference": {
         const url = node.type === "image" ? node.url : urls.get(node.identifier);
-        const words = [text(`Image: ${node.alt || url}`)];
+        const words = [text(t("Image: {name}", { name: `${node.alt || url}` }))];
         return parent.type === "link" || parent.type === "linkReference" ? words : linked(url, words);
       }
       case "link":
@@ -111,7 +113,7 @@ export function withUnverifiedMarked(source: string, check: LinkCheck): string {
     }
   }
   ends.sort((a, b) => a - b);
-  const marked = [0, ...ends].map((from, place) => source.slice(from, ends[place])).join(UNVERIFIED);
+  const marked = [0, ...ends].map((from, place) => source.slice(from, ends[place])).join(unverifiedMark());
   const last = pieces.at(-1);
   return last && /```|~~~/.test(last.source) ? marked + closingFence(last.source) : marked;
 }

@@ -1,3 +1,4 @@
+import { t } from "../../base/i18n";
 import { Document, Footer, ImageRun, Packer, PageNumber, Paragraph, TextRun } from "docx";
 import type { Heading, Nodes, RootContent } from "mdast";
 import { toString as textOf } from "mdast-util-to-string";
@@ -5,7 +6,7 @@ import { singleLine } from "../../base/text";
 import { descendantsOf } from "../../formats/answer-markdown";
 import { xmlSafe } from "../../formats/office/xml-text";
 import type { AnswerToSave } from "../answer-to-save";
-import { SOURCES_READ, sourceList } from "../cited-answer";
+import { sourceList } from "../cited-answer";
 import { text } from "../untrusted-markdown";
 import { answerBlocks } from "./answer-blocks";
 import { WordBody } from "./word-body";
@@ -34,7 +35,7 @@ export async function wordFile(answer: AnswerToSave, draw: DrawDiagram): Promise
   const body = new WordBody(area.width, await picturesOf(all, area, draw), new Map(definitions));
 
   const sources: RootContent[] = [
-    { type: "heading", depth: 1, children: [text(SOURCES_READ)] },
+    { type: "heading", depth: 1, children: [text(t("Sources read"))] },
     sourceList(answer.sources),
   ];
   const children = [
@@ -81,7 +82,7 @@ function takeTitle(blocks: RootContent[], all: readonly Nodes[]): Heading["child
 function caveatParagraphs(caveats: readonly string[]): RootContent[] {
   if (caveats.length === 0) return [];
   return [
-    { type: "paragraph", children: [{ type: "strong", children: [text("Caveats")] }] },
+    { type: "paragraph", children: [{ type: "strong", children: [text(t("Caveats"))] }] },
     ...caveats.map((caveat): RootContent => ({ type: "paragraph", children: [text(singleLine(caveat))] })),
   ];
 }
@@ -100,7 +101,7 @@ async function picturesOf(all: readonly Nodes[], area: { width: number; height: 
       type: "png",
       data: png,
       transformation: { width: width * scale, height: height * scale },
-      altText: { name: `Diagram ${pictures.size + 1}`, description: xmlSafe(node.value) },
+      altText: { name: t("Diagram {number}", { number: pictures.size + 1 }), description: xmlSafe(node.value) },
     });
     pictures.set(node, picture);
   }

@@ -1,4 +1,5 @@
 import { BorderStyle, type INumberingOptions, type IStylesOptions, LevelFormat, ShadingType } from "docx";
+import { eastAsianLanguageOf } from "../text-language";
 
 // Lengths are in twips, of which a point has 20. Font sizes are in half points.
 
@@ -24,7 +25,8 @@ function eastAsianOf(text: string): { language: string; font: string } {
 
 /** Everything is set through named styles, so that a reader can restyle the document in Word. */
 export function stylesFor(text: string): IStylesOptions {
-  const { language, font } = eastAsianOf(text);
+  const language = eastAsianLanguageOf(text) ?? "zh-CN";
+  const font = EAST_ASIAN_FONTS[language];
   const heading = (level: number, size: number) => ({
     run: { size, bold: true, color: COLOURS.heading },
     paragraph: { keepNext: true, keepLines: true, outlineLevel: level - 1, spacing: { before: size * 11, after: 100 } },

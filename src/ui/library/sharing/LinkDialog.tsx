@@ -1,7 +1,8 @@
+import { t, joinTranslated } from "../../../base/i18n";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Check, Copy } from "lucide-react";
 import { useId, useState } from "react";
-import { count, listOf, quote } from "../../../base/text";
+import { quote, describeError } from "../../../base/text";
 import { copyText } from "../../../browser/clipboard";
 import { withDerivedState } from "../../../engine/status/answer";
 import { type Plan, titleOf } from "../../../plan/schema";
@@ -45,29 +46,28 @@ export function LinkDialog({ onClose }: { onClose(): void }) {
 
   return (
     <Modal
-      title="Share as a link"
-      description="The plan is inside the link, and nothing is uploaded. Whoever opens it gets a copy of their own."
+      title={t("Share as a link")}
+      description={t("The plan is inside the link, and nothing is uploaded. Whoever opens it gets a copy of their own.")}
       onClose={onClose}
     >
       <div className="flex flex-col gap-3">
         <div className="flex flex-col gap-2 rounded-lg border p-3">
           <p className="text-xs">
-            <span className="wrap-anywhere">The link is a copy of {quote(titleOf(plan))}.</span> It includes{" "}
-            {listOf(always, always.length)}.{" "}
+            <span className="wrap-anywhere">{t("The link is a copy of {title}. It includes {parts}.", { title: quote(titleOf(plan)), parts: always })}</span>{" "}
             <span className="text-muted">
-              It never includes a key, an approval, your model settings, what you asked of a revision or the history.
+              {t("It never includes an API key, an approval, your model settings, the conversation or the history.")}
             </span>
           </p>
-          {optional.map(({ part, what, detail }) => (
+          {optional.map(({ part, label, detail }) => (
             <Switch
               key={part}
-              label={`Include ${what}`}
+              label={label}
               hint={(!options[part] && effectOfLeavingOut(part, options)) || detail}
               value={options[part] ?? false}
               onChange={(on) => setOptions({ ...options, [part]: on })}
             />
           ))}
-          <Disclosure title="Exactly what it holds">
+          <Disclosure title={t("Exactly what it holds")}>
             <Contents plan={plan} options={options} />
           </Disclosure>
         </div>
@@ -75,7 +75,7 @@ export function LinkDialog({ onClose }: { onClose(): void }) {
           <div className="flex gap-2">
             <input
               readOnly
-              aria-label="Link"
+              aria-label={t("Link")}
               value={ready ?? ""}
               onFocus={({ target }) => target.select()}
               className="field min-w-0 truncate text-muted"
@@ -86,25 +86,24 @@ export function LinkDialog({ onClose }: { onClose(): void }) {
               disabled={!ready}
               onClick={() => ready && copy(ready)}
             >
-              Copy link
+              {t("Copy link")}
             </Button>
           </div>
           <p role="status" className="mt-1.5 min-h-4 text-xs text-muted tabular-nums">
-            {link.data && `${count(link.data.length, "character")}.${isCopied ? " Copied." : ""}`}
+            {link.data && joinTranslated([t("{count, number} characters.", { count: link.data.length }), isCopied && t("Copied.")])}
           </p>
         </div>
-        {error && <Notice tone="error">{error.message}</Notice>}
+        {error && <Notice tone="error">{describeError(error)}</Notice>}
         {link.data && link.data.length > CHAT_LENGTH && (
           <Notice tone="warning">
-            Some chat apps cut off a link of more than {count(CHAT_LENGTH, "character")}.{" "}
-            {Object.values(options).some(Boolean) ? "Leave something out, or send" : "Send"} Plan JSON as a file if it
-            does not arrive whole.
+            {Object.values(options).some(Boolean)
+ ? t("Some chat apps cut off a link of more than {count, number} characters. Leave something out, or send Plan JSON as a file if it does not arrive whole.", { count: CHAT_LENGTH })
+ : t("Some chat apps cut off a link of more than {count, number} characters. Send Plan JSON as a file if it does not arrive whole.", { count: CHAT_LENGTH })}
           </Notice>
         )}
         {THIS_COMPUTER.test(location.hostname) && (
           <Notice tone="info">
-            This address is your own computer. Someone else opens the link by pasting it on the start page of their own
-            Planvas.
+            {t("This address is your own computer. Someone else opens the link by pasting it on the start page of their own Planvas.")}
           </Notice>
         )}
       </div>
@@ -113,9 +112,9 @@ export function LinkDialog({ onClose }: { onClose(): void }) {
 }
 
 function effectOfLeavingOut(part: keyof LinkOptions, { outcomes }: LinkOptions): string | undefined {
-  if (part === "outcomes") return "The copy starts afresh.";
+  if (part === "outcomes") return t("The copy starts afresh.");
   return part === "documents" && outcomes
-    ? "If left out, the outcomes show as stale in the copy, and may still quote from a document."
+    ? t("If left out, the outcomes show as out of date in the copy, and may still quote from a document.")
     : undefined;
 }
 
@@ -123,7 +122,7 @@ function Contents({ plan, options }: { plan: Plan; options: LinkOptions }) {
   return (
     <textarea
       readOnly
-      aria-label="What the link holds"
+      aria-label={t("What the link holds")}
       rows={8}
       value={JSON.stringify(sharedPlan(plan, options), null, 2)}
       className="field h-auto font-mono text-xs"

@@ -1,5 +1,6 @@
+import { t } from "../../../base/i18n";
 import { useEffect, useState } from "react";
-import { messageOf } from "../../../base/text";
+import { describeError } from "../../../base/text";
 import { navigate, START_LINK } from "../../editor/route";
 import { Button } from "../../kit/Button";
 import { ErrorScreen } from "../../kit/ErrorScreen";
@@ -11,19 +12,19 @@ export function LinkOpener({ packed }: { packed: string }) {
     const unmounted = new AbortController();
     import("./open-link")
       .then(({ openLink }) => openLink(packed, unmounted.signal))
-      .catch((cause: unknown) => setError(messageOf(cause)));
+      .catch((cause: unknown) => setError(describeError(cause)));
     return () => unmounted.abort();
   }, [packed]);
 
-  if (error === undefined) return <ErrorScreen title="Opening the shared plan…">{null}</ErrorScreen>;
+  if (error === undefined) return <ErrorScreen title={t("Opening the shared plan…")}>{null}</ErrorScreen>;
   return (
-    <ErrorScreen title="This link cannot be opened">
-      <title>This link cannot be opened · Planvas</title>
+    <ErrorScreen title={t("This link cannot be opened")}>
+      <title>{`${t("This link cannot be opened")} · Planvas`}</title>
       <p role="alert" className="wrap-anywhere">
         {error}
       </p>
-      <p>Your plans are as they were.</p>
-      <Button onClick={() => navigate(START_LINK)}>See your plans</Button>
+      <p>{t("Your plans are as they were.")}</p>
+      <Button onClick={() => navigate(START_LINK)}>{t("See your plans")}</Button>
     </ErrorScreen>
   );
 }

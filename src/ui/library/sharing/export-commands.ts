@@ -1,3 +1,5 @@
+import { english } from "../../../base/format-message";
+import { t, joinTranslated } from "../../../base/i18n";
 import {
   Braces,
   FileJson,
@@ -45,22 +47,23 @@ function formatExportCommand(
       ]);
       const { text, lost } = exportPlan(exportedPlan(toFilePlan(live.state)), to);
       download(plan.name, extension, type, text);
-      if (lost.length > 0) showToast({ text: `Exported. ${describeLosses(lost)} Plan JSON keeps everything.` });
+      if (lost.length > 0) showToast({ text: joinTranslated([t("Exported."), describeLosses(lost), t("Plan JSON keeps everything.")]) });
     },
   };
 }
 
 export const EXPORT_COMMANDS = {
   exportJson: {
-    label: "Plan JSON",
+    label: t("Plan JSON"),
     icon: FileJson,
     section: "Export",
     run: ({ plan, live }) =>
       download(plan.name, "json", "application/json", new Blob(planFile(toFilePlan(live.state)))),
   },
   exportReport: {
-    label: "Report as Markdown",
+    label: t("Report of the run"),
     icon: FileText,
+ aliases: t("download markdown"),
     section: "Export",
     applies: hasSubtasks,
     async run({ plan, live }) {
@@ -69,8 +72,9 @@ export const EXPORT_COMMANDS = {
     },
   },
   exportPng: {
-    label: "Canvas as PNG",
+    label: t("Picture of the plan"),
     icon: Image,
+ aliases: t("download canvas image png"),
     section: "Export",
     applies: hasSubtasks,
     async run(editor) {
@@ -78,26 +82,26 @@ export const EXPORT_COMMANDS = {
       download(editor.plan.name, "png", png.type, png);
       if (scale >= 0.95) return;
       showToast({
-        text: `The canvas is too large for one PNG, so it was drawn at ${scale < 0.01 ? "under 1%" : formatPercent(scale)} of its size. An SVG keeps every detail.`,
+        text: t("The plan is too large for one picture, so it was drawn at {share} of its size. For every detail, export Picture as SVG.", { share: scale < 0.01 ? `< ${formatPercent(0.01)}` : formatPercent(scale) }),
       });
     },
   },
   exportSvg: {
-    label: "Canvas as SVG",
+    label: t("Picture as SVG"),
     icon: Spline,
     section: "Export",
     applies: hasSubtasks,
     run: async (editor) => download(editor.plan.name, "svg", "image/svg+xml", (await renderSvg(editor)).svg),
   },
   shareLink: {
-    label: "Share as a link",
+    label: t("Share as a link"),
     icon: Link,
     section: "Export",
     run: (editor) => linkDialogOf(editor).setState({ open: true }),
   },
-  exportMarkdown: formatExportCommand("Markdown checklist", ListChecks, "markdown", "md", "text/markdown"),
-  exportMermaid: formatExportCommand("Mermaid flowchart", Workflow, "mermaid", "mmd", "text/plain"),
-  exportCsv: formatExportCommand("CSV spreadsheet", Sheet, "csv", "csv", "text/csv"),
-  exportTaskMaster: formatExportCommand("Task Master", Braces, "taskmaster", "tasks.json", "application/json"),
-  exportAgentScope: formatExportCommand("AgentScope", Braces, "agentscope", "agentscope.json", "application/json"),
+  exportMarkdown: formatExportCommand(t("Markdown checklist"), ListChecks, "markdown", "md", "text/markdown"),
+  exportMermaid: formatExportCommand(t("Mermaid flowchart"), Workflow, "mermaid", "mmd", "text/plain"),
+  exportCsv: formatExportCommand(t("Subtask list as CSV"), Sheet, "csv", "csv", "text/csv"),
+  exportTaskMaster: formatExportCommand(english("Task Master"), Braces, "taskmaster", "tasks.json", "application/json"),
+  exportAgentScope: formatExportCommand(english("AgentScope"), Braces, "agentscope", "agentscope.json", "application/json"),
 } satisfies Record<string, Command>;

@@ -1,3 +1,4 @@
+import { t } from "../../../base/i18n";
 import { withPositions } from "../../../browser/layout";
 import { storePlanOnce } from "../../../browser/library";
 import { newId } from "../../../browser/new-id";
@@ -15,5 +16,5 @@ export async function openLink(packed: string, signal: AbortSignal): Promise<voi
   if (signal.aborted) return;
   if (repairs.length > 0) saveImportReport(key, { repairs: repairs.map(describeRepair) });
   navigate(planLink(key));
-  showToast({ text: "This is your own copy of a shared plan. Nothing runs until you approve it." });
+  showToast({ text: t("This is your own copy of a shared plan. Nothing runs until you approve it.") });
 }

@@ -1,3 +1,4 @@
+import { t, translate } from "../../../base/i18n";
 import { Paperclip } from "lucide-react";
 import { useMemo } from "react";
 import { blankPageWarnings } from "../../../plan/documents";
@@ -14,10 +15,10 @@ export function AttachButton() {
       small
       iconOnlyWhenNarrow
       icon={Paperclip}
-      title="Attach text, PDF, Word or Excel"
+      title={t("Attach text, PDF, Word or Excel")}
       onClick={goalDocumentQueue.pick}
     >
-      Attach
+      {t("Attach")}
     </Button>
   );
 }
@@ -29,9 +30,7 @@ export function Attachments() {
     <div className="flex flex-col gap-1.5 px-2.5 pt-1 empty:hidden">
       <DocumentList documents={documents} queue={goalDocumentQueue} onRemove={removeAttachment} />
       {warnings.map((warning) => (
-        <Notice key={warning} tone="warning">
-          {warning}
-        </Notice>
+        <Notice key={warning} tone="warning">{translate(warning)}</Notice>
       ))}
     </div>
   );

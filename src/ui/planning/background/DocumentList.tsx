@@ -1,7 +1,7 @@
+import { t, translate, joinTranslated } from "../../../base/i18n";
 import { FileText, LoaderCircle, X } from "lucide-react";
 import { useId, useMemo } from "react";
 import { useStore } from "zustand";
-import { count } from "../../../base/text";
 import { type AttachedDocument, PAGE_BREAK, pagesWithoutText } from "../../../plan/background";
 import { IconButton } from "../../kit/Button";
 import { Notice } from "../../kit/Notice";
@@ -27,7 +27,7 @@ export function DocumentList({ documents, queue, onRemove }: DocumentListProps) 
   return (
     <>
       {documents.length > 0 && (
-        <ul aria-label="Documents" className="flex flex-wrap gap-1.5">
+        <ul aria-label={t("Documents")} className="flex flex-wrap gap-1.5">
           {[...documents.entries()].map(([index, document]) => (
             <Chip key={index} document={document} onRemove={withFocusMoved(() => onRemove(document))} />
           ))}
@@ -37,15 +37,15 @@ export function DocumentList({ documents, queue, onRemove }: DocumentListProps) 
         <p className="flex h-7 items-center gap-1.5 px-2 text-xs text-muted">
           {/* The announcement omits the page number, which changes too fast to be read aloud. */}
           <span role="status" className="sr-only">
-            Reading a document
+            {t("Reading a document")}
           </span>
           <LoaderCircle className="size-3.5 animate-spin" />
-          <span className="truncate tabular-nums">{reading}</span>
+          <span className="truncate tabular-nums">{translate(reading)}</span>
         </p>
       )}
-      {warnings.length > 0 && documents.length > 0 && <Notice tone="warning">{warnings.join(" ")}</Notice>}
+      {warnings.length > 0 && documents.length > 0 && <Notice tone="warning">{joinTranslated(warnings)}</Notice>}
       {problems.length > 0 && (
-        <Notice tone="error" control={<IconButton icon={X} label="Dismiss" onClick={withFocusMoved(queue.dismiss)} />}>
+        <Notice tone="error" control={<IconButton icon={X} label={t("Dismiss")} onClick={withFocusMoved(queue.dismiss)} />}>
           <div className="flex flex-col gap-1.5">
             {[...new Set(problems)].map((problem) => (
               <p key={problem}>{problem}</p>
@@ -68,13 +68,13 @@ function Chip({ document: { name, text }, onRemove }: { document: AttachedDocume
         {name}
       </span>
       <span className="whitespace-nowrap text-muted">
-        {pages > 1 ? count(pages, "page") : count(text.length, "character")}
-        {blank > 0 && <span className="text-notice">, {blank.toLocaleString("en")} with no text</span>}
+        {pages > 1 ? t("{count, plural, one {# page} other {# pages}}", { count: pages }) : t("{count, plural, one {# character} other {# characters}}", { count: text.length })}
+        {blank > 0 && <span className="text-notice"> · {t("{count, number} with no text", { count: blank })}</span>}
       </span>
       {/* The file name is in the description, since a label like "Remove resume.pdf" would match "Resume". */}
       <IconButton
         icon={X}
-        label="Remove document"
+        label={t("Remove document")}
         aria-describedby={id}
         onClick={onRemove}
         className="size-7! *:size-3.5!"

@@ -1,3 +1,4 @@
+import { t } from "../../../base/i18n";
 import { useId } from "react";
 import { setMemory, useMemory } from "./memory";
 
@@ -14,10 +15,10 @@ export function MemorySwitch() {
           onChange={({ target }) => setMemory(target.checked)}
           className="size-3.5 accent-accent"
         />
-        Learn from earlier plans
+        {t("Learn from earlier plans")}
       </label>
       <p id={note} className="text-muted">
-        Sends the model the outline of up to three similar plans, and what went wrong in them.
+        {t("Sends the model the outline of up to three similar plans, and what went wrong in them.")}
       </p>
     </div>
   );

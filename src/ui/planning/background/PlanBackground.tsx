@@ -1,7 +1,8 @@
+import { msg } from "../../../base/messages";
+import { t, joinTranslated } from "../../../base/i18n";
 import { FileText, History, Paperclip } from "lucide-react";
 import { useEffect } from "react";
 import { memo } from "../../../base/memo";
-import { count } from "../../../base/text";
 import type { PlanState } from "../../../engine/journal/state";
 import { attachDocument, removeDocument } from "../../../formats/document-edits";
 import type { RecalledPassage } from "../../../plan/background";
@@ -31,9 +32,9 @@ export function PlanBackground({ state: { plan } }: { state: PlanState }) {
       <Section>
         <DocumentDrop onFiles={queue.add} className="flex flex-col gap-1.5">
           <div className="-my-1 flex items-center justify-between">
-            <h3 className="caption">Documents</h3>
+            <h3 className="caption">{t("Documents")}</h3>
             <Button id={ATTACH_BUTTON_ID} tone="quiet" small icon={Paperclip} onClick={queue.pick} className="-mr-2">
-              Attach
+              {t("Attach")}
             </Button>
           </div>
           <DocumentList
@@ -57,17 +58,17 @@ function Recalled({ recalled }: { recalled: readonly RecalledPassage[] }) {
   const editor = useEditor();
   const plans = recalled.filter(({ from }) => from === "plan").length;
   const passages = recalled.length - plans;
-  const hint = [plans > 0 && count(plans, "plan"), passages > 0 && count(passages, "passage")];
+  const hint = [plans > 0 && t("{count, plural, one {# plan} other {# plans}}", { count: plans }), passages > 0 && t("{count, plural, one {# passage} other {# passages}}", { count: passages })];
   const forget = () =>
-    byUser("Remove what was recalled", [{ type: "set-plan", fields: { recalledForPlanning: null } }]);
+    byUser(msg("Remove what was recalled"), [{ type: "set-plan", fields: { recalledForPlanning: null } }]);
   return (
     <Section tight>
-      <Disclosure title="What the planner recalled" hint={hint.filter(Boolean).join(", ")}>
+      <Disclosure title={t("Used in planning")} hint={joinTranslated(hint, " · ")}>
         {[...recalled.entries()].map(([index, { from, title, text }]) => (
           <div key={index}>
             <h4 className="mb-1 flex gap-1.5 text-xs font-medium wrap-anywhere *:first:mt-px *:first:size-3.5 *:first:text-muted">
               {from === "plan" ? <History /> : <FileText />}
-              <span dir="auto">{from === "plan" ? `Earlier plan: ${title}` : title}</span>
+              <span dir="auto">{from === "plan" ? t("Earlier plan: {title}", { title }) : title}</span>
             </h4>
             <p dir="auto" className="rounded-lg bg-wash p-2.5 text-xs leading-normal whitespace-pre-wrap wrap-anywhere">
               {text}
@@ -76,10 +77,10 @@ function Recalled({ recalled }: { recalled: readonly RecalledPassage[] }) {
         ))}
         <div className="flex items-center gap-3">
           <p className="flex-1 text-xs text-muted">
-            No export or link holds your other plans, and no run needs this text.
+            {t("No export or link holds your other plans, and no run needs this text.")}
           </p>
           <Button small onClick={() => void editor.edit(forget)}>
-            Remove this text
+            {t("Remove this text")}
           </Button>
         </div>
       </Disclosure>

@@ -1,5 +1,6 @@
+import { t } from "../../../base/i18n";
 import { createStore } from "zustand";
-import { messageOf, quote } from "../../../base/text";
+import { quote, describeError } from "../../../base/text";
 import { pickFiles } from "../../../browser/pick-files";
 import type { AttachedDocument } from "../../../plan/background";
 
@@ -35,7 +36,7 @@ export class DocumentQueue {
   }
 
   private async read(file: File): Promise<void> {
-    this.view.setState({ reading: `Reading ${file.name}` });
+    this.view.setState({ reading: t("Reading {name}", { name: file.name }) });
     try {
       const [{ checkDocumentSize, readDocuments, readingStatus }, { loadPdfJs }] = await Promise.all([
         import("../../../formats/read-document"),
@@ -49,7 +50,7 @@ export class DocumentQueue {
       const bytes = new Uint8Array(await file.arrayBuffer());
       await this.attach(await readDocuments(file.name, bytes, loadPdfJs, onPage, onWarning));
     } catch (error) {
-      const problem = `${quote(file.name)} could not be attached. ${messageOf(error)}`;
+      const problem = t("{name} could not be attached. {cause}", { name: quote(file.name), cause: describeError(error) });
       this.view.setState(({ problems }) => ({ problems: [...problems, problem] }));
     }
     this.view.setState({ reading: undefined });

@@ -1,3 +1,4 @@
+import { msg } from "../../../base/messages";
 import { create } from "zustand";
 import { Refusal } from "../../../base/refusal";
 import { loadAttachments, saveAttachments } from "../../../browser/stored-files";
@@ -39,7 +40,7 @@ export function clearAttachments(): void {
 export async function waitForAttachments(): Promise<AttachedDocument[]> {
   const [allAttached] = await Promise.all([goalDocumentQueue.settled(), restored]);
   if (!allAttached)
-    throw new Refusal("No plan was made, since a document could not be attached. Try again to go without it.");
+    throw new Refusal(msg("No plan was made, since a document could not be attached. Try again to go without it."));
   return useAttachments.getState().documents;
 }
 

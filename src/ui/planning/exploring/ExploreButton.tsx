@@ -1,3 +1,4 @@
+import { t } from "../../../base/i18n";
 import { GitFork, LoaderCircle } from "lucide-react";
 import type { PlanState } from "../../../engine/journal/state";
 import { awaitsDecision } from "../../../engine/status/proposals";
@@ -23,11 +24,12 @@ export function ExploreButton({ state, subtask }: { state: PlanState; subtask: S
     <Button
       small
       aria-haspopup="dialog"
+ title={t("Compare several ways to do this subtask")}
       icon={running ? LoaderCircle : GitFork}
       className={running ? "[&>svg]:animate-spin" : ""}
       onClick={() => editor.perform(() => openSearch(editor, id))}
     >
-      {running ? "Exploring" : "Explore"}
+      {running ? t("Exploring") : t("Explore")}
     </Button>
   );
 }

@@ -1,25 +1,26 @@
+import { t, translate, joinTranslated } from "../../../base/i18n";
 import { GitFork } from "lucide-react";
+import type { ReactNode } from "react";
 import { quote } from "../../../base/text";
 import type { PlanState } from "../../../engine/journal/state";
 import { type Subtask, titleOf } from "../../../plan/schema";
 import { closingId, stepId, takenPath, thoughtPathsOf } from "../../../plan/thought-paths";
-import { rankText, scoreText } from "../../../plan/thought-text";
+import { scoreText } from "../../../plan/thought-text";
 import type { ThoughtTree } from "../../../plan/thoughts";
 import { useEditor } from "../../editor/editor";
 import { Button } from "../../kit/Button";
 import { Section } from "../../views/inspector/fields";
 import { openTree } from "./exploring";
+import { followedText, guessedScoreText } from "./path-text";
 
 const MAX_LISTED = 12;
 
 export function PlanThoughts({ state: { plan } }: { state: PlanState }) {
   return plan.thoughtTrees?.slice(0, MAX_LISTED).map((tree) => {
     const taken = takenPath(plan, tree);
-    return (
-      <Explored key={tree.id} tree={tree}>
-        {taken ? `The plan follows ${rankText(tree, taken)}.` : NOT_TAKEN}
-      </Explored>
-    );
+    const isGuessed = taken?.thoughts.some(({ flag }) => flag);
+ const warning = tree.notes?.at(0) ?? (isGuessed && t("Some of its scores are only guesses."));
+ return (<Explored key={tree.id} tree={tree}>{followedText(tree, taken)} {warning && <span className="text-notice">{translate(warning)}</span>}</Explored>);
   });
 }
 
@@ -27,29 +28,25 @@ export function SubtaskThoughts({ state: { plan }, subtask: { id } }: { state: P
   return plan.thoughtTrees?.map((tree) => {
     const thought = tree.thoughts.find((other) => stepId(tree, other) === id);
     if (!thought && closingId(tree) !== id && tree.subtask?.id !== id) return null;
-    const taken = takenPath(plan, tree);
-    const scored = thought?.score !== undefined && `This step scored ${scoreText(thought.score)}.`;
-    const summary = scored
-      ? `${scored} ${thought.flag ? `That is a stand-in. ${thought.flag}` : (thought.reason ?? "")}`
-      : taken && `The plan follows ${rankText(tree, taken)}.`;
+    const summary = thought?.score === undefined ? followedText(tree, takenPath(plan, tree)) : joinTranslated([t("This step scored {score}.", { score: scoreText(thought.score) }), thought.flag ? guessedScoreText(thought.flag) : thought.reason]);
     return (
       <Explored key={tree.id} tree={tree}>
-        {summary ?? NOT_TAKEN}
+        {summary}
       </Explored>
     );
   });
 }
 
-const NOT_TAKEN = "None of its paths is in the plan.";
 
-function Explored({ tree, children }: { tree: ThoughtTree; children: string }) {
+
+function Explored({ tree, children }: { tree: ThoughtTree; children: ReactNode }) {
   const editor = useEditor();
   return (
     <Section>
       <div>
         <div className="flex items-center justify-between gap-2">
           <h3 className="caption min-w-0 wrap-anywhere">
-            Explored{tree.subtask && ` ${quote(titleOf(tree.subtask))}`}
+            {tree.subtask ? t("Explored {name}", { name: quote(titleOf(tree.subtask)) }) : t("Explored")}
           </h3>
           <Button
             small
@@ -57,7 +54,7 @@ function Explored({ tree, children }: { tree: ThoughtTree; children: string }) {
             aria-haspopup="dialog"
             onClick={() => editor.perform(() => openTree(editor, tree.id))}
           >
-            {thoughtPathsOf(tree).ranked.length > 1 ? "Compare paths" : "See the tree"}
+            {thoughtPathsOf(tree).ranked.length > 1 ? t("Compare paths") : t("See what was tried")}
           </Button>
         </div>
         <p className="mt-1 wrap-anywhere">{children}</p>

@@ -1,7 +1,8 @@
+import { t, translate } from "../../../base/i18n";
 import { useEffect, useId, useMemo, useRef, useState } from "react";
 import { formatPercent } from "../../../base/format";
 import { Refusal } from "../../../base/refusal";
-import { listOf, quote } from "../../../base/text";
+import { quote, describeError, listOf } from "../../../base/text";
 import { applyChange } from "../../../plan/change";
 import { type Plan, titleOf } from "../../../plan/schema";
 import { type ThoughtPath, takenPath, thoughtPathsOf } from "../../../plan/thought-paths";
@@ -13,6 +14,7 @@ import { Button } from "../../kit/Button";
 import { Form } from "../../kit/Form";
 import { Notice } from "../../kit/Notice";
 import { applyPath, closeThoughts, proposalsFrom } from "./exploring";
+import { guessedScoreText } from "./path-text";
 import { Sheet, TreeLayout } from "./Sheet";
 import { Tree } from "./Tree";
 
@@ -46,19 +48,19 @@ export function PathsSheet({ tree }: { tree: ThoughtTree }) {
   };
 
   return (
-    <Sheet title={`Paths for ${quote(titleOf(tree.subtask ?? plan))}`} status={callsText(tree)}>
+    <Sheet title={t("Paths for {name}", { name: quote(titleOf(tree.subtask ?? plan)) })} status={callsText(tree)}>
       <TreeLayout tree={<Tree tree={tree} chosen={chosen} onChoose={chooseThrough} />}>
         <Form className="flex min-h-0 flex-1 flex-col" onSubmit={submit}>
           <div role="radiogroup" aria-labelledby={group} className="relative min-h-0 flex-1 overflow-y-auto p-2">
             <p id={group} className="caption px-2 py-1.5">
-              Paths, by the sum of their scores
+              {t("Paths, best first")}
             </p>
             {listed.map((path) => (
               <PathRow
                 key={path.end.id}
                 {...{ path, group }}
                 rank={ranked.indexOf(path) + 1}
-                badge={path === taken ? "In the plan" : proposed && path === ranked[0] && "Proposed"}
+                badge={path === taken ? t("In the plan") : proposed && path === ranked[0] && t("Proposed")}
                 chosen={path === chosen}
                 onChoose={() => setChosenId(path.end.id)}
               />
@@ -72,10 +74,10 @@ export function PathsSheet({ tree }: { tree: ThoughtTree }) {
               disabled={!preview || chosen === taken || preview.obstacle !== undefined}
             >
               {offered
-                ? "Show the proposed change"
+                ? t("Show the proposed change")
                 : chosen && chosen === taken
-                  ? "The plan follows this path"
-                  : "Take this path"}
+                  ? t("The plan follows this path")
+                  : t("Take this path")}
             </Button>
           </div>
         </Form>
@@ -94,7 +96,7 @@ function previewPath(plan: Plan, tree: ThoughtTree, path: ThoughtPath): PathPrev
     applyChange(plan, takePath(tree, path)(plan));
     return { losses: lossesFrom(plan, tree, path) };
   } catch (error) {
-    if (error instanceof Refusal) return { losses: [], obstacle: error.message };
+    if (error instanceof Refusal) return { losses: [], obstacle: describeError(error) };
     throw error;
   }
 }
@@ -104,7 +106,7 @@ function Consequences({ losses, obstacle }: PathPreview) {
   const named = losses.map(({ subtask, what }) => `${quote(titleOf(subtask))}${what ? ` with ${what}` : ""}`);
   const removal = named.length > 0 ? `This removes ${listOf(named, named.length)}. ` : "";
   const text = `${removal}It needs no call, and can be undone.`;
-  return losses.some(({ what }) => what) ? (
+  return withWork.length > 0 ? (
     <Notice tone="warning">{text}</Notice>
   ) : (
     <p role="status" className="text-xs text-muted wrap-anywhere">
@@ -136,7 +138,7 @@ function PathRow({ path, group, rank, badge, chosen, onChoose }: PathRowProps) {
         <input type="radio" name={group} checked={chosen} onChange={onChoose} className="mt-1 accent-accent" />
         <span className="min-w-0 flex-1">
           <span className="flex items-baseline gap-2">
-            <span className="font-medium">{rank > 0 ? `Path ${rank}` : "Unranked"}</span>{" "}
+            <span className="font-medium">{rank > 0 ? t("Path {rank}", { rank }) : t("Unranked")}</span>{" "}
             {badge && <span className="text-xs font-medium text-accent-ink">{badge}</span>}{" "}
             <span className="ml-auto text-xs font-semibold tabular-nums">{scoreText(path.sum)}</span>
           </span>{" "}
@@ -177,8 +179,8 @@ function Step({ thought }: { thought: Thought }) {
       <p className="text-muted">
         {figures} <bdi>{reason}</bdi>
       </p>
-      {flag && <p className="text-notice">Its score is a stand-in. {flag}</p>}
-      {deadEnd && <p className="text-notice">{deadEnd}</p>}
+      {flag && <p className="text-notice">{guessedScoreText(flag)}</p>}
+      {deadEnd && <p className="text-notice">{translate(deadEnd)}</p>}
     </li>
   );
 }

@@ -1,4 +1,5 @@
-import { count, quote } from "../../../base/text";
+import { t } from "../../../base/i18n";
+import { quote, count } from "../../../base/text";
 import { titleOf } from "../../../plan/schema";
 import { useEditor, useView } from "../../editor/editor";
 import { Notice } from "../../kit/Notice";
@@ -19,8 +20,8 @@ export function SavedSearchNotice() {
       banner
       tone="info"
       actions={[
-        { label: "Go on", "aria-haspopup": "dialog", onClick: resume },
-        { label: "Discard", tone: "quiet", onClick: () => saveSearch(editor, saved.id, undefined) },
+        { label: t("Go on"), "aria-haspopup": "dialog", onClick: resume },
+        { label: t("Discard"), tone: "quiet", onClick: () => saveSearch(editor, saved.id, undefined) },
       ]}
     >
       Exploring {quote(titleOf(saved.subtask))} is unfinished, with {count(saved.progress.calls.made, "paid call")}{" "}

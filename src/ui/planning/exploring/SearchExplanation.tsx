@@ -1,4 +1,4 @@
-import { count } from "../../../base/text";
+import { t, joinTranslated } from "../../../base/i18n";
 import { scoreText } from "../../../plan/thought-text";
 import type { Exploration } from "../../../plan/thoughts";
 
@@ -6,17 +6,10 @@ import type { Exploration } from "../../../plan/thoughts";
 export function SearchExplanation({ branches, keep, depth, pruneBelow, screen }: Exploration) {
   return (
     <ol className="flex list-decimal flex-col gap-1.5 pl-4 text-muted">
-      <li>The planner thinks of up to {branches} different next steps.</li>
-      <li>
-        Each is scored on progress (50%), feasibility (30%) and low risk (20%)
-        {screen && ", first by the executor's model"}. Under {scoreText(pruneBelow)}, it is pruned.
-      </li>
-      {depth > 1 && (
-        <li>
-          The best {keep === 1 ? "is" : `${keep} are`} followed, up to {count(depth, "step")} deep.
-        </li>
-      )}
-      <li>The path with the highest sum wins. You can take another afterwards, with no further call.</li>
+      <li>{t("The model thinks of up to {branches} different next steps.", { branches })}</li>
+<li>{joinTranslated([t("It scores each on progress, feasibility and risk, and drops those under {score}.", { score: scoreText(pruneBelow) }), screen && t("The model that does the subtasks scores them first.")])}</li>
+{depth > 1 && <li>{t("It goes on from the {keep, plural, one {best one} other {best #}}, for up to {depth} steps.", { keep, depth })}</li>}
+<li>{t("The path with the highest total wins. You can switch to another afterwards at no cost.")}</li>
     </ol>
   );
 }

@@ -1,4 +1,7 @@
-import { count, quote } from "../../../base/text";
+import { rich } from "../../kit/rich";
+import { t } from "../../../base/i18n";
+import { quote } from "../../../base/text";
+import type { ReactNode } from "react";
 import { titleOf } from "../../../plan/schema";
 import { callsText } from "../../../plan/thought-text";
 import { callsToExplore } from "../../../plan/thoughts";
@@ -10,6 +13,8 @@ import { SearchExplanation } from "./SearchExplanation";
 import { Sheet, TreeLayout } from "./Sheet";
 import { useSavedSearches } from "./saved-searches";
 import { Tree } from "./Tree";
+
+const b = (text: ReactNode) => <strong className="font-semibold">{text}</strong>;
 
 /** Shows the cost of exploring a subtask, and then the tree as it grows. */
 export function SearchSheet({ search }: { search: Search }) {
@@ -25,19 +30,19 @@ export function SearchSheet({ search }: { search: Search }) {
 
   if (!cancel) {
     return (
-      <Sheet key="offer" small title={`Explore ${name}`}>
+      <Sheet key="offer" small title={t("Explore {name}", { name })}>
         <div className="flex flex-col gap-3 p-4">
           <p>
-            This weighs several ways to do it, and proposes the best in its place. It takes{" "}
-            <strong className="font-semibold">up to {count(left, paid > 0 ? "more call" : "call")}</strong>, which count
-            against the budget.{paid > 0 && ` It goes on from the ${count(paid, "call")} already paid for.`}
+            {paid > 0
+ ? rich("This goes on from the {paid, plural, one {# call} other {# calls}} already paid for. It takes <b>up to {left, plural, one {# more call} other {# more calls}}</b> to the model, within your budget.", { paid, left, b })
+ : rich("This compares several ways to do the subtask, and proposes the best in its place. It takes <b>up to {left, plural, one {# call} other {# calls}}</b> to the model, within your budget.", { left, b })}
           </p>
           <SearchExplanation {...exploration} />
           {error && <Notice tone="error">{error}</Notice>}
           <div className="flex justify-end gap-2">
-            <Button onClick={leave}>Cancel</Button>
+            <Button onClick={leave}>{t("Cancel")}</Button>
             <Button data-first tone="primary" onClick={() => startSearch(editor, search)}>
-              {paid > 0 ? "Go on exploring" : "Start exploring"}
+              {paid > 0 ? t("Go on exploring") : t("Start exploring")}
             </Button>
           </div>
         </div>
@@ -45,7 +50,7 @@ export function SearchSheet({ search }: { search: Search }) {
     );
   }
   return (
-    <Sheet key="search" title={`Exploring ${name}`} status={callsText(tree)}>
+    <Sheet key="search" title={t("Exploring {name}", { name })} status={callsText(tree)}>
       <TreeLayout tree={<Tree growing tree={tree} />}>
         <div className="flex flex-1 flex-col gap-3 p-4">
           <div className="max-md:hidden">
@@ -53,8 +58,8 @@ export function SearchSheet({ search }: { search: Search }) {
           </div>
           {retryReason && <Notice tone="warning">{retryReason}</Notice>}
           <div className="mt-auto flex items-center gap-3">
-            <p className="flex-1 text-xs text-muted">It goes on if you close this.</p>
-            <Button onClick={leave}>Cancel</Button>
+            <p className="flex-1 text-xs text-muted">{t("It goes on if you close this.")}</p>
+            <Button onClick={leave}>{t("Cancel")}</Button>
           </div>
         </div>
       </TreeLayout>

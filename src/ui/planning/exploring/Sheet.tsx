@@ -1,3 +1,4 @@
+import { t, translate } from "../../../base/i18n";
 import { X } from "lucide-react";
 import { Dialog } from "radix-ui";
 import { type ReactNode, useState } from "react";
@@ -38,9 +39,9 @@ export function Sheet({ title, status, small, children }: SheetProps) {
             <div className="flex min-h-11 shrink-0 items-center border-b pr-1.5 pl-4">
               <div className="flex min-w-0 flex-1 gap-x-3 py-1.5 max-sm:flex-col sm:items-baseline">
                 <Dialog.Title className="truncate font-semibold">{title}</Dialog.Title>
-                <p className="shrink-0 text-xs text-muted tabular-nums">{status}</p>
+                <p className="shrink-0 text-xs text-muted tabular-nums">{status && translate(status)}</p>
               </div>
-              <IconButton icon={X} label="Close" onClick={close} />
+              <IconButton icon={X} label={t("Close")} onClick={close} />
             </div>
             {children}
           </Dialog.Content>

@@ -1,3 +1,4 @@
+import { t, translate } from "../../../base/i18n";
 import { Check, Flag, LoaderCircle, Scissors } from "lucide-react";
 import { titleOf } from "../../../plan/schema";
 import { isPruned, type ThoughtPath, thoughtPathsOf } from "../../../plan/thought-paths";
@@ -16,16 +17,14 @@ export function Tree({ tree, growing, ...selection }: { tree: ThoughtTree; growi
   const { first } = thoughtPathsOf(tree);
   return (
     <section
-      aria-label="Tree of thoughts"
+      aria-label={t("Steps that were considered")}
       // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and may hold nothing else that takes the focus.
       tabIndex={0}
       className="@container size-full overflow-auto -outline-offset-2"
     >
       <div className="flex min-h-full flex-col gap-2 p-4">
         {notesOn(tree).map((note) => (
-          <Notice key={note} tone="warning">
-            {note}
-          </Notice>
+          <Notice key={note} tone="warning">{translate(note)}</Notice>
         ))}
         {first.length > 0 ? (
           <div className="thoughts sm:my-auto">
@@ -34,7 +33,7 @@ export function Tree({ tree, growing, ...selection }: { tree: ThoughtTree; growi
         ) : (
           growing && (
             <p className="m-auto flex items-center gap-2 text-muted">
-              <LoaderCircle className="animate-spin" /> Asking for the first steps
+              <LoaderCircle className="animate-spin" /> {t("Thinking of first steps…")}
             </p>
           )
         )}
@@ -90,8 +89,8 @@ function Branches({ paths, ...rest }: { paths: readonly ThoughtPath[]; growing?:
 function ThoughtContent({ thought, onPath, growing }: { thought: Thought; onPath: boolean; growing?: boolean }) {
   const { score, flag, reason, description, deadEnd } = thought;
   const pruned = isPruned(thought);
-  const label = flag ? "Flagged" : cutText(thought);
-  const remark = flag ?? reason ?? description;
+  const label = flag ? t("Guessed score") : cutText(thought);
+  const remark = (flag && translate(flag)) ?? reason ?? description;
   return (
     <>
       <span className="flex items-start gap-1.5">
@@ -110,7 +109,7 @@ function ThoughtContent({ thought, onPath, growing }: { thought: Thought; onPath
           </span>
         ) : (
           growing && (
-            <LoaderCircle role="img" aria-label="Being scored" className="mt-0.5 size-3.5! animate-spin text-muted" />
+            <LoaderCircle role="img" aria-label={t("Being scored")} className="mt-0.5 size-3.5! animate-spin text-muted" />
           )
         )}
       </span>{" "}
@@ -122,15 +121,13 @@ function ThoughtContent({ thought, onPath, growing }: { thought: Thought; onPath
           <span className={`font-medium ${flag ? "text-notice" : "text-ink"}`}>
             {flag && <Flag className="mr-1 inline size-3! align-[-1px]" />}
             {pruned && <Scissors className="mr-1 inline size-3! align-[-1px]" />}
-            {label}.{" "}
+            {t("{label}.", { label })}{" "}
           </span>
         )}
         <bdi>{remark}</bdi>
       </span>
       {deadEnd && (
-        <span title={deadEnd} className="mt-0.5 line-clamp-2 text-xs text-notice wrap-anywhere">
-          {deadEnd}
-        </span>
+        <span title={translate(deadEnd)} className="mt-0.5 line-clamp-2 text-xs text-notice wrap-anywhere">{translate(deadEnd)}</span>
       )}
     </>
   );

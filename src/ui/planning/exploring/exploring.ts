@@ -1,5 +1,6 @@
+import { t, translate } from "../../../base/i18n";
 import { createStore, type StoreApi, useStore } from "zustand";
-import { messageOf, quote } from "../../../base/text";
+import { quote, describeError } from "../../../base/text";
 import { fingerprintOf } from "../../../engine/journal/fingerprint";
 import type { PlanState, ProposalRecord } from "../../../engine/journal/state";
 import { rejectProposal } from "../../../engine/scheduler/proposal-actions";
@@ -7,7 +8,7 @@ import { openProposals } from "../../../engine/status/open-proposals";
 import { graphOf } from "../../../plan/graph";
 import { type Subtask, titleOf } from "../../../plan/schema";
 import { closingId, type ThoughtPath } from "../../../plan/thought-paths";
-import { rankText } from "../../../plan/thought-text";
+import { followedText } from "./path-text";
 import { type Exploration, explorationFrom, type ThoughtTree } from "../../../plan/thoughts";
 import { exploreSubtask } from "../../../planning/exploring/explore";
 import { takePath } from "../../../planning/exploring/take-path";
@@ -34,8 +35,7 @@ interface ExplorationState {
   /** The open dialog: a finished tree or a subtask's search, by id. */
   open?: { tree: string } | { subtask: string };
   searches: ReadonlyMap<string, Search>;
-  /** The user has been shown that the plan is one path of several. */
-  hintSeen?: boolean;
+  
 }
 
 // Keyed by plan and not by editor, so that a search can still be cancelled after a visit to another plan.
@@ -52,7 +52,7 @@ export function useExploring<Slice>(select: (exploring: ExplorationState) => Sli
 }
 
 export function openTree(editor: Editor, tree: string): void {
-  explorationStoreOf(editor).setState({ open: { tree }, hintSeen: true });
+  explorationStoreOf(editor).setState({ open: { tree } });
 }
 
 export function closeThoughts(editor: Editor): void {
@@ -117,7 +117,7 @@ export async function startSearch(editor: Editor, { subtask, exploration }: Sear
         onProgress: (progress) =>
           signal.aborted || saveSearch(editor, subtask.id, { fingerprint, exploration, progress }),
         onGrowth: (tree) => show({ tree }),
-        onSetback: (retryReason) => show({ retryReason }),
+        onSetback: (retryReason) => show({ retryReason: translate(retryReason) }),
       }),
     );
     forget();
@@ -125,8 +125,8 @@ export async function startSearch(editor: Editor, { subtask, exploration }: Sear
     end();
   } catch (error) {
     if (signal.aborted) return;
-    end(messageOf(error));
-    if (!isDialogOpen()) showError(`${quote(titleOf(subtask))} could not be explored. ${messageOf(error)}`);
+    end(describeError(error));
+    if (!isDialogOpen()) showError(t("{name} could not be explored. {cause}", { name: quote(titleOf(subtask)), cause: describeError(error) }));
   }
 }
 
@@ -143,7 +143,7 @@ export async function applyPath(editor: Editor, tree: ThoughtTree, path: Thought
   for (const { id } of proposalsFrom(live.state, tree)) await rejectProposal(live, id);
   editor.camera?.reveal(closingId(tree));
   showToast({
-    text: `The plan now follows ${rankText(tree, path)}.`,
-    actions: [{ label: "Restore", run: () => editor.perform(() => history.undo()) }],
+    text: followedText(tree, path),
+    actions: [{ label: t("Restore"), run: () => editor.perform(() => history.undo()) }],
   });
 }

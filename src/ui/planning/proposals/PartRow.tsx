@@ -1,3 +1,4 @@
+import { t, tc, translate, joinTranslated } from "../../../base/i18n";
 import { Crosshair } from "lucide-react";
 import { useId } from "react";
 import { DOCUMENT_MODE_LABELS } from "../../../plan/document-use";
@@ -10,11 +11,11 @@ import { useOptimisticValue } from "../../kit/use-optimistic-value";
 import { plainText, WordDiff } from "../../kit/WordDiff";
 
 const KINDS = {
-  added: ["Add", "text-done"],
-  changed: ["Change", "text-notice"],
-  removed: ["Remove", "text-failed"],
-  skipped: ["Skip", "text-muted"],
-  redone: ["Redo", "text-notice"],
+  added: [tc("proposed", "Add"), "text-done"],
+  changed: [tc("proposed", "Change"), "text-notice"],
+  removed: [tc("proposed", "Remove"), "text-failed"],
+  skipped: [tc("proposed", "Skip"), "text-muted"],
+  redone: [tc("proposed", "Redo"), "text-notice"],
 } as const;
 
 function kindOf({ kind, before, after, feedback }: ProposalPart): keyof typeof KINDS {
@@ -22,29 +23,43 @@ function kindOf({ kind, before, after, feedback }: ProposalPart): keyof typeof K
   return kind === "changed" && after?.state === "ABANDONED" && before?.state !== "ABANDONED" ? "skipped" : kind;
 }
 
-/** Every field that approval covers or that affects how a subtask runs, so that nothing is accepted unseen. */
+const DESCRIPTION = t("Description");
+
+/** With those in `FieldDiffs`, every field that affects how a subtask runs, so that nothing is accepted unseen. */
 const FIELDS = [
-  ["description", "Description"],
-  ["expectedOutcome", "Expected outcome"],
-  ["inScope", "In scope"],
-  ["outOfScope", "Out of scope"],
-  ["mustInclude", "Must include"],
-  ["persona", "Persona"],
-  ["tools", "Tools"],
-  ["consumes", "Consumes"],
-  ["assignee", "Done by"],
-  ["complexity", "Complexity"],
+  ["description", DESCRIPTION],
+  ["expectedOutcome", t("Expected outcome")],
+  ["inScope", t("In scope")],
+  ["outOfScope", t("Out of scope")],
+  ["mustInclude", t("Must include")],
+  ["persona", t("Persona")],
+  ["tools", t("Tools")],
+  ["consumes", t("Uses")],
+  
 ] as const;
 
+const WORDS: Record<string, string> = {
+  model: t("A model"),
+  human: t("A person"),
+  agent: t("A coding agent"),
+  command: t("A command"),
+};
+
+function wordFor(value: string | number = ""): string {
+  return WORDS[value] ?? `${value}`;
+}
+
 function documentUseOf(subtask?: Subtask): string[] {
-  return Object.entries(subtask?.documentUse ?? {}).map(([name, use]) => `${name} (${DOCUMENT_MODE_LABELS[use]})`);
+  return Object.entries(subtask?.documentUse ?? {}).map(([name, use]) => `${name} (${translate(DOCUMENT_MODE_LABELS[use])})`);
 }
 
 function forEachText(subtask: Subtask | undefined, nameOf: (id: string) => string): string {
   const forEach = subtask && forEachOf(subtask);
   if (!forEach) return "";
   const source = subtask.dependsOn.includes(forEach.of) ? nameOf(forEach.of) : forEach.of;
-  return `${source}, adding ${forEach.columns.join(", ") || "a result"}`;
+  return forEach.columns.length > 0
+ ? t("{source}, adding {columns}", { source, columns: forEach.columns.join(", ") })
+ : t("{source}, adding a result", { source });
 }
 
 interface PartRowProps {
@@ -70,7 +85,7 @@ export function PartRow({ part, included: saved, edited, nameOf, onChoose, onSho
         <label className={`flex items-start gap-2.5 ${obstacle ? "" : "cursor-pointer"}`}>
           <input
             type="checkbox"
-            aria-label={`${verb}: ${name}`}
+            aria-label={t("{label}: {value}", { label: verb, value: name })}
             aria-describedby={details}
             checked={taken}
             disabled={Boolean(obstacle)}
@@ -83,21 +98,20 @@ export function PartRow({ part, included: saved, edited, nameOf, onChoose, onSho
           </span>
         </label>
         <div id={details} className="flex flex-col gap-1.5 pt-1.5 pl-6.5 text-xs empty:hidden">
-          {obstacle && <p className="text-notice">{obstacle}</p>}
+          {obstacle && <p className="text-notice">{translate(obstacle)}</p>}
           {edited && !obstacle && (
             <p className="text-notice">
-              It was edited after this was proposed.
-              {(contested || kind === "removed") && " This would replace that edit."}
+              {joinTranslated([t("It was edited after this was proposed."), (contested || kind === "removed") && t("This would replace that edit.")])}
             </p>
           )}
-          {outOfScope && !obstacle && <p className="text-notice">It is outside the selection that you asked about.</p>}
+          {outOfScope && !obstacle && <p className="text-notice">{t("It is outside the selection that you asked about.")}</p>}
           {kind === "removed" && before?.outcome && !obstacle && (
-            <p className="text-notice">Its outcome goes with it.</p>
+            <p className="text-notice">{t("Its outcome is deleted too.")}</p>
           )}
           <FieldDiffs part={part} nameOf={nameOf} />
         </div>
       </div>
-      <IconButton icon={Crosshair} label="Show in the plan" className="-my-1 size-7!" onClick={onShow} />
+      <IconButton icon={Crosshair} label={t("Show in the plan")} className="-my-1 size-7!" onClick={onShow} />
     </li>
   );
 }
@@ -106,15 +120,17 @@ function FieldDiffs({ part: { before, after, feedback }, nameOf }: Pick<PartRowP
   const waits = (subtask?: Subtask) => subtask?.dependsOn.map(nameOf) ?? [];
   const rows = [
     ...FIELDS.map(([field, label]) => [label, before?.[field] ?? "", after?.[field] ?? ""] as const),
-    ["Section", sectionOf(before ?? {}) ?? "", sectionOf(after ?? {}) ?? ""] as const,
-    ["For each of", forEachText(before, nameOf), forEachText(after, nameOf)] as const,
-    ["Documents", documentUseOf(before), documentUseOf(after)] as const,
-    ["Depends on", waits(before), waits(after)] as const,
-    ["Feedback", "", feedback ?? ""] as const,
+ [t("Done by"), wordFor(before?.assignee), wordFor(after?.assignee)] as const,
+ [t("Difficulty"), wordFor(before?.complexity), wordFor(after?.complexity)] as const,
+    [t("Section"), sectionOf(before ?? {}) ?? "", sectionOf(after ?? {}) ?? ""] as const,
+    [t("For each of"), forEachText(before, nameOf), forEachText(after, nameOf)] as const,
+    [t("Documents"), documentUseOf(before), documentUseOf(after)] as const,
+    [t("Depends on"), waits(before), waits(after)] as const,
+    [t("Feedback"), "", feedback ?? ""] as const,
   ].filter(([, was, is]) => after && plainText(was) !== plainText(is));
   return rows.map(([label, was, is]) => (
     <p key={label} dir="auto" className="whitespace-pre-wrap wrap-anywhere">
-      {label !== "Description" && <span className="text-muted">{label}: </span>}
+      {label !== DESCRIPTION && <span className="text-muted">{label}{tc("after a label", ": ")}</span>}
       {before ? <WordDiff before={was} after={is} /> : plainText(is)}
     </p>
   ));
@@ -128,7 +144,7 @@ export function DecidedPart({ part, nameOf, included }: Pick<PartRowProps, "part
     <div className="flex flex-col gap-1 text-xs">
       <p dir="auto" className="font-medium wrap-anywhere">
         <span className={`mr-1.5 font-semibold ${included ? colour : "text-muted"}`}>
-          {included ? verb : "Left out"}
+          {included ? verb : t("Left out")}
         </span>
         {was && is ? <WordDiff before={was} after={is} /> : (is ?? was)}
       </p>

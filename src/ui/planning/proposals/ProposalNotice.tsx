@@ -1,3 +1,4 @@
+import { t, joinTranslated } from "../../../base/i18n";
 import { isRunning } from "../../../engine/journal/state";
 import { useEditor, useView } from "../../editor/editor";
 import { Notice } from "../../kit/Notice";
@@ -12,8 +13,8 @@ export function ProposalNotice() {
   const proposed = useView((view) => (view.panel === "default" ? undefined : shownProposal(view)));
   if (!proposed) return null;
   return (
-    <Notice banner tone="warning" actions={[{ label: "Show the change", onClick: () => focusProposal(editor) }]}>
-      {headlineOf(state.plan, proposed)} {isRunning(state) && "What it touches waits for your decision."}
+    <Notice banner tone="warning" actions={[{ label: t("Show the change"), onClick: () => focusProposal(editor) }]}>
+      {joinTranslated([headlineOf(state.plan, proposed), isRunning(state) && t("The subtasks that it affects wait until you decide.")])}
     </Notice>
   );
 }

@@ -1,3 +1,4 @@
+import { t, translate } from "../../../base/i18n";
 import { Check, ChevronRight, X } from "lucide-react";
 import { type MouseEvent, useEffect, useRef } from "react";
 import { choiceOn, wasEdited } from "../../../engine/journal/part-ticks";
@@ -17,6 +18,7 @@ import { Coverage } from "../../running/timeline/Coverage";
 import { CheckedMarkdown } from "../../running/tool-calls/Sources";
 import { DifferenceField, DifferenceHeading } from "../../views/inspector/DifferenceFields";
 import { Section } from "../../views/inspector/fields";
+import { makeRoomForProposal, useShowsThread } from "../revise/composer";
 import { accept, proposalFocusStoreOf, reject, useProposalFocus } from "./decide";
 import { PartRow } from "./PartRow";
 import type { ProposalPreview } from "./proposal-preview";
@@ -44,10 +46,13 @@ export function ProposalPanel({ shown }: { shown: ProposalPreview }) {
     summary.current?.focus();
     proposalFocusStoreOf(editor).setState({ id: undefined });
   }, [wantsFocus, editor]);
+  const givesWay = useShowsThread();
+  // biome-ignore lint/correctness/useExhaustiveDependencies: each new proposal must be seen.
+  useEffect(() => makeRoomForProposal(editor), [editor, proposed.id]);
 
   return (
-    <SidePanel label="Proposed change">
-      <PanelHeader title="Proposed change">
+    <SidePanel label={t("Proposed change")} hiddenWhenNarrow={givesWay}><PanelHeader title={t("Proposed change")}>
+{parts.length > 0 && (<p className="pr-2.5 text-xs text-muted tabular-nums">{t("Affects {count, plural, one {# subtask} other {# subtasks}}", { count: parts.length })}</p>)}
         {open.length > 1 && (
           <Button
             small
@@ -56,7 +61,7 @@ export function ProposalPanel({ shown }: { shown: ProposalPreview }) {
             className="flex-row-reverse"
             onClick={() => editor.view.setState({ shownProposalId: next.id })}
           >
-            {index + 1} of {open.length}
+            {t("{number} of {total}", { number: index + 1, total: open.length })}
           </Button>
         )}
       </PanelHeader>
@@ -65,17 +70,17 @@ export function ProposalPanel({ shown }: { shown: ProposalPreview }) {
           <div ref={summary} tabIndex={-1} className="flex flex-col gap-2 rounded-sm outline-offset-4">
             <p className="font-semibold wrap-anywhere">{headlineOf(state.plan, proposed)}</p>
             <p dir="auto" className="border-l-2 border-line-strong pl-2.5 whitespace-pre-wrap wrap-anywhere">
-              {proposed.change.reason || "No reason was given."}
+              {translate(proposed.change.reason ?? "") || t("No reason was given.")}
             </p>
           </div>
           <TextEdits proposed={proposed} />
           {proposed.cause === "coverage" && <Coverage plan={state.plan} />}
         </Section>
-        <ul aria-label="Parts" className="border-b last:border-0 empty:hidden">
+        <ul aria-label={t("Parts")} className="border-b last:border-0 empty:hidden">
           {proposed.change.author === "agent" &&
             inPlan.map((difference) => (
               <li key={difference.label} className="flex flex-col gap-1.5 border-b px-4 py-2.5 last:border-0">
-                <DifferenceHeading kind="changed" name="The plan" />
+                <DifferenceHeading kind="changed" name={t("The plan")} />
                 <DifferenceField difference={difference} />
               </li>
             ))}
@@ -92,13 +97,13 @@ export function ProposalPanel({ shown }: { shown: ProposalPreview }) {
           ))}
         </ul>
         {proposed.answer && (
-          <Section title="Its answer, if all the rest is skipped">
+          <Section title={t("The answer, if you skip the rest")}>
             <CheckedMarkdown text={proposed.answer} />
           </Section>
         )}
       </div>
       <div className="flex flex-col gap-2.5 border-t p-3">
-        {warning && <Notice tone="warning">{warning}</Notice>}
+        {warning && <Notice tone="warning">{translate(warning)}</Notice>}
         <DecisionButtons shown={shown} />
       </div>
     </SidePanel>
@@ -124,7 +129,7 @@ function DecisionButtons({ shown }: { shown: ProposalPreview }) {
     <>
       <div className="flex gap-2">
         <Button icon={X} className="flex-1" onClick={clickHandler(reject)}>
-          Reject
+          {t("Reject")}
         </Button>
         <Button
           tone="primary"
@@ -133,7 +138,7 @@ function DecisionButtons({ shown }: { shown: ProposalPreview }) {
           disabled={Boolean(conflict)}
           onClick={clickHandler(accept)}
         >
-          {left.size > 0 ? `Accept ${parts.length - left.size} of ${parts.length}` : "Accept"}
+          {left.size > 0 ? t("Accept {chosen} of {total}", { chosen: parts.length - left.size, total: parts.length }) : t("Accept")}
         </Button>
       </div>
       {!proposed.requested && offersAutoAccept && (
@@ -144,7 +149,7 @@ function DecisionButtons({ shown }: { shown: ProposalPreview }) {
           disabled={Boolean(conflict)}
           onClick={clickHandler(() => accept(editor, shown).then(() => allow(editor.live, { autoAccept: true })))}
         >
-          Take this and all later changes in this plan
+          {t("Accept, and stop asking in this plan")}
         </Button>
       )}
     </>

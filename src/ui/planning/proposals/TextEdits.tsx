@@ -1,3 +1,4 @@
+import { t } from "../../../base/i18n";
 import type { ComponentProps } from "react";
 import { quote } from "../../../base/text";
 import { graphOf } from "../../../plan/graph";
@@ -18,7 +19,7 @@ function LabelledDiff({ label, before, after }: { label: string } & ComponentPro
   return (
     <div dir="auto" className="whitespace-pre-wrap wrap-anywhere">
       <p className="text-xs text-muted">{label}</p>
-      {isLong && <Disclosure title="Compare with the old text">{diff}</Disclosure>}
+      {isLong && <Disclosure title={t("Compare with the old text")}>{diff}</Disclosure>}
       {isLong ? after : diff}
     </div>
   );
@@ -30,17 +31,17 @@ export function TextEdits({ proposed }: { proposed: Proposal }) {
   const { change, reordering } = proposed;
   const find = (id: string) => graphOf(plan).get(id) ?? addedSubtasks(change.ops).find((added) => added.id === id);
   const nameOf = (id: string) => titleOf(find(id) ?? { name: id });
-  const placeOf = (id?: string) => (id === undefined ? "In the answer" : `In the outcome of ${quote(nameOf(id))}`);
+  const placeOf = (id?: string) => (id === undefined ? t("In the answer") : t("In the outcome of {name}", { name: quote(nameOf(id)) }));
   const headings = (ids: readonly string[]) => ids.map((id) => sectionOf(find(id) ?? {}) ?? nameOf(id));
   const edits = [
-    ...correctionsOf(proposed).map(({ was, is }) => ({ label: "Assumption", before: was, after: is })),
+    ...correctionsOf(proposed).map(({ was, is }) => ({ label: t("Assumption"), before: was, after: is })),
     ...(proposed.rewrites ?? []).map(({ subtask, text, replacement }) => ({
       label: placeOf(subtask),
       before: text,
       after: replacement,
     })),
     ...(reordering
-      ? [{ label: "Order of the sections", before: headings(reordering.was), after: headings(reordering.is) }]
+      ? [{ label: t("Order of the sections"), before: headings(reordering.was), after: headings(reordering.is) }]
       : []),
   ];
   return [...edits.entries()].map(([index, edit]) => <LabelledDiff key={index} {...edit} />);

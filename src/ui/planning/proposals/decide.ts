@@ -1,3 +1,4 @@
+import { t } from "../../../base/i18n";
 import { acceptProposal, rejectProposal } from "../../../engine/scheduler/proposal-actions";
 import { answerOf, needsMerge } from "../../../engine/status/answer";
 import { sectionSpans } from "../../../engine/status/joined-answer";
@@ -11,6 +12,7 @@ import { showsOutline } from "../../editor/stage-layout";
 import { showToast } from "../../kit/toast";
 import { playerOf } from "../../running/rehearsal/use-player-state";
 import { runApproved, runUpTo } from "../../running/run/run-commands";
+import { makeRoomForProposal } from "../revise/composer";
 import { type ProposalPreview, shownProposal } from "./proposal-preview";
 
 export async function accept(editor: Editor, shown: ProposalPreview): Promise<void> {
@@ -28,8 +30,8 @@ export async function accept(editor: Editor, shown: ProposalPreview): Promise<vo
   }
   // Edits never move cards, so subtasks that are now parallel are still laid out in sequence.
   if (isParallelProposal(shown.proposed) && !showsOutline()) {
-    const actions = [{ label: "Rearrange the cards", run: () => editor.perform(tidyUp) }];
-    showToast({ text: "The dependencies have changed. The cards are where they were.", actions });
+    const actions = [{ label: t("Rearrange the cards"), run: () => editor.perform(tidyUp) }];
+    showToast({ text: t("The dependencies have changed. The cards are where they were."), actions });
   }
 }
 
@@ -53,6 +55,7 @@ export const [proposalFocusStoreOf, useProposalFocus] = editorStore<{ id?: strin
 /** Shows a proposal, by default the next one, and focuses it once it is rendered. */
 export function focusProposal(editor: Editor, id = shownProposal(editor.view.getState())?.id): void {
   playerOf(editor).end();
+  makeRoomForProposal(editor);
   editor.showPanel("default");
   editor.view.setState({ shownProposalId: id });
   proposalFocusStoreOf(editor).setState({ id });

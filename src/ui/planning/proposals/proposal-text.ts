@@ -1,3 +1,4 @@
+import { t } from "../../../base/i18n";
 import { quote } from "../../../base/text";
 import type { ProposalRecord } from "../../../engine/journal/state";
 import { graphOf } from "../../../plan/graph";
@@ -5,14 +6,14 @@ import type { Cause } from "../../../plan/provenance";
 import { type Plan, titleOf } from "../../../plan/schema";
 import type { ProposalPreview } from "./proposal-preview";
 
-const HEADLINES: Record<Cause, (about: string) => string> = {
-  replan: (about) => `The reviewer would change the plan after ${about}.`,
-  final: (about) => `The reviewer finds the goal met after ${about}, and would skip the rest.`,
-  coverage: () => "The answer has gaps, and these subtasks would fill them.",
-  split: (about) => `The planner would split ${about}.`,
-  explore: (about) => `This path would take the place of ${about}.`,
-  fix: () => "The critic would fix the plan.",
-  revision: () => "This is the change that you asked for.",
+const HEADLINES: Record<Cause, (name: string) => string> = {
+  replan: (name) => t("After checking {name}, the model suggests changing the plan.", { name }),
+  final: (name) => t("The goal looks met after {name}, so the model suggests skipping the rest.", { name }),
+  coverage: () => t("The answer has gaps, and these subtasks would fill them."),
+  split: (name) => t("The model suggests splitting {name}.", { name }),
+  explore: (name) => t("This path would take the place of {name}.", { name }),
+  fix: () => t("The model suggests this fix for a problem in the plan."),
+  revision: () => t("This is the change that you asked for."),
 };
 
 /** Warns when accepting only some parts would duplicate or drop a subtask's work. */
@@ -22,15 +23,15 @@ export function partialAcceptWarning({ proposed, parts, left }: ProposalPreview)
   if (!removed?.before || added.length === 0) return undefined;
   const name = quote(titleOf(removed.before));
   const replaced = added.some(({ id }) => !left.has(id));
-  if (left.has(removed.id)) return replaced ? `${name} would stay, beside what was to replace it.` : undefined;
-  return replaced ? undefined : `Nothing would take the place of ${name}, so its work would not be done.`;
+  if (left.has(removed.id)) return replaced ? t("{name} would stay, beside what was to replace it.", { name }) : undefined;
+  return replaced ? undefined : t("Nothing would take the place of {name}, so its work would not be done.", { name });
 }
 
 /** Who proposes what, in a sentence. */
 export function headlineOf(plan: Plan, { cause, about, seen, change }: ProposalRecord): string {
-  if (change.author === "agent") return "The agent would change the plan that you approved.";
+  if (change.author === "agent") return t("The agent wants to change the plan that you approved.");
   const subject = [graphOf(plan).get(about ?? ""), ...seen].find(
     (subtask) => subtask && subtask.id === (about ?? subtask.id),
   );
-  return HEADLINES[cause](subject ? quote(titleOf(subject)) : "a subtask");
+  return HEADLINES[cause](quote(titleOf(subject ?? { name: "" })));
 }

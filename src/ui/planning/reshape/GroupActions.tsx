@@ -1,3 +1,4 @@
+import { t, tc } from "../../../base/i18n";
 import { Group, Ungroup } from "lucide-react";
 import { Popover } from "radix-ui";
 import { useState } from "react";
@@ -23,13 +24,11 @@ export function GroupActions({ plan, subtasks }: { plan: Plan; subtasks: readonl
       {subtasks.length > 1 && (
         <Popover.Root open={titling} onOpenChange={setTitling}>
           <Popover.Trigger asChild>
-            <Button small icon={Group} data-control="group">
-              Group
-            </Button>
+            <Button small icon={Group} data-control="group">{tc("verb", "Group")}</Button>
           </Popover.Trigger>
           <Popover.Portal>
             <Popover.Content
-              aria-label="New group"
+              aria-label={t("New group")}
               sideOffset={6}
               collisionPadding={8}
               className="floating z-40 animate-fade p-2"
@@ -41,7 +40,7 @@ export function GroupActions({ plan, subtasks }: { plan: Plan; subtasks: readonl
       )}
       {subtasks.some(({ group }) => group?.length) && (
         <Button small icon={Ungroup} onClick={() => editor.perform(ungroupSelection)}>
-          Ungroup
+          {t("Ungroup")}
         </Button>
       )}
     </>
@@ -53,14 +52,14 @@ function TitleForm({ suggestion, onTitle }: { suggestion(): string; onTitle(titl
   return (
     <Form className="flex gap-1.5" onSubmit={() => onTitle(title)}>
       <input
-        aria-label="Title of the group"
+        aria-label={t("Title of the group")}
         dir="auto"
         value={title}
         onChange={({ target }) => setTitle(target.value)}
         className="field w-48"
       />
-      <Button type="submit" tone="primary">
-        Make group
+      <Button type="submit">
+        {t("Make group")}
       </Button>
     </Form>
   );

@@ -1,3 +1,4 @@
+import { t } from "../../../base/i18n";
 import { Merge, Split } from "lucide-react";
 import type { PlanState } from "../../../engine/journal/state";
 import { isWatched } from "../../../engine/status/watched";
@@ -17,14 +18,14 @@ export function ReshapeActions({ state, subtasks }: { state: PlanState; subtasks
         <RequestButton
           requestKey={splitRequestKey(only.id)}
           icon={Split}
-          label="Split"
-          busyLabel="Splitting…"
+          label={t("Split")}
+          busyLabel={t("Splitting…")}
           command={() => split(editor, only.id)}
         />
       )}
       {subtasks.length > 1 && (
         <Button small icon={Merge} onClick={() => editor.perform(mergeSelection)}>
-          Merge
+          {t("Merge")}
         </Button>
       )}
       <GroupActions plan={state.plan} subtasks={subtasks} />

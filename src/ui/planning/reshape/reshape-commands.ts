@@ -1,4 +1,5 @@
-import { count, messageOf } from "../../../base/text";
+import { t } from "../../../base/i18n";
+import { describeError, count } from "../../../base/text";
 import { newId } from "../../../browser/new-id";
 import type { PlanState } from "../../../engine/journal/state";
 import { awaitsDecision } from "../../../engine/status/proposals";
@@ -23,7 +24,7 @@ export function canSplit(state: PlanState, subtask: Subtask): boolean {
 export async function split(editor: Editor, id: string): Promise<void> {
   const { live } = editor;
   const again = () => editor.perform(() => split(editor, id));
-  const byHand = { label: "Split it in two by hand", run: () => editor.perform(() => splitByHand(editor, id)) };
+  const byHand = { label: t("Split it in two by hand"), run: () => editor.perform(() => splitByHand(editor, id)) };
   try {
     const asked = await request(editor, splitRequestKey(id), async (models, signal) => {
       const tools = await loadPlanningTools(models);
@@ -33,12 +34,12 @@ export async function split(editor: Editor, id: string): Promise<void> {
     if (asked) return;
     const run = () => askForPlanner(editor, { verb: "split", resume: again });
     const [text, label] = plansWithAgent(editor)
-      ? ["No agent is allowed yet to suggest its parts.", "Allow the agent"]
-      : ["No model is set to suggest its parts.", "Choose a model"];
+      ? [t("To suggest how to split it, the agent needs your permission."), t("Allow the agent")]
+      : [t("To suggest how to split it, Planvas needs a model."), t("Choose a model")];
     showToast({ text, actions: [byHand, { label, run }] });
   } catch (error) {
-    const actions = graphOf(editor.plan).get(id) ? [{ label: "Try again", run: again }, byHand] : [];
-    showToast({ text: `It could not be split. ${messageOf(error)}`, error: true, actions });
+    const actions = graphOf(editor.plan).get(id) ? [{ label: t("Try again"), run: again }, byHand] : [];
+    showToast({ text: t("It could not be split. {cause}", { cause: describeError(error) }), error: true, actions });
   }
 }
 
@@ -54,9 +55,9 @@ export async function mergeSelection(editor: Editor): Promise<void> {
   if (!merged) return;
   editor.startNaming(merged.id);
   if (!merged.outcome) return;
-  const warning = merged.state === "DONE" ? "" : " It has work left, so doing it will replace them.";
+  const warning = merged.state !== "DONE" && t("It has work left, so doing it will replace them.");
   showToast({
     text: `Merged ${count(ids.length, "subtask")}, with the outcomes that they had.${warning}`,
-    actions: [{ label: "Restore", run: () => editor.perform(({ history }) => history.undo()) }],
+    actions: [{ label: t("Restore"), run: () => editor.perform(({ history }) => history.undo()) }],
   });
 }

@@ -1,3 +1,4 @@
+import { t } from "../../../base/i18n";
 import { MessageSquare } from "lucide-react";
 import { type Edit, revisePlan } from "../../../plan/edits";
 import type { Plan } from "../../../plan/schema";
@@ -10,7 +11,7 @@ import { composerOf } from "./composer";
 export function Assumptions({ plan: { assumptions = [] } }: { plan: Plan }) {
   return (
     <div>
-      <h3 className="caption">Assumptions</h3>
+      <h3 className="caption">{t("Assumptions")}</h3>
       <ul>
         {[...[...assumptions, ""].entries()].map(([index, text]) => (
           <Assumption key={index} text={text} index={index} />
@@ -38,13 +39,13 @@ function Assumption({ text, index }: { text: string; index: number }) {
   return (
     <li className="-mx-2 flex items-start">
       <textarea
-        aria-label={text ? `Assumption ${index + 1}` : "Add an assumption"}
-        placeholder={text ? undefined : "Add an assumption"}
+        aria-label={text ? t("Assumption {number}", { number: index + 1 }) : t("Add an assumption")}
+        placeholder={text ? undefined : t("Add an assumption")}
         dir="auto"
         {...typing}
         className="field field-quiet field-sizing-content min-w-0 flex-1 resize-none"
       />
-      {text && <IconButton icon={MessageSquare} label={`Talk about assumption ${index + 1}`} onClick={choose} />}
+      {text && <IconButton icon={MessageSquare} label={t("Talk about assumption {number}", { number: index + 1 })} onClick={choose} />}
     </li>
   );
 }

@@ -1,16 +1,16 @@
 import { ArrowUp, ChevronDown, MessagesSquare, X } from "lucide-react";
 import { useEffect, useId } from "react";
-import { joinTranslated, t } from "../../../base/i18n";
+import { t, joinTranslated } from "../../../base/i18n";
 import { isAwaited } from "../../../engine/journal/conversation";
 import type { Entry } from "../../../engine/journal/events";
-import { notesIn } from "../../../plan/revision";
+
 import { useEditor, useView } from "../../editor/editor";
 import { useAnnouncement } from "../../editor/use-announcement";
 import { Button, IconButton } from "../../kit/Button";
 import { submitOnEnter } from "../../kit/keys";
 import { showError } from "../../kit/toast";
 import { usePendingRequest } from "../../running/requests/requests";
-import { composerOf, subjectOf, useComposer } from "./composer";
+import { composerOf, hasThread, subjectOf, useComposer, useShowsThread } from "./composer";
 import { failAbandonedTurns, MESSAGE_REQUEST, sendDraft } from "./send-message";
 import { aboutText, subjectName } from "./subject-text";
 import { Thread } from "./Thread";
@@ -28,8 +28,8 @@ function announce(_: unknown, entry: Entry): string | undefined {
 export function ConversationBar() {
   const editor = useEditor();
   const { setState } = composerOf(editor);
-  const hasThread = useView(({ state }) => state.turns.length > 0 || notesIn(state.plan).length > 0);
-  const open = useComposer(({ threadOpen }) => threadOpen) && hasThread;
+  const hasMessages = useView(({ state }) => hasThread(state));
+  const open = useShowsThread();
   const hasDraft = useComposer(({ draft }) => draft.trim() !== "");
   const pending = usePendingRequest(MESSAGE_REQUEST);
   const announcement = useAnnouncement(announce);
@@ -54,7 +54,7 @@ export function ConversationBar() {
     <section aria-label={t("Conversation")} data-prompt-bar className="@container min-w-0 flex-1">
       {open && <Thread />}
       <div className="flex items-end gap-1.5">
-        {hasThread && (
+        {hasMessages && (
           <IconButton
             icon={open ? ChevronDown : MessagesSquare}
             label={open ? t("Hide the conversation") : t("Show the conversation")}

@@ -1,3 +1,4 @@
+import { t } from "../../../base/i18n";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { excerpt } from "../../../base/text";
 import { isWatched } from "../../../engine/status/watched";
@@ -38,14 +39,14 @@ export function Passages({ subtask = "", className, children }: PassagesProps) {
           onBlur={({ currentTarget, relatedTarget }) => currentTarget.contains(relatedTarget) || setBlocks(undefined)}
         >
           {blocks && (
-            <select ref={list} aria-label="Passage" className="field min-w-0 flex-1">
+            <select ref={list} aria-label={t("Passage")} className="field min-w-0 flex-1">
               {blocks.map((block) => (
                 <option key={`${block.from}-${block.to}`}>{excerpt(block.text, 70)}</option>
               ))}
             </select>
           )}
           <Button small onClick={blocks ? talk : showList}>
-            {blocks ? "Talk about it" : "Choose a passage"}
+            {blocks ? t("Talk about it") : t("Choose a passage")}
           </Button>
         </div>
       )}

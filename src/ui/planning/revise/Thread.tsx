@@ -1,12 +1,13 @@
+import { msg } from "../../../base/messages";
+import { t, translate, joinTranslated } from "../../../base/i18n";
 import { Copy, FileDiff, LoaderCircle } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import { count } from "../../../base/text";
 import { copyText } from "../../../browser/clipboard";
 import { isAwaited, type Turn } from "../../../engine/journal/conversation";
 import { fateText } from "../../../engine/status/proposals";
 import { WAITING_TEXT } from "../../../llm/waiting";
 import { byUser } from "../../../plan/edits";
-import { clearNotesOps, messageText, notesIn, type RevisionRequest, subjectText } from "../../../plan/revision";
+import { clearNotesOps, messageText, notesIn, type RevisionRequest } from "../../../plan/revision";
 import { type Editor, useEditor, useView } from "../../editor/editor";
 import { Button, IconButton } from "../../kit/Button";
 import { Disclosure } from "../../kit/Disclosure";
@@ -17,6 +18,7 @@ import { focusProposal } from "../proposals/decide";
 import { PastChange } from "../proposals/PastChange";
 import { useComposer } from "./composer";
 import { sendMessage } from "./send-message";
+import { aboutText } from "./subject-text";
 import { useThenFocusBar } from "./use-focus-request";
 
 /** Older turns are drawn on request, since each is parsed as Markdown. */
@@ -35,7 +37,7 @@ export function Thread() {
   const clear = async ({ live }: Editor) => {
     setHidden(0);
     await live.transact(({ record }) => record({ type: "conversation-cleared" }));
-    showToast({ text: "The model no longer sees those messages. They stay in the plan's history and in backups." });
+    showToast({ text: t("The model no longer sees those messages. They stay in the plan's history and in backups.") });
   };
   const showAll = () => {
     setHidden(0);
@@ -50,16 +52,16 @@ export function Thread() {
           <div className="-mx-2 -my-1.5 flex justify-end">
             {hidden > 0 && (
               <Button small tone="quiet" className="mr-auto" onClick={showAll}>
-                Show {count(hidden, "earlier message")}
+                {t("Show {count, plural, one {# earlier message} other {# earlier messages}}", { count: hidden })}
               </Button>
             )}
             <Button small tone="quiet" onClick={thenFocusBar(clear)}>
-              Start afresh
+              {t("Clear the conversation")}
             </Button>
           </div>
         )}
         {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard can scroll only what it can focus. */}
-        <ol ref={list} tabIndex={0} aria-label="Messages" className="flex flex-col gap-4 empty:hidden">
+        <ol ref={list} tabIndex={0} aria-label={t("Messages")} className="flex flex-col gap-4 empty:hidden">
           {turns.slice(hidden < turns.length ? hidden : 0).map((turn) => (
             <li key={turn.id} className="flex scroll-mt-3 flex-col gap-1.5">
               <Message request={turn.request} />
@@ -74,12 +76,12 @@ export function Thread() {
 }
 
 function Message({ request, children }: { request: RevisionRequest; children?: ReactNode }) {
-  const about = useView(({ state }) => subjectText(state.plan, request));
+  const about = useView(({ state }) => aboutText(state.plan, request));
   const text = useView(({ state }) => messageText(state.plan, request));
   return (
     <div className="max-w-[85%] self-end rounded-lg bg-wash px-2.5 py-1.5 wrap-anywhere">
-      <span className="sr-only">You: </span>
-      <p className="text-xs text-muted empty:hidden">{children ?? (about && `About ${about}`)}</p>
+      <span className="sr-only">{t("You:")} </span>
+      <p className="text-xs text-muted empty:hidden">{children ?? about}</p>
       <p dir="auto" className="whitespace-pre-wrap">
         {text}
       </p>
@@ -93,7 +95,7 @@ function Arriving() {
   return (
     <p className="flex gap-2 text-xs text-muted wrap-anywhere">
       <LoaderCircle className="animate-spin" />
-      {status ?? "Working on it. You can go on editing."} {waiting && WAITING_TEXT[waiting]}
+      {joinTranslated([status ?? t("Working on it. You can go on editing."), waiting && WAITING_TEXT[waiting]])}
     </p>
   );
 }
@@ -103,30 +105,28 @@ function Ending({ turn: { id, request, reply, proposal, failure }, isLast }: { t
   const thenFocusBar = useThenFocusBar();
   const proposed = useView(({ state }) => state.proposals.find((other) => other.id === proposal));
   if (failure !== undefined) {
-    const retry = { label: "Retry", onClick: thenFocusBar(() => sendMessage(editor, request, id)) };
+    const retry = { label: t("Retry"), onClick: thenFocusBar(() => sendMessage(editor, request, id)) };
     return (
       <Notice tone={isLast ? "error" : "info"} actions={[retry]}>
-        There is no reply. {failure}
+        {joinTranslated([t("There is no reply."), translate(failure)])}
       </Notice>
     );
   }
-  const text = reply || (proposed ? "Here is the change." : "The model changed nothing, and gave no reason.");
-  const copy = () => copyText(text).then(() => showToast({ text: "Copied as Markdown." }), showError);
+  const text = reply || (proposed ? t("Here is the change.") : t("The model changed nothing, and gave no reason."));
+  const copy = () => copyText(text).then(() => showToast({ text: t("Copied as Markdown.") }), showError);
   return (
     <>
       <div className="flex items-start gap-2">
         <CheckedMarkdown text={text} className="min-w-0 flex-1" />
-        {!proposed && <IconButton icon={Copy} label="Copy this reply" className="-my-1 -mr-1 size-7!" onClick={copy} />}
+        {!proposed && <IconButton icon={Copy} label={t("Copy this reply")} className="-my-1 -mr-1 size-7!" onClick={copy} />}
       </div>
       {proposed?.fate && (
-        <Disclosure title={fateText(proposed)}>
+        <Disclosure title={translate(fateText(proposed))}>
           <PastChange proposed={proposed} />
         </Disclosure>
       )}
       {proposed && !proposed.fate && (
-        <Button small icon={FileDiff} className="self-start" onClick={() => focusProposal(editor, proposed.id)}>
-          {fateText(proposed)}
-        </Button>
+        <Button small icon={FileDiff} className="self-start" onClick={() => focusProposal(editor, proposed.id)}>{t("Show the proposed change")}</Button>
       )}
     </>
   );
@@ -143,16 +143,16 @@ function UnsentNotes() {
     return isOpen || (turn !== undefined && turn.reply === undefined);
   });
   if (notes.length === 0 || areSent) return null;
-  const discard = (editor: Editor) => editor.edit((latest) => byUser("Discard notes", clearNotesOps(latest, notes)));
+  const discard = (editor: Editor) => editor.edit((latest) => byUser(msg("Discard notes"), clearNotesOps(latest, notes)));
   return (
     <div className="flex flex-col items-end gap-1.5">
-      <Message request={{ kind: "notes", notes }}>Left on the cards</Message>
+      <Message request={{ kind: "notes", notes }}>{t("Your notes on the cards")}</Message>
       <div className="flex gap-1.5">
         <Button small tone="quiet" onClick={thenFocusBar(discard)}>
-          Discard
+          {t("Discard")}
         </Button>
         <Button small onClick={thenFocusBar((editor) => sendMessage(editor, { kind: "notes", notes }))}>
-          Send {count(notes.length, "note")}
+          {t("Send {count, plural, one {# note} other {# notes}}", { count: notes.length })}
         </Button>
       </div>
     </div>

@@ -7,7 +7,7 @@ import { sourceOf } from "../../../engine/status/rewrites";
 import type { Waiting } from "../../../llm/stream-reply";
 import { locate } from "../../../plan/passage";
 import { notesIn, type Subject } from "../../../plan/revision";
-import { type Editor, useEditor, type View } from "../../editor/editor";
+import { type Editor, useEditor, useView, type View } from "../../editor/editor";
 
 /** The part of the conversation that is this tab's alone. It survives unmounting the bar. */
 interface Composer {
@@ -40,6 +40,24 @@ export const composerOf = memo(({ key, view, live }: Editor) => {
 
 export function useComposer<Slice>(select: (composer: Composer) => Slice): Slice {
   return useStore(composerOf(useEditor()), select);
+}
+
+export const hasThread = ({ turns, plan }: View["state"]) => turns.length > 0 || notesIn(plan).length > 0;
+
+export function showsThread(editor: Editor): boolean {
+  return composerOf(editor).getState().threadOpen && hasThread(editor.view.getState().state);
+}
+
+export function useShowsThread(): boolean {
+  const exists = useView(({ state }) => hasThread(state));
+  return useComposer(({ threadOpen }) => threadOpen) && exists;
+}
+
+/** A narrow screen has room for the thread or a proposal, but not for both. */
+export const isNarrow = () => matchMedia("(width < 48rem)").matches;
+
+export function makeRoomForProposal(editor: Editor): void {
+  if (isNarrow()) composerOf(editor).setState({ threadOpen: false });
 }
 
 /** What the next message is about: the chosen text while the plan still has it, or else the selected cards. */

@@ -1,3 +1,5 @@
+import { english } from "../../../base/format-message";
+import { msg } from "../../../base/messages";
 import { tryParseJson } from "../../../base/try-parse-json";
 import { planPreferenceKey } from "../../../browser/plan-preferences";
 import { preferences } from "../../../browser/preferences";
@@ -42,14 +44,14 @@ function recordTurns(transaction: Transaction, { exchanges = [], rewrite, questi
   if (rewrite) {
     const { passage: span, rewritten: replacement } = rewrite.redo;
     const passage = passageOf(span.answer, span);
-    const id = send({ text: rewrite.wish || "Rewrite this.", passage });
-    const change = byModel("Rewrite a passage of the answer", []);
+    const id = send({ text: rewrite.wish || english("Rewrite this."), passage });
+    const change = byModel(msg("Rewrite a passage of the answer"), []);
     const made = { cause: "revision" as const, requested: true, change, rewrites: [{ ...passage, replacement }] };
     const proposal = propose(transaction, proposalFor(transaction.state.plan, made));
     record({ type: "message-answered", id, reply: "", proposal });
   }
   const unsent = [question && { text: question }, correction && { text: correction.is, assumption: correction.was }];
   for (const message of unsent) {
-    if (message) record({ type: "message-failed", id: send(message), reason: "It was typed, but not sent." });
+    if (message) record({ type: "message-failed", id: send(message), reason: msg("It was typed, but not sent.") });
   }
 }

@@ -1,5 +1,6 @@
+import { t, joinTranslated } from "../../../base/i18n";
 import { Split } from "lucide-react";
-import { messageOf } from "../../../base/text";
+import { describeError } from "../../../base/text";
 import { canParallelise, proposeParallel } from "../../../planning/checks/find-parallel";
 import { type Command, refusedInPast } from "../../editor/command";
 import type { Editor } from "../../editor/editor";
@@ -20,25 +21,25 @@ async function findParallel(editor: Editor): Promise<void> {
   try {
     const hasModel = await request(editor, PARALLEL_REQUEST, async ({ planner }, signal) => {
       const { id, reason } = await proposeParallel(editor.live, { model: planner, signal, stated });
-      if (id === undefined) showToast({ text: `The model changed no dependency. ${reason}` });
+      if (id === undefined) showToast({ text: joinTranslated([t("The model changed no dependency."), reason]) });
       else presentProposal(editor, id, isUserBusy());
     });
     if (!hasModel) askForPlanner(editor, { verb: "revise", resume: again });
   } catch (error) {
     showToast({
-      text: `The dependencies stay as they are. ${messageOf(error)}`,
+      text: joinTranslated([t("The dependencies stay as they are."), describeError(error)]),
       error: true,
-      actions: [{ label: "Try again", run: again }],
+      actions: [{ label: t("Try again"), run: again }],
     });
   }
 }
 
 export const PARALLEL_COMMANDS = {
   findParallel: {
-    label: "Find what can run in parallel",
+    label: t("Find what can run in parallel"),
     icon: Split,
     section: "Revise",
-    aliases: "dependencies order sequence concurrent side by side",
+    aliases: t("dependencies order sequence concurrent side by side"),
     // Also allowed for a followed file, but not for an agent's plan, which takes proposals only from its agent.
     whenWatched: true,
     applies: (editor) =>

@@ -1,15 +1,16 @@
+import { t } from "../../../base/i18n";
 import { Check, FileDiff, MessageSquare, X } from "lucide-react";
 import { type Command, refusedInPast } from "../../editor/command";
 import type { Editor } from "../../editor/editor";
 import { accept, focusProposal, reject } from "../proposals/decide";
 import { type ProposalPreview, proposalPreviewOf, shownProposal } from "../proposals/proposal-preview";
-import { composerOf } from "./composer";
+import { composerOf, isNarrow, showsThread } from "./composer";
 import { PARALLEL_COMMANDS } from "./parallel-commands";
 
 const hasProposal = ({ view }: Editor) => shownProposal(view.getState()) !== undefined;
 
 /** Only a visible proposal can be accepted or rejected, so that nothing is accepted unseen. */
-const showsProposal = (editor: Editor) => hasProposal(editor) && editor.view.getState().panel === "default";
+const showsProposal = (editor: Editor) => hasProposal(editor) && editor.view.getState().panel === "default" && !(isNarrow() && showsThread(editor));
 
 function onProposal(decide: (editor: Editor, shown: ProposalPreview) => Promise<void>): Command["run"] {
   return refusedInPast((editor) => {
@@ -20,17 +21,17 @@ function onProposal(decide: (editor: Editor, shown: ProposalPreview) => Promise<
 
 export const REVISE_COMMANDS = {
   talk: {
-    label: "Talk to the plan",
+    label: t("Talk to the plan"),
     icon: MessageSquare,
     section: "Revise",
     keys: ["E"],
-    aliases: "ask question describe a change prompt edit revise rewrite passage redo feedback conversation chat",
+    aliases: t("ask question describe a change prompt edit revise rewrite passage redo feedback conversation chat"),
     menu: "subtask",
     run: (editor) => composerOf(editor).setState({ focusRequest: "message", threadOpen: true }),
   },
   ...PARALLEL_COMMANDS,
   reviewProposal: {
-    label: "Show the proposed change",
+    label: t("Show the proposed change"),
     icon: FileDiff,
     section: "Revise",
     whenWatched: true,
@@ -38,7 +39,7 @@ export const REVISE_COMMANDS = {
     run: (editor) => focusProposal(editor),
   },
   acceptProposal: {
-    label: "Accept the proposed change",
+    label: t("Accept the proposed change"),
     icon: Check,
     section: "Revise",
     whenWatched: true,
@@ -46,7 +47,7 @@ export const REVISE_COMMANDS = {
     run: onProposal(accept),
   },
   rejectProposal: {
-    label: "Reject the proposed change",
+    label: t("Reject the proposed change"),
     icon: X,
     section: "Revise",
     whenWatched: true,

@@ -1,3 +1,4 @@
+import { msg } from "../../../base/messages";
 import { Refusal } from "../../../base/refusal";
 import { withLibraryLock } from "../../../browser/library-lock";
 import { isAwaited } from "../../../engine/journal/conversation";
@@ -12,7 +13,7 @@ import { pendingRequest, request } from "../../running/requests/requests";
 import { askForPlanner } from "../../running/run/ask-for-planner";
 import { loadPlanningTools } from "../../settings/tools/tool-registry";
 import { focusProposal } from "../proposals/decide";
-import { composerOf, subjectOf } from "./composer";
+import { composerOf, makeRoomForProposal, subjectOf } from "./composer";
 
 /** The request key for messages. Only one is sent at a time, since each may refer to the reply before it. */
 export const MESSAGE_REQUEST = "message";
@@ -31,9 +32,9 @@ export function sendDraft(editor: Editor): unknown {
 
 /** Sends a message to the plan's conversation. `retries` is the id of the failed turn that it repeats. */
 export async function sendMessage(editor: Editor, message: RevisionRequest, retries?: string): Promise<void> {
-  if (isWatched(editor.live.state)) throw new Refusal("Another program owns this plan, so no model here revises it.");
+  if (isWatched(editor.live.state)) throw new Refusal(msg("Another program runs this plan, so a model cannot change it here."));
   if (pendingRequest(editor, MESSAGE_REQUEST))
-    throw new Refusal("Wait for the reply to your last message, or cancel it.");
+    throw new Refusal(msg("Wait for the reply to your last message, or cancel it."));
   await refusedInPast(async () => {
     const resume = () => editor.perform(() => sendMessage(editor, message, retries));
     if (!(await takeTurn(editor, message, retries))) askForPlanner(editor, { verb: "reply", resume });
@@ -70,8 +71,7 @@ function takeTurn(editor: Editor, message: RevisionRequest, retries?: string): P
           await editor.edit(closeQuestions);
         if (!proposal) return;
         presentProposal(editor, proposal.id, isUserBusy());
-        // The proposal repeats the turn, and a narrow screen has no room for both beside the cards.
-        if (matchMedia("(width < 48rem)").matches) setState({ threadOpen: false });
+        makeRoomForProposal(editor);
       } catch (error) {
         // Once a message is in the thread, its failure is shown there.
         if (!getState().arriving) throw error;
@@ -85,7 +85,7 @@ function takeTurn(editor: Editor, message: RevisionRequest, retries?: string): P
 
 /** Marks the turns that no tab awaits any more as failed. Waits for as long as a tab does. */
 export function failAbandonedTurns({ key, live }: Editor, signal: AbortSignal): Promise<unknown> {
-  const reason = "Its tab was closed or reloaded.";
+  const reason = msg("The tab was closed or reloaded before it came.");
   const mark = async () => {
     await live.refresh();
     await live.transact(({ state, record }) => {

@@ -1,7 +1,9 @@
+import { atMost } from "../../../base/messages";
+import { t } from "../../../base/i18n";
 import { useMemo, useState } from "react";
 import { useShallow } from "zustand/react/shallow";
 import { formatTime } from "../../../base/format";
-import { capitalised, listOf, quote } from "../../../base/text";
+import { quote } from "../../../base/text";
 import { previousAnswerOf } from "../../../engine/status/previous-answer";
 import { plainText } from "../../../formats/rows/markdown-cells";
 import { kindOfPair, type Pair } from "../../../insights/answer-changes/align";
@@ -17,6 +19,8 @@ import { WordDiff } from "../../kit/WordDiff";
 /** How many passages and rows are drawn at a time. Each has a word diff, so drawing thousands would stall the page. */
 const PAGE_SIZE = 50;
 
+const ROW_CHANGES = { added: t("Added"), removed: t("Removed"), changed: t("Changed") };
+
 /** What changed since the answer that this one replaced, if there was one. */
 export function AnswerChanges({ answer }: { answer: string }) {
   const previous = useView(useShallow(({ state }) => previousAnswerOf(state)));
@@ -26,15 +30,15 @@ export function AnswerChanges({ answer }: { answer: string }) {
 function Comparison({ previous: { text, finishedAt }, answer }: { previous: PreviousAnswer; answer: string }) {
   const sections = useMemo(() => compareAnswers(text, answer), [text, answer]);
   const summary = useMemo(() => describeChanges(sections), [sections]);
-  const since = `since ${formatTime(finishedAt) ?? "the previous answer"}`;
+  const time = formatTime(finishedAt);
   return (
-    <section aria-label="What changed" className="border-b print:hidden">
+    <section aria-label={t("What changed")} className="border-b print:hidden">
       <div className="mx-auto max-w-3xl px-6 py-1.5 text-xs">
         {sections.length === 0 ? (
-          <p className="caption py-1.5">Nothing changed {since}</p>
+          <p className="caption py-1.5">{time ? t("Nothing changed since {time}", { time }) : t("Nothing changed since the previous answer")}</p>
         ) : (
-          <Disclosure title={`What changed ${since}`}>
-            <p className="text-muted">{capitalised(summary)}.</p>
+          <Disclosure title={time ? t("What changed since {time}", { time }) : t("What changed since the previous answer")}>
+            <p className="text-muted">{summary}</p>
             <SectionList sections={sections} />
           </Disclosure>
         )}
@@ -61,7 +65,7 @@ function SectionList({ sections }: { sections: readonly SectionChanges[] }) {
       {total > PAGE_SIZE && (
         // It stays after the last page, so that the focus is not lost.
         <Button small className="self-start" onClick={() => setLimit(limit < total ? limit + PAGE_SIZE : PAGE_SIZE)}>
-          {limit < total ? `Show more (${(total - limit).toLocaleString("en")} left)` : "Show fewer"}
+          {limit < total ? t("Show more ({count, number} left)", { count: total - limit }) : t("Show fewer")}
         </Button>
       )}
     </div>
@@ -103,15 +107,15 @@ function Table({ table, limit }: { table: TableChanges; limit: number }) {
   const rows = table.rows.slice(0, limit);
   return (
     <>
-      {addedColumns.length > 0 && <p>Columns added: {listOf(addedColumns.map(quote), 10)}.</p>}
-      {removedColumns.length > 0 && <p>Columns removed: {listOf(removedColumns.map(quote), 10)}.</p>}
+      {addedColumns.length > 0 && <p>{t("Columns added: {names}.", { names: atMost(addedColumns.map(quote), 10) })}</p>}
+      {removedColumns.length > 0 && <p>{t("Columns removed: {names}.", { names: atMost(removedColumns.map(quote), 10) })}</p>}
       {rows.length > 0 && (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard can scroll only what it can focus.
-        <div tabIndex={0} className="overflow-x-auto">
+        <div tabIndex={0} className="scroll-shadows overflow-x-auto">
           <table className="w-full text-left text-xs tabular-nums [&_:is(td,th)]:border-b [&_:is(td,th)]:py-1 [&_:is(td,th)]:pr-3 [&_:is(td,th)]:align-top">
             <thead>
               <tr>
-                {["Row", ...columns].map((column, index) => (
+                {[t("Row"), ...columns].map((column, index) => (
                   // biome-ignore lint/suspicious/noArrayIndexKey: two columns may have the same name.
                   <th key={index} className="font-semibold">
                     {column}
@@ -123,7 +127,7 @@ function Table({ table, limit }: { table: TableChanges; limit: number }) {
               {rows.map((row, index) => (
                 // biome-ignore lint/suspicious/noArrayIndexKey: rows have no ids, and are never reordered.
                 <tr key={index}>
-                  <td className="text-muted">{capitalised(kindOfPair(row))}</td>
+                  <td className="text-muted">{ROW_CHANGES[kindOfPair(row)]}</td>
                   {columns.map((_, column) => (
                     // biome-ignore lint/suspicious/noArrayIndexKey: as above.
                     <td key={column} dir="auto">

@@ -1,18 +1,20 @@
+import { t } from "../../../base/i18n";
 import { Copy, FileClock, Maximize2, Minimize2, Printer } from "lucide-react";
-import { lazy, Suspense, useState } from "react";
-import { copyText } from "../../../browser/clipboard";
+import { lazy, Suspense, useEffect, useRef, useState } from "react";
+
 import { linkCheckForAnswer } from "../../../engine/status/link-check";
 import type { ShownAnswer } from "../../../engine/status/shown-answer";
 import { shownAnswerOf } from "../../../engine/status/shown-answer";
 import { isCodingPlan } from "../../../plan/coding";
 import { sourcesOfAnswer } from "../../../plan/sources";
-import { citedAnswer, SOURCES_READ } from "../../../sharing/cited-answer";
+
 import { CommandButton } from "../../editor/CommandButton";
 import { useCommands } from "../../editor/command-table";
 import { useEditor, useView } from "../../editor/editor";
 import { Button, IconButton } from "../../kit/Button";
 import { TablesOf } from "../../kit/markdown/TableTools";
-import { showError, showToast } from "../../kit/toast";
+import { isTextField, pressedKeys } from "../../kit/keys";
+import { ANSWER_COMMANDS } from "./answer-commands";
 import { PanelHeader, SidePanel } from "../../kit/Workspace";
 import { Passages } from "../../planning/revise/Passages";
 import { CheckedMarkdown, SourceList } from "../tool-calls/Sources";
@@ -27,21 +29,21 @@ export function AnswerPanel({ title, shown }: { title: string; shown: ShownAnswe
   const commands = useCommands();
   const { text: answer, caveats, outOfDate } = shown;
   const [wide, setWide] = useState(false);
-  const { view } = useEditor();
+  const editor = useEditor();
+  const article = useSelectAll();
   const sources = useView(({ state }) => sourcesOfAnswer(state.plan));
   const isCoding = useView(({ state }) => isCodingPlan(state.plan));
-  const copy = () =>
-    copyText(citedAnswer(view.getState().state)).then(() => showToast({ text: "Copied as Markdown." }), showError);
+  
 
   return (
-    <SidePanel label="Answer" size={wide ? "page" : "answer"}>
-      <PanelHeader title={outOfDate ? "Earlier answer" : "Answer"}>
-        <IconButton icon={Copy} label="Copy" onClick={copy} />
+    <SidePanel label={t("Answer")} size={wide ? "page" : "answer"}>
+      <PanelHeader title={outOfDate ? t("Earlier answer") : t("Answer")}>
+        <IconButton icon={Copy} label={t("Copy")} onClick={() => editor.perform(ANSWER_COMMANDS.copyAnswer.run)} />
         <DownloadMenu />
-        <IconButton icon={Printer} label="Print" onClick={() => print()} />
+        <IconButton icon={Printer} label={t("Print")} onClick={() => print()} />
         <IconButton
           icon={wide ? Minimize2 : Maximize2}
-          label={wide ? "Show beside the canvas" : "Widen to a page"}
+          label={wide ? t("Show beside the canvas") : t("Widen to a page")}
           onClick={() => setWide(!wide)}
         />
         <CommandButton command={commands.deselect} />
@@ -58,19 +60,19 @@ export function AnswerPanel({ title, shown }: { title: string; shown: ShownAnswe
         <Passages
           className={`mx-auto max-w-3xl animate-fade px-6 print:p-0 ${wide ? "py-12 text-base" : "py-5 text-[14px]"}`}
         >
-          <article data-answer>
+          <article ref={article} data-answer>
             <CaveatList caveats={caveats} className="mb-5" />
             {answer ? (
               <TablesOf value={{ title, caveats }}>
                 <CheckedMarkdown by={linkCheckForAnswer} withSourcePositions text={answer} />
               </TablesOf>
             ) : (
-              <p className="text-muted">The plan is done. Its last subtask has no written outcome.</p>
+              <p className="text-muted">{t("The plan is done. Its last subtask has no written outcome.")}</p>
             )}
             {sources.length > 0 && !outOfDate && (
               <section className="prose">
-                <h2>{SOURCES_READ}</h2>
-                <SourceList label={SOURCES_READ} sources={sources} />
+                <h2>{t("Sources read")}</h2>
+                <SourceList label={t("Sources read")} sources={sources} />
               </section>
             )}
           </article>
@@ -80,6 +82,23 @@ export function AnswerPanel({ title, shown }: { title: string; shown: ShownAnswe
   );
 }
 
+/** A ref for the text that Ctrl+A selects while the focus is in its panel. */
+function useSelectAll() {
+  const text = useRef<HTMLElement>(null);
+  useEffect(() => {
+    const article = text.current;
+    const listener = new AbortController();
+    const onKeyDown = (event: KeyboardEvent) => {
+      if (!article || !event.key || isTextField(event.target) || pressedKeys(event) !== "Mod+A") return;
+      event.preventDefault();
+      getSelection()?.selectAllChildren(article);
+    };
+    article?.closest("aside")?.addEventListener("keydown", onKeyDown, listener);
+    return () => listener.abort();
+  }, []);
+  return text;
+}
+
 /** Opens an out-of-date answer. Shown only until there is a new one. */
 export function EarlierAnswerButton() {
   const editor = useEditor();
@@ -87,7 +106,7 @@ export function EarlierAnswerButton() {
   if (!outOfDate) return null;
   return (
     <Button tone="quiet" icon={FileClock} iconOnlyWhenNarrow onClick={() => editor.showPanel("earlier-answer")}>
-      Earlier answer
+      {t("Earlier answer")}
     </Button>
   );
 }

@@ -1,3 +1,4 @@
+import { t, translate } from "../../../base/i18n";
 import { Info } from "lucide-react";
 import { useState } from "react";
 
@@ -11,12 +12,12 @@ export function CaveatList({ caveats, className = "" }: { caveats: readonly stri
   const collapsible = caveats.length > COLLAPSED_COUNT + 1;
   return (
     <section
-      aria-label="Caveats"
+      aria-label={t("Caveats")}
       className={`rounded-lg border border-notice/25 bg-notice-wash/50 px-3 py-2 text-xs ${className}`}
     >
       <h3 className="flex items-center gap-1.5 font-medium text-notice">
         <Info className="size-3.5" />
-        Caveats
+        {t("Caveats")}
       </h3>
       <ul className="mt-1 flex list-disc flex-col gap-0.5 pl-5 marker:text-muted">
         {caveats.map((text, index) => (
@@ -24,9 +25,7 @@ export function CaveatList({ caveats, className = "" }: { caveats: readonly stri
             key={text}
             dir="auto"
             className={`wrap-anywhere ${collapsible && !expanded && index >= COLLAPSED_COUNT ? "hidden print:list-item" : ""}`}
-          >
-            {text}
-          </li>
+          >{translate(text)}</li>
         ))}
       </ul>
       {collapsible && (
@@ -36,7 +35,7 @@ export function CaveatList({ caveats, className = "" }: { caveats: readonly stri
           className="ml-5 min-h-6 font-medium text-muted hover:text-ink print:hidden"
           onClick={() => setExpanded(!expanded)}
         >
-          {expanded ? "Show fewer" : `Show ${(caveats.length - COLLAPSED_COUNT).toLocaleString("en")} more`}
+          {expanded ? t("Show fewer") : t("Show {count, number} more", { count: caveats.length - COLLAPSED_COUNT })}
         </button>
       )}
     </section>

@@ -1,3 +1,4 @@
+import { t, translate, joinTranslated } from "../../../base/i18n";
 import { RotateCcw } from "lucide-react";
 import { unavailableToolText } from "../../../engine/executors/model/recorded-caveats";
 import { itemTask } from "../../../engine/executors/rows/item-prompt";
@@ -31,7 +32,7 @@ export function ItemDetails(props: ItemDetailsProps) {
   const { reason, caveats = [], sources = [] } = record;
   const { setbacks } = record.execution ?? NEW_EXECUTION;
   const calls = callsOfItem(record);
-  const label = itemLabel(grid.list, item);
+  const label = translate(itemLabel(grid.list, item));
   return (
     <section aria-label={label} className="flex min-w-0 flex-col gap-2">
       <div className="flex min-h-7 items-center gap-2">
@@ -40,12 +41,12 @@ export function ItemDetails(props: ItemDetailsProps) {
         </h3>
         {mayRetryItem(state, subtask, item) && (
           <Button small icon={RotateCcw} onClick={() => editor.perform(() => retryItem(editor, subtask.id, item))}>
-            Retry this {grid.list.noun}
+            {grid.list.noun === "row" ? t("Retry this row") : t("Retry this item")}
           </Button>
         )}
       </div>
-      {reason && <Notice tone="error">{reason}</Notice>}
-      {caveats.length > 0 && <Notice tone="warning">{caveats.join(" ")}</Notice>}
+      {reason && <Notice tone="error">{translate(reason)}</Notice>}
+      {caveats.length > 0 && <Notice tone="warning">{joinTranslated(caveats)}</Notice>}
       <dl className="grid grid-cols-[fit-content(40%)_minmax(0,1fr)] gap-x-3 gap-y-1 text-xs">
         {[...grid.header.entries()].map(([column, name]) => (
           <div key={column} dir="auto" className="contents wrap-anywhere">
@@ -57,13 +58,13 @@ export function ItemDetails(props: ItemDetailsProps) {
       {calls.length > 0 && <CallList calls={calls} />}
       <div>
         {sources.length > 0 && (
-          <Disclosure title="Sources read" hint={`${sources.length}`}>
+          <Disclosure title={t("Sources read")} hint={`${sources.length}`}>
             <div className="prose text-xs">
-              <SourceList label="Sources read" sources={sources} />
+              <SourceList label={t("Sources read")} sources={sources} />
             </div>
           </Disclosure>
         )}
-        <Disclosure title="Prompt">
+        <Disclosure title={t("Prompt")}>
           <Prompt {...props} />
         </Disclosure>
         <EarlierTries setbacks={setbacks} />
@@ -89,13 +90,13 @@ function Prompt({
   return (
     <>
       {notes.length > 0 && (
-        <p className="text-xs text-muted">The material did not fit, so the notes below were sent in its place.</p>
+        <p className="text-xs text-muted">{t("The material was too long for the model, so it got the notes below instead.")}</p>
       )}
       {messages.map(({ role, content }) => (
         <Passage key={role} heading={role} text={content} />
       ))}
       {notes.map(({ key, title, text }) => (
-        <Passage key={key} heading={`Notes on ${title}`} text={text} />
+        <Passage key={key} heading={t("Notes on {title}", { title })} text={text} />
       ))}
     </>
   );

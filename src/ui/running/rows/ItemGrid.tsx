@@ -1,3 +1,4 @@
+import { t, translate } from "../../../base/i18n";
 import {
   ArrowDown,
   ArrowUp,
@@ -11,7 +12,7 @@ import {
   ShieldQuestionMark,
 } from "lucide-react";
 import { type ReactNode, useMemo, useRef, useState } from "react";
-import { capitalised, excerpt } from "../../../base/text";
+import { excerpt } from "../../../base/text";
 import { itemLabel } from "../../../engine/status/item-list";
 import type { ItemState } from "../../../engine/status/item-progress";
 import { IconButton } from "../../kit/Button";
@@ -21,11 +22,11 @@ const PAGE_SIZE = 50;
 const MAX_CELL_LENGTH = 200;
 
 const ITEM_LOOKS: Record<ItemState, { label: string; icon: LucideIcon; ink: string }> = {
-  waiting: { label: "To do", icon: Circle, ink: "text-muted" },
-  running: { label: "In progress", icon: LoaderCircle, ink: "text-running" },
-  asking: { label: "Needs you", icon: ShieldQuestionMark, ink: "text-notice" },
-  done: { label: "Done", icon: CircleCheck, ink: "text-done" },
-  failed: { label: "Failed", icon: CircleX, ink: "text-failed" },
+  waiting: { label: t("To do"), icon: Circle, ink: "text-muted" },
+  running: { label: t("In progress"), icon: LoaderCircle, ink: "text-running" },
+  asking: { label: t("Needs you"), icon: ShieldQuestionMark, ink: "text-notice" },
+  done: { label: t("Done"), icon: CircleCheck, ink: "text-done" },
+  failed: { label: t("Failed"), icon: CircleX, ink: "text-failed" },
 };
 
 interface ItemGridProps {
@@ -64,11 +65,11 @@ export function ItemGrid({ grid, columns, className, selected, onSelect }: ItemG
 
   return (
     <div>
-      <div ref={scroller} className={`relative scroll-pt-8 overflow-auto rounded-lg border ${className}`}>
-        <table aria-label={`${capitalised(list.noun)}s`} className="w-full border-separate border-spacing-0 text-xs">
+      <div ref={scroller} className={`scroll-shadows relative scroll-pt-8 overflow-auto rounded-lg border ${className}`}>
+        <table aria-label={list.noun === "row" ? t("Rows") : t("Items")} className="w-full border-separate border-spacing-0 text-xs">
           <thead>
             <tr>
-              {heading("state", "State")}
+              {heading("state", t("State"))}
               {columns.map((column) => heading(column, header[column]))}
             </tr>
           </thead>
@@ -77,7 +78,7 @@ export function ItemGrid({ grid, columns, className, selected, onSelect }: ItemG
               <Row
                 key={row.item.index}
                 row={row}
-                label={itemLabel(list, row.item)}
+                label={translate(itemLabel(list, row.item))}
                 columns={columns}
                 isSelected={row.item.index === selected}
                 onSelect={onSelect}
@@ -90,14 +91,14 @@ export function ItemGrid({ grid, columns, className, selected, onSelect }: ItemG
         <div className="mt-1 flex items-center justify-end text-xs text-muted tabular-nums">
           <IconButton
             icon={ChevronLeft}
-            label="Previous page"
+            label={t("Previous page")}
             className="size-7!"
             onClick={() => setPage((page + pages - 1) % pages)}
           />
-          {(page * PAGE_SIZE + 1).toLocaleString("en")} to {(page * PAGE_SIZE + shown.length).toLocaleString("en")}
+          {t("{first, number} to {last, number}", { first: page * PAGE_SIZE + 1, last: page * PAGE_SIZE + shown.length })}
           <IconButton
             icon={ChevronRight}
-            label="Next page"
+            label={t("Next page")}
             className="size-7!"
             onClick={() => setPage((page + 1) % pages)}
           />
@@ -145,7 +146,7 @@ function Row({ row: { item, state, cells }, label, columns, isSelected, onSelect
       <th scope="row" className="border-b p-0 font-normal">
         <button
           type="button"
-          aria-label={`${label}: ${stateLabel}`}
+          aria-label={t("{label}: {value}", { label, value: stateLabel })}
           aria-pressed={isSelected}
           title={stateLabel}
           className="flex h-7 w-full items-center gap-1.5 px-2 tabular-nums -outline-offset-2"

@@ -1,5 +1,6 @@
+import { t, tc } from "../../../base/i18n";
 import { useId } from "react";
-import { count, excerpt } from "../../../base/text";
+import { quote } from "../../../base/text";
 import { rowsOfDocument } from "../../../engine/status/item-list";
 import { reviseSubtask } from "../../../plan/edits";
 import { forEachOf, itemSourceOf } from "../../../plan/for-each";
@@ -17,15 +18,18 @@ interface Choice {
 function sourcesFor(plan: Plan, { id }: Subtask): Choice[] {
   const tables = (plan.attachedDocuments ?? []).flatMap((document) => {
     const { rows, isList } = rowsOfDocument(document) ?? {};
-    const noun = isList ? "item" : "row";
-    return rows
-      ? { of: document.name, label: `For each ${noun} of ${document.name} (${count(rows.length, noun)})` }
-      : [];
+    if (!rows) return [];
+    const { name } = document;
+    const count = rows.length;
+    const label = isList
+      ? t("For each item of {name} ({count, plural, one {# item} other {# items}})", { name, count })
+      : t("For each row of {name} ({count, plural, one {# row} other {# rows}})", { name, count });
+    return { of: name, label };
   });
-  const inputs = Object.keys(plan.inputs ?? {}).map((of) => ({ of, label: `For each item of the input ${of}` }));
+  const inputs = Object.keys(plan.inputs ?? {}).map((of) => ({ of, label: t("For each item of the input {name}", { name: of }) }));
   const outcomes = graphOf(plan)
     .dependenciesOf(id)
-    .map((other) => ({ of: other.id, label: `For each item of “${excerpt(titleOf(other), 60)}”` }));
+    .map((other) => ({ of: other.id, label: t("For each item of {name}", { name: quote(titleOf(other)) }) }));
   return [...tables, ...inputs, ...outcomes];
 }
 
@@ -36,8 +40,8 @@ export function ItemSourceField({ plan, subtask }: { plan: Plan; subtask: Subtas
   const forEach = forEachOf(subtask);
   const source = itemSourceOf(plan, subtask);
   const current = source?.kind === "dependency" ? source.subtask.id : forEach?.of;
-  const missing = forEach && !source ? [{ of: forEach.of, label: "For each item of a missing source" }] : [];
-  const choices: Choice[] = [{ label: "Once" }, ...missing, ...sourcesFor(plan, subtask)];
+  const missing = forEach && !source ? [{ of: forEach.of, label: t("For each item of a list that is gone") }] : [];
+  const choices: Choice[] = [{ label: t("Once") }, ...missing, ...sourcesFor(plan, subtask)];
   if (choices.length === 1) return null;
 
   const choose = (of: string | undefined) =>
@@ -49,9 +53,7 @@ export function ItemSourceField({ plan, subtask }: { plan: Plan; subtask: Subtas
     });
   return (
     <div className="flex items-center justify-between gap-3">
-      <label htmlFor={id} className="caption">
-        Runs
-      </label>
+      <label htmlFor={id} className="caption">{tc("how often", "Runs")}</label>
       <select
         id={id}
         data-control="item-source"

@@ -1,7 +1,7 @@
+import { t, translate } from "../../../base/i18n";
 import { FlaskConical, Maximize2 } from "lucide-react";
 import { useState } from "react";
 import { formatDollars } from "../../../base/format";
-import { count } from "../../../base/text";
 import type { PlanState } from "../../../engine/journal/state";
 import { caveatsOf } from "../../../engine/status/caveats";
 import { itemSourceProblem, labelColumnOf } from "../../../engine/status/item-list";
@@ -39,11 +39,11 @@ export function ItemsSection({ state, subtask, forEach }: Props & { forEach: For
   return (
     <Section>
       <ItemSourceField plan={state.plan} subtask={subtask} />
-      {problem && <Notice tone="error">{problem}</Notice>}
+      {problem && <Notice tone="error">{translate(problem)}</Notice>}
       <ListField
         commitsOnBlur
-        label="New columns"
-        placeholder="What to fill in for each, one a line"
+        label={t("New columns")}
+        placeholder={t("The columns to fill in, one on each line")}
         value={forEach.columns}
         edit={(columns) => reviseSubtask(subtask.id, { forEach: { ...forEach, columns: columns ?? [] } })}
       />
@@ -54,7 +54,7 @@ export function ItemsSection({ state, subtask, forEach }: Props & { forEach: For
           className="self-start"
           onClick={() => editor.perform(() => tryItems(editor, subtask.id))}
         >
-          Try the first {TRIAL_ITEMS}
+          {t("Try the first {count}", { count: TRIAL_ITEMS })}
         </Button>
       )}
       {price && <p className="text-xs text-muted">{price}</p>}
@@ -72,8 +72,13 @@ function priceOfTheRest(state: PlanState, { id }: Subtask): string | undefined {
   if (trial?.subtask.id !== id || !usage || tried === 0) return undefined;
   const { noun, total, done } = trial.progress;
   const atThatRate = (amount: number) => Number(((amount / tried) * (total - done)).toPrecision(2));
-  const price = usage.cost ? formatDollars(atThatRate(usage.cost)) : count(atThatRate(tokensIn(usage)), "token");
-  return `At this rate, the other ${count(total - done, noun)} will take about ${price}.`;
+  const price = usage.cost
+    ? formatDollars(atThatRate(usage.cost))
+    : t("{count, plural, one {# token} other {# tokens}}", { count: atThatRate(tokensIn(usage)) });
+  const count = total - done;
+  return noun === "row"
+    ? t("At this rate, the other {count, plural, one {# row} other {# rows}} will take about {price}.", { count, price })
+    : t("At this rate, the other {count, plural, one {# item} other {# items}} will take about {price}.", { count, price });
 }
 
 function Items({ state, subtask, grid }: Props & { grid: Grid }) {
@@ -82,9 +87,13 @@ function Items({ state, subtask, grid }: Props & { grid: Grid }) {
   const { list, header, rows } = grid;
   const all = [...header.keys()];
   const progress = rows.some(({ record }) => record) && itemProgressOf(state, subtask);
-  const summary = progress ? formatItemProgress(progress) : count(rows.length, list.noun);
+  const size =
+    list.noun === "row"
+      ? t("{count, plural, one {# row} other {# rows}}", { count: rows.length })
+      : t("{count, plural, one {# item} other {# items}}", { count: rows.length });
+  const summary = progress ? translate(formatItemProgress(progress)) : size;
   const isComplete = rows.every((one) => one.state === "done");
-  const caveats = [...(isComplete ? [] : [`Incomplete: ${summary}.`]), ...caveatsOf(state.plan, subtask).texts];
+  const caveats = [...(isComplete ? [] : [t("Incomplete: {progress}.", { progress: summary })]), ...caveatsOf(state.plan, subtask).texts];
   const row = rows[selected ?? -1];
   const details = row && <ItemDetails state={state} subtask={subtask} grid={grid} row={row} />;
   const shared = { grid, selected, onSelect: setSelected };
@@ -99,7 +108,7 @@ function Items({ state, subtask, grid }: Props & { grid: Grid }) {
         />
         <IconButton
           icon={Maximize2}
-          label="Show all columns"
+          label={t("Show all columns")}
           className="-mr-1.5 size-7!"
           onClick={() => setExpanded(true)}
         />

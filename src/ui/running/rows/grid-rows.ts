@@ -1,3 +1,4 @@
+import { currentLanguage } from "../../../base/i18n";
 import { memo } from "../../../base/memo";
 import { tableHeaderOf } from "../../../engine/executors/rows/item-table";
 import { type ItemRecord, type Items, itemsIn } from "../../../engine/journal/items/items";
@@ -65,7 +66,7 @@ export interface Sort {
 }
 
 const STATE_ORDER: readonly ItemState[] = ["failed", "asking", "running", "waiting", "done"];
-const collator = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
+const collator = new Intl.Collator(currentLanguage().locale, { numeric: true, sensitivity: "base" });
 
 /** The value of a cell such as "-1,200.5", "$3" or "12%", which a collator would sort as text. */
 function numberIn(cell: string): number {

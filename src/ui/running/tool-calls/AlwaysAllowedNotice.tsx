@@ -1,6 +1,8 @@
+import { atMost } from "../../../base/messages";
+import { t } from "../../../base/i18n";
 import { Plug } from "lucide-react";
 import { useMemo } from "react";
-import { listOf, quote } from "../../../base/text";
+import { quote } from "../../../base/text";
 import { isHeld } from "../../../engine/status/subtask-status";
 import { isWatched } from "../../../engine/status/watched";
 import { titleOf } from "../../../plan/schema";
@@ -25,15 +27,15 @@ export function AlwaysAllowedNotice() {
   const called = allowed.filter((name) => callers.some((subtask) => subtask.tools?.includes(name)));
   return (
     <section
-      aria-label="Tools that do not ask"
+      aria-label={t("Tools that do not ask")}
       className="flex min-h-8 shrink-0 items-center gap-x-2 border-b bg-surface py-0.5 pr-2 pl-4 text-xs text-muted print:hidden"
     >
       <p className="flex min-w-0 grow items-start gap-2 py-1 wrap-anywhere">
         <Plug className="mt-px size-3.5 text-notice" />
-        {listOf(callers.map((subtask) => quote(titleOf(subtask))))} may call {listOf(called, 20)} without asking you.
+        {t("{names} may call {tools} without asking you.", { names: atMost(callers.map((subtask) => quote(titleOf(subtask)))), tools: atMost(called, 20) })}
       </p>
       <Button small tone="quiet" className="h-6! shrink-0" onClick={openTools}>
-        Choose what asks
+        {t("Change permissions")}
       </Button>
     </section>
   );

@@ -1,3 +1,4 @@
+import { t } from "../../../base/i18n";
 import { ChevronLeft, ChevronRight, ShieldQuestionMark } from "lucide-react";
 import { useEffect, useId, useState } from "react";
 import { useEditor, useView } from "../../editor/editor";
@@ -34,7 +35,7 @@ function ConsentRequest({ question, all }: { question: Question; all: readonly Q
   const state = useView((view) => view.state);
   const tools = useTools();
   const parts = "request" in question ? requestParts(state, question) : callParts(state, question, tools);
-  const { asker, action, warnings, call, footnote, reader, always } = parts;
+  const { heading, warnings, call, footnote, noteLabel, always } = parts;
   const [notes, setNotes] = useState<Record<string, string>>({});
   const press = useGuardedPress(key);
   const headingId = useId();
@@ -48,7 +49,7 @@ function ConsentRequest({ question, all }: { question: Question; all: readonly Q
 
   return (
     <section
-      aria-label="A tool call waits for you"
+      aria-label={t("A tool call waits for you")}
       className="flex max-h-[60dvh] shrink-0 animate-fade flex-col border-b border-l-4 border-l-critical bg-surface bg-linear-to-r from-notice-wash to-notice-wash print:hidden"
     >
       <div className="flex flex-wrap items-start gap-x-4 gap-y-2 py-2.5 pr-4 pl-3">
@@ -62,20 +63,20 @@ function ConsentRequest({ question, all }: { question: Question; all: readonly Q
             aria-atomic
             className="max-h-24 min-w-0 flex-1 overflow-y-auto py-1 wrap-anywhere outline-none"
           >
-            <bdi className="font-semibold">{asker}</bdi> asks to {action}
+            {heading}
           </h2>
         </div>
         {all.length > 1 && (
           <div className="flex items-center text-xs tabular-nums">
-            <IconButton icon={ChevronLeft} label="Previous call" className="size-7!" onClick={() => step(-1)} />
-            {index + 1} of {all.length}
-            <IconButton icon={ChevronRight} label="Next call" className="size-7!" onClick={() => step(1)} />
+            <IconButton icon={ChevronLeft} label={t("Previous call")} className="size-7!" onClick={() => step(-1)} />
+            {t("{number} of {total}", { number: index + 1, total: all.length })}
+            <IconButton icon={ChevronRight} label={t("Next call")} className="size-7!" onClick={() => step(1)} />
           </div>
         )}
       </div>
       <section
         key={key}
-        aria-label="Its arguments"
+        aria-label={t("Its arguments")}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard can scroll only what it can focus.
         tabIndex={0}
         className="mr-4 ml-9 flex max-h-56 min-h-12 max-w-4xl flex-col gap-2 overflow-y-auto rounded-lg border bg-surface p-2 max-sm:ml-3"
@@ -86,7 +87,7 @@ function ConsentRequest({ question, all }: { question: Question; all: readonly Q
           </p>
         ))}
         {hasHiddenCharacters(call) && (
-          <p className="text-xs font-medium text-notice">It holds hidden characters, which are spelt out as ⟨U+…⟩.</p>
+          <p className="text-xs font-medium text-notice">{t("It holds hidden characters, which are spelt out as ⟨U+…⟩.")}</p>
         )}
         <Arguments call={call} />
         {footnote && <p className="text-xs text-muted">{footnote}</p>}
@@ -99,7 +100,7 @@ function ConsentRequest({ question, all }: { question: Question; all: readonly Q
           aria-describedby={headingId}
           {...press(() => answer(true))}
         >
-          Allow once
+          {t("Allow once")}
         </Button>
         {always && (
           <Button small className={buttonClasses} {...press(() => editor.perform(always.allow))}>
@@ -107,12 +108,12 @@ function ConsentRequest({ question, all }: { question: Question; all: readonly Q
           </Button>
         )}
         <Button small className={buttonClasses} aria-describedby={headingId} {...press(() => answer(false))}>
-          Deny
+          {t("Deny")}
         </Button>
         <input
           dir="auto"
-          aria-label={`If you deny it, tell ${reader} why`}
-          placeholder={`If you deny it, tell ${reader} why`}
+          aria-label={noteLabel}
+          placeholder={noteLabel}
           value={notes[key] ?? ""}
           onChange={({ target: { value } }) => setNotes({ ...notes, [key]: value })}
           className="field min-h-7 w-auto max-w-80 flex-1 basis-56 py-0.5 text-xs"

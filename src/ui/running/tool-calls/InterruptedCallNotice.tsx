@@ -1,4 +1,6 @@
-import { count, quote } from "../../../base/text";
+import { rich } from "../../kit/rich";
+import { t } from "../../../base/i18n";
+import { quote } from "../../../base/text";
 import { isRunning } from "../../../engine/journal/state";
 import { hasUnknownEffect } from "../../../engine/journal/tool-calls/calls";
 import { toolLabel } from "../../../engine/journal/tool-calls/describe-call";
@@ -22,10 +24,8 @@ export function InterruptedCallNotice() {
     );
   if (!first) return null;
   return (
-    <Notice banner tone="warning" actions={[{ label: "Show the call", onClick: () => editor.show(first.subtask.id) }]}>
-      {quote(titleOf(first.subtask))} called <code>{toolLabel(first.call.tool)}</code> and never heard back, so its
-      effect is unknown. It is not repeated without asking you.
-      {more.length > 0 && ` The same goes for ${count(more.length, "other call")}.`}
+    <Notice banner tone="warning" actions={[{ label: t("Show the call"), onClick: () => editor.show(first.subtask.id) }]}>
+      {rich("{name} called {tool} and never heard back, so its effect is unknown. It is not repeated without asking you.{others, plural, =0 {} one { The same goes for # other call.} other { The same goes for # other calls.}}", { name: quote(titleOf(first.subtask)), tool: <code>{toolLabel(first.call.tool)}</code>, others: more.length })}
     </Notice>
   );
 }

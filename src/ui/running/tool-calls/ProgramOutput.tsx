@@ -1,3 +1,4 @@
+import { t, translate } from "../../../base/i18n";
 import { CODE_BOX_CLASSES, Verbatim } from "./Verbatim";
 
 const scrollToEnd = (element: HTMLElement | null) => void element?.scrollTo(0, element.scrollHeight);
@@ -20,11 +21,11 @@ export function ProgramOutput({ label, text }: { label: string; text: string }) 
 
 /** A failure in a repository: its first line is the message, and any others are a program's output. */
 export function FailureWithOutput({ text }: { text: string }) {
-  const [message, ...output] = text.split("\n");
+  const [message, ...output] = translate(text).split("\n");
   return (
     <>
       {message}
-      {output.length > 0 && <ProgramOutput label="Output" text={output.join("\n")} />}
+      {output.length > 0 && <ProgramOutput label={t("Output")} text={output.join("\n")} />}
     </>
   );
 }

@@ -1,3 +1,4 @@
+import { t, translate } from "../../../base/i18n";
 import {
   Ban,
   ChevronRight,
@@ -10,7 +11,6 @@ import {
   ShieldQuestionMark,
 } from "lucide-react";
 import { memo, useState } from "react";
-import { count } from "../../../base/text";
 import type { PlanState } from "../../../engine/journal/state";
 import { type CallStatus, hasUnknownEffect, type ToolCall } from "../../../engine/journal/tool-calls/calls";
 import {
@@ -49,10 +49,10 @@ export function ToolCalls({ state, subtask }: { state: PlanState; subtask: Subta
   return (
     <Section>
       <div className="-my-1 flex min-h-7 items-center justify-between">
-        <h3 className="caption">Tool calls</h3>
+        <h3 className="caption">{t("Tool calls")}</h3>
         {question && (
           <Button small onClick={() => goToQuestion(editor, question)}>
-            Go to its question
+            {t("Allow or deny…")}
           </Button>
         )}
       </div>
@@ -63,7 +63,7 @@ export function ToolCalls({ state, subtask }: { state: PlanState; subtask: Subta
 
 export function CallList({ calls }: { calls: readonly ToolCall[] }) {
   return (
-    <ol aria-label="Tool calls" className="-mx-2 -mt-1">
+    <ol aria-label={t("Tool calls")} className="-mx-2 -mt-1">
       {calls.map((call) => (
         <Call key={`${call.round} ${call.id} ${call.requestedAt}`} call={call} />
       ))}
@@ -89,23 +89,23 @@ const Call = memo(function Call({ call }: { call: ToolCall }) {
         <code className="truncate font-semibold">{revealHiddenCharacters(tool)}</code>
         <span className={`flex items-center gap-1 font-medium tabular-nums ${ink}`}>
           <Icon className={`size-3.5 ${status === "running" ? "animate-spin" : ""}`} />
-          {reused ? "Reused" : CALL_STATUS_LABELS[status]}
+          {reused ? t("Reused") : translate(CALL_STATUS_LABELS[status])}
           {time && <span className="font-normal text-muted">{time}</span>}
         </span>
-        <span className="col-span-2 col-start-2 line-clamp-2 wrap-anywhere text-muted">{callSummary(call)}</span>
+        <span className="col-span-2 col-start-2 line-clamp-2 wrap-anywhere text-muted">{translate(callSummary(call))}</span>
       </button>
       {open && (
         <div className="flex flex-col gap-1.5 pt-1 pr-2 pb-3 pl-6.5">
           {provider && (
             <p className="text-xs text-muted wrap-anywhere">
-              <Verbatim text={`${tool} on ${provider}`} />
+              <Verbatim text={t("{tool} on {provider}", { tool, provider })} />
             </p>
           )}
           <Arguments call={call} />
           {result !== undefined && (
             <div>
               <h4 className="caption mb-0.5">
-                What the model was told <span className="font-normal">· {count(result.length, "character")}</span>
+                {t("What the model was told")}{" "}<span className="font-normal">· {t("{count, plural, one {# character} other {# characters}}", { count: result.length })}</span>
               </h4>
               {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard can scroll only what it can focus. */}
               <pre tabIndex={0} className={`${CODE_BOX_CLASSES} max-h-72 overflow-y-auto`}>

@@ -1,3 +1,4 @@
+import { t } from "../../../base/i18n";
 import { Plus, Settings2, TriangleAlert, X } from "lucide-react";
 import { DropdownMenu } from "radix-ui";
 import { useRef } from "react";
@@ -35,14 +36,14 @@ export function ToolsField({ subtask: { id, tools: named = [] } }: { subtask: Su
     <div>
       <div className="-mr-2 flex h-7 items-center">
         <h3 ref={heading} tabIndex={-1} className="caption mr-auto outline-none">
-          Tools
+          {t("Tools")}
         </h3>
         <Button small tone="quiet" icon={Settings2} onClick={openTools}>
-          Set up tools
+          {t("Set up tools")}
         </Button>
         <AddToolMenu tools={others} onChoose={({ name }) => change((names) => [...names, name])} />
       </div>
-      {named.length === 0 && <p className="text-muted">None, but the calculator if it is given a table.</p>}
+      {named.length === 0 && <p className="text-muted">{t("None. It gets a calculator if it works on a table.")}</p>}
       <ul className="-mr-2">
         {[...new Set(named)].map((name) => {
           const tool = tools.find((other) => other.name === name);
@@ -53,17 +54,17 @@ export function ToolsField({ subtask: { id, tools: named = [] } }: { subtask: Su
                 {tool ? (
                   <ToolSummary tool={tool} />
                 ) : starting ? (
-                  <p className="text-muted">The MCP servers are still starting.</p>
+                  <p className="text-muted">{t("The MCP servers are still starting.")}</p>
                 ) : (
                   <p className="flex items-center gap-1 text-notice">
                     <TriangleAlert className="size-3" />
-                    Not connected. The model is told so.
+                    {t("Not connected, so the subtask runs without it.")}
                   </p>
                 )}
               </div>
               <IconButton
                 icon={X}
-                label={`Remove the tool ${name}`}
+                label={t("Remove the tool {name}", { name })}
                 className="size-7! -outline-offset-2"
                 onClick={() => {
                   heading.current?.focus();
@@ -79,14 +80,13 @@ export function ToolsField({ subtask: { id, tools: named = [] } }: { subtask: Su
 }
 
 function ToolSummary({ tool }: { tool: Tool }) {
-  const granted = tool.harmless ? "" : toolRegistry.allows(tool) ? " · always allowed" : " · asks first";
-  const asks = tool.fetchesUrl ? " · asks about an address that the model wrote" : granted;
+  const granted = !tool.harmless && (toolRegistry.allows(tool) ? t("always allowed") : t("asks first"));
+  const asks = tool.fetchesUrl ? t("asks before it opens an address that the model wrote") : granted;
   return (
     <>
       {" "}
       <span className="text-muted">
-        {tool.provider}
-        {asks}
+        {[tool.provider, asks].filter(Boolean).join(" · ")}
       </span>
       <p dir="auto" className="line-clamp-2 text-muted">
         {excerpt(tool.description, 200)}
@@ -100,7 +100,7 @@ function AddToolMenu({ tools, onChoose }: { tools: readonly Tool[]; onChoose(too
     <DropdownMenu.Root modal={false}>
       <DropdownMenu.Trigger asChild>
         <Button small tone="quiet" icon={Plus}>
-          Add tool
+          {t("Add tool")}
         </Button>
       </DropdownMenu.Trigger>
       <DropdownMenu.Portal>
@@ -117,7 +117,7 @@ function AddToolMenu({ tools, onChoose }: { tools: readonly Tool[]; onChoose(too
           ))}
           {tools.length === 0 && (
             <DropdownMenu.Item onSelect={openTools} className={MENU_ITEM_CLASSES}>
-              It has every tool. Connect more…
+              {t("It has every tool. Connect more…")}
             </DropdownMenu.Item>
           )}
         </MenuContent>

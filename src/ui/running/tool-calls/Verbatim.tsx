@@ -1,3 +1,4 @@
+import { t, translate } from "../../../base/i18n";
 import { memo } from "react";
 import { count } from "../../../base/text";
 import type { RequestedCall } from "../../../engine/journal/tool-calls/calls";
@@ -32,13 +33,13 @@ export const CODE_BOX_CLASSES =
 /** Shows every argument in full, each in its own box, so that a value cannot imitate another argument. */
 export function Arguments({ call }: { call: RequestedCall }) {
   const all = argumentsOf(call);
-  if (all.length === 0) return <p className="text-xs text-muted">No arguments.</p>;
+  if (all.length === 0) return <p className="text-xs text-muted">{t("Nothing is sent with it.")}</p>;
   return (
     <dl className="flex flex-col gap-1.5">
       {all.map(({ name, value }) => (
         <div key={name}>
           <dt className="caption mb-0.5 wrap-anywhere">
-            <Verbatim text={name} />
+            <Verbatim text={call.unreadable === undefined ? name : translate(name)} />
             <span className="font-normal">{sizeOf(value)}</span>
           </dt>
           <dd dir="ltr" className={CODE_BOX_CLASSES}>

@@ -1,3 +1,5 @@
+import { msg } from "../../../base/messages";
+import { t, translate } from "../../../base/i18n";
 import { ShieldQuestionMark } from "lucide-react";
 import { memo } from "../../../base/memo";
 import { Refusal } from "../../../base/refusal";
@@ -40,7 +42,7 @@ export function askingItemLabel({ plan }: PlanState, { target, item: key }: Awai
   const subtask = graphOf(plan).get(target);
   const list = subtask && itemListOf(plan, subtask);
   const item = key === undefined ? undefined : list?.byKey.get(key);
-  return list && item && itemLabel(list, item);
+  return list && item && translate(itemLabel(list, item));
 }
 
 export function showConsentRequest(editor: Editor, question: Question): void {
@@ -56,11 +58,11 @@ export function goToQuestion(editor: Editor, question: Question): void {
 export async function alwaysAllow({ live }: Editor, question: AwaitingCall): Promise<void> {
   const isCallTo = (tool: Tool, call: ToolCall) => call.tool === tool.name && call.provider === tool.provider;
   const tool = (await loadToolRegistry()).tools().find((other) => isCallTo(other, question.call));
-  if (!tool) throw new Refusal("That tool is not connected in this tab, so it can only be allowed once.");
+  if (!tool) throw new Refusal(msg("That tool is not connected in this tab, so it can only be allowed once."));
   allowMcpTool(tool);
   showToast({
-    text: `${tool.name} no longer asks, in any plan.`,
-    actions: [{ label: "Ask me again", run: () => allowMcpTool(tool, false) }],
+    text: t("{tool} no longer asks, in any plan.", { tool: tool.name }),
+    actions: [{ label: t("Ask me again"), run: () => allowMcpTool(tool, false) }],
   });
   const isCovered = (other: AwaitingCall) => !other.call.concern || consentKeyOf(other) === consentKeyOf(question);
   const covered = callsAwaitingUser(live.state).filter(
@@ -72,10 +74,10 @@ export async function alwaysAllow({ live }: Editor, question: AwaitingCall): Pro
 // There is deliberately no command to allow a call: consent is given only where the arguments are visible.
 export const CONSENT_COMMANDS = {
   goToToolCall: {
-    label: "Go to the tool call that waits for you",
+    label: t("Go to the tool call that waits for you"),
     icon: ShieldQuestionMark,
     section: "Go to",
-    aliases: "allow deny consent permission",
+    aliases: t("allow deny consent permission"),
     applies: ({ live }) => questionsOf(live.state).length > 0,
     run: () => focusField("[data-control=tool-question]"),
   },
