@@ -1,6 +1,6 @@
 import { atMost } from "../base/messages";
 import { t, joinTranslated } from "../base/i18n";
-import { quote, listOf } from "../base/text";
+import { quote } from "../base/text";
 import type { Plan } from "../plan/schema";
 import { OPTIONAL_LINK_PARTS, type REQUIRED_LINK_PARTS, repeatsDocument, sharedPlan } from "./shared-plan";
 
@@ -19,7 +19,7 @@ const ALWAYS: Record<Exclude<Always, "title">, (plan: Plan) => string | false> =
   subtasks: ({ subtasks }) => t("{count, plural, one {# subtask} other {# subtasks}}", { count: subtasks.length }),
   inputs({ inputs = {} }) {
     const names = Object.keys(inputs).filter((name) => inputs[name]);
-    return names.length > 0 && `the text of the ${names.length === 1 ? "input" : "inputs"} ${listOf(names.map(quote))}`;
+    return names.length > 0 && t("the text of the {count, plural, one {input} other {inputs}} {names}", { count: names.length, names: atMost(names.map(quote)) });
   },
   settings: ({ settings = {} }) => Object.keys(settings).length > 0 && t("the run's settings"),
 };

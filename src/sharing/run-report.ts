@@ -1,7 +1,8 @@
+import { atMost } from "../base/messages";
 import { t, tc, translate, joinTranslated, currentLanguage, isTranslated } from "../base/i18n";
 import type { Heading, List, Paragraph, PhrasingContent, RootContent, Table } from "mdast";
 import { formatDuration } from "../base/format";
-import { quote, singleLine, listOf } from "../base/text";
+import { quote, singleLine } from "../base/text";
 import { isRunning, type PlanState } from "../engine/journal/state";
 import { answerOf, answerWriter } from "../engine/status/answer";
 import { answerCaveats, bareReason, caveatsOf } from "../engine/status/caveats";
@@ -89,8 +90,9 @@ function failuresIn({ plan, run }: PlanState): RootContent[] {
     const blocked = plan.subtasks.filter(
       (other) => !hasFailed(other) && statusOf(plan, other).blockedBy?.id === failed.id,
     );
-    const blocks = blocked.length > 0 ? `\nIt blocks ${namesOf(blocked)}.` : "";
-    return labelled(titleOf(failed), `${failed.reason || t("No reason was recorded.")}${blocks}`);
+    const names = atMost(blocked.map((subtask) => quote(titleOf(subtask))), 8);
+    const blocks = blocked.length > 0 && t("It blocks {names}.", { names });
+    return labelled(titleOf(failed), joinTranslated([translate(failed.reason || "") || "No reason was recorded.", blocks], "\n"));
   });
   if (run?.phase === "ended" && run.ending.why === "fault") failures.unshift(labelled(t("The run"), translate(run.ending.message)));
   return failures.length > 0 ? [bullets(failures)] : [];
@@ -122,8 +124,10 @@ function subtasksIn(state: PlanState): RootContent[] {
 }
 
 function statusText(plan: Plan, subtask: Subtask): string {
-  const { state, badge } = cardStatusOf(plan, subtask);
-  return badge ? `${state} (${badge === "Person" ? "for a person" : badge.toLowerCase()})` : state;
+  const { state, badge, plainBadge } = cardStatusOf(plan, subtask);
+  if (!badge) return STATE_LABELS[state];
+  const remark = plainBadge === "person" ? t("for a person") : badge.toLowerCase();
+  return t("{state} ({remark})", { state: STATE_LABELS[state], remark });
 }
 
 function factsOf(planState: PlanState, subtask: Subtask): List {
@@ -195,10 +199,7 @@ function costOf(state: PlanState): RootContent[] {
   ];
 }
 
-function namesOf(subtasks: readonly Subtask[]): string {
-  const names = subtasks.map((subtask) => quote(titleOf(subtask)));
-  return listOf(names, 8);
-}
+
 
 function section(title: string, blocks: RootContent[]): RootContent[] {
   return blocks.length > 0 ? [heading(2, title), ...blocks] : [];

@@ -17,11 +17,7 @@ export const HAIRLINE = { style: BorderStyle.SINGLE, size: 4, color: COLOURS.lin
 export const WASH = { type: ShadingType.CLEAR, fill: COLOURS.wash, color: "auto" };
 
 /** Word takes a font for Chinese, Japanese and Korean characters from the language that the file names. */
-function eastAsianOf(text: string): { language: string; font: string } {
-  if (/[\p{sc=Hiragana}\p{sc=Katakana}]/u.test(text)) return { language: "ja-JP", font: "Yu Gothic" };
-  if (/\p{sc=Hangul}/u.test(text)) return { language: "ko-KR", font: "Malgun Gothic" };
-  return { language: "zh-CN", font: "DengXian" };
-}
+const EAST_ASIAN_FONTS = { "ja-JP": "Yu Gothic", "ko-KR": "Malgun Gothic", "zh-CN": "DengXian" };
 
 /** Everything is set through named styles, so that a reader can restyle the document in Word. */
 export function stylesFor(text: string): IStylesOptions {

@@ -43,9 +43,7 @@ export function PlanBackground({ state: { plan } }: { state: PlanState }) {
             onRemove={(document) => void editor.edit(removeDocument(document))}
           />
           <p className="text-xs text-muted">
-            {documents.length === 0 && "Text, PDF, Word or Excel. "}A subtask reads each one whole, unless its card says
-            otherwise.
-            {hasOutcomes && " Attaching or removing one makes finished subtasks stale."}
+            {joinTranslated([documents.length === 0 && t("Text, PDF, Word or Excel."), t("Each subtask reads them in full, unless you change that on its card."), hasOutcomes && t("If you attach or remove one, finished subtasks need to run again.")])}
           </p>
         </DocumentDrop>
       </Section>

@@ -1,8 +1,8 @@
-import { t, translate } from "../../../base/i18n";
+import { t, translate, joinTranslated } from "../../../base/i18n";
 import { useEffect, useId, useMemo, useRef, useState } from "react";
 import { formatPercent } from "../../../base/format";
 import { Refusal } from "../../../base/refusal";
-import { quote, describeError, listOf } from "../../../base/text";
+import { quote, describeError } from "../../../base/text";
 import { applyChange } from "../../../plan/change";
 import { type Plan, titleOf } from "../../../plan/schema";
 import { type ThoughtPath, takenPath, thoughtPathsOf } from "../../../plan/thought-paths";
@@ -103,9 +103,13 @@ function previewPath(plan: Plan, tree: ThoughtTree, path: ThoughtPath): PathPrev
 
 function Consequences({ losses, obstacle }: PathPreview) {
   if (obstacle) return <Notice tone="error">{obstacle}</Notice>;
-  const named = losses.map(({ subtask, what }) => `${quote(titleOf(subtask))}${what ? ` with ${what}` : ""}`);
-  const removal = named.length > 0 ? `This removes ${listOf(named, named.length)}. ` : "";
-  const text = `${removal}It needs no call, and can be undone.`;
+  const names = (some: Loss[]) => some.map(({ subtask }) => quote(titleOf(subtask)));
+  const withWork = losses.filter(({ what }) => what);
+  const text = joinTranslated([
+    losses.length > 0 && t("This removes {names}.", { names: names(losses) }),
+    withWork.length > 0 && t("The work and edits in {names} go too.", { names: names(withWork) }),
+    t("It costs nothing, and can be undone."),
+  ]);
   return withWork.length > 0 ? (
     <Notice tone="warning">{text}</Notice>
   ) : (
@@ -166,7 +170,7 @@ function Step({ thought }: { thought: Thought }) {
   const { score, description, ratings, reason, flag, deadEnd } = thought;
   const figures =
     ratings &&
-    `Progress ${formatPercent(ratings.progress)}, feasibility ${formatPercent(ratings.feasibility)}, risk ${formatPercent(ratings.risk)}.`;
+    t("Progress {progress}, feasibility {feasibility}, risk {risk}.", { progress: formatPercent(ratings.progress), feasibility: formatPercent(ratings.feasibility), risk: formatPercent(ratings.risk) });
   return (
     <li className="flex flex-col gap-0.5">
       <p className="flex justify-between gap-2 font-medium">

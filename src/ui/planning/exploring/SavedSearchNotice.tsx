@@ -1,5 +1,5 @@
 import { t } from "../../../base/i18n";
-import { quote, count } from "../../../base/text";
+import { quote } from "../../../base/text";
 import { titleOf } from "../../../plan/schema";
 import { useEditor, useView } from "../../editor/editor";
 import { Notice } from "../../kit/Notice";
@@ -24,8 +24,7 @@ export function SavedSearchNotice() {
         { label: t("Discard"), tone: "quiet", onClick: () => saveSearch(editor, saved.id, undefined) },
       ]}
     >
-      Exploring {quote(titleOf(saved.subtask))} is unfinished, with {count(saved.progress.calls.made, "paid call")}{" "}
-      kept.
+      {t("Exploring {name} was interrupted. You can go on without paying again for what is done.", { name: quote(titleOf(saved.subtask)) })}
     </Notice>
   );
 }

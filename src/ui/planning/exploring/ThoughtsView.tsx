@@ -1,7 +1,6 @@
 
 import { useEffect } from "react";
-import { goalTree, takenPath, thoughtPathsOf } from "../../../plan/thought-paths";
-import { rankText } from "../../../plan/thought-text";
+
 import { useEditor, useView } from "../../editor/editor";
 
 import { closeThoughts,  useExploring } from "./exploring";

@@ -6,6 +6,7 @@ import { forEachOf } from "../../../plan/for-each";
 import type { ProposalPart } from "../../../plan/proposal";
 import { type Subtask, titleOf } from "../../../plan/schema";
 import { sectionOf } from "../../../plan/sections";
+import { kindOf as whoDoes } from "../../../plan/subtask-kind";
 import { IconButton } from "../../kit/Button";
 import { useOptimisticValue } from "../../kit/use-optimistic-value";
 import { plainText, WordDiff } from "../../kit/WordDiff";
@@ -38,16 +39,10 @@ const FIELDS = [
   
 ] as const;
 
-const WORDS: Record<string, string> = {
-  model: t("A model"),
-  human: t("A person"),
-  agent: t("A coding agent"),
-  command: t("A command"),
-};
+const DIFFICULTIES = { low: t("Easy"), medium: t("Medium"), high: t("Hard") };
 
-function wordFor(value: string | number = ""): string {
-  return WORDS[value] ?? `${value}`;
-}
+const doneBy = (subtask?: Subtask) => (subtask?.assignee ? translate(whoDoes(subtask).label) : "");
+const difficultyOf = (subtask?: Subtask) => (subtask?.complexity ? DIFFICULTIES[subtask.complexity] : "");
 
 function documentUseOf(subtask?: Subtask): string[] {
   return Object.entries(subtask?.documentUse ?? {}).map(([name, use]) => `${name} (${translate(DOCUMENT_MODE_LABELS[use])})`);
@@ -120,8 +115,8 @@ function FieldDiffs({ part: { before, after, feedback }, nameOf }: Pick<PartRowP
   const waits = (subtask?: Subtask) => subtask?.dependsOn.map(nameOf) ?? [];
   const rows = [
     ...FIELDS.map(([field, label]) => [label, before?.[field] ?? "", after?.[field] ?? ""] as const),
- [t("Done by"), wordFor(before?.assignee), wordFor(after?.assignee)] as const,
- [t("Difficulty"), wordFor(before?.complexity), wordFor(after?.complexity)] as const,
+ [t("Done by"), doneBy(before), doneBy(after)] as const,
+ [t("Difficulty"), difficultyOf(before), difficultyOf(after)] as const,
     [t("Section"), sectionOf(before ?? {}) ?? "", sectionOf(after ?? {}) ?? ""] as const,
     [t("For each of"), forEachText(before, nameOf), forEachText(after, nameOf)] as const,
     [t("Documents"), documentUseOf(before), documentUseOf(after)] as const,

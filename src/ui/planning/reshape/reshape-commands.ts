@@ -1,5 +1,5 @@
-import { t } from "../../../base/i18n";
-import { describeError, count } from "../../../base/text";
+import { t, joinTranslated } from "../../../base/i18n";
+import { describeError } from "../../../base/text";
 import { newId } from "../../../browser/new-id";
 import type { PlanState } from "../../../engine/journal/state";
 import { awaitsDecision } from "../../../engine/status/proposals";
@@ -57,7 +57,7 @@ export async function mergeSelection(editor: Editor): Promise<void> {
   if (!merged.outcome) return;
   const warning = merged.state !== "DONE" && t("It has work left, so doing it will replace them.");
   showToast({
-    text: `Merged ${count(ids.length, "subtask")}, with the outcomes that they had.${warning}`,
+    text: joinTranslated([t("Merged {count, number} subtasks, with the outcomes that they had.", { count: ids.length }), warning]),
     actions: [{ label: t("Restore"), run: () => editor.perform(({ history }) => history.undo()) }],
   });
 }

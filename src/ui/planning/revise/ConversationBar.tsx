@@ -53,7 +53,7 @@ export function ConversationBar() {
   return (
     <section aria-label={t("Conversation")} data-prompt-bar className="@container min-w-0 flex-1">
       {open && <Thread />}
-      <div className="flex items-end gap-1.5">
+      <div className="mx-auto flex max-w-3xl items-end gap-1.5 p-1.5">
         {hasMessages && (
           <IconButton
             icon={open ? ChevronDown : MessagesSquare}

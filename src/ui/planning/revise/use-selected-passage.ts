@@ -27,7 +27,9 @@ export function useSelectedPassage(): void {
       const texts = [...document.querySelectorAll<HTMLElement>("[data-passages]")];
       const rendered = range && texts.find((element) => element.contains(range.startContainer));
       if (!range || !rendered) return;
-      const span = range.collapsed ? undefined : selectedSpan(rendered, range);
+      // All of a text is selected to copy it.
+      const isAll = range.startContainer === rendered && range.endContainer === rendered;
+      const span = range.collapsed || isAll ? undefined : selectedSpan(rendered, range);
       composerOf(editor).setState({ chosen: subjectIn(editor.plan, rendered.dataset.passages, span) });
     };
     document.addEventListener("selectionchange", onSelectionChange);

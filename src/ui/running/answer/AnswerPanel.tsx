@@ -1,17 +1,17 @@
 import { t } from "../../../base/i18n";
-import { Copy, FileClock, Maximize2, Minimize2, Printer } from "lucide-react";
+import { Copy, Maximize2, Minimize2, Printer } from "lucide-react";
 import { lazy, Suspense, useEffect, useRef, useState } from "react";
 
 import { linkCheckForAnswer } from "../../../engine/status/link-check";
 import type { ShownAnswer } from "../../../engine/status/shown-answer";
-import { shownAnswerOf } from "../../../engine/status/shown-answer";
+
 import { isCodingPlan } from "../../../plan/coding";
 import { sourcesOfAnswer } from "../../../plan/sources";
 
 import { CommandButton } from "../../editor/CommandButton";
 import { useCommands } from "../../editor/command-table";
 import { useEditor, useView } from "../../editor/editor";
-import { Button, IconButton } from "../../kit/Button";
+import { IconButton } from "../../kit/Button";
 import { TablesOf } from "../../kit/markdown/TableTools";
 import { isTextField, pressedKeys } from "../../kit/keys";
 import { ANSWER_COMMANDS } from "./answer-commands";
@@ -91,7 +91,7 @@ function useSelectAll() {
     const onKeyDown = (event: KeyboardEvent) => {
       if (!article || !event.key || isTextField(event.target) || pressedKeys(event) !== "Mod+A") return;
       event.preventDefault();
-      getSelection()?.selectAllChildren(article);
+      getSelection()?.selectAllChildren(article.parentElement ?? article);
     };
     article?.closest("aside")?.addEventListener("keydown", onKeyDown, listener);
     return () => listener.abort();
@@ -99,14 +99,3 @@ function useSelectAll() {
   return text;
 }
 
-/** Opens an out-of-date answer. Shown only until there is a new one. */
-export function EarlierAnswerButton() {
-  const editor = useEditor();
-  const outOfDate = useView(({ state }) => shownAnswerOf(state.plan)?.outOfDate);
-  if (!outOfDate) return null;
-  return (
-    <Button tone="quiet" icon={FileClock} iconOnlyWhenNarrow onClick={() => editor.showPanel("earlier-answer")}>
-      {t("Earlier answer")}
-    </Button>
-  );
-}

@@ -1,6 +1,5 @@
 import { t, translate } from "../../../base/i18n";
 import { memo } from "react";
-import { count } from "../../../base/text";
 import type { RequestedCall } from "../../../engine/journal/tool-calls/calls";
 import {
   argumentsOf,
@@ -55,7 +54,8 @@ export function Arguments({ call }: { call: RequestedCall }) {
 function sizeOf(value: string): string {
   const lines = value.split("\n").length;
   if (value.length < LONG_VALUE_LENGTH && lines < 4) return "";
-  return ` · ${count(value.length, "character")}${lines > 1 ? ` on ${count(lines, "line")}` : ""}`;
+  const size = t("{count, number} characters{lines, plural, one {} other { on # lines}}", { count: value.length, lines });
+  return ` · ${size}`;
 }
 
 export function hasHiddenCharacters(call: RequestedCall): boolean {
