@@ -1,6 +1,6 @@
-import { currentLanguage } from "../base/i18n";
 import { type Remote, wrap } from "comlink";
 import pLimit from "p-limit";
+import { currentLanguage } from "../base/i18n";
 import type { codeTokens } from "../figures/code-tokens";
 import type { diagramSvg } from "../figures/diagram-svg";
 import type { DrawFigure } from "../figures/figure";

@@ -1,5 +1,5 @@
-import { t, currentLanguage } from "../base/i18n";
 import { proxy, wrap } from "comlink";
+import { currentLanguage, t } from "../base/i18n";
 import type { AnswerToSave } from "../sharing/answer-to-save";
 import type { DrawDiagram } from "../sharing/word/word-file";
 import { diagramSvgInWorker } from "./figures";
@@ -22,8 +22,8 @@ export function wordFileInWorker({ check, ...answer }: AnswerToSave): Promise<Ui
   const writer = wrap<WordWriter>(worker);
   // The check needs the plan's state, which stays on this thread.
   const writing = writer
-.setLanguage(currentLanguage())
-.then(() => writer.addressesIn(answer.text))
+    .setLanguage(currentLanguage())
+    .then(() => writer.addressesIn(answer.text))
     .then((addresses) => writer.write(answer, new Set(addresses.filter(check)), proxy(drawDiagram)));
   const failure = t("The Word file could not be written. Reload the page and try again.");
   return unlessCrashed(worker, writing, failure).finally(() => worker.terminate());

@@ -1,6 +1,6 @@
-import { t } from "../base/i18n";
 import { toHtml } from "hast-util-to-html";
 import { h } from "hastscript";
+import { t } from "../base/i18n";
 import { diagramSvg } from "./diagram-svg";
 
 /** A wide diagram shrinks to fit, but only so far. Then it scrolls, so that its labels can still be read. */

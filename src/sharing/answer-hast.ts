@@ -1,9 +1,9 @@
-import { t } from "../base/i18n";
 import type { Element, ElementContent, Root } from "hast";
 import { h } from "hastscript";
 import type { Code, Root as Mdast, Nodes, Table } from "mdast";
 import { defaultHandlers, type Handlers, type State, toHast } from "mdast-util-to-hast";
 import { toString as textOf } from "mdast-util-to-string";
+import { t } from "../base/i18n";
 import type { Figure } from "../figures/figure";
 import { descendantsOf, parseAnswer } from "../formats/answer-markdown";
 import { HOLDS_BLOCKS } from "../formats/markdown-dialect";

@@ -1,7 +1,7 @@
-import { t, currentLanguage } from "../base/i18n";
 import type { Element, ElementContent, Root, RootContent } from "hast";
 import { toHtml } from "hast-util-to-html";
 import { h } from "hastscript";
+import { currentLanguage, t } from "../base/i18n";
 import type { LinkCheck } from "../engine/status/link-check";
 import type { DrawFigure, Figure } from "../figures/figure";
 import { batchesOf, contentOf, definitionsFor, type Piece, piecesOf, tableOf } from "../formats/answer-pieces";

@@ -1,5 +1,5 @@
-import { msg } from "../base/messages";
 import { translate } from "../base/i18n";
+import { msg } from "../base/messages";
 import { Refusal } from "../base/refusal";
 import { quote } from "../base/text";
 import type { PlanState } from "../engine/journal/state";
@@ -51,11 +51,16 @@ function outcomeToSave(state: PlanState, id: string): AnswerToSave {
   const title = titleOf(subtask);
   const text = labelledOutcome(subtask);
   if (hasFailed(subtask))
-    throw new Refusal(msg("{name} failed, so it has no outcome. Run it again, or keep its last reply.", { name: quote(title) }));
-  if (subtask.state !== "DONE" || !text?.trim()) throw new Refusal(msg("{name} has no outcome yet.", { name: quote(title) }));
+    throw new Refusal(
+      msg("{name} failed, so it has no outcome. Run it again, or keep its last reply.", { name: quote(title) }),
+    );
+  if (subtask.state !== "DONE" || !text?.trim())
+    throw new Refusal(msg("{name} has no outcome yet.", { name: quote(title) }));
   if (!statusOf(plan, subtask).settled) {
     throw new Refusal(
-      msg("The outcome of {name} is out of date: what it was made from has changed. Run the plan again first.", { name: quote(title) }),
+      msg("The outcome of {name} is out of date: what it was made from has changed. Run the plan again first.", {
+        name: quote(title),
+      }),
     );
   }
   const caveats = caveatsOf(plan, subtask).texts.map(translate);

@@ -1,5 +1,5 @@
-import { t, translate, currentLanguage } from "../base/i18n";
 import inter from "@fontsource-variable/inter/files/inter-latin-wght-normal.woff2?inline";
+import { currentLanguage, t, translate } from "../base/i18n";
 import { excerpt, firstLines } from "../base/text";
 import { answerCaveats } from "../engine/status/caveats";
 import { progressOf } from "../engine/status/progress";
@@ -62,7 +62,7 @@ export function canvasSvg(plan: Plan): Drawing {
       ...size,
       viewBox: `0 0 ${size.width} ${size.height}`,
       "xml:lang": languageOf(titleOf(plan)) || currentLanguage().tag,
- "font-family": FONTS,
+      "font-family": FONTS,
       // Hinted glyphs change width with zoom, and would overflow the lines as they were wrapped.
       "text-rendering": "geometricPrecision",
       "stroke-linecap": "round",
@@ -90,12 +90,18 @@ export function canvasSvg(plan: Plan): Drawing {
 function progressText(plan: Plan, subtasks = plan.subtasks): string {
   const { done, total, caveats } = progressOf(plan, subtasks);
   if (done === 0) return t("{count, plural, one {# subtask} other {# subtasks}}", { count: total });
-  return t("{done} of {total} done{caveats, plural, =0 {} one {, with # caveat} other {, with # caveats}}", { done, total, caveats: caveats ?? 0 });
+  return t("{done} of {total} done{caveats, plural, =0 {} one {, with # caveat} other {, with # caveats}}", {
+    done,
+    total,
+    caveats: caveats ?? 0,
+  });
 }
 
 function listedCaveats(plan: Plan): string[] {
   const all = plan.subtasks.some(({ state, outcome }) => state === "DONE" && outcome) ? answerCaveats(plan) : [];
-  return firstLines(all.map(translate), MAX_CAVEATS, (count) => t("And {count, plural, one {# more caveat} other {# more caveats}}.", { count }));
+  return firstLines(all.map(translate), MAX_CAVEATS, (count) =>
+    t("And {count, plural, one {# more caveat} other {# more caveats}}.", { count }),
+  );
 }
 
 function frameSvg(plan: Plan, { path, members, box }: Frame): Markup {

@@ -69,7 +69,7 @@ function footer({ state, badge, plainBadge: quiet }: Status, aside = ""): Markup
   const wordAt = PADDING + 18;
   const badgeAt = wordAt + widthOf(STATE_LABELS[state], font) + 8;
   const badgeWidth = badge ? widthOf(badge, SMALL) + 14 : 0;
-  
+
   const right = CARD.width - PADDING;
   const line = { y: FOOTER_Y, width: INNER.width, font: SMALL };
   return [

@@ -1,5 +1,5 @@
-import { t, translate } from "../base/i18n";
 import type { Blockquote, List, PhrasingContent } from "mdast";
+import { t, translate } from "../base/i18n";
 import { excerpt, singleLine } from "../base/text";
 import type { PlanState } from "../engine/journal/state";
 import { linkCheckForAnswer } from "../engine/status/link-check";
@@ -17,7 +17,10 @@ export function citedAnswer(state: PlanState): string {
   const sources = shown?.outOfDate ? [] : sourcesOfAnswer(state.plan);
   if (sources.length === 0) return answer;
   // Not plain "Sources", a heading that models often use for their own list.
-  const section = writeMarkdown([{ type: "heading", depth: 2, children: [text(t("Sources read"))] }, sourceList(sources)]);
+  const section = writeMarkdown([
+    { type: "heading", depth: 2, children: [text(t("Sources read"))] },
+    sourceList(sources),
+  ]);
   return `${answer.trimEnd()}\n\n${section.trimEnd()}`;
 }
 
@@ -35,8 +38,6 @@ export function caveatQuote(caveats: readonly string[]): Blockquote {
     ],
   };
 }
-
-
 
 /** A source's title and location for display. Only an http or https URL becomes a link. */
 export function shownSource({ title, url }: Source): { title: string; link?: string; place?: string } {

@@ -1,5 +1,5 @@
+import { joinTranslated, t } from "../base/i18n";
 import { atMost } from "../base/messages";
-import { t, joinTranslated } from "../base/i18n";
 import { quote } from "../base/text";
 import type { Plan } from "../plan/schema";
 import { OPTIONAL_LINK_PARTS, type REQUIRED_LINK_PARTS, repeatsDocument, sharedPlan } from "./shared-plan";
@@ -9,17 +9,23 @@ import { OPTIONAL_LINK_PARTS, type REQUIRED_LINK_PARTS, repeatsDocument, sharedP
 type Always = (typeof REQUIRED_LINK_PARTS)[number];
 type Optional = (typeof OPTIONAL_LINK_PARTS)[number];
 
-
-
 /** In display order. The dialog shows the title separately. */
 const ALWAYS: Record<Exclude<Always, "title">, (plan: Plan) => string | false> = {
   goal: ({ description, expectedOutcome }) => Boolean(description || expectedOutcome) && t("the goal"),
-  assumptions: ({ assumptions = [] }) => assumptions.length > 0 && t("{count, plural, one {# assumption} other {# assumptions}}", { count: assumptions.length }),
+  assumptions: ({ assumptions = [] }) =>
+    assumptions.length > 0 &&
+    t("{count, plural, one {# assumption} other {# assumptions}}", { count: assumptions.length }),
   approach: ({ summary }) => Boolean(summary) && t("the approach"),
   subtasks: ({ subtasks }) => t("{count, plural, one {# subtask} other {# subtasks}}", { count: subtasks.length }),
   inputs({ inputs = {} }) {
     const names = Object.keys(inputs).filter((name) => inputs[name]);
-    return names.length > 0 && t("the text of the {count, plural, one {input} other {inputs}} {names}", { count: names.length, names: atMost(names.map(quote)) });
+    return (
+      names.length > 0 &&
+      t("the text of the {count, plural, one {input} other {inputs}} {names}", {
+        count: names.length,
+        names: atMost(names.map(quote)),
+      })
+    );
   },
   settings: ({ settings = {} }) => Object.keys(settings).length > 0 && t("the run's settings"),
 };
@@ -36,20 +42,32 @@ const OPTIONAL: Record<Optional, (plan: Plan) => { label: string | false; detail
       coverageRounds && t("the gaps found in the answer"),
     ].flatMap((words) => words || []);
     const outcomes = subtasks.filter((subtask) => subtask.outcome);
-    return { label: outcomes.length > 0 && t("Include {count, plural, one {# outcome} other {# outcomes}}", { count: outcomes.length }), detail: t("With {parts}.", { parts: beside }) };
+    return {
+      label:
+        outcomes.length > 0 &&
+        t("Include {count, plural, one {# outcome} other {# outcomes}}", { count: outcomes.length }),
+      detail: t("With {parts}.", { parts: beside }),
+    };
   },
   notes({ subtasks }) {
     const noted = subtasks.filter(({ revisionNote }) => revisionNote);
-    return { label: noted.length > 0 && t("Include {count, plural, one {# note} other {# notes}}", { count: noted.length }), detail: t("What you wrote on cards for the next revision.") };
+    return {
+      label: noted.length > 0 && t("Include {count, plural, one {# note} other {# notes}}", { count: noted.length }),
+      detail: t("What you wrote on cards for the next revision."),
+    };
   },
   documents(plan) {
     const { attachedDocuments = [], subtasks } = plan;
     const count = attachedDocuments.length;
-const names = atMost(attachedDocuments.map(({ name }) => quote(name)));
+    const names = atMost(attachedDocuments.map(({ name }) => quote(name)));
     const hasTable = subtasks.some((subtask) => repeatsDocument(plan, subtask));
     return {
-      label: count > 0 && t("Include {count, plural, one {# attached document} other {# attached documents}}", { count }),
-      detail: joinTranslated([t("The whole text of {names}.", { names }), hasTable && t("The table made from its rows, and the answer, are shared only with it.")]),
+      label:
+        count > 0 && t("Include {count, plural, one {# attached document} other {# attached documents}}", { count }),
+      detail: joinTranslated([
+        t("The whole text of {names}.", { names }),
+        hasTable && t("The table made from its rows, and the answer, are shared only with it."),
+      ]),
     };
   },
 };

@@ -44,6 +44,9 @@ export function planFile(plan: Plan): Uint8Array<ArrayBuffer>[] {
   const { pieces } = fitToLimit(plan);
   if (sizeOf(pieces) <= LIMITS.bytes) return pieces;
   throw new Refusal(
-    msg("The plan is larger than {limit}, the limit for a plan file, so its file could not be opened again. Shorten or remove outcomes, inputs or documents, or split it into smaller plans.", { limit: megabytes(LIMITS.bytes) }),
+    msg(
+      "The plan is larger than {limit}, the limit for a plan file, so its file could not be opened again. Shorten or remove outcomes, inputs or documents, or split it into smaller plans.",
+      { limit: megabytes(LIMITS.bytes) },
+    ),
   );
 }

@@ -1,5 +1,5 @@
-import { msg, joinMessages } from "../base/messages";
 import { fromBase64url, toBase64url } from "@exodus/bytes/base64.js";
+import { joinMessages, msg } from "../base/messages";
 import { Refusal } from "../base/refusal";
 import { type LoadedPlan, readPlan } from "../formats/read-plan";
 import { LIMITS, megabytes } from "../plan/limits";
@@ -39,7 +39,10 @@ function dataIn(packed: string): string {
   const version = Number(/^\d+(?=\.)/.exec(whole)?.[0]);
   if (version > LINK_VERSION) {
     throw new Refusal(
-      msg("It is a link of version {version}, and this Planvas reads version {known}. Update Planvas to open it.", { version, known: LINK_VERSION }),
+      msg("It is a link of version {version}, and this Planvas reads version {known}. Update Planvas to open it.", {
+        version,
+        known: LINK_VERSION,
+      }),
     );
   }
   if (/^(\d+(\.\d*)?)?$/.test(whole)) throw new Refusal(askAgain(msg("It was cut short before the plan begins.")));
@@ -48,12 +51,19 @@ function dataIn(packed: string): string {
   const length = Number(digits);
   if (length > MAX_LENGTH)
     throw new Refusal(
-      msg("It is longer than {limit, number} characters, the limit for a link. Ask for the plan as a file.", { limit: MAX_LENGTH }),
+      msg("It is longer than {limit, number} characters, the limit for a link. Ask for the plan as a file.", {
+        limit: MAX_LENGTH,
+      }),
     );
   const data = whole.slice(header.length, header.length + length);
   if (data.length === length) return data;
   throw new Refusal(
-    askAgain(msg("It was cut short: {count, plural, one {# character is} other {# characters are}} missing, as happens in chat apps.", { count: length - data.length })),
+    askAgain(
+      msg(
+        "It was cut short: {count, plural, one {# character is} other {# characters are}} missing, as happens in chat apps.",
+        { count: length - data.length },
+      ),
+    ),
   );
 }
 

@@ -1,7 +1,7 @@
-import { atMost } from "../base/messages";
-import { t, tc, translate, joinTranslated, currentLanguage, isTranslated } from "../base/i18n";
 import type { Heading, List, Paragraph, PhrasingContent, RootContent, Table } from "mdast";
 import { formatDuration } from "../base/format";
+import { currentLanguage, isTranslated, joinTranslated, t, tc, translate } from "../base/i18n";
+import { atMost } from "../base/messages";
 import { quote, singleLine } from "../base/text";
 import { isRunning, type PlanState } from "../engine/journal/state";
 import { answerOf, answerWriter } from "../engine/status/answer";
@@ -90,11 +90,18 @@ function failuresIn({ plan, run }: PlanState): RootContent[] {
     const blocked = plan.subtasks.filter(
       (other) => !hasFailed(other) && statusOf(plan, other).blockedBy?.id === failed.id,
     );
-    const names = atMost(blocked.map((subtask) => quote(titleOf(subtask))), 8);
+    const names = atMost(
+      blocked.map((subtask) => quote(titleOf(subtask))),
+      8,
+    );
     const blocks = blocked.length > 0 && t("It blocks {names}.", { names });
-    return labelled(titleOf(failed), joinTranslated([translate(failed.reason || "") || "No reason was recorded.", blocks], "\n"));
+    return labelled(
+      titleOf(failed),
+      joinTranslated([translate(failed.reason || "") || "No reason was recorded.", blocks], "\n"),
+    );
   });
-  if (run?.phase === "ended" && run.ending.why === "fault") failures.unshift(labelled(t("The run"), translate(run.ending.message)));
+  if (run?.phase === "ended" && run.ending.why === "fault")
+    failures.unshift(labelled(t("The run"), translate(run.ending.message)));
   return failures.length > 0 ? [bullets(failures)] : [];
 }
 
@@ -177,7 +184,9 @@ function outcomeOf(state: PlanState, subtask: Subtask, scope: string): RootConte
 function changesIn(state: PlanState): RootContent[] {
   const made = summariseRun(state)
     .modelChanges.filter(({ applied }) => applied)
-    .map(({ cause, title, reason, effect }) => labelled(translate(title), joinTranslated([cause !== "revision" && reason, effect], "\n")));
+    .map(({ cause, title, reason, effect }) =>
+      labelled(translate(title), joinTranslated([cause !== "revision" && reason, effect], "\n")),
+    );
   return made.length > 0 ? [bullets(made)] : [];
 }
 
@@ -198,8 +207,6 @@ function costOf(state: PlanState): RootContent[] {
     ...spendingNotes(state.usage).map((note) => paragraph(translate(note))),
   ];
 }
-
-
 
 function section(title: string, blocks: RootContent[]): RootContent[] {
   return blocks.length > 0 ? [heading(2, title), ...blocks] : [];

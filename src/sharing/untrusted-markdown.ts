@@ -1,7 +1,7 @@
-import { t } from "../base/i18n";
 import type { Heading, List, ListItem, Nodes, Parents, PhrasingContent, Root, RootContent, Text } from "mdast";
 import remarkStringify from "remark-stringify";
 import { unified } from "unified";
+import { t } from "../base/i18n";
 import { type LinkCheck, NO_CHECK } from "../engine/status/link-check";
 import { ANSWER_SYNTAX, descendantsOf, parseAnswer, parseAsWritten } from "../formats/answer-markdown";
 import { batchesOf, definitionsFor, piecesOf, tableOf } from "../formats/answer-pieces";

@@ -1,7 +1,7 @@
-import { t } from "../../base/i18n";
 import { Document, Footer, ImageRun, Packer, PageNumber, Paragraph, TextRun } from "docx";
 import type { Heading, Nodes, RootContent } from "mdast";
 import { toString as textOf } from "mdast-util-to-string";
+import { t } from "../../base/i18n";
 import { singleLine } from "../../base/text";
 import { descendantsOf } from "../../formats/answer-markdown";
 import { xmlSafe } from "../../formats/office/xml-text";

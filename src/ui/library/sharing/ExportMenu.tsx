@@ -1,8 +1,8 @@
-import { t } from "../../../base/i18n";
 import { ChevronRight, Download, Shapes } from "lucide-react";
 import { DropdownMenu } from "radix-ui";
 import { Fragment, lazy, memo, Suspense, useRef } from "react";
 import { flushSync } from "react-dom";
+import { t } from "../../../base/i18n";
 import type { Command } from "../../editor/command";
 import { useCommands } from "../../editor/command-table";
 import { useEditor } from "../../editor/editor";
@@ -13,7 +13,8 @@ import { exportEntries } from "./export-entries";
 
 const LinkDialog = lazy(async () => ({ default: (await import("./LinkDialog")).LinkDialog }));
 
-const ITEM = "flex h-8 cursor-pointer items-center gap-2 rounded-lg px-2 outline-none data-highlighted:bg-wash pointer-coarse:h-9";
+const ITEM =
+  "flex h-8 cursor-pointer items-center gap-2 rounded-lg px-2 outline-none data-highlighted:bg-wash pointer-coarse:h-9";
 const LINE = "-mx-1 my-1 border-t";
 /** On a narrow screen the submenu has no room beside the menu, so it opens over it, by this many pixels. */
 const OVERLAP = 216;

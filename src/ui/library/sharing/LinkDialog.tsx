@@ -1,8 +1,8 @@
-import { t, joinTranslated } from "../../../base/i18n";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Check, Copy } from "lucide-react";
 import { useId, useState } from "react";
-import { quote, describeError } from "../../../base/text";
+import { joinTranslated, t } from "../../../base/i18n";
+import { describeError, quote } from "../../../base/text";
 import { copyText } from "../../../browser/clipboard";
 import { withDerivedState } from "../../../engine/status/answer";
 import { type Plan, titleOf } from "../../../plan/schema";
@@ -47,13 +47,17 @@ export function LinkDialog({ onClose }: { onClose(): void }) {
   return (
     <Modal
       title={t("Share as a link")}
-      description={t("The plan is inside the link, and nothing is uploaded. Whoever opens it gets a copy of their own.")}
+      description={t(
+        "The plan is inside the link, and nothing is uploaded. Whoever opens it gets a copy of their own.",
+      )}
       onClose={onClose}
     >
       <div className="flex flex-col gap-3">
         <div className="flex flex-col gap-2 rounded-lg border p-3">
           <p className="text-xs">
-            <span className="wrap-anywhere">{t("The link is a copy of {title}. It includes {parts}.", { title: quote(titleOf(plan)), parts: always })}</span>{" "}
+            <span className="wrap-anywhere">
+              {t("The link is a copy of {title}. It includes {parts}.", { title: quote(titleOf(plan)), parts: always })}
+            </span>{" "}
             <span className="text-muted">
               {t("It never includes an API key, an approval, your model settings, the conversation or the history.")}
             </span>
@@ -90,20 +94,29 @@ export function LinkDialog({ onClose }: { onClose(): void }) {
             </Button>
           </div>
           <p role="status" className="mt-1.5 min-h-4 text-xs text-muted tabular-nums">
-            {link.data && joinTranslated([t("{count, number} characters.", { count: link.data.length }), isCopied && t("Copied.")])}
+            {link.data &&
+              joinTranslated([t("{count, number} characters.", { count: link.data.length }), isCopied && t("Copied.")])}
           </p>
         </div>
         {error && <Notice tone="error">{describeError(error)}</Notice>}
         {link.data && link.data.length > CHAT_LENGTH && (
           <Notice tone="warning">
             {Object.values(options).some(Boolean)
- ? t("Some chat apps cut off a link of more than {count, number} characters. Leave something out, or send Plan JSON as a file if it does not arrive whole.", { count: CHAT_LENGTH })
- : t("Some chat apps cut off a link of more than {count, number} characters. Send Plan JSON as a file if it does not arrive whole.", { count: CHAT_LENGTH })}
+              ? t(
+                  "Some chat apps cut off a link of more than {count, number} characters. Leave something out, or send Plan JSON as a file if it does not arrive whole.",
+                  { count: CHAT_LENGTH },
+                )
+              : t(
+                  "Some chat apps cut off a link of more than {count, number} characters. Send Plan JSON as a file if it does not arrive whole.",
+                  { count: CHAT_LENGTH },
+                )}
           </Notice>
         )}
         {THIS_COMPUTER.test(location.hostname) && (
           <Notice tone="info">
-            {t("This address is your own computer. Someone else opens the link by pasting it on the start page of their own Planvas.")}
+            {t(
+              "This address is your own computer. Someone else opens the link by pasting it on the start page of their own Planvas.",
+            )}
           </Notice>
         )}
       </div>

@@ -1,5 +1,5 @@
-import { t } from "../../../base/i18n";
 import { useEffect, useState } from "react";
+import { t } from "../../../base/i18n";
 import { describeError } from "../../../base/text";
 import { navigate, START_LINK } from "../../editor/route";
 import { Button } from "../../kit/Button";

@@ -1,5 +1,3 @@
-import { english } from "../../../base/format-message";
-import { t, joinTranslated } from "../../../base/i18n";
 import {
   Braces,
   FileJson,
@@ -13,6 +11,8 @@ import {
   Workflow,
 } from "lucide-react";
 import { formatPercent } from "../../../base/format";
+import { english } from "../../../base/format-message";
+import { joinTranslated, t } from "../../../base/i18n";
 import { download } from "../../../browser/download";
 import { rasterise } from "../../../browser/rasterise";
 import { toFilePlan } from "../../../engine/status/answer";
@@ -47,7 +47,8 @@ function formatExportCommand(
       ]);
       const { text, lost } = exportPlan(exportedPlan(toFilePlan(live.state)), to);
       download(plan.name, extension, type, text);
-      if (lost.length > 0) showToast({ text: joinTranslated([t("Exported."), describeLosses(lost), t("Plan JSON keeps everything.")]) });
+      if (lost.length > 0)
+        showToast({ text: joinTranslated([t("Exported."), describeLosses(lost), t("Plan JSON keeps everything.")]) });
     },
   };
 }
@@ -63,7 +64,7 @@ export const EXPORT_COMMANDS = {
   exportReport: {
     label: t("Report of the run"),
     icon: FileText,
- aliases: t("download markdown"),
+    aliases: t("download markdown"),
     section: "Export",
     applies: hasSubtasks,
     async run({ plan, live }) {
@@ -74,7 +75,7 @@ export const EXPORT_COMMANDS = {
   exportPng: {
     label: t("Picture of the plan"),
     icon: Image,
- aliases: t("download canvas image png"),
+    aliases: t("download canvas image png"),
     section: "Export",
     applies: hasSubtasks,
     async run(editor) {
@@ -82,7 +83,10 @@ export const EXPORT_COMMANDS = {
       download(editor.plan.name, "png", png.type, png);
       if (scale >= 0.95) return;
       showToast({
-        text: t("The plan is too large for one picture, so it was drawn at {share} of its size. For every detail, export Picture as SVG.", { share: scale < 0.01 ? `< ${formatPercent(0.01)}` : formatPercent(scale) }),
+        text: t(
+          "The plan is too large for one picture, so it was drawn at {share} of its size. For every detail, export Picture as SVG.",
+          { share: scale < 0.01 ? `< ${formatPercent(0.01)}` : formatPercent(scale) },
+        ),
       });
     },
   },
@@ -103,5 +107,11 @@ export const EXPORT_COMMANDS = {
   exportMermaid: formatExportCommand(t("Mermaid flowchart"), Workflow, "mermaid", "mmd", "text/plain"),
   exportCsv: formatExportCommand(t("Subtask list as CSV"), Sheet, "csv", "csv", "text/csv"),
   exportTaskMaster: formatExportCommand(english("Task Master"), Braces, "taskmaster", "tasks.json", "application/json"),
-  exportAgentScope: formatExportCommand(english("AgentScope"), Braces, "agentscope", "agentscope.json", "application/json"),
+  exportAgentScope: formatExportCommand(
+    english("AgentScope"),
+    Braces,
+    "agentscope",
+    "agentscope.json",
+    "application/json",
+  ),
 } satisfies Record<string, Command>;

@@ -37,7 +37,11 @@ export function exportEntries(editor: Editor, table: readonly Command[]): { top:
   const available = (groups: Command[][]) =>
     groups.map((group) => group.filter((command) => isAvailable(editor, command))).filter(({ length }) => length > 0);
   return {
-    top: available([resultCommands(editor.view.getState().state.plan), [exportJson, ...copies], [shareLink, exportReport, exportPng]]),
+    top: available([
+      resultCommands(editor.view.getState().state.plan),
+      [exportJson, ...copies],
+      [shareLink, exportReport, exportPng],
+    ]),
     other: available([Object.values(forOtherTools), [exportSvg]]),
   };
 }

@@ -1,6 +1,6 @@
-import { t, translate } from "../../../base/i18n";
 import { Paperclip } from "lucide-react";
 import { useMemo } from "react";
+import { t, translate } from "../../../base/i18n";
 import { blankPageWarnings } from "../../../plan/documents";
 import { Button } from "../../kit/Button";
 import { Notice } from "../../kit/Notice";
@@ -30,7 +30,9 @@ export function Attachments() {
     <div className="flex flex-col gap-1.5 px-2.5 pt-1 empty:hidden">
       <DocumentList documents={documents} queue={goalDocumentQueue} onRemove={removeAttachment} />
       {warnings.map((warning) => (
-        <Notice key={warning} tone="warning">{translate(warning)}</Notice>
+        <Notice key={warning} tone="warning">
+          {translate(warning)}
+        </Notice>
       ))}
     </div>
   );

@@ -1,7 +1,7 @@
-import { t, translate, joinTranslated } from "../../../base/i18n";
 import { FileText, LoaderCircle, X } from "lucide-react";
 import { useId, useMemo } from "react";
 import { useStore } from "zustand";
+import { joinTranslated, t, translate } from "../../../base/i18n";
 import { type AttachedDocument, PAGE_BREAK, pagesWithoutText } from "../../../plan/background";
 import { IconButton } from "../../kit/Button";
 import { Notice } from "../../kit/Notice";
@@ -45,7 +45,10 @@ export function DocumentList({ documents, queue, onRemove }: DocumentListProps) 
       )}
       {warnings.length > 0 && documents.length > 0 && <Notice tone="warning">{joinTranslated(warnings)}</Notice>}
       {problems.length > 0 && (
-        <Notice tone="error" control={<IconButton icon={X} label={t("Dismiss")} onClick={withFocusMoved(queue.dismiss)} />}>
+        <Notice
+          tone="error"
+          control={<IconButton icon={X} label={t("Dismiss")} onClick={withFocusMoved(queue.dismiss)} />}
+        >
           <div className="flex flex-col gap-1.5">
             {[...new Set(problems)].map((problem) => (
               <p key={problem}>{problem}</p>
@@ -68,7 +71,9 @@ function Chip({ document: { name, text }, onRemove }: { document: AttachedDocume
         {name}
       </span>
       <span className="whitespace-nowrap text-muted">
-        {pages > 1 ? t("{count, plural, one {# page} other {# pages}}", { count: pages }) : t("{count, plural, one {# character} other {# characters}}", { count: text.length })}
+        {pages > 1
+          ? t("{count, plural, one {# page} other {# pages}}", { count: pages })
+          : t("{count, plural, one {# character} other {# characters}}", { count: text.length })}
         {blank > 0 && <span className="text-notice"> · {t("{count, number} with no text", { count: blank })}</span>}
       </span>
       {/* The file name is in the description, since a label like "Remove resume.pdf" would match "Resume". */}

@@ -1,5 +1,5 @@
-import { t } from "../../../base/i18n";
 import { useId } from "react";
+import { t } from "../../../base/i18n";
 import { setMemory, useMemory } from "./memory";
 
 export function MemorySwitch() {

@@ -1,8 +1,8 @@
-import { msg } from "../../../base/messages";
-import { t, joinTranslated } from "../../../base/i18n";
 import { FileText, History, Paperclip } from "lucide-react";
 import { useEffect } from "react";
+import { joinTranslated, t } from "../../../base/i18n";
 import { memo } from "../../../base/memo";
+import { msg } from "../../../base/messages";
 import type { PlanState } from "../../../engine/journal/state";
 import { attachDocument, removeDocument } from "../../../formats/document-edits";
 import type { RecalledPassage } from "../../../plan/background";
@@ -43,7 +43,11 @@ export function PlanBackground({ state: { plan } }: { state: PlanState }) {
             onRemove={(document) => void editor.edit(removeDocument(document))}
           />
           <p className="text-xs text-muted">
-            {joinTranslated([documents.length === 0 && t("Text, PDF, Word or Excel."), t("Each subtask reads them in full, unless you change that on its card."), hasOutcomes && t("If you attach or remove one, finished subtasks need to run again.")])}
+            {joinTranslated([
+              documents.length === 0 && t("Text, PDF, Word or Excel."),
+              t("Each subtask reads them in full, unless you change that on its card."),
+              hasOutcomes && t("If you attach or remove one, finished subtasks need to run again."),
+            ])}
           </p>
         </DocumentDrop>
       </Section>
@@ -56,7 +60,10 @@ function Recalled({ recalled }: { recalled: readonly RecalledPassage[] }) {
   const editor = useEditor();
   const plans = recalled.filter(({ from }) => from === "plan").length;
   const passages = recalled.length - plans;
-  const hint = [plans > 0 && t("{count, plural, one {# plan} other {# plans}}", { count: plans }), passages > 0 && t("{count, plural, one {# passage} other {# passages}}", { count: passages })];
+  const hint = [
+    plans > 0 && t("{count, plural, one {# plan} other {# plans}}", { count: plans }),
+    passages > 0 && t("{count, plural, one {# passage} other {# passages}}", { count: passages }),
+  ];
   const forget = () =>
     byUser(msg("Remove what was recalled"), [{ type: "set-plan", fields: { recalledForPlanning: null } }]);
   return (

@@ -1,6 +1,6 @@
-import { t } from "../../../base/i18n";
 import { createStore } from "zustand";
-import { quote, describeError } from "../../../base/text";
+import { t } from "../../../base/i18n";
+import { describeError, quote } from "../../../base/text";
 import { pickFiles } from "../../../browser/pick-files";
 import type { AttachedDocument } from "../../../plan/background";
 
@@ -50,7 +50,10 @@ export class DocumentQueue {
       const bytes = new Uint8Array(await file.arrayBuffer());
       await this.attach(await readDocuments(file.name, bytes, loadPdfJs, onPage, onWarning));
     } catch (error) {
-      const problem = t("{name} could not be attached. {cause}", { name: quote(file.name), cause: describeError(error) });
+      const problem = t("{name} could not be attached. {cause}", {
+        name: quote(file.name),
+        cause: describeError(error),
+      });
       this.view.setState(({ problems }) => ({ problems: [...problems, problem] }));
     }
     this.view.setState({ reading: undefined });

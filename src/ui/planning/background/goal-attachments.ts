@@ -1,5 +1,5 @@
-import { msg } from "../../../base/messages";
 import { create } from "zustand";
+import { msg } from "../../../base/messages";
 import { Refusal } from "../../../base/refusal";
 import { loadAttachments, saveAttachments } from "../../../browser/stored-files";
 import type { AttachedDocument, Background } from "../../../plan/background";

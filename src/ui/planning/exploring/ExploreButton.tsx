@@ -1,5 +1,5 @@
-import { t } from "../../../base/i18n";
 import { GitFork, LoaderCircle } from "lucide-react";
+import { t } from "../../../base/i18n";
 import type { PlanState } from "../../../engine/journal/state";
 import { awaitsDecision } from "../../../engine/status/proposals";
 import { hasFailed } from "../../../engine/status/subtask-status";
@@ -24,7 +24,7 @@ export function ExploreButton({ state, subtask }: { state: PlanState; subtask: S
     <Button
       small
       aria-haspopup="dialog"
- title={t("Compare several ways to do this subtask")}
+      title={t("Compare several ways to do this subtask")}
       icon={running ? LoaderCircle : GitFork}
       className={running ? "[&>svg]:animate-spin" : ""}
       onClick={() => editor.perform(() => openSearch(editor, id))}

@@ -1,6 +1,6 @@
-import { t, translate, joinTranslated } from "../../../base/i18n";
 import { GitFork } from "lucide-react";
 import type { ReactNode } from "react";
+import { joinTranslated, t, translate } from "../../../base/i18n";
 import { quote } from "../../../base/text";
 import type { PlanState } from "../../../engine/journal/state";
 import { type Subtask, titleOf } from "../../../plan/schema";
@@ -19,8 +19,12 @@ export function PlanThoughts({ state: { plan } }: { state: PlanState }) {
   return plan.thoughtTrees?.slice(0, MAX_LISTED).map((tree) => {
     const taken = takenPath(plan, tree);
     const isGuessed = taken?.thoughts.some(({ flag }) => flag);
- const warning = tree.notes?.at(0) ?? (isGuessed && t("Some of its scores are only guesses."));
- return (<Explored key={tree.id} tree={tree}>{followedText(tree, taken)} {warning && <span className="text-notice">{translate(warning)}</span>}</Explored>);
+    const warning = tree.notes?.at(0) ?? (isGuessed && t("Some of its scores are only guesses."));
+    return (
+      <Explored key={tree.id} tree={tree}>
+        {followedText(tree, taken)} {warning && <span className="text-notice">{translate(warning)}</span>}
+      </Explored>
+    );
   });
 }
 
@@ -28,7 +32,13 @@ export function SubtaskThoughts({ state: { plan }, subtask: { id } }: { state: P
   return plan.thoughtTrees?.map((tree) => {
     const thought = tree.thoughts.find((other) => stepId(tree, other) === id);
     if (!thought && closingId(tree) !== id && tree.subtask?.id !== id) return null;
-    const summary = thought?.score === undefined ? followedText(tree, takenPath(plan, tree)) : joinTranslated([t("This step scored {score}.", { score: scoreText(thought.score) }), thought.flag ? guessedScoreText(thought.flag) : thought.reason]);
+    const summary =
+      thought?.score === undefined
+        ? followedText(tree, takenPath(plan, tree))
+        : joinTranslated([
+            t("This step scored {score}.", { score: scoreText(thought.score) }),
+            thought.flag ? guessedScoreText(thought.flag) : thought.reason,
+          ]);
     return (
       <Explored key={tree.id} tree={tree}>
         {summary}
@@ -36,8 +46,6 @@ export function SubtaskThoughts({ state: { plan }, subtask: { id } }: { state: P
     );
   });
 }
-
-
 
 function Explored({ tree, children }: { tree: ThoughtTree; children: ReactNode }) {
   const editor = useEditor();

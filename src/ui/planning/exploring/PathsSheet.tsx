@@ -1,8 +1,8 @@
-import { t, translate, joinTranslated } from "../../../base/i18n";
 import { useEffect, useId, useMemo, useRef, useState } from "react";
 import { formatPercent } from "../../../base/format";
+import { joinTranslated, t, translate } from "../../../base/i18n";
 import { Refusal } from "../../../base/refusal";
-import { quote, describeError } from "../../../base/text";
+import { describeError, quote } from "../../../base/text";
 import { applyChange } from "../../../plan/change";
 import { type Plan, titleOf } from "../../../plan/schema";
 import { type ThoughtPath, takenPath, thoughtPathsOf } from "../../../plan/thought-paths";
@@ -170,7 +170,11 @@ function Step({ thought }: { thought: Thought }) {
   const { score, description, ratings, reason, flag, deadEnd } = thought;
   const figures =
     ratings &&
-    t("Progress {progress}, feasibility {feasibility}, risk {risk}.", { progress: formatPercent(ratings.progress), feasibility: formatPercent(ratings.feasibility), risk: formatPercent(ratings.risk) });
+    t("Progress {progress}, feasibility {feasibility}, risk {risk}.", {
+      progress: formatPercent(ratings.progress),
+      feasibility: formatPercent(ratings.feasibility),
+      risk: formatPercent(ratings.risk),
+    });
   return (
     <li className="flex flex-col gap-0.5">
       <p className="flex justify-between gap-2 font-medium">

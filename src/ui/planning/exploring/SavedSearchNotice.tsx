@@ -24,7 +24,9 @@ export function SavedSearchNotice() {
         { label: t("Discard"), tone: "quiet", onClick: () => saveSearch(editor, saved.id, undefined) },
       ]}
     >
-      {t("Exploring {name} was interrupted. You can go on without paying again for what is done.", { name: quote(titleOf(saved.subtask)) })}
+      {t("Exploring {name} was interrupted. You can go on without paying again for what is done.", {
+        name: quote(titleOf(saved.subtask)),
+      })}
     </Notice>
   );
 }

@@ -1,13 +1,13 @@
-import { rich } from "../../kit/rich";
+import type { ReactNode } from "react";
 import { t } from "../../../base/i18n";
 import { quote } from "../../../base/text";
-import type { ReactNode } from "react";
 import { titleOf } from "../../../plan/schema";
 import { callsText } from "../../../plan/thought-text";
 import { callsToExplore } from "../../../plan/thoughts";
 import { useEditor } from "../../editor/editor";
 import { Button } from "../../kit/Button";
 import { Notice } from "../../kit/Notice";
+import { rich } from "../../kit/rich";
 import { closeThoughts, type Search, startSearch } from "./exploring";
 import { SearchExplanation } from "./SearchExplanation";
 import { Sheet, TreeLayout } from "./Sheet";
@@ -34,8 +34,14 @@ export function SearchSheet({ search }: { search: Search }) {
         <div className="flex flex-col gap-3 p-4">
           <p>
             {paid > 0
- ? rich("This goes on from the {paid, plural, one {# call} other {# calls}} already paid for. It takes <b>up to {left, plural, one {# more call} other {# more calls}}</b> to the model, within your budget.", { paid, left, b })
- : rich("This compares several ways to do the subtask, and proposes the best in its place. It takes <b>up to {left, plural, one {# call} other {# calls}}</b> to the model, within your budget.", { left, b })}
+              ? rich(
+                  "This goes on from the {paid, plural, one {# call} other {# calls}} already paid for. It takes <b>up to {left, plural, one {# more call} other {# more calls}}</b> to the model, within your budget.",
+                  { paid, left, b },
+                )
+              : rich(
+                  "This compares several ways to do the subtask, and proposes the best in its place. It takes <b>up to {left, plural, one {# call} other {# calls}}</b> to the model, within your budget.",
+                  { left, b },
+                )}
           </p>
           <SearchExplanation {...exploration} />
           {error && <Notice tone="error">{error}</Notice>}

@@ -1,7 +1,7 @@
-import { t, translate } from "../../../base/i18n";
 import { X } from "lucide-react";
 import { Dialog } from "radix-ui";
 import { type ReactNode, useState } from "react";
+import { t, translate } from "../../../base/i18n";
 import { useEditor } from "../../editor/editor";
 import { IconButton } from "../../kit/Button";
 import { closeThoughts } from "./exploring";

@@ -1,9 +1,8 @@
-
 import { useEffect } from "react";
 
 import { useEditor, useView } from "../../editor/editor";
 
-import { closeThoughts,  useExploring } from "./exploring";
+import { closeThoughts, useExploring } from "./exploring";
 import { PathsSheet } from "./PathsSheet";
 import { SearchSheet } from "./SearchSheet";
 
@@ -17,5 +16,3 @@ export function ThoughtsView() {
   useEffect(() => () => closeThoughts(editor), [editor]);
   return tree ? <PathsSheet tree={tree} /> : search ? <SearchSheet search={search} /> : null;
 }
-
-

@@ -1,5 +1,5 @@
-import { t, translate } from "../../../base/i18n";
 import { Check, Flag, LoaderCircle, Scissors } from "lucide-react";
+import { t, translate } from "../../../base/i18n";
 import { titleOf } from "../../../plan/schema";
 import { isPruned, type ThoughtPath, thoughtPathsOf } from "../../../plan/thought-paths";
 import { cutText, notesOn, scoreText } from "../../../plan/thought-text";
@@ -24,7 +24,9 @@ export function Tree({ tree, growing, ...selection }: { tree: ThoughtTree; growi
     >
       <div className="flex min-h-full flex-col gap-2 p-4">
         {notesOn(tree).map((note) => (
-          <Notice key={note} tone="warning">{translate(note)}</Notice>
+          <Notice key={note} tone="warning">
+            {translate(note)}
+          </Notice>
         ))}
         {first.length > 0 ? (
           <div className="thoughts sm:my-auto">
@@ -109,7 +111,11 @@ function ThoughtContent({ thought, onPath, growing }: { thought: Thought; onPath
           </span>
         ) : (
           growing && (
-            <LoaderCircle role="img" aria-label={t("Being scored")} className="mt-0.5 size-3.5! animate-spin text-muted" />
+            <LoaderCircle
+              role="img"
+              aria-label={t("Being scored")}
+              className="mt-0.5 size-3.5! animate-spin text-muted"
+            />
           )
         )}
       </span>{" "}
@@ -127,7 +133,9 @@ function ThoughtContent({ thought, onPath, growing }: { thought: Thought; onPath
         <bdi>{remark}</bdi>
       </span>
       {deadEnd && (
-        <span title={translate(deadEnd)} className="mt-0.5 line-clamp-2 text-xs text-notice wrap-anywhere">{translate(deadEnd)}</span>
+        <span title={translate(deadEnd)} className="mt-0.5 line-clamp-2 text-xs text-notice wrap-anywhere">
+          {translate(deadEnd)}
+        </span>
       )}
     </>
   );

@@ -1,6 +1,6 @@
-import { t, translate } from "../../../base/i18n";
 import { createStore, type StoreApi, useStore } from "zustand";
-import { quote, describeError } from "../../../base/text";
+import { t, translate } from "../../../base/i18n";
+import { describeError, quote } from "../../../base/text";
 import { fingerprintOf } from "../../../engine/journal/fingerprint";
 import type { PlanState, ProposalRecord } from "../../../engine/journal/state";
 import { rejectProposal } from "../../../engine/scheduler/proposal-actions";
@@ -8,7 +8,6 @@ import { openProposals } from "../../../engine/status/open-proposals";
 import { graphOf } from "../../../plan/graph";
 import { type Subtask, titleOf } from "../../../plan/schema";
 import { closingId, type ThoughtPath } from "../../../plan/thought-paths";
-import { followedText } from "./path-text";
 import { type Exploration, explorationFrom, type ThoughtTree } from "../../../plan/thoughts";
 import { exploreSubtask } from "../../../planning/exploring/explore";
 import { takePath } from "../../../planning/exploring/take-path";
@@ -18,6 +17,7 @@ import { chosenApproach } from "../../running/strategy/mode";
 import { withLatestModels } from "../../settings/models/latest-models";
 import { askForModel, currentModels } from "../../settings/models/model-settings";
 import { loadPlanningTools } from "../../settings/tools/tool-registry";
+import { followedText } from "./path-text";
 import { savedSearchOf, saveSearch } from "./saved-searches";
 
 /** The state of one subtask's exploration, from the cost prompt to the end. */
@@ -35,7 +35,6 @@ interface ExplorationState {
   /** The open dialog: a finished tree or a subtask's search, by id. */
   open?: { tree: string } | { subtask: string };
   searches: ReadonlyMap<string, Search>;
-  
 }
 
 // Keyed by plan and not by editor, so that a search can still be cancelled after a visit to another plan.
@@ -126,7 +125,10 @@ export async function startSearch(editor: Editor, { subtask, exploration }: Sear
   } catch (error) {
     if (signal.aborted) return;
     end(describeError(error));
-    if (!isDialogOpen()) showError(t("{name} could not be explored. {cause}", { name: quote(titleOf(subtask)), cause: describeError(error) }));
+    if (!isDialogOpen())
+      showError(
+        t("{name} could not be explored. {cause}", { name: quote(titleOf(subtask)), cause: describeError(error) }),
+      );
   }
 }
 

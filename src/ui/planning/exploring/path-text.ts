@@ -1,4 +1,4 @@
-import { t, translate, joinTranslated } from "../../../base/i18n";
+import { joinTranslated, t, translate } from "../../../base/i18n";
 import { type ThoughtPath, thoughtPathsOf } from "../../../plan/thought-paths";
 import type { ThoughtTree } from "../../../plan/thoughts";
 

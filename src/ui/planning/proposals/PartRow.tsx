@@ -1,6 +1,6 @@
-import { t, tc, translate, joinTranslated } from "../../../base/i18n";
 import { Crosshair } from "lucide-react";
 import { useId } from "react";
+import { joinTranslated, t, tc, translate } from "../../../base/i18n";
 import { DOCUMENT_MODE_LABELS } from "../../../plan/document-use";
 import { forEachOf } from "../../../plan/for-each";
 import type { ProposalPart } from "../../../plan/proposal";
@@ -36,7 +36,6 @@ const FIELDS = [
   ["persona", t("Persona")],
   ["tools", t("Tools")],
   ["consumes", t("Uses")],
-  
 ] as const;
 
 const DIFFICULTIES = { low: t("Easy"), medium: t("Medium"), high: t("Hard") };
@@ -45,7 +44,9 @@ const doneBy = (subtask?: Subtask) => (subtask?.assignee ? translate(whoDoes(sub
 const difficultyOf = (subtask?: Subtask) => (subtask?.complexity ? DIFFICULTIES[subtask.complexity] : "");
 
 function documentUseOf(subtask?: Subtask): string[] {
-  return Object.entries(subtask?.documentUse ?? {}).map(([name, use]) => `${name} (${translate(DOCUMENT_MODE_LABELS[use])})`);
+  return Object.entries(subtask?.documentUse ?? {}).map(
+    ([name, use]) => `${name} (${translate(DOCUMENT_MODE_LABELS[use])})`,
+  );
 }
 
 function forEachText(subtask: Subtask | undefined, nameOf: (id: string) => string): string {
@@ -53,8 +54,8 @@ function forEachText(subtask: Subtask | undefined, nameOf: (id: string) => strin
   if (!forEach) return "";
   const source = subtask.dependsOn.includes(forEach.of) ? nameOf(forEach.of) : forEach.of;
   return forEach.columns.length > 0
- ? t("{source}, adding {columns}", { source, columns: forEach.columns.join(", ") })
- : t("{source}, adding a result", { source });
+    ? t("{source}, adding {columns}", { source, columns: forEach.columns.join(", ") })
+    : t("{source}, adding a result", { source });
 }
 
 interface PartRowProps {
@@ -96,10 +97,15 @@ export function PartRow({ part, included: saved, edited, nameOf, onChoose, onSho
           {obstacle && <p className="text-notice">{translate(obstacle)}</p>}
           {edited && !obstacle && (
             <p className="text-notice">
-              {joinTranslated([t("It was edited after this was proposed."), (contested || kind === "removed") && t("This would replace that edit.")])}
+              {joinTranslated([
+                t("It was edited after this was proposed."),
+                (contested || kind === "removed") && t("This would replace that edit."),
+              ])}
             </p>
           )}
-          {outOfScope && !obstacle && <p className="text-notice">{t("It is outside the selection that you asked about.")}</p>}
+          {outOfScope && !obstacle && (
+            <p className="text-notice">{t("It is outside the selection that you asked about.")}</p>
+          )}
           {kind === "removed" && before?.outcome && !obstacle && (
             <p className="text-notice">{t("Its outcome is deleted too.")}</p>
           )}
@@ -115,8 +121,8 @@ function FieldDiffs({ part: { before, after, feedback }, nameOf }: Pick<PartRowP
   const waits = (subtask?: Subtask) => subtask?.dependsOn.map(nameOf) ?? [];
   const rows = [
     ...FIELDS.map(([field, label]) => [label, before?.[field] ?? "", after?.[field] ?? ""] as const),
- [t("Done by"), doneBy(before), doneBy(after)] as const,
- [t("Difficulty"), difficultyOf(before), difficultyOf(after)] as const,
+    [t("Done by"), doneBy(before), doneBy(after)] as const,
+    [t("Difficulty"), difficultyOf(before), difficultyOf(after)] as const,
     [t("Section"), sectionOf(before ?? {}) ?? "", sectionOf(after ?? {}) ?? ""] as const,
     [t("For each of"), forEachText(before, nameOf), forEachText(after, nameOf)] as const,
     [t("Documents"), documentUseOf(before), documentUseOf(after)] as const,
@@ -125,7 +131,12 @@ function FieldDiffs({ part: { before, after, feedback }, nameOf }: Pick<PartRowP
   ].filter(([, was, is]) => after && plainText(was) !== plainText(is));
   return rows.map(([label, was, is]) => (
     <p key={label} dir="auto" className="whitespace-pre-wrap wrap-anywhere">
-      {label !== DESCRIPTION && <span className="text-muted">{label}{tc("after a label", ": ")}</span>}
+      {label !== DESCRIPTION && (
+        <span className="text-muted">
+          {label}
+          {tc("after a label", ": ")}
+        </span>
+      )}
       {before ? <WordDiff before={was} after={is} /> : plainText(is)}
     </p>
   ));

@@ -1,4 +1,4 @@
-import { t, joinTranslated } from "../../../base/i18n";
+import { joinTranslated, t } from "../../../base/i18n";
 import { isRunning } from "../../../engine/journal/state";
 import { useEditor, useView } from "../../editor/editor";
 import { Notice } from "../../kit/Notice";
@@ -14,7 +14,10 @@ export function ProposalNotice() {
   if (!proposed) return null;
   return (
     <Notice banner tone="warning" actions={[{ label: t("Show the change"), onClick: () => focusProposal(editor) }]}>
-      {joinTranslated([headlineOf(state.plan, proposed), isRunning(state) && t("The subtasks that it affects wait until you decide.")])}
+      {joinTranslated([
+        headlineOf(state.plan, proposed),
+        isRunning(state) && t("The subtasks that it affects wait until you decide."),
+      ])}
     </Notice>
   );
 }

@@ -1,6 +1,6 @@
-import { t, translate } from "../../../base/i18n";
 import { Check, ChevronRight, X } from "lucide-react";
 import { type MouseEvent, useEffect, useRef } from "react";
+import { t, translate } from "../../../base/i18n";
 import { choiceOn, wasEdited } from "../../../engine/journal/part-ticks";
 import { allow } from "../../../engine/scheduler/actions";
 import { choosePart } from "../../../engine/scheduler/proposal-actions";
@@ -51,8 +51,13 @@ export function ProposalPanel({ shown }: { shown: ProposalPreview }) {
   useEffect(() => makeRoomForProposal(editor), [editor, proposed.id]);
 
   return (
-    <SidePanel label={t("Proposed change")} hiddenWhenNarrow={givesWay}><PanelHeader title={t("Proposed change")}>
-{parts.length > 0 && (<p className="pr-2.5 text-xs text-muted tabular-nums">{t("Affects {count, plural, one {# subtask} other {# subtasks}}", { count: parts.length })}</p>)}
+    <SidePanel label={t("Proposed change")} hiddenWhenNarrow={givesWay}>
+      <PanelHeader title={t("Proposed change")}>
+        {parts.length > 0 && (
+          <p className="pr-2.5 text-xs text-muted tabular-nums">
+            {t("Affects {count, plural, one {# subtask} other {# subtasks}}", { count: parts.length })}
+          </p>
+        )}
         {open.length > 1 && (
           <Button
             small
@@ -138,7 +143,9 @@ function DecisionButtons({ shown }: { shown: ProposalPreview }) {
           disabled={Boolean(conflict)}
           onClick={clickHandler(accept)}
         >
-          {left.size > 0 ? t("Accept {chosen} of {total}", { chosen: parts.length - left.size, total: parts.length }) : t("Accept")}
+          {left.size > 0
+            ? t("Accept {chosen} of {total}", { chosen: parts.length - left.size, total: parts.length })
+            : t("Accept")}
         </Button>
       </div>
       {!proposed.requested && offersAutoAccept && (

@@ -1,5 +1,5 @@
-import { t } from "../../../base/i18n";
 import type { ComponentProps } from "react";
+import { t } from "../../../base/i18n";
 import { quote } from "../../../base/text";
 import { graphOf } from "../../../plan/graph";
 import { addedSubtasks } from "../../../plan/ops";
@@ -31,7 +31,8 @@ export function TextEdits({ proposed }: { proposed: Proposal }) {
   const { change, reordering } = proposed;
   const find = (id: string) => graphOf(plan).get(id) ?? addedSubtasks(change.ops).find((added) => added.id === id);
   const nameOf = (id: string) => titleOf(find(id) ?? { name: id });
-  const placeOf = (id?: string) => (id === undefined ? t("In the answer") : t("In the outcome of {name}", { name: quote(nameOf(id)) }));
+  const placeOf = (id?: string) =>
+    id === undefined ? t("In the answer") : t("In the outcome of {name}", { name: quote(nameOf(id)) });
   const headings = (ids: readonly string[]) => ids.map((id) => sectionOf(find(id) ?? {}) ?? nameOf(id));
   const edits = [
     ...correctionsOf(proposed).map(({ was, is }) => ({ label: t("Assumption"), before: was, after: is })),

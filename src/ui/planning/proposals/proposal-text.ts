@@ -23,7 +23,8 @@ export function partialAcceptWarning({ proposed, parts, left }: ProposalPreview)
   if (!removed?.before || added.length === 0) return undefined;
   const name = quote(titleOf(removed.before));
   const replaced = added.some(({ id }) => !left.has(id));
-  if (left.has(removed.id)) return replaced ? t("{name} would stay, beside what was to replace it.", { name }) : undefined;
+  if (left.has(removed.id))
+    return replaced ? t("{name} would stay, beside what was to replace it.", { name }) : undefined;
   return replaced ? undefined : t("Nothing would take the place of {name}, so its work would not be done.", { name });
 }
 

@@ -1,7 +1,7 @@
-import { t, tc } from "../../../base/i18n";
 import { Group, Ungroup } from "lucide-react";
 import { Popover } from "radix-ui";
 import { useState } from "react";
+import { t, tc } from "../../../base/i18n";
 import { freeGroupTitle, group } from "../../../plan/regroup";
 import type { Plan, Subtask } from "../../../plan/schema";
 import { ungroupSelection } from "../../editor/edit-commands";
@@ -24,7 +24,9 @@ export function GroupActions({ plan, subtasks }: { plan: Plan; subtasks: readonl
       {subtasks.length > 1 && (
         <Popover.Root open={titling} onOpenChange={setTitling}>
           <Popover.Trigger asChild>
-            <Button small icon={Group} data-control="group">{tc("verb", "Group")}</Button>
+            <Button small icon={Group} data-control="group">
+              {tc("verb", "Group")}
+            </Button>
           </Popover.Trigger>
           <Popover.Portal>
             <Popover.Content
@@ -58,9 +60,7 @@ function TitleForm({ suggestion, onTitle }: { suggestion(): string; onTitle(titl
         onChange={({ target }) => setTitle(target.value)}
         className="field w-48"
       />
-      <Button type="submit">
-        {t("Make group")}
-      </Button>
+      <Button type="submit">{t("Make group")}</Button>
     </Form>
   );
 }

@@ -1,5 +1,5 @@
-import { t } from "../../../base/i18n";
 import { Merge, Split } from "lucide-react";
+import { t } from "../../../base/i18n";
 import type { PlanState } from "../../../engine/journal/state";
 import { isWatched } from "../../../engine/status/watched";
 import type { Subtask } from "../../../plan/schema";

@@ -1,4 +1,4 @@
-import { t, joinTranslated } from "../../../base/i18n";
+import { joinTranslated, t } from "../../../base/i18n";
 import { describeError } from "../../../base/text";
 import { newId } from "../../../browser/new-id";
 import type { PlanState } from "../../../engine/journal/state";
@@ -57,7 +57,10 @@ export async function mergeSelection(editor: Editor): Promise<void> {
   if (!merged.outcome) return;
   const warning = merged.state !== "DONE" && t("It has work left, so doing it will replace them.");
   showToast({
-    text: joinTranslated([t("Merged {count, number} subtasks, with the outcomes that they had.", { count: ids.length }), warning]),
+    text: joinTranslated([
+      t("Merged {count, number} subtasks, with the outcomes that they had.", { count: ids.length }),
+      warning,
+    ]),
     actions: [{ label: t("Restore"), run: () => editor.perform(({ history }) => history.undo()) }],
   });
 }

@@ -1,5 +1,5 @@
-import { t } from "../../../base/i18n";
 import { MessageSquare } from "lucide-react";
+import { t } from "../../../base/i18n";
 import { type Edit, revisePlan } from "../../../plan/edits";
 import type { Plan } from "../../../plan/schema";
 import { useEditor } from "../../editor/editor";
@@ -45,7 +45,13 @@ function Assumption({ text, index }: { text: string; index: number }) {
         {...typing}
         className="field field-quiet field-sizing-content min-w-0 flex-1 resize-none"
       />
-      {text && <IconButton icon={MessageSquare} label={t("Talk about assumption {number}", { number: index + 1 })} onClick={choose} />}
+      {text && (
+        <IconButton
+          icon={MessageSquare}
+          label={t("Talk about assumption {number}", { number: index + 1 })}
+          onClick={choose}
+        />
+      )}
     </li>
   );
 }

@@ -1,6 +1,6 @@
 import { ArrowUp, ChevronDown, MessagesSquare, X } from "lucide-react";
 import { useEffect, useId } from "react";
-import { t, joinTranslated } from "../../../base/i18n";
+import { joinTranslated, t } from "../../../base/i18n";
 import { isAwaited } from "../../../engine/journal/conversation";
 import type { Entry } from "../../../engine/journal/events";
 

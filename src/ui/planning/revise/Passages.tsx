@@ -1,5 +1,5 @@
-import { t } from "../../../base/i18n";
 import { type ReactNode, useEffect, useRef, useState } from "react";
+import { t } from "../../../base/i18n";
 import { excerpt } from "../../../base/text";
 import { isWatched } from "../../../engine/status/watched";
 import { useEditor, useView } from "../../editor/editor";

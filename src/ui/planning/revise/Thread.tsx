@@ -1,7 +1,7 @@
-import { msg } from "../../../base/messages";
-import { t, translate, joinTranslated } from "../../../base/i18n";
 import { Copy, FileDiff, LoaderCircle } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
+import { joinTranslated, t, translate } from "../../../base/i18n";
+import { msg } from "../../../base/messages";
 import { copyText } from "../../../browser/clipboard";
 import { isAwaited, type Turn } from "../../../engine/journal/conversation";
 import { fateText } from "../../../engine/status/proposals";
@@ -118,7 +118,9 @@ function Ending({ turn: { id, request, reply, proposal, failure }, isLast }: { t
     <>
       <div className="flex items-start gap-2">
         <CheckedMarkdown text={text} className="min-w-0 flex-1" />
-        {!proposed && <IconButton icon={Copy} label={t("Copy this reply")} className="-my-1 -mr-1 size-7!" onClick={copy} />}
+        {!proposed && (
+          <IconButton icon={Copy} label={t("Copy this reply")} className="-my-1 -mr-1 size-7!" onClick={copy} />
+        )}
       </div>
       {proposed?.fate && (
         <Disclosure title={translate(fateText(proposed))}>
@@ -126,7 +128,9 @@ function Ending({ turn: { id, request, reply, proposal, failure }, isLast }: { t
         </Disclosure>
       )}
       {proposed && !proposed.fate && (
-        <Button small icon={FileDiff} className="self-start" onClick={() => focusProposal(editor, proposed.id)}>{t("Show the proposed change")}</Button>
+        <Button small icon={FileDiff} className="self-start" onClick={() => focusProposal(editor, proposed.id)}>
+          {t("Show the proposed change")}
+        </Button>
       )}
     </>
   );
@@ -143,7 +147,8 @@ function UnsentNotes() {
     return isOpen || (turn !== undefined && turn.reply === undefined);
   });
   if (notes.length === 0 || areSent) return null;
-  const discard = (editor: Editor) => editor.edit((latest) => byUser(msg("Discard notes"), clearNotesOps(latest, notes)));
+  const discard = (editor: Editor) =>
+    editor.edit((latest) => byUser(msg("Discard notes"), clearNotesOps(latest, notes)));
   return (
     <div className="flex flex-col items-end gap-1.5">
       <Message request={{ kind: "notes", notes }}>{t("Your notes on the cards")}</Message>

@@ -1,5 +1,5 @@
-import { t, joinTranslated } from "../../../base/i18n";
 import { Split } from "lucide-react";
+import { joinTranslated, t } from "../../../base/i18n";
 import { describeError } from "../../../base/text";
 import { canParallelise, proposeParallel } from "../../../planning/checks/find-parallel";
 import { type Command, refusedInPast } from "../../editor/command";

@@ -1,5 +1,5 @@
-import { t } from "../../../base/i18n";
 import { Check, FileDiff, MessageSquare, X } from "lucide-react";
+import { t } from "../../../base/i18n";
 import { type Command, refusedInPast } from "../../editor/command";
 import type { Editor } from "../../editor/editor";
 import { accept, focusProposal, reject } from "../proposals/decide";
@@ -10,7 +10,8 @@ import { PARALLEL_COMMANDS } from "./parallel-commands";
 const hasProposal = ({ view }: Editor) => shownProposal(view.getState()) !== undefined;
 
 /** Only a visible proposal can be accepted or rejected, so that nothing is accepted unseen. */
-const showsProposal = (editor: Editor) => hasProposal(editor) && editor.view.getState().panel === "default" && !(isNarrow() && showsThread(editor));
+const showsProposal = (editor: Editor) =>
+  hasProposal(editor) && editor.view.getState().panel === "default" && !(isNarrow() && showsThread(editor));
 
 function onProposal(decide: (editor: Editor, shown: ProposalPreview) => Promise<void>): Command["run"] {
   return refusedInPast((editor) => {

@@ -32,7 +32,8 @@ export function sendDraft(editor: Editor): unknown {
 
 /** Sends a message to the plan's conversation. `retries` is the id of the failed turn that it repeats. */
 export async function sendMessage(editor: Editor, message: RevisionRequest, retries?: string): Promise<void> {
-  if (isWatched(editor.live.state)) throw new Refusal(msg("Another program runs this plan, so a model cannot change it here."));
+  if (isWatched(editor.live.state))
+    throw new Refusal(msg("Another program runs this plan, so a model cannot change it here."));
   if (pendingRequest(editor, MESSAGE_REQUEST))
     throw new Refusal(msg("Wait for the reply to your last message, or cancel it."));
   await refusedInPast(async () => {

@@ -1,8 +1,8 @@
-import { atMost } from "../../../base/messages";
-import { t } from "../../../base/i18n";
 import { useMemo, useState } from "react";
 import { useShallow } from "zustand/react/shallow";
 import { formatTime } from "../../../base/format";
+import { t } from "../../../base/i18n";
+import { atMost } from "../../../base/messages";
 import { quote } from "../../../base/text";
 import { previousAnswerOf } from "../../../engine/status/previous-answer";
 import { plainText } from "../../../formats/rows/markdown-cells";
@@ -35,9 +35,13 @@ function Comparison({ previous: { text, finishedAt }, answer }: { previous: Prev
     <section aria-label={t("What changed")} className="border-b print:hidden">
       <div className="mx-auto max-w-3xl px-6 py-1.5 text-xs">
         {sections.length === 0 ? (
-          <p className="caption py-1.5">{time ? t("Nothing changed since {time}", { time }) : t("Nothing changed since the previous answer")}</p>
+          <p className="caption py-1.5">
+            {time ? t("Nothing changed since {time}", { time }) : t("Nothing changed since the previous answer")}
+          </p>
         ) : (
-          <Disclosure title={time ? t("What changed since {time}", { time }) : t("What changed since the previous answer")}>
+          <Disclosure
+            title={time ? t("What changed since {time}", { time }) : t("What changed since the previous answer")}
+          >
             <p className="text-muted">{summary}</p>
             <SectionList sections={sections} />
           </Disclosure>
@@ -108,7 +112,9 @@ function Table({ table, limit }: { table: TableChanges; limit: number }) {
   return (
     <>
       {addedColumns.length > 0 && <p>{t("Columns added: {names}.", { names: atMost(addedColumns.map(quote), 10) })}</p>}
-      {removedColumns.length > 0 && <p>{t("Columns removed: {names}.", { names: atMost(removedColumns.map(quote), 10) })}</p>}
+      {removedColumns.length > 0 && (
+        <p>{t("Columns removed: {names}.", { names: atMost(removedColumns.map(quote), 10) })}</p>
+      )}
       {rows.length > 0 && (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard can scroll only what it can focus.
         <div tabIndex={0} className="scroll-shadows overflow-x-auto">

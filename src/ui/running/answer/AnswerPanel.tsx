@@ -1,6 +1,6 @@
-import { t } from "../../../base/i18n";
 import { Copy, Maximize2, Minimize2, Printer } from "lucide-react";
 import { lazy, Suspense, useEffect, useRef, useState } from "react";
+import { t } from "../../../base/i18n";
 
 import { linkCheckForAnswer } from "../../../engine/status/link-check";
 import type { ShownAnswer } from "../../../engine/status/shown-answer";
@@ -12,13 +12,13 @@ import { CommandButton } from "../../editor/CommandButton";
 import { useCommands } from "../../editor/command-table";
 import { useEditor, useView } from "../../editor/editor";
 import { IconButton } from "../../kit/Button";
-import { TablesOf } from "../../kit/markdown/TableTools";
 import { isTextField, pressedKeys } from "../../kit/keys";
-import { ANSWER_COMMANDS } from "./answer-commands";
+import { TablesOf } from "../../kit/markdown/TableTools";
 import { PanelHeader, SidePanel } from "../../kit/Workspace";
 import { Passages } from "../../planning/revise/Passages";
 import { CheckedMarkdown, SourceList } from "../tool-calls/Sources";
 import { AnswerChanges } from "./AnswerChanges";
+import { ANSWER_COMMANDS } from "./answer-commands";
 import { CaveatList } from "./CaveatList";
 import { DownloadMenu } from "./DownloadMenu";
 import { RunSummaryDisclosure } from "./RunSummaryDisclosure";
@@ -33,7 +33,6 @@ export function AnswerPanel({ title, shown }: { title: string; shown: ShownAnswe
   const article = useSelectAll();
   const sources = useView(({ state }) => sourcesOfAnswer(state.plan));
   const isCoding = useView(({ state }) => isCodingPlan(state.plan));
-  
 
   return (
     <SidePanel label={t("Answer")} size={wide ? "page" : "answer"}>
@@ -98,4 +97,3 @@ function useSelectAll() {
   }, []);
   return text;
 }
-

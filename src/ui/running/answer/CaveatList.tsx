@@ -1,6 +1,6 @@
-import { t, translate } from "../../../base/i18n";
 import { Info } from "lucide-react";
 import { useState } from "react";
+import { t, translate } from "../../../base/i18n";
 
 const COLLAPSED_COUNT = 3;
 
@@ -25,7 +25,9 @@ export function CaveatList({ caveats, className = "" }: { caveats: readonly stri
             key={text}
             dir="auto"
             className={`wrap-anywhere ${collapsible && !expanded && index >= COLLAPSED_COUNT ? "hidden print:list-item" : ""}`}
-          >{translate(text)}</li>
+          >
+            {translate(text)}
+          </li>
         ))}
       </ul>
       {collapsible && (

@@ -1,5 +1,5 @@
-import { t, translate } from "../../../base/i18n";
 import { ChevronRight } from "lucide-react";
+import { t, translate } from "../../../base/i18n";
 import type { CallStatus } from "../../../engine/journal/tool-calls/calls";
 import { isCoverageCurrent } from "../../../engine/status/caveats";
 import { summariseRun } from "../../../insights/run-summary";
@@ -25,9 +25,15 @@ export function RunSummaryDisclosure() {
     toolUses.some(({ callCounts }) => callCounts) && t("Used tools"),
     rounds.length > 0 && t("Goal covered: {share}", { share: roundsText(rounds) }),
     countApplied("final") > 0 && t("Finished early"),
-    ifAny(countApplied("replan"), (count) => t("{count, plural, one {Plan changed once} other {Plan changed # times}}", { count })),
-    ifAny(countApplied("split"), (count) => t("{count, plural, one {# subtask split} other {# subtasks split}}", { count })),
-    ifAny(modelChanges.filter((change) => !change.applied).length, (count) => t("{count, plural, one {# change not made} other {# changes not made}}", { count })),
+    ifAny(countApplied("replan"), (count) =>
+      t("{count, plural, one {Plan changed once} other {Plan changed # times}}", { count }),
+    ),
+    ifAny(countApplied("split"), (count) =>
+      t("{count, plural, one {# subtask split} other {# subtasks split}}", { count }),
+    ),
+    ifAny(modelChanges.filter((change) => !change.applied).length, (count) =>
+      t("{count, plural, one {# change not made} other {# changes not made}}", { count }),
+    ),
   ];
   const cautions = [
     rounds.at(-1)?.lowConfidence && isCoverageCurrent(state.plan) && t("Low confidence"),
@@ -36,7 +42,9 @@ export function RunSummaryDisclosure() {
     ifAny(warnings.length, (count) => t("{count, plural, one {# warning} other {# warnings}}", { count })),
     ifAny(problems("denied"), (count) => t("{count, plural, one {# call denied} other {# calls denied}}", { count })),
     ifAny(problems("failed"), (count) => t("{count, plural, one {# call failed} other {# calls failed}}", { count })),
-    ifAny(problems("unknown"), (count) => t("{count, plural, one {# call of unknown effect} other {# calls of unknown effect}}", { count })),
+    ifAny(problems("unknown"), (count) =>
+      t("{count, plural, one {# call of unknown effect} other {# calls of unknown effect}}", { count }),
+    ),
   ];
   const chips = (texts: (string | false | undefined)[], tint: string) =>
     texts.map(

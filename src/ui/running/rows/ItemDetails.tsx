@@ -1,5 +1,5 @@
-import { t, translate, joinTranslated } from "../../../base/i18n";
 import { RotateCcw } from "lucide-react";
+import { joinTranslated, t, translate } from "../../../base/i18n";
 import { unavailableToolText } from "../../../engine/executors/model/recorded-caveats";
 import { itemTask } from "../../../engine/executors/rows/item-prompt";
 import { callsOfItem } from "../../../engine/journal/items/items";
@@ -90,7 +90,9 @@ function Prompt({
   return (
     <>
       {notes.length > 0 && (
-        <p className="text-xs text-muted">{t("The material was too long for the model, so it got the notes below instead.")}</p>
+        <p className="text-xs text-muted">
+          {t("The material was too long for the model, so it got the notes below instead.")}
+        </p>
       )}
       {messages.map(({ role, content }) => (
         <Passage key={role} heading={role} text={content} />

@@ -1,4 +1,3 @@
-import { t, translate } from "../../../base/i18n";
 import {
   ArrowDown,
   ArrowUp,
@@ -12,6 +11,7 @@ import {
   ShieldQuestionMark,
 } from "lucide-react";
 import { type ReactNode, useMemo, useRef, useState } from "react";
+import { t, translate } from "../../../base/i18n";
 import { excerpt } from "../../../base/text";
 import { itemLabel } from "../../../engine/status/item-list";
 import type { ItemState } from "../../../engine/status/item-progress";
@@ -65,8 +65,14 @@ export function ItemGrid({ grid, columns, className, selected, onSelect }: ItemG
 
   return (
     <div>
-      <div ref={scroller} className={`scroll-shadows relative scroll-pt-8 overflow-auto rounded-lg border ${className}`}>
-        <table aria-label={list.noun === "row" ? t("Rows") : t("Items")} className="w-full border-separate border-spacing-0 text-xs">
+      <div
+        ref={scroller}
+        className={`scroll-shadows relative scroll-pt-8 overflow-auto rounded-lg border ${className}`}
+      >
+        <table
+          aria-label={list.noun === "row" ? t("Rows") : t("Items")}
+          className="w-full border-separate border-spacing-0 text-xs"
+        >
           <thead>
             <tr>
               {heading("state", t("State"))}
@@ -95,7 +101,10 @@ export function ItemGrid({ grid, columns, className, selected, onSelect }: ItemG
             className="size-7!"
             onClick={() => setPage((page + pages - 1) % pages)}
           />
-          {t("{first, number} to {last, number}", { first: page * PAGE_SIZE + 1, last: page * PAGE_SIZE + shown.length })}
+          {t("{first, number} to {last, number}", {
+            first: page * PAGE_SIZE + 1,
+            last: page * PAGE_SIZE + shown.length,
+          })}
           <IconButton
             icon={ChevronRight}
             label={t("Next page")}

@@ -1,5 +1,5 @@
-import { t, tc } from "../../../base/i18n";
 import { useId } from "react";
+import { t, tc } from "../../../base/i18n";
 import { quote } from "../../../base/text";
 import { rowsOfDocument } from "../../../engine/status/item-list";
 import { reviseSubtask } from "../../../plan/edits";
@@ -26,7 +26,10 @@ function sourcesFor(plan: Plan, { id }: Subtask): Choice[] {
       : t("For each row of {name} ({count, plural, one {# row} other {# rows}})", { name, count });
     return { of: name, label };
   });
-  const inputs = Object.keys(plan.inputs ?? {}).map((of) => ({ of, label: t("For each item of the input {name}", { name: of }) }));
+  const inputs = Object.keys(plan.inputs ?? {}).map((of) => ({
+    of,
+    label: t("For each item of the input {name}", { name: of }),
+  }));
   const outcomes = graphOf(plan)
     .dependenciesOf(id)
     .map((other) => ({ of: other.id, label: t("For each item of {name}", { name: quote(titleOf(other)) }) }));
@@ -53,7 +56,9 @@ export function ItemSourceField({ plan, subtask }: { plan: Plan; subtask: Subtas
     });
   return (
     <div className="flex items-center justify-between gap-3">
-      <label htmlFor={id} className="caption">{tc("how often", "Runs")}</label>
+      <label htmlFor={id} className="caption">
+        {tc("how often", "Runs")}
+      </label>
       <select
         id={id}
         data-control="item-source"

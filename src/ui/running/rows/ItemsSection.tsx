@@ -1,7 +1,7 @@
-import { t, translate } from "../../../base/i18n";
 import { FlaskConical, Maximize2 } from "lucide-react";
 import { useState } from "react";
 import { formatDollars } from "../../../base/format";
+import { t, translate } from "../../../base/i18n";
 import type { PlanState } from "../../../engine/journal/state";
 import { caveatsOf } from "../../../engine/status/caveats";
 import { itemSourceProblem, labelColumnOf } from "../../../engine/status/item-list";
@@ -77,8 +77,14 @@ function priceOfTheRest(state: PlanState, { id }: Subtask): string | undefined {
     : t("{count, plural, one {# token} other {# tokens}}", { count: atThatRate(tokensIn(usage)) });
   const count = total - done;
   return noun === "row"
-    ? t("At this rate, the other {count, plural, one {# row} other {# rows}} will take about {price}.", { count, price })
-    : t("At this rate, the other {count, plural, one {# item} other {# items}} will take about {price}.", { count, price });
+    ? t("At this rate, the other {count, plural, one {# row} other {# rows}} will take about {price}.", {
+        count,
+        price,
+      })
+    : t("At this rate, the other {count, plural, one {# item} other {# items}} will take about {price}.", {
+        count,
+        price,
+      });
 }
 
 function Items({ state, subtask, grid }: Props & { grid: Grid }) {
@@ -93,7 +99,10 @@ function Items({ state, subtask, grid }: Props & { grid: Grid }) {
       : t("{count, plural, one {# item} other {# items}}", { count: rows.length });
   const summary = progress ? translate(formatItemProgress(progress)) : size;
   const isComplete = rows.every((one) => one.state === "done");
-  const caveats = [...(isComplete ? [] : [t("Incomplete: {progress}.", { progress: summary })]), ...caveatsOf(state.plan, subtask).texts];
+  const caveats = [
+    ...(isComplete ? [] : [t("Incomplete: {progress}.", { progress: summary })]),
+    ...caveatsOf(state.plan, subtask).texts,
+  ];
   const row = rows[selected ?? -1];
   const details = row && <ItemDetails state={state} subtask={subtask} grid={grid} row={row} />;
   const shared = { grid, selected, onSelect: setSelected };

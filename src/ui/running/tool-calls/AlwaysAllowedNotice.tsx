@@ -1,7 +1,7 @@
-import { atMost } from "../../../base/messages";
-import { t } from "../../../base/i18n";
 import { Plug } from "lucide-react";
 import { useMemo } from "react";
+import { t } from "../../../base/i18n";
+import { atMost } from "../../../base/messages";
 import { quote } from "../../../base/text";
 import { isHeld } from "../../../engine/status/subtask-status";
 import { isWatched } from "../../../engine/status/watched";
@@ -32,7 +32,10 @@ export function AlwaysAllowedNotice() {
     >
       <p className="flex min-w-0 grow items-start gap-2 py-1 wrap-anywhere">
         <Plug className="mt-px size-3.5 text-notice" />
-        {t("{names} may call {tools} without asking you.", { names: atMost(callers.map((subtask) => quote(titleOf(subtask)))), tools: atMost(called, 20) })}
+        {t("{names} may call {tools} without asking you.", {
+          names: atMost(callers.map((subtask) => quote(titleOf(subtask)))),
+          tools: atMost(called, 20),
+        })}
       </p>
       <Button small tone="quiet" className="h-6! shrink-0" onClick={openTools}>
         {t("Change permissions")}

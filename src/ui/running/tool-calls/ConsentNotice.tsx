@@ -1,6 +1,6 @@
-import { t } from "../../../base/i18n";
 import { ChevronLeft, ChevronRight, ShieldQuestionMark } from "lucide-react";
 import { useEffect, useId, useState } from "react";
+import { t } from "../../../base/i18n";
 import { useEditor, useView } from "../../editor/editor";
 import { Button, IconButton } from "../../kit/Button";
 import { useTools } from "../../settings/tools/tool-registry";
@@ -87,7 +87,9 @@ function ConsentRequest({ question, all }: { question: Question; all: readonly Q
           </p>
         ))}
         {hasHiddenCharacters(call) && (
-          <p className="text-xs font-medium text-notice">{t("It holds hidden characters, which are spelt out as ⟨U+…⟩.")}</p>
+          <p className="text-xs font-medium text-notice">
+            {t("It holds hidden characters, which are spelt out as ⟨U+…⟩.")}
+          </p>
         )}
         <Arguments call={call} />
         {footnote && <p className="text-xs text-muted">{footnote}</p>}

@@ -1,4 +1,3 @@
-import { rich } from "../../kit/rich";
 import { t } from "../../../base/i18n";
 import { quote } from "../../../base/text";
 import { isRunning } from "../../../engine/journal/state";
@@ -9,6 +8,7 @@ import { graphOf } from "../../../plan/graph";
 import { titleOf } from "../../../plan/schema";
 import { useEditor, useView } from "../../editor/editor";
 import { Notice } from "../../kit/Notice";
+import { rich } from "../../kit/rich";
 
 /** Between runs, names an interrupted tool call, so that the user can check its effect before resuming. */
 export function InterruptedCallNotice() {
@@ -24,8 +24,15 @@ export function InterruptedCallNotice() {
     );
   if (!first) return null;
   return (
-    <Notice banner tone="warning" actions={[{ label: t("Show the call"), onClick: () => editor.show(first.subtask.id) }]}>
-      {rich("{name} called {tool} and never heard back, so its effect is unknown. It is not repeated without asking you.{others, plural, =0 {} one { The same goes for # other call.} other { The same goes for # other calls.}}", { name: quote(titleOf(first.subtask)), tool: <code>{toolLabel(first.call.tool)}</code>, others: more.length })}
+    <Notice
+      banner
+      tone="warning"
+      actions={[{ label: t("Show the call"), onClick: () => editor.show(first.subtask.id) }]}
+    >
+      {rich(
+        "{name} called {tool} and never heard back, so its effect is unknown. It is not repeated without asking you.{others, plural, =0 {} one { The same goes for # other call.} other { The same goes for # other calls.}}",
+        { name: quote(titleOf(first.subtask)), tool: <code>{toolLabel(first.call.tool)}</code>, others: more.length },
+      )}
     </Notice>
   );
 }

@@ -1,4 +1,3 @@
-import { t, translate } from "../../../base/i18n";
 import {
   Ban,
   ChevronRight,
@@ -11,6 +10,7 @@ import {
   ShieldQuestionMark,
 } from "lucide-react";
 import { memo, useState } from "react";
+import { t, translate } from "../../../base/i18n";
 import type { PlanState } from "../../../engine/journal/state";
 import { type CallStatus, hasUnknownEffect, type ToolCall } from "../../../engine/journal/tool-calls/calls";
 import {
@@ -92,7 +92,9 @@ const Call = memo(function Call({ call }: { call: ToolCall }) {
           {reused ? t("Reused") : translate(CALL_STATUS_LABELS[status])}
           {time && <span className="font-normal text-muted">{time}</span>}
         </span>
-        <span className="col-span-2 col-start-2 line-clamp-2 wrap-anywhere text-muted">{translate(callSummary(call))}</span>
+        <span className="col-span-2 col-start-2 line-clamp-2 wrap-anywhere text-muted">
+          {translate(callSummary(call))}
+        </span>
       </button>
       {open && (
         <div className="flex flex-col gap-1.5 pt-1 pr-2 pb-3 pl-6.5">
@@ -105,7 +107,10 @@ const Call = memo(function Call({ call }: { call: ToolCall }) {
           {result !== undefined && (
             <div>
               <h4 className="caption mb-0.5">
-                {t("What the model was told")}{" "}<span className="font-normal">· {t("{count, plural, one {# character} other {# characters}}", { count: result.length })}</span>
+                {t("What the model was told")}{" "}
+                <span className="font-normal">
+                  · {t("{count, plural, one {# character} other {# characters}}", { count: result.length })}
+                </span>
               </h4>
               {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard can scroll only what it can focus. */}
               <pre tabIndex={0} className={`${CODE_BOX_CLASSES} max-h-72 overflow-y-auto`}>

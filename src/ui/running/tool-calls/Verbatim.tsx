@@ -1,5 +1,5 @@
-import { t, translate } from "../../../base/i18n";
 import { memo } from "react";
+import { t, translate } from "../../../base/i18n";
 import type { RequestedCall } from "../../../engine/journal/tool-calls/calls";
 import {
   argumentsOf,
@@ -54,7 +54,10 @@ export function Arguments({ call }: { call: RequestedCall }) {
 function sizeOf(value: string): string {
   const lines = value.split("\n").length;
   if (value.length < LONG_VALUE_LENGTH && lines < 4) return "";
-  const size = t("{count, number} characters{lines, plural, one {} other { on # lines}}", { count: value.length, lines });
+  const size = t("{count, number} characters{lines, plural, one {} other { on # lines}}", {
+    count: value.length,
+    lines,
+  });
   return ` · ${size}`;
 }
 

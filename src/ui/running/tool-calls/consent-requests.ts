@@ -1,7 +1,7 @@
-import { msg } from "../../../base/messages";
-import { t, translate } from "../../../base/i18n";
 import { ShieldQuestionMark } from "lucide-react";
+import { t, translate } from "../../../base/i18n";
 import { memo } from "../../../base/memo";
+import { msg } from "../../../base/messages";
 import { Refusal } from "../../../base/refusal";
 import type { Tool } from "../../../engine/executors/model/tool-use/tool";
 import type { PlanState } from "../../../engine/journal/state";

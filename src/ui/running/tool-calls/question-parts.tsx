@@ -1,6 +1,5 @@
-import { rich } from "../../kit/rich";
-import { t } from "../../../base/i18n";
 import type { ReactNode } from "react";
+import { t } from "../../../base/i18n";
 import { excerpt } from "../../../base/text";
 import type { Tool } from "../../../engine/executors/model/tool-use/tool";
 import type { PlanState } from "../../../engine/journal/state";
@@ -9,12 +8,13 @@ import { allowKind, answerRequest, askAgainFor } from "../../../engine/scheduler
 import { type AwaitingCall, answerCall } from "../../../engine/scheduler/consent";
 import type { OpenRequest } from "../../../engine/status/coding-status";
 import { askerOf } from "../../../insights/permission-text";
-import { requestTextOf } from "./request-text";
 import type { Editor } from "../../editor/editor";
+import { rich } from "../../kit/rich";
 import { showToast } from "../../kit/toast";
 import { claimsOf } from "../../settings/mcp/mcp-tools";
 import { toolRegistry } from "../../settings/tools/tool-registry";
 import { alwaysAllow, askingItemLabel } from "./consent-requests";
+import { requestTextOf } from "./request-text";
 import { Verbatim } from "./Verbatim";
 
 /** What differs, in the consent notice, between a model's tool call and an agent's request. */
@@ -33,12 +33,14 @@ export interface QuestionParts {
 
 const CONCERNS: Record<Concern, string> = {
   "denied before": t("You denied this call, or one like it, earlier."),
-  "unknown address":
-    t("The model wrote this address: it came neither from you nor from a tool. The site will see all of it, so check that it holds nothing private."),
+  "unknown address": t(
+    "The model wrote this address: it came neither from you nor from a tool. The site will see all of it, so check that it holds nothing private.",
+  ),
 };
 
-const REPEATS =
-  t("An earlier call to this tool never returned, so its effect is unknown. If it did take effect, this one may do the same thing twice.");
+const REPEATS = t(
+  "An earlier call to this tool never returned, so its effect is unknown. If it did take effect, this one may do the same thing twice.",
+);
 
 function Asker({ name }: { name: string }) {
   return <bdi className="font-semibold">{name}</bdi>;
