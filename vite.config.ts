@@ -7,6 +7,7 @@ import { declarations } from "./scripts/build/declarations.ts";
 import { LICENCES, unlistedLicences, workerLicences } from "./scripts/build/licences.ts";
 import { pdfJsForText } from "./scripts/build/pdfjs-for-text.ts";
 import { pdfJsWorkerPatches } from "./scripts/build/pdfjs-worker-patches.ts";
+import { preloadApp } from "./scripts/build/preload-app.ts";
 import { withoutDom } from "./scripts/build/without-dom.ts";
 import { withoutSignalHooks } from "./scripts/build/without-signal-hooks.ts";
 
@@ -27,6 +28,7 @@ export default defineConfig({
     pdfJsForText(),
     pdfJsWorkerPatches(),
     withoutSignalHooks(),
+    preloadApp(),
     withContentPolicy(),
     withoutEval(),
   ],

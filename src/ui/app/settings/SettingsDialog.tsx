@@ -1,42 +1,48 @@
+import { describeError } from "../../../base/text";
+import { t } from "../../../base/i18n";
 import { useQuery } from "@tanstack/react-query";
 import { Wrench } from "lucide-react";
+import { useState } from "react";
 import { Button } from "../../kit/Button";
 import { Modal } from "../../kit/Modal";
 import { Notice } from "../../kit/Notice";
 import { closeSettings, settingsQuery, useSettingsDialog } from "../../settings/models/model-settings";
 import { SettingsForm } from "../../settings/models/SettingsForm";
 import { openTools } from "../../settings/tools/tool-registry";
+import { LanguageChoice } from "./LanguageChoice";
+import { SettingsRow } from "./SettingsRow";
 import { SetupOptions } from "./SetupOptions";
 
 export function SettingsDialog() {
   const { data, error, isFetchedAfterMount } = useQuery(settingsQuery);
   const { page, pending } = useSettingsDialog();
-  const offering = page === "setup" ? pending : undefined;
+  const [hasEdits, setHasEdits] = useState(false);
+const offering = page === "setup" ? pending : undefined;
   return (
     <Modal
       ignoresOutsideClicks
-      title={offering ? `Choose a model to ${offering.verb} with` : "Settings"}
+      title={offering ? t("{verb, select, plan {Choose a model to plan with} run {Choose a model to run with} check {Choose a model to check with} split {Choose a model to split with} revise {Choose a model to revise with} other {Choose a model to reply with}}", { verb: offering.verb }) : t("Settings")}
       description={
         pending
-          ? `Your ${pending.verb === "plan" ? "goal" : "plan"} is kept, and you can change this later in Settings.`
-          : "Use the built-in model, or any provider with an OpenAI-compatible API."
+          ? pending.verb === "plan" ? t("Your goal is kept, and you can change this later in Settings.") : t("Your plan is kept, and you can change this later in Settings.")
+          : t("Choose the AI model that writes your plans and does their subtasks.")
       }
       onClose={closeSettings}
     >
       {error ? (
-        <Notice tone="error">{error.message}</Notice>
+        <Notice tone="error">{describeError(error)}</Notice>
       ) : (
         data &&
         isFetchedAfterMount &&
-        (offering ? <SetupOptions saved={data} pending={offering} /> : <SettingsForm saved={data} />)
+        (offering ? <SetupOptions saved={data} pending={offering} /> : <div onChange={() => setHasEdits(true)}><SettingsForm saved={data} /></div>)
       )}
       {!pending && (
-        <div className="mt-4 flex items-center justify-between gap-3 border-t pt-4">
-          <p className="text-xs text-muted">Let subtasks search the web and use MCP servers.</p>
-          <Button icon={Wrench} onClick={openTools}>
-            Tools…
-          </Button>
-        </div>
+        <>
+<SettingsRow title={t("Tools")} hint={t("Let subtasks search the web and use other apps.")}>
+{(hintId) => <Button icon={Wrench} aria-describedby={hintId} onClick={openTools}>{t("Tools…")}</Button>}
+</SettingsRow>
+<LanguageChoice hasEdits={hasEdits} />
+</>
       )}
     </Modal>
   );

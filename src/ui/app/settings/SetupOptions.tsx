@@ -1,3 +1,4 @@
+import { t } from "../../../base/i18n";
 import { Cpu, KeyRound, type LucideIcon, Workflow } from "lucide-react";
 import type { ReactNode } from "react";
 import { modelAccess } from "../../../browser/model-access";
@@ -5,33 +6,34 @@ import type { SettingsView } from "../../../protocol/api";
 import { Button } from "../../kit/Button";
 import { BuiltInChoice } from "../../settings/models/BuiltInChoice";
 import { closeSettings, type PendingAction, useSettingsDialog } from "../../settings/models/model-settings";
-import { EXAMPLES, openExample } from "../start/examples";
+import { MAIN_EXAMPLES } from "../start/example-plans/catalogue";
+import { openExample } from "../start/examples";
 
 /** What someone with no model can do next. */
 export function SetupOptions({ saved, pending }: { saved: SettingsView; pending: PendingAction }) {
   const { relayed } = modelAccess;
   return (
     <div className="flex flex-col gap-2.5">
-      <SetupOption icon={Cpu} title="The built-in model" className={relayed ? "" : "order-last"}>
+      <SetupOption icon={Cpu} title={t("The built-in model")} className={relayed ? "" : "order-last"}>
         <BuiltInChoice saved={saved.settings} />
       </SetupOption>
-      <SetupOption icon={KeyRound} title="A model of your own">
+      <SetupOption icon={KeyRound} title={t("A model of your own")}>
         <p className="text-muted">
-          The best plans. OpenAI, Anthropic, Gemini, Ollama, or anything else with an OpenAI-compatible API.
+          {t("The best plans. OpenAI, Anthropic, Gemini, Ollama, or anything else with an OpenAI-compatible API.")}
         </p>
         <Button
           tone={relayed ? "plain" : "primary"}
           className="self-start"
           onClick={() => useSettingsDialog.setState({ page: "settings" })}
         >
-          Connect a provider
+          {t("Connect a provider")}
         </Button>
       </SetupOption>
       {pending.verb === "plan" ? (
-        <SetupOption icon={Workflow} title="Open an example">
-          <p className="text-muted">Edit a plan and rehearse it, with no model and no network.</p>
+        <SetupOption icon={Workflow} title={t("Open an example")}>
+          <p className="text-muted">{t("Edit a plan and rehearse it, with no model and no network.")}</p>
           <div className="flex flex-wrap gap-1.5">
-            {EXAMPLES.map((example) => (
+            {Object.values(MAIN_EXAMPLES).map((example) => (
               <Button key={example.id} small onClick={() => openExample(example).then(closeSettings)}>
                 {example.title}
               </Button>
@@ -41,7 +43,7 @@ export function SetupOptions({ saved, pending }: { saved: SettingsView; pending:
       ) : (
         pending.verb === "run" && (
           <p className="order-last px-1 pt-1 text-muted">
-            To see how it would run with no model, close this and press Rehearse.
+            {t("To see how it would run with no model, close this and press Rehearse.")}
           </p>
         )
       )}

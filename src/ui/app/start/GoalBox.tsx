@@ -1,21 +1,23 @@
+import { messageOf } from "../../../base/text";
+import { t, translate } from "../../../base/i18n";
 import { useQuery } from "@tanstack/react-query";
 import { ArrowRight } from "lucide-react";
-import { useRef, useState } from "react";
+import {  useState } from "react";
 import { useStore } from "zustand";
 import { libraryConnection } from "../../../browser/library-connection";
 import { isServedLocally } from "../../../browser/local-server";
 import { Button } from "../../kit/Button";
 import { submitOnEnter } from "../../kit/keys";
 import { Notice } from "../../kit/Notice";
+import { preload } from "../../kit/preload";
 import { AttachButton, Attachments } from "../../planning/background/Attachments";
 import { useChosenRepository } from "../../running/requests/chosen-repository";
-import { LengthMenu } from "../../running/strategy/LengthMenu";
-import { ModeChoice } from "../../running/strategy/ModeChoice";
+
 import { openSettings, settingsQuery } from "../../settings/models/model-settings";
 import { ModelButton } from "./ModelButton";
 import { PasteOffer } from "./PasteOffer";
-import { generatePlan, setGoal, usePlanning } from "./planning";
-import { SavedPlanningNotice } from "./SavedPlanningNotice";
+import { focusGoal, GOAL_FIELD, setGoal, usePlanning } from "./planning";
+import { useLaterParts } from "./use-later-parts";
 
 /** Loaded once the goal box is up. With `lazy` the request would start before that. */
 const repositoryChoiceQuery = {
@@ -28,11 +30,16 @@ const repositoryChoiceQuery = {
   gcTime: Infinity,
 };
 
-const GOALS = [
-  ["Choose a commute", "Compare cycling, the bus and walking for a 4 km commute, and recommend one."],
-  ["Launch a product", "Write a launch kit for a habit-tracking app: positioning, a landing page and three emails."],
-  ["Plan a migration", "Plan the move of a 200 GB database from MySQL to PostgreSQL with under an hour of downtime."],
-] as const;
+
+
+const plannerModule = preload(() => import("./generate-plan"));
+
+function generatePlan(): Promise<void> {
+  return plannerModule().then(
+    (planner) => planner.generatePlan(),
+    (error: unknown) => usePlanning.setState({ error: messageOf(error) }),
+  );
+}
 
 export function GoalBox() {
   const { goal, error } = usePlanning();
@@ -40,7 +47,7 @@ export function GoalBox() {
   const inRepository = useChosenRepository(({ chosen }) => chosen !== undefined);
   const lacksAgent = useChosenRepository(({ chosen }) => chosen !== undefined && !chosen.agent);
   const { data: loaded } = useQuery(repositoryChoiceQuery);
-  const field = useRef<HTMLTextAreaElement>(null);
+  const later = useLaterParts();
   const [nudged, setNudged] = useState(false);
   const empty = goal.trim() === "";
   // That has a notice of its own.
@@ -49,7 +56,7 @@ export function GoalBox() {
 
   const submit = () => {
     setNudged(empty || lacksAgent);
-    if (empty) field.current?.focus();
+    if (empty) focusGoal();
     else if (!lacksAgent) void generatePlan();
   };
 
@@ -57,13 +64,13 @@ export function GoalBox() {
     <div className="flex flex-col gap-3">
       <div className="rounded-2xl border border-line-strong bg-surface shadow-float transition-colors has-[textarea:focus]:border-accent">
         <textarea
-          ref={field}
-          aria-label="Goal"
+          id={GOAL_FIELD}
+          aria-label={t("Goal")}
           dir="auto"
           // biome-ignore lint/a11y/noAutofocus: typing a goal is what this screen is for.
           autoFocus
           placeholder={
-            inRepository ? "Describe a feature, a fix or a refactoring…" : "Describe something too big for one prompt…"
+            inRepository ? t("Describe a feature, a fix or a refactoring…") : t("Describe something too big for one prompt…")
           }
           value={goal}
           onChange={({ target }) => setGoal(target.value)}
@@ -74,46 +81,29 @@ export function GoalBox() {
         <div className="flex items-center justify-between gap-2 p-2.5">
           <div className="flex min-w-0 items-center gap-0.5">
             <AttachButton />
-            {!inRepository && <LengthMenu />}
             {!inRepository && <ModelButton />}
+{!inRepository && later && <later.LengthMenu />}
           </div>
           <Button tone="primary" icon={ArrowRight} onClick={submit} className="flex-row-reverse">
-            Generate plan
+            {t("Generate plan")}
           </Button>
         </div>
       </div>
       {loaded && <loaded.RepositoryChoice />}
       <PasteOffer />
-      <SavedPlanningNotice goal={goal} />
+      {later && <later.SavedPlanningNotice goal={goal} />}
       {nudged && empty && (
-        <Notice tone="info">Type a goal first{inRepository ? "" : ", or try one from below"}.</Notice>
+        <Notice tone="info">{t("Type a goal first, or open an example below.")}</Notice>
       )}
-      {nudged && !empty && lacksAgent && <Notice tone="info">Choose or install a coding agent first.</Notice>}
+      {nudged && !empty && lacksAgent && <Notice tone="info">{t("Choose or install a coding agent first.")}</Notice>}
       {problem && (
         <Notice
           tone="error"
-          actions={[!settings.error && !inRepository && { label: "Open Settings", onClick: openSettings }]}
+          actions={[!settings.error && !inRepository && { label: t("Open Settings"), onClick: openSettings }]}
         >
-          {problem}
-        </Notice>
+          {translate(problem)}</Notice>
       )}
-      {!inRepository && <ModeChoice />}
-      <div hidden={inRepository} className="flex flex-wrap items-center justify-center gap-1.5">
-        <span className="pr-1 text-xs text-muted">Try a goal:</span>
-        {GOALS.map(([label, text]) => (
-          <button
-            key={label}
-            type="button"
-            onClick={() => {
-              setGoal(text);
-              field.current?.focus();
-            }}
-            className="h-7 rounded-full border border-line-strong px-3 text-xs text-muted transition-colors hover:bg-wash hover:text-ink"
-          >
-            {label}
-          </button>
-        ))}
-      </div>
+      {!inRepository && later && <later.ModeChoice />}
     </div>
   );
 }

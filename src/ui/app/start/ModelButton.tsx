@@ -1,3 +1,4 @@
+import { t, translate } from "../../../base/i18n";
 import { useQuery } from "@tanstack/react-query";
 import { Cpu } from "lucide-react";
 import { useEffect } from "react";
@@ -17,10 +18,10 @@ export function ModelButton() {
   return (
     <Button tone="quiet" small icon={Cpu} onClick={openSettings} className="min-w-0 shrink *:truncate">
       {download
-        ? `Downloading the ${download.what === "model" ? "built-in model" : "engine"}, ${percentOf(download)}%`
+        ? t("{what, select, model {Downloading the built-in model} other {Downloading the engine}}, {percent}%", { what: download.what, percent: percentOf(download) })
         : settings?.plannerModel
-          ? modelTitle(settings, settings.plannerModel)
-          : "Choose a model"}
+          ? translate(modelTitle(settings, settings.plannerModel))
+          : t("Choose a model")}
     </Button>
   );
 }

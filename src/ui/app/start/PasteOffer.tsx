@@ -1,10 +1,10 @@
+import { t, translate } from "../../../base/i18n";
 import { useEffect, useState } from "react";
-import { count } from "../../../base/text";
 import type { ReadFile } from "../../../browser/import.worker";
 import { isTextField } from "../../kit/keys";
 import { Notice } from "../../kit/Notice";
 import { importText, openFiles } from "./new-plans";
-import { setGoal, usePlanning } from "./planning";
+import { GOAL_FIELD, setGoal, usePlanning } from "./planning";
 
 /**
  * Opens a plan that is pasted on the start page. Text pasted into the goal box stays there, since a goal may well
@@ -27,7 +27,7 @@ export function PasteOffer() {
       const [file] = clipboardData.files;
       if (isTextField(target)) {
         // Most goals do not parse as a plan, so the error is ignored.
-        if (target.ariaLabel === "Goal" && /[\n{]|-->/.test(text)) consider(text).catch(() => {});
+        if (target.id === GOAL_FIELD && /[\n{]|-->/.test(text)) consider(text).catch(() => {});
       } else if (file && (!text || text.endsWith(file.name))) void openFiles([...clipboardData.files]);
       else if (text && !/^https?:\S+$/.test(text)) void importText(text);
     };
@@ -41,8 +41,7 @@ export function PasteOffer() {
     if (await importText(text)) setGoal(goal.replace(text, "").trim());
   };
   return (
-    <Notice tone="info" actions={[{ label: "Open as a plan", onClick: open }]}>
-      What you pasted is already a plan: {read.formatTitle}, with {count(read.plan.subtasks.length, "subtask")}.
-    </Notice>
+    <Notice tone="info" actions={[{ label: t("Open as a plan"), onClick: open }]}>
+      {t("What you pasted is already a plan: {format}, with {count, plural, one {# subtask} other {# subtasks}}.", { format: translate(read.formatTitle), count: read.plan.subtasks.length })}</Notice>
   );
 }

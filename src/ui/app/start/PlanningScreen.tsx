@@ -1,7 +1,7 @@
+import { t, translate } from "../../../base/i18n";
 import { ReactFlowProvider } from "@xyflow/react";
 import { LoaderCircle } from "lucide-react";
 import { useMemo } from "react";
-import { count } from "../../../base/text";
 import { initialState } from "../../../engine/journal/state";
 import { WAITING_TEXT } from "../../../llm/waiting";
 import { callsText } from "../../../plan/thought-text";
@@ -28,7 +28,7 @@ export function PlanningScreen(progress: PlanningProgress) {
     });
   return (
     <Workspace
-      title="Planning"
+      title={t("Planning")}
       bar={
         <>
           <Logo className="m-1 size-6" />
@@ -37,32 +37,27 @@ export function PlanningScreen(progress: PlanningProgress) {
             <LoaderCircle className="size-3.5 animate-spin text-accent-ink" />
             <span className="tabular-nums">
               {tree ? (
-                <>
-                  <span className="max-sm:sr-only">Exploring, </span>
-                  {callsText(tree)}
-                </>
-              ) : (
-                "Planning"
-              )}
-              <span className="max-sm:sr-only">
-                {state && `, ${count(state.plan.subtasks.length, "subtask")} so far`}
-              </span>
+  <>
+    <span className="max-sm:sr-only">{t("Exploring")} · </span>
+    {translate(callsText(tree) ?? "")}
+  </>
+) : t("Planning")}
+{state && <span className="max-sm:sr-only"> · {t("{count, plural, one {# subtask} other {# subtasks}} so far", { count: state.plan.subtasks.length })}</span>}
             </span>
           </p>
-          <Button onClick={cancel}>Cancel</Button>
+          <Button onClick={cancel}>{t("Cancel")}</Button>
         </>
       }
       notices={
         setback && (
           <Notice tone="warning" banner>
-            {setback}
-          </Notice>
+            {translate(setback)}</Notice>
         )
       }
       panel={
-        <SidePanel label="Plan" hiddenWhenNarrow>
+        <SidePanel label={t("Plan")} hiddenWhenNarrow>
           <div className="p-4">
-            <p className="caption">Goal</p>
+            <p className="caption">{t("Goal")}</p>
             <p dir="auto" className="mt-2 whitespace-pre-wrap wrap-anywhere">
               {goal}
             </p>
@@ -73,10 +68,9 @@ export function PlanningScreen(progress: PlanningProgress) {
             )}
             {model.small && (
               <p className="mt-4 border-t pt-4 text-muted">
-                {model.name} is planning on this computer, which can take{" "}
-                {exploration ? "many minutes" : "a minute or two"}. A stronger model plans better, so read the plan
-                before you approve it.
-              </p>
+                {exploration
+ ? t("{model} is planning on this computer, which can take many minutes. A stronger model plans better, so read the plan before you approve it.", { model: translate(model.name) })
+ : t("{model} is planning on this computer, which can take a minute or two. A stronger model plans better, so read the plan before you approve it.", { model: translate(model.name) })}</p>
             )}
           </div>
         </SidePanel>
@@ -96,7 +90,7 @@ export function PlanningScreen(progress: PlanningProgress) {
             <span className="h-2 w-4/5 rounded-full bg-line" />
           </div>
           <p className="max-w-full truncate px-4">
-            {waiting ? WAITING_TEXT[waiting] : (status ?? `Waiting for ${model.name}`)}
+            {translate((waiting ? WAITING_TEXT[waiting] : status) ?? t("Waiting for {model}", { model: translate(model.name) }))}
           </p>
         </div>
       )}

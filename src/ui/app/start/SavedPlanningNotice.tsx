@@ -1,5 +1,5 @@
+import { t } from "../../../base/i18n";
 import { useStore } from "zustand";
-import { count } from "../../../base/text";
 import { Notice } from "../../kit/Notice";
 import { useAttachments } from "../../planning/background/goal-attachments";
 import { approachOf, useModeChoice } from "../../running/strategy/mode";
@@ -14,9 +14,7 @@ export function SavedPlanningNotice({ goal }: { goal: string }) {
   if (saved.search?.basis !== searchInputsKey(approachOf(mode, adjustments).exploration, documents)) return null;
   const discard = () => savedPlanning.set({ ...saved, search: undefined });
   return (
-    <Notice tone="info" actions={[{ label: "Discard", tone: "quiet", onClick: discard }]}>
-      Exploring this goal is unfinished, with {count(saved.search.progress.calls.made, "paid call")} kept. Generate plan
-      goes on from there.
-    </Notice>
+    <Notice tone="info" actions={[{ label: t("Discard"), tone: "quiet", onClick: discard }]}>
+      {t("Exploring this goal is unfinished, with {count, plural, one {# paid call} other {# paid calls}} kept. Generate plan goes on from there.", { count: saved.search.progress.calls.made })}</Notice>
   );
 }

@@ -1,3 +1,4 @@
+import { t } from "../../../base/i18n";
 import { useDeferredValue, useEffect } from "react";
 import { unsavedWork } from "../../../browser/library";
 import { isServedLocally } from "../../../browser/local-server";
@@ -24,7 +25,7 @@ export function StorageNotice() {
   if (!onStartPage) return null;
   return (
     <section
-      aria-label="Storage"
+      aria-label={t("Storage")}
       className="sticky bottom-0 z-30 border-t bg-surface shadow-float empty:hidden [html:has(&>*)]:scroll-pb-40"
     >
       <StorageWarning />

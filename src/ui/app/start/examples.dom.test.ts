@@ -1,27 +1,32 @@
 import { expect, test } from "../../../testing/dom/fixtures";
 
 const gallery = ({ page }) => page.getByRole("region", { name: "Example plans" });
-const open = (editor, title) => gallery(editor).getByRole("button", { name: title }).click();
+const more = (editor) => gallery(editor).getByText("More examples").click();
+async function open(editor, title) {
+  await more(editor);
+  await gallery(editor).getByRole("button", { name: title }).click();
+}
 const library = ({ page }) => page.getByRole("region", { name: "Your plans" }).getByRole("listitem");
 
-test("every example is drawn, and opens unapproved, leaving the typed goal", async ({ hosted }) => {
+test("each of the three purposes opens an unapproved example, which then comes before them", async ({ hosted }) => {
   await hosted.field("Goal").fill("Half a thought");
-  const tiles = gallery(hosted).getByRole("button");
-  await expect(tiles.locator("svg")).toHaveCount(6);
-  for (let index = 0; index < 6; index++) {
-    const tile = tiles.nth(index);
-    const drawn = tile.locator("rect").elements().length;
-    await tile.click();
-    await expect(hosted.cards).toHaveCount(drawn);
-    await expect(hosted.button(index < 3 ? "Answer" : "Approve and run")).toBeEnabled();
+  const headings = hosted.page.getByRole("heading", { name: /^(Example|Your) plans$/ });
+  await expect(headings).toHaveText(["Example plans", "Your plans"]);
+  await expect(gallery(hosted).getByRole("button")).toHaveCount(3);
+  for (const [index, cards] of [7, 1, 7].entries()) {
+    await gallery(hosted).getByRole("button").nth(index).click();
+    await expect(hosted.cards).toHaveCount(cards);
+    await expect(hosted.button(index < 2 ? "Answer" : "Approve and run")).toBeEnabled();
     await expect(hosted.cards.getByText("Approved")).toHaveCount(0);
     await hosted.goToLibrary();
   }
+  await expect(headings).toHaveText(["Your plans", "Example plans"]);
   await expect(hosted.field("Goal")).toHaveValue("Half a thought");
 });
 
 test("an untouched copy is opened again, and an edited one is left alone", async ({ hosted }) => {
-  await gallery(hosted).getByRole("button", { name: "Review a code change" }).dblclick();
+  await more(hosted);
+await gallery(hosted).getByRole("button", { name: "Review a code change" }).dblclick();
   await hosted.goToLibrary();
   await open(hosted, "Review a code change");
   await hosted.select("style");

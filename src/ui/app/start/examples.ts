@@ -1,11 +1,13 @@
-import { messageOf, quote } from "../../../base/text";
+import { describeError, quote } from "../../../base/text";
+import { t } from "../../../base/i18n";
 import { withPositions } from "../../../browser/layout";
 import { storePlanOnce } from "../../../browser/library";
 import { navigate, planLink } from "../../editor/route";
+import { preload } from "../../kit/preload";
 import { showError } from "../../kit/toast";
-import { type Example, planOf } from "./example-plans/catalogue";
+import { type Example, loadDrafts, planOf } from "./example-plans/catalogue";
 
-export { EXAMPLES, type Example } from "./example-plans/catalogue";
+preload(loadDrafts);
 
 /** Opens the user's own copy of an example. A failure is shown, not thrown. */
 export async function openExample(example: Example): Promise<void> {
@@ -13,6 +15,6 @@ export async function openExample(example: Example): Promise<void> {
     const plan = await withPositions(await planOf(example));
     navigate(planLink(await storePlanOnce(plan, "example")));
   } catch (error) {
-    showError(`${quote(example.title)} could not be opened. ${messageOf(error)}`);
+    showError(t("{name} could not be opened. {cause}", { name: quote(example.title), cause: describeError(error) }));
   }
 }

@@ -1,6 +1,8 @@
+import { msg } from "../../../base/messages";
+import { t, translate } from "../../../base/i18n";
 import { create } from "zustand";
 import { Refusal } from "../../../base/refusal";
-import { excerpt, messageOf, quote } from "../../../base/text";
+import { describeError, excerpt, quote } from "../../../base/text";
 import { storePlan } from "../../../browser/library";
 import { fetchFromServer } from "../../../browser/local-server";
 import { newId } from "../../../browser/new-id";
@@ -25,21 +27,24 @@ export async function openFiles(files: readonly File[]): Promise<void> {
   if (useRoute.getState().screen === "start" && files.some(({ name }) => DOCUMENT.test(name))) {
     useImport.setState({}, true);
     goalDocumentQueue.add(files);
-    if (await goalDocumentQueue.settled()) showToast({ text: "Attached to the goal. Say what you want done with it." });
+    if (await goalDocumentQueue.settled()) showToast({ text: t("Attached to the goal. Say what you want done with it.") });
   } else if (first) await importFile(first);
 }
 
 /** Opens a plan in any format, or restores a backup. */
 export async function importFile(file: File): Promise<void> {
   const load = async () => {
-    if (DOCUMENT.test(file.name)) throw new Refusal("It is a document, not a plan. Use Attach to work from it.");
+    if (DOCUMENT.test(file.name)) throw new Refusal(msg("It is a document, not a plan. Use Attach to work from it."));
     return file;
   };
-  await importPlan(quote(file.name), load, file.name);
+  const name = quote(file.name);
+ await importPlan(load, (cause) => t("{name} could not be opened. {cause}", { name, cause }), file.name);
 }
 
+const fileFailure = (cause: string) => t("The file could not be opened. {cause}", { cause });
+
 export async function importServedFile(): Promise<void> {
-  await importPlan("The file", async () => (await fetchFromServer(ROUTES.file)).blob());
+  await importPlan(async () => (await fetchFromServer(ROUTES.file)).blob(), fileFailure);
 }
 
 export async function followServedFile(id: string): Promise<void> {
@@ -47,20 +52,20 @@ export async function followServedFile(id: string): Promise<void> {
     await (await import("../../external/follow/open-followed")).openFollowed(id);
     useImport.setState({}, true);
   } catch (error) {
-    useImport.setState({ error: `The file could not be opened. ${messageOf(error)}` }, true);
+    useImport.setState({ error: fileFailure(describeError(error)) }, true);
   }
 }
 
 /** Resolves to whether the text could be opened. */
 export function importText(text: string): Promise<boolean> {
-  return importPlan("What you pasted", async () => new Blob([text]));
+  return importPlan(async () => new Blob([text]), (cause) => t("What you pasted could not be opened. {cause}", { cause }));
 }
 
-async function importPlan(title: string, load: () => Promise<Blob>, fileName?: string): Promise<boolean> {
+async function importPlan(load: () => Promise<Blob>, describeFailure: (cause: string) => string, fileName?: string): Promise<boolean> {
   let toastShown = false;
   const toastTimer = setTimeout(() => {
     toastShown = true;
-    showToast({ text: "Reading…" });
+    showToast({ text: t("Reading…") });
   }, TOAST_DELAY_MS);
   const clearToast = () => {
     clearTimeout(toastTimer);
@@ -76,41 +81,48 @@ async function importPlan(title: string, load: () => Promise<Blob>, fileName?: s
     useImport.setState({}, true);
     if (read !== "backup") await openImportedPlan(read, { file, fileName });
     clearToast();
-    if (read === "backup") await importBackup(title, file);
+    if (read === "backup") await importBackup(file);
     return true;
   } catch (error) {
     clearToast();
-    const message = `${title} could not be opened. ${messageOf(error)}`;
+    const message = describeFailure(describeError(error));
     if (useRoute.getState().screen === "plan") showError(message);
     else useImport.setState({ error: message }, true);
     return false;
   }
 }
 
-async function importBackup(title: string, file: Blob): Promise<void> {
+async function importBackup( file: Blob): Promise<void> {
   try {
-    showToast({ text: "Restoring the backup…" });
+    showToast({ text: t("Restoring the backup…") });
     const { restoreBackup } = await import("../../../browser/library-backup");
     const { text, partial } = await restoreBackup(file);
     // The plan that is open stays open.
     const elsewhere = useRoute.getState().screen !== "start";
     showToast({
-      text,
-      error: partial,
-      actions: elsewhere ? [{ label: "See your plans", run: () => navigate(START_LINK) }] : [],
+      text: translate(text),
+ error: partial,
+      actions: elsewhere ? [{ label: t("See your plans"), run: () => navigate(START_LINK) }] : [],
     });
   } catch (error) {
-    showError(`${title} could not be restored, and nothing was changed. ${messageOf(error)}`);
+    showError(t("The backup could not be restored, and nothing was changed. {cause}", { cause: describeError(error) }));
   }
 }
 
-/** An empty plan, for whatever goal has been typed and whatever is attached to it. */
-export async function startBlank(): Promise<void> {
+let startingBlank: Promise<void> | undefined;
+
+/** An empty plan, for whatever goal has been typed and whatever is attached to it. A click while it waits joins it. */
+export function startBlank(): Promise<void> {
+  startingBlank ??= storeBlank().finally(() => (startingBlank = undefined));
+  return startingBlank;
+}
+
+async function storeBlank(): Promise<void> {
   const goal = usePlanning.getState().goal.trim();
   const documents = await waitForAttachments();
   const key = await storePlan({
     id: newId(),
-    name: excerpt(goal, 60) || "Untitled plan",
+    name: excerpt(goal, 60) || t("Untitled plan"),
     description: goal,
     state: "TODO",
     createdAt: new Date().toISOString(),

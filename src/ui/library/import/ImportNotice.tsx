@@ -1,6 +1,6 @@
+import { t, translate } from "../../../base/i18n";
 import { ChevronDown } from "lucide-react";
 import { type ReactNode, useId, useState } from "react";
-import { count } from "../../../base/text";
 import type { ImportReport } from "../../../formats/import-report";
 import { canParallelise } from "../../../planning/checks/find-parallel";
 import { useEditor, useView } from "../../editor/editor";
@@ -22,7 +22,7 @@ export function ImportNotice() {
     // A request started from the palette still needs somewhere to show progress and a Cancel button.
     return pending ? (
       <Notice banner tone="info" control={<ParallelButton />}>
-        The model is looking for what can run in parallel. You can go on editing.
+        {t("The model is looking for what can run in parallel. You can go on editing.")}
       </Notice>
     ) : null;
   }
@@ -48,7 +48,7 @@ function ParallelButton() {
       requestKey={PARALLEL_REQUEST}
       icon={icon}
       label={label}
-      busyLabel="Asking the model…"
+      busyLabel={t("Asking the model…")}
       command={run}
     />
   );
@@ -65,7 +65,7 @@ function ImportSummary({ report }: { report: ImportReport }) {
     <>
       <div className="flex flex-wrap items-start gap-x-3 gap-y-2">
         <p className="min-w-0 flex-[1_1_20rem]">
-          <span className="font-medium">{summary}</span> {order}
+          <span className="font-medium">{translate(summary)}</span> {order && translate(order)}
         </p>
         <div className="-my-1 flex max-w-full flex-wrap items-center gap-1.5">
           {(offersParallel || pending) && <ParallelButton />}
@@ -80,7 +80,7 @@ function ImportSummary({ report }: { report: ImportReport }) {
               aria-controls={id}
               onClick={() => setOpen(!open)}
             >
-              What was left out
+              {t("What was left out")}
             </Button>
           )}
         </div>
@@ -96,9 +96,9 @@ function ImportDetails({ repairs, leftOut }: Pick<ImportReport, "repairs" | "lef
   if (repairs.length + leftOut.length === 0) return null;
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be in reach of the keyboard.
-    <section aria-label="What differs from the file" tabIndex={0} className="max-h-32 space-y-1.5 overflow-y-auto">
-      <Sentences sentences={leftOut}>Left out</Sentences>
-      <Sentences sentences={repairs}>The file needed {count(repairs.length, "repair")}.</Sentences>
+    <section aria-label={t("What differs from the file")} tabIndex={0} className="max-h-32 space-y-1.5 overflow-y-auto">
+      <Sentences sentences={leftOut}>{t("Left out")}</Sentences>
+      <Sentences sentences={repairs}>{t("The file needed {count, plural, one {# repair} other {# repairs}}.", { count: repairs.length })}</Sentences>
     </section>
   );
 }
@@ -110,7 +110,7 @@ function Sentences({ sentences, children }: { sentences: readonly string[]; chil
       <p className="font-medium">{children}</p>
       <ul>
         {[...new Set(sentences)].map((sentence) => (
-          <li key={sentence}>{sentence}</li>
+          <li key={sentence}>{translate(sentence)}</li>
         ))}
       </ul>
     </div>

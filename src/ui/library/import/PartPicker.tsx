@@ -1,5 +1,6 @@
+import { t, translate } from "../../../base/i18n";
 import { Check, ChevronDown } from "lucide-react";
-import { capitalised, excerpt, messageOf, quote } from "../../../base/text";
+import { describeError, excerpt, quote } from "../../../base/text";
 import type { Parts } from "../../../formats/format";
 import { Button } from "../../kit/Button";
 import { Menu } from "../../kit/Menu";
@@ -14,9 +15,9 @@ export function PartPicker({
   open(name: string): Promise<unknown>;
 }) {
   const choose = (name: string) =>
-    open(name).catch((error) => showError(`${quote(name)} could not be opened. ${messageOf(error)}`));
+    open(name).catch((error) => showError(t("{name} could not be opened. {cause}", { name: quote(translate(name)), cause: describeError(error) })));
   const items = names.map((name) => ({
-    label: name,
+    label: translate(name),
     icon: Check,
     checked: name === chosen,
     onSelect: () => name !== chosen && choose(name),
@@ -25,8 +26,8 @@ export function PartPicker({
     <Menu items={items}>
       <Button small icon={ChevronDown} className="flex-row-reverse">
         {names.includes(chosen)
-          ? `${capitalised(noun)} ${names.indexOf(chosen) + 1} of ${names.length}: ${excerpt(chosen, 24)}`
-          : `Choose another ${noun}`}
+          ? t("{kind, select, tag {Tag} diagram {Diagram} order {Order} plan {Plan} other {Part}} {number} of {total}: {name}", { kind: noun, number: names.indexOf(chosen) + 1, total: names.length, name: excerpt(translate(chosen), 24) })
+          : t("{kind, select, tag {Choose another tag} diagram {Choose another diagram} order {Choose another order} plan {Choose another plan} other {Choose another part}}", { kind: noun })}
       </Button>
     </Menu>
   );

@@ -1,3 +1,4 @@
+import { withMessages, msg } from "../../../base/messages";
 import { Refusal } from "../../../base/refusal";
 import type { StoredImport } from "../../../browser/database";
 import type { ReadFile } from "../../../browser/import.worker";
@@ -17,7 +18,7 @@ export async function openImportedPlan({ plan, format, report }: ReadFile, sourc
     format === "json" ? "file" : listsCodingTasks(format, source.fileName) ? "task-file" : "foreign-file",
   );
   if (format !== "json") saveImportReport(key, report);
-  else if (report.repairs.length > 0) saveImportReport(key, { repairs: report.repairs });
+  else if (report.repairs.length > 0) saveImportReport(key, withMessages({ repairs: report.repairs }));
   if (report.parts) {
     // Copy the bytes, since a `File` is unreadable once it changes on disk. `openPart` reports a failed save.
     const copied = source.file.arrayBuffer().then((bytes) => ({ ...source, file: new Blob([bytes]) }));
@@ -31,7 +32,7 @@ export async function openPart(key: string, part: string): Promise<void> {
   const source = await loadImport(key).catch(() => undefined);
   const read = source && (await readInWorker(source.file, { part, fileName: source.fileName }));
   if (!source || !read || read === "backup") {
-    throw new Refusal("This browser did not keep the file. Import it again, or use planvas convert with --part.");
+    throw new Refusal(msg("This browser did not keep the file. Import it again, or use planvas convert with --part."));
   }
   await openImportedPlan(read, source);
   const untouched = (await listPlans()).filter((plan) => plan.key === key && plan.length <= 1);

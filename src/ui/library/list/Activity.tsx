@@ -1,7 +1,7 @@
+import { t } from "../../../base/i18n";
 import { useQuery } from "@tanstack/react-query";
 import { ChevronDown } from "lucide-react";
 import { useEffect, useState } from "react";
-import { count } from "../../../base/text";
 import { runHost } from "../../../browser/run-host";
 import { needsUser, type PlanSummary } from "../../../library/plan-summary";
 import { Button } from "../../kit/Button";
@@ -22,13 +22,13 @@ export function Activity() {
   return (
     <>
       <p aria-live="polite" className="sr-only">
-        {waiting > 0 && `${count(waiting, "plan needs", "plans need")} you.`}
+        {waiting > 0 && t("{count, plural, one {# plan needs} other {# plans need}} you.", { count: waiting })}
       </p>
       {active.map((plan) => plan.running && <RunWatcher key={`${plan.key} ${plan.startedAt}`} plan={plan} />)}
       {active.length > 0 && (
         <section aria-labelledby="activity" className="-mt-[4vh] mb-8 flex flex-col items-start gap-2">
           <h2 id="activity" className="caption pl-1">
-            Activity
+            {t("Activity")}
           </h2>
           <ul className="w-full divide-y rounded-xl border bg-surface shadow-card">
             {listed.map((plan) => (
@@ -37,7 +37,7 @@ export function Activity() {
           </ul>
           {listed.length < active.length && (
             <Button tone="quiet" small icon={ChevronDown} onClick={() => setShowAll(true)}>
-              {`Show ${(active.length - listed.length).toLocaleString("en")} more`}
+              {t("Show {count, number} more", { count: active.length - listed.length })}
             </Button>
           )}
         </section>

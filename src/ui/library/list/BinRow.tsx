@@ -1,3 +1,4 @@
+import { t, translate } from "../../../base/i18n";
 import { ArchiveRestore, Trash2 } from "lucide-react";
 import type { PlanSummary } from "../../../library/plan-summary";
 import { titleOf } from "../../../plan/schema";
@@ -14,10 +15,10 @@ interface BinRowProps {
 export function BinRow({ plan, matchedText, onRestore, onErase }: BinRowProps) {
   const title = titleOf(plan);
   const facts = [
-    plan.template && "Template",
+    plan.template && t("Template"),
     plan.agent?.name,
-    `Deleted ${formatShortTime(new Date(plan.deletedAt ?? 0))}`,
-    matchedText ? `Found in ${matchedText}` : (plan.problem ?? (plan.goal !== title && plan.goal)),
+    t("Deleted {time}", { time: formatShortTime(new Date(plan.deletedAt ?? 0)) }),
+    matchedText ? t("Found in {place}", { place: translate(matchedText) }) : plan.problem ? translate(plan.problem) : plan.goal !== title && plan.goal,
   ];
   return (
     <li className="flex h-14 items-center gap-1.5 pr-2 pl-4">
@@ -25,10 +26,10 @@ export function BinRow({ plan, matchedText, onRestore, onErase }: BinRowProps) {
         <p className="truncate font-medium">{title}</p>
         <p className="truncate text-xs text-muted">{facts.filter(Boolean).join(" · ")}</p>
       </div>
-      <Button small icon={ArchiveRestore} aria-label={`Restore ${title}`} onClick={onRestore}>
-        Restore
+      <Button small icon={ArchiveRestore} aria-label={t("Restore {name}", { name: title })} onClick={onRestore}>
+        {t("Restore")}
       </Button>
-      <IconButton icon={Trash2} label={`Delete ${title} for good`} onClick={onErase} />
+      <IconButton icon={Trash2} label={t("Delete {name} for good", { name: title })} onClick={onErase} />
     </li>
   );
 }

@@ -1,4 +1,5 @@
-import { count, quote } from "../../../base/text";
+import { t, joinTranslated } from "../../../base/i18n";
+import { quote } from "../../../base/text";
 import { erasePlans } from "../../../browser/library";
 import type { PlanSummary } from "../../../library/plan-summary";
 import { titleOf } from "../../../plan/schema";
@@ -16,27 +17,28 @@ export interface EraseRequest {
 
 export function ConfirmErase({
   plans,
-  because = "",
+  because,
   erase = erasePlans,
   onClose,
 }: EraseRequest & { onClose(erased: boolean): void }) {
   const [only] = plans;
-  const what = only && plans.length === 1 ? quote(titleOf(only)) : count(plans.length, "plan");
+  const name = only && plans.length === 1 ? quote(titleOf(only)) : undefined;
+const count = plans.length;
   const confirm = async () => {
     await erase(plans);
-    showToast({ text: `Deleted ${what} for good.` });
+    showToast({ text: name ? t("Deleted {name} for good.", { name }) : t("Deleted {count, plural, one {# plan} other {# plans}} for good.", { count }) });
     onClose(true);
   };
   return (
     <Modal
-      title={`Delete ${what} for good?`}
-      description={`${because} Outcomes and history go too. Only a backup could bring them back.`}
+      title={name ? t("Delete {name} for good?", { name }) : t("Delete {count, plural, one {# plan} other {# plans}} for good?", { count })}
+      description={joinTranslated([because, t("Outcomes and history go too. Only a backup could bring them back.")])}
       onClose={() => onClose(false)}
     >
       <div className="flex justify-end gap-2">
-        <Button onClick={() => onClose(false)}>Cancel</Button>
+        <Button onClick={() => onClose(false)}>{t("Cancel")}</Button>
         <Button className="text-failed" onClick={() => confirm().catch(showError)}>
-          Delete for good
+          {t("Delete for good")}
         </Button>
       </div>
     </Modal>

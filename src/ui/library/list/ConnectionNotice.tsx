@@ -1,3 +1,4 @@
+import { t, translate, joinTranslated } from "../../../base/i18n";
 import { useEffect, useState } from "react";
 import { useStore } from "zustand";
 import { pendingAppends } from "../../../browser/agent-journal";
@@ -10,6 +11,15 @@ import { useUnsavedWork } from "./queries";
 
 /** Another command takes over the port well within this time, so shorter outages are not reported. */
 const GRACE_MS = 500;
+
+function describeOutage(stoppedRun = false): string {
+return stoppedRun ? t("The local Planvas server does not answer, so this page cannot go on with the run. Start it again, and this page reconnects by itself.") : t("The local Planvas server does not answer. Start it again, and this page reconnects by itself.");
+}
+
+function describeKeeping(hasUnsaved: boolean, onlyInMemory: boolean): string {
+if (hasUnsaved) return onlyInMemory ? t("Your changes are kept in this tab until then.") : t("Your changes are kept in this browser until then.");
+return onlyInMemory ? t("You can go on editing: changes are kept in this tab until then.") : t("You can go on editing: changes are kept in this browser until then.");
+}
 
 /** Mount this while the local server is away. `stoppedRun` says that this has ended the open plan's run in this tab. */
 export function ConnectionNotice({ stoppedRun }: { stoppedRun?: boolean }) {
@@ -24,7 +34,7 @@ export function ConnectionNotice({ stoppedRun }: { stoppedRun?: boolean }) {
   }, []);
   if (!pastGrace) return null;
   const atRisk = hasUnsent || onlyInMemory;
-  const download = { label: "Download my work", onClick: () => downloadUnsavedWork().catch(showError) };
+  const download = { label: t("Download my work"), onClick: () => downloadUnsavedWork().catch(showError) };
   return (
     <Notice
       banner
@@ -32,13 +42,8 @@ export function ConnectionNotice({ stoppedRun }: { stoppedRun?: boolean }) {
       tone={atRisk ? "warning" : "info"}
       actions={[onlyInMemory && hasUnsaved && download]}
     >
-      <span className="font-medium">Not connected.</span>{" "}
-      {refusal ??
-        `The local Planvas server does not answer${stoppedRun ? ", so this page cannot go on with the run" : ""}. Start it again, and this page reconnects by itself.`}{" "}
-      {hasUnsent
-        ? "What you did since is kept, and shows once it is sent."
-        : `${hasUnsaved ? "Your changes are" : "You can go on editing: changes are"} kept in this ${onlyInMemory ? "tab" : "browser"} until then.`}
-      {atRisk && " Keep this tab open."}
+      <span className="font-medium">{t("Not connected.")}</span>{" "}
+{joinTranslated([refusal ? translate(refusal) : describeOutage(stoppedRun), hasUnsent ? t("What you did since is kept, and shows once it is sent.") : describeKeeping(hasUnsaved, onlyInMemory), atRisk && t("Keep this tab open.")])}
     </Notice>
   );
 }

@@ -1,3 +1,5 @@
+import { rich } from "../../kit/rich";
+import { translate } from "../../../base/i18n";
 import { useStore } from "zustand";
 import { libraryConnection } from "../../../browser/library-connection";
 import { fileNews, reportFileNews } from "../../../browser/served-journal";
@@ -22,13 +24,11 @@ export function FileNotices() {
     <>
       {damage && (
         <Notice banner tone="warning" onDismiss={dismiss}>
-          {damage}
-        </Notice>
+          {translate(damage)}</Notice>
       )}
       {writeFailure && running && !hasUnsaved && (
         <Notice banner tone="error">
-          <strong className="font-medium">The run cannot go on.</strong> {writeFailure} You can resume it once that is
-          put right.
+          {rich("<b>The run cannot go on.</b> {cause} You can resume it once that is put right.", { b: (text) => <strong className="font-medium">{text}</strong>, cause: translate(writeFailure) })}
         </Notice>
       )}
     </>

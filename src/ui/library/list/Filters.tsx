@@ -1,3 +1,4 @@
+import { t } from "../../../base/i18n";
 import { Search } from "lucide-react";
 import type { PlanSummary } from "../../../library/plan-summary";
 import type { State } from "../../../plan/schema";
@@ -35,8 +36,8 @@ export function Filters({ filter, anyAgents, onChange }: FiltersProps) {
         <Search className="pointer-events-none absolute top-1/2 left-2.5 -translate-y-1/2 text-muted" />
         <input
           type="search"
-          aria-label="Search plans"
-          placeholder="Search titles, goals and subtasks"
+          aria-label={t("Search plans")}
+          placeholder={t("Search titles, goals and subtasks")}
           dir="auto"
           className="field pl-8 text-ellipsis"
           value={filter.query}
@@ -45,20 +46,20 @@ export function Filters({ filter, anyAgents, onChange }: FiltersProps) {
         />
       </div>
       <select
-        aria-label="Filter by state"
+        aria-label={t("Filter by state")}
         className="field w-auto"
         value={filter.only ?? ""}
         onChange={({ target }) =>
           onChange({ ...filter, only: [...STATES, "agents" as const].find((only) => only === target.value) })
         }
       >
-        <option value="">Any state</option>
+        <option value="">{t("Any state")}</option>
         {STATES.map((state) => (
           <option key={state} value={state}>
             {STATE_LABELS[state]}
           </option>
         ))}
-        {(anyAgents || filter.only === "agents") && <option value="agents">From agents</option>}
+        {(anyAgents || filter.only === "agents") && <option value="agents">{t("From agents")}</option>}
       </select>
     </search>
   );

@@ -1,7 +1,8 @@
+import { rich } from "../../kit/rich";
+import { t, joinTranslated } from "../../../base/i18n";
 import { useQuery } from "@tanstack/react-query";
 import { ArchiveRestore, ArrowLeft, ChevronDown, HardDriveDownload, Trash2 } from "lucide-react";
 import { lazy, type ReactNode, Suspense, useEffect, useMemo, useState } from "react";
-import { count } from "../../../base/text";
 import { pickFiles } from "../../../browser/pick-files";
 import type { PlanSummary } from "../../../library/plan-summary";
 import { Button } from "../../kit/Button";
@@ -63,26 +64,25 @@ function PlanList({ all, importFile }: LibraryProps & { all: PlanSummary[] }) {
               focusList();
             }}
           >
-            {inBin ? "Leave the bin" : `Bin (${binned.length})`}
+            {inBin ? t("Leave the bin") : t("Bin ({count, number})", { count: binned.length })}
           </Button>
         )}
       </div>
       <p role="status" className="sr-only">
-        {filtering && !searching && `${shown.length} of ${count(plans.length, "plan")} found`}
+        {filtering && !searching && t("{found, number} of {count, plural, one {# plan} other {# plans}} found", { found: shown.length, count: plans.length })}
       </p>
       <section
         id={PLAN_LIST}
         tabIndex={-1}
-        aria-label={inBin ? "Bin" : "Plan list"}
+        aria-label={inBin ? t("Bin") : t("Plan list")}
         className="rounded-xl outline-none"
       >
         {inBin && (
           <p className="px-1 pb-2 text-xs text-muted">
-            <strong className="font-medium text-ink">This is the bin.</strong> Plans stay here until you delete them for
-            good.
+            {rich("<b>This is the bin.</b> Plans stay here until you delete them for good.", { b: (text) => <strong className="font-medium text-ink">{text}</strong> })}
           </p>
         )}
-        {titlesOnly && <p className="px-1 pb-2 text-xs text-muted">Only titles and goals can be searched just now.</p>}
+        {titlesOnly && <p className="px-1 pb-2 text-xs text-muted">{t("Only titles and goals can be searched just now.")}</p>}
         {shown.length > 0 ? (
           <ul className="divide-y rounded-xl border bg-surface shadow-card">
             {listed.map((plan) =>
@@ -101,7 +101,7 @@ function PlanList({ all, importFile }: LibraryProps & { all: PlanSummary[] }) {
           </ul>
         ) : filtering ? (
           <Empty>
-            {searching ? "Searching…" : `No plan ${inBin ? "in the bin " : ""}matches.`}
+            {searching ? t("Searching…") : inBin ? t("No plan in the bin matches.") : t("No plan matches.")}
             <Button
               small
               onClick={() => {
@@ -109,14 +109,14 @@ function PlanList({ all, importFile }: LibraryProps & { all: PlanSummary[] }) {
                 focusList();
               }}
             >
-              Show all
+              {t("Show all")}
             </Button>
           </Empty>
         ) : (
           <Empty>
             {inBin
-              ? "The bin is empty."
-              : `${unreadable ? "No saved plans can be read here." : `${plans.length > 0 ? "Your other plans" : "Plans save themselves and"} appear here.`} Drop a plan file anywhere to open it.`}
+              ? t("The bin is empty.")
+              : joinTranslated([describeEmptyList(unreadable, plans.length > 0), t("Drop a plan file anywhere to open it.")])}
           </Empty>
         )}
       </section>
@@ -133,13 +133,13 @@ function PlanList({ all, importFile }: LibraryProps & { all: PlanSummary[] }) {
               focusList();
             }}
           >
-            {`Show ${(shown.length - listed.length).toLocaleString("en")} more`}
+            {t("Show {count, number} more", { count: shown.length - listed.length })}
           </Button>
         )}
         {inBin
           ? binned.length > 0 && (
               <Button tone="quiet" small icon={Trash2} onClick={() => askToErase({ plans: binned })}>
-                Empty the bin
+                {t("Empty the bin")}
               </Button>
             )
           : !unreadable && <BackupButtons importFile={importFile} anyPlans={stored.length + binned.length > 0} />}
@@ -166,6 +166,11 @@ function splitOffBin(all: readonly PlanSummary[]) {
   return { stored: all.filter(({ deletedAt }) => !deletedAt), binned };
 }
 
+function describeEmptyList(unreadable: boolean, allAreActive: boolean): string {
+if (unreadable) return t("No saved plans can be read here.");
+return allAreActive ? t("Your other plans appear here.") : t("Plans save themselves and appear here.");
+}
+
 function Empty({ children }: { children: ReactNode }) {
   return (
     <p className="flex flex-col items-center gap-3 rounded-xl border border-dashed border-line-strong px-6 py-9 text-center text-muted">
@@ -182,11 +187,11 @@ function BackupButtons({ anyPlans, importFile }: LibraryProps & { anyPlans: bool
     <>
       {anyPlans && (
         <Button tone="quiet" small icon={HardDriveDownload} onClick={() => downloadBackup().catch(showError)}>
-          Back up all
+          {t("Back up all")}
         </Button>
       )}
       <Button tone="quiet" small icon={ArchiveRestore} onClick={() => pickFiles(".json", restore)}>
-        Restore a backup
+        {t("Restore a backup")}
       </Button>
     </>
   );

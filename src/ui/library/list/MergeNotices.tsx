@@ -1,3 +1,4 @@
+import { t } from "../../../base/i18n";
 import { useStore } from "zustand";
 import { quote } from "../../../base/text";
 import { dismissMerge, mergeNews } from "../../../browser/merge-news";
@@ -16,12 +17,12 @@ export function MergeNotices() {
         key={`${title} ${copy}`}
         banner
         tone={copy ? "warning" : "info"}
-        actions={[copy !== undefined && { label: "Open the copy", onClick: () => openCopy(copy) }]}
+        actions={[copy !== undefined && { label: t("Open the copy"), onClick: () => openCopy(copy) }]}
         onDismiss={() => dismissMerge(news)}
       >
         {copy
-          ? `${quote(title)} was changed or deleted elsewhere, so the version that you had here is kept as a copy.`
-          : `${quote(title)} was changed elsewhere meanwhile. Your edits are saved on top of those changes.`}
+          ? t("{name} was changed or deleted elsewhere, so the version that you had here is kept as a copy.", { name: quote(title) })
+          : t("{name} was changed elsewhere meanwhile. Your edits are saved on top of those changes.", { name: quote(title) })}
       </Notice>
     );
   });

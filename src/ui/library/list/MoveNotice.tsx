@@ -1,7 +1,8 @@
+import { t, translate, joinTranslated } from "../../../base/i18n";
 import { Download, RotateCw, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { useStore } from "zustand";
-import { count, quote } from "../../../base/text";
+import { quote } from "../../../base/text";
 import { moveToDisk } from "../../../browser/move-check";
 import { type MoveState, moveState } from "../../../browser/move-state";
 import { allowDestination, eraseFromBrowser } from "../../../browser/move-to-disk";
@@ -18,7 +19,7 @@ export function MoveNotice() {
   const { left, stuck, offered, moved } = useStore(moveState);
   return (
     <>
-      {left > 0 && <Notice tone="info">Copying this browser's plans to disk…</Notice>}
+      {left > 0 && <Notice tone="info">{t("Copying this browser's plans to disk…")}</Notice>}
       {moved && left === 0 && (
         <Notice tone="success" onDismiss={() => moveState.setState({ moved: undefined })}>
           {describeMove(moved)}
@@ -26,11 +27,10 @@ export function MoveNotice() {
       )}
       {offered && (
         <Notice tone="info" onDismiss={() => moveState.setState({ offered: undefined })}>
-          This browser still holds {count(offered.plans, "plan")} from an earlier Planvas. This library,{" "}
-          {offered.folder}, is on another computer or account than before, so nothing was sent to it.
+          {t("This browser still holds {count, plural, one {# plan} other {# plans}} from an earlier Planvas. This library, {folder}, is on another computer or account than before, so nothing was sent to it.", { count: offered.plans, folder: offered.folder })}
           <div className="mt-2">
             <Button small onClick={() => allowDestination().then(() => moveToDisk(), showError)}>
-              Copy to this library
+              {t("Copy to this library")}
             </Button>
           </div>
         </Notice>
@@ -41,15 +41,11 @@ export function MoveNotice() {
 }
 
 function describeMove({ added, continued, copied, folder }: NonNullable<MoveState["moved"]>): string {
-  return [
-    added > 0 &&
-      `${count(added, "plan from this browser is", "plans from this browser are")} now in ${folder}, for every browser and the command line.`,
-    continued > 0 && `Later work from this browser was added to ${count(continued, "plan")}.`,
-    copied > 0 &&
-      `${count(copied, "plan differs", "plans differ")} between this browser and the library, so both are kept: look for “(from browser)”.`,
-  ]
-    .filter(Boolean)
-    .join(" ");
+  return joinTranslated([
+added > 0 && t("{count, plural, one {# plan from this browser is} other {# plans from this browser are}} now in {folder}, for every browser and the command line.", { count: added, folder }),
+continued > 0 && t("Later work from this browser was added to {count, plural, one {# plan} other {# plans}}.", { count: continued }),
+copied > 0 && t("{count, plural, one {# plan differs} other {# plans differ}} between this browser and the library, so both are kept: look for “(from browser)”.", { count: copied }),
+]);
 }
 
 function StuckPlans({ stuck }: Pick<MoveState, "stuck">) {
@@ -57,28 +53,26 @@ function StuckPlans({ stuck }: Pick<MoveState, "stuck">) {
   const erase = ({ key }: PlanSummary) => eraseFromBrowser(key).then(() => moveToDisk());
   return (
     <Notice tone="warning">
-      {count(stuck.length, "plan")} could not be copied to disk, and {stuck.length > 1 ? "are" : "is"} still in this
-      browser.
-      <ul aria-label="Plans that were not copied" className="my-1.5 max-h-48 overflow-y-auto">
+      {t("{count, plural, one {# plan could not be copied to disk, and is} other {# plans could not be copied to disk, and are}} still in this browser.", { count: stuck.length })}
+      <ul aria-label={t("Plans that were not copied")} className="my-1.5 max-h-48 overflow-y-auto">
         {stuck.map(({ plan, reason }) => (
           <li key={plan.key} className="flex items-center gap-2">
             <p className="min-w-0 flex-1">
-              <strong className="font-medium">{quote(titleOf(plan))}:</strong> {reason}
-            </p>
-            <IconButton icon={Trash2} label={`Delete ${titleOf(plan)} for good`} onClick={() => setErasing(plan)} />
+              <strong className="font-medium">{quote(titleOf(plan))}:</strong> {translate(reason)}</p>
+            <IconButton icon={Trash2} label={t("Delete {name} for good", { name: titleOf(plan) })} onClick={() => setErasing(plan)} />
           </li>
         ))}
       </ul>
       <div className="flex flex-wrap gap-1.5">
         <Button small icon={RotateCw} onClick={() => moveToDisk()}>
-          Try again
+          {t("Try again")}
         </Button>
         <Button
           small
           icon={Download}
           onClick={() => downloadFromBrowser(stuck.map(({ plan }) => plan)).catch(showError)}
         >
-          Download as a backup
+          {t("Download as a backup")}
         </Button>
       </div>
       {erasing && <ConfirmErase plans={[erasing]} erase={() => erase(erasing)} onClose={() => setErasing(undefined)} />}

@@ -1,3 +1,4 @@
+import { t, tc, translate } from "../../../base/i18n";
 import { Bot, Copy, Ellipsis, Eye, Pencil, Square, Trash2 } from "lucide-react";
 import { useId, useState } from "react";
 import { useStore } from "zustand";
@@ -32,19 +33,19 @@ export function PlanRow({ plan, matchedText }: PlanRowProps) {
   const status = statusOf(plan, offline);
   const [word, Icon, ink] = status;
   const title = titleOf(plan);
-  const detail = matchedText ? `Found in ${matchedText}` : detailOf(plan);
+  const detail = matchedText ? t("Found in {place}", { place: translate(matchedText) }) : detailOf(plan);
   const stop = async () => {
     await stopPlan(key);
-    showToast({ text: `Stopped ${quote(title)}. Finished work is kept.` });
+    showToast({ text: t("Stopped {name}. Finished work is kept.", { name: quote(title) }) });
     focusList();
   };
   const edits = [
     // Wait for the menu to close, or it would take the focus back.
-    { label: "Rename", icon: Pencil, onSelect: () => setTimeout(() => setRenaming(true)) },
-    { label: "Duplicate", icon: Copy, onSelect: () => duplicatePlan(key).catch(showError) },
+    { label: t("Rename"), icon: Pencil, onSelect: () => setTimeout(() => setRenaming(true)) },
+    { label: t("Duplicate"), icon: Copy, onSelect: () => duplicatePlan(key).catch(showError) },
   ];
   const markSeen = {
-    label: "Mark as seen",
+    label: t("Mark as seen"),
     icon: Eye,
     onSelect: () => planStore.markSeen(key).then(focusList, showError),
   };
@@ -66,7 +67,7 @@ export function PlanRow({ plan, matchedText }: PlanRowProps) {
                 <>
                   {" · "}
                   <Bot className="mr-1 inline size-3.5 align-[-2px]" />
-                  <bdi>{agent.name || "An agent"}</bdi>
+                  <bdi>{agent.name || t("An agent")}</bdi>
                 </>
               )}
               {detail && detail !== title && (
@@ -79,8 +80,8 @@ export function PlanRow({ plan, matchedText }: PlanRowProps) {
           </>
         )}
       </div>
-      {isNew(plan) && <span className={`${BADGE} bg-accent/12 text-accent-ink`}>New</span>}
-      {unsaved && <span className={`${BADGE} bg-notice-wash text-notice`}>Not saved</span>}
+      {isNew(plan) && <span className={`${BADGE} bg-accent/12 text-accent-ink`}>{tc("badge", "New")}</span>}
+      {unsaved && <span className={`${BADGE} bg-notice-wash text-notice`}>{t("Not saved")}</span>}
       {!problem && <ProgressBar {...plan} />}
       {running && !offline ? (
         <Button
@@ -90,7 +91,7 @@ export function PlanRow({ plan, matchedText }: PlanRowProps) {
           className="relative w-16"
           onClick={() => stop().catch(showError)}
         >
-          Stop
+          {t("Stop")}
         </Button>
       ) : (
         <time dateTime={updatedAt} className="w-16 shrink-0 text-right text-xs text-muted max-sm:hidden">
@@ -101,10 +102,10 @@ export function PlanRow({ plan, matchedText }: PlanRowProps) {
         items={[
           ...(isNew(plan) ? [markSeen] : []),
           ...(agent || problem ? [] : edits),
-          { label: "Delete", icon: Trash2, onSelect: () => moveToBin(plan) },
+          { label: t("Delete"), icon: Trash2, onSelect: () => moveToBin(plan) },
         ]}
       >
-        <IconButton icon={Ellipsis} label={`Actions for ${title}`} className="relative -ml-2" />
+        <IconButton icon={Ellipsis} label={t("Actions for {name}", { name: title })} className="relative -ml-2" />
       </Menu>
     </li>
   );
@@ -115,14 +116,15 @@ const BADGE = "shrink-0 rounded px-1.5 py-px text-xs font-medium";
 /** Why the plan is as it is, where its status does not say enough, and otherwise its goal. */
 function detailOf({ problem, news, goal, follows }: PlanSummary): string {
   // A run of the file has the same name.
-  if (follows && !problem) return goal ? `Follows a file · ${goal}` : "Follows a file";
-  return problem ?? (news && ["needs-you", "failed", "unfinished"].includes(news.kind) ? news.detail : goal);
+  if (follows && !problem) return [t("Follows a file"), goal].filter(Boolean).join(" · ");
+if (problem) return translate(problem);
+return news && ["needs-you", "failed", "unfinished"].includes(news.kind) ? translate(news.detail) : goal;
 }
 
 function RenameField({ plan, onDone }: { plan: PlanSummary; onDone(): void }) {
   return (
     <input
-      aria-label="Plan title"
+      aria-label={t("Plan title")}
       className="field"
       defaultValue={plan.name}
       // biome-ignore lint/a11y/noAutofocus: it appears because the user chose Rename.

@@ -1,6 +1,8 @@
+import { atMost } from "../../../base/messages";
+import { t, joinTranslated } from "../../../base/i18n";
 import { CircleAlert, Download, RotateCw } from "lucide-react";
 import { useStore } from "zustand";
-import { listOf, quote } from "../../../base/text";
+import { quote } from "../../../base/text";
 import { unsavedWork } from "../../../browser/library";
 import { libraryConnection, NotConnected } from "../../../browser/library-connection";
 import { isServedLocally } from "../../../browser/local-server";
@@ -32,28 +34,28 @@ function warningOf(
   const [first] = unsaved;
   if (first) {
     const titles = unsaved.map(({ state }) => quote(titleOf(state.plan))).sort();
-    const lead = `Your latest work on ${listOf(titles, 3)} is not saved`;
+    const lead = t("Your latest work on {names} is not saved: {cause}.", { names: atMost(titles, 3), cause: describeStorageError(first.cause) });
     const isMirrored = isServedLocally() && !mirrorState.getState().failing;
-    const fate = isMirrored ? "It is kept in this browser meanwhile." : "It lasts until this tab closes.";
-    return [`${lead}: ${describeStorageError(first.cause)}.`, `${fate} ${remedy(first.cause)}`];
+    const fate = isMirrored ? t("It is kept in this browser meanwhile.") : t("It lasts until this tab closes.");
+    return [lead, joinTranslated([fate, remedy(first.cause)])];
   }
   if (errors.plans && !(errors.plans instanceof NotConnected)) {
     return [
-      `Plans cannot be saved: ${describeStorageError(errors.plans)}.`,
-      `You can work until this tab closes, and download what you make. ${remedy(errors.plans)}`,
+      t("Plans cannot be saved: {cause}.", { cause: describeStorageError(errors.plans) }),
+      joinTranslated([t("You can work until this tab closes, and download what you make."), remedy(errors.plans)]),
     ];
   }
   if (!errors.preferences) return undefined;
   return [
-    `The goal box and your settings are not saved: ${describeStorageError(errors.preferences)}.`,
-    "They last until this tab closes.",
+    t("The goal box and your settings are not saved: {cause}.", { cause: describeStorageError(errors.preferences) }),
+    t("They last until this tab closes."),
   ];
 }
 
 function remedy(cause: unknown): string {
-  if (cause instanceof ServerFailure) return "Put that right, and try again.";
-  if (isStorageFull(cause)) return "Delete plans for good to make room.";
-  return isStorageDenied(cause) ? "To save here, let this site store data." : "";
+  if (cause instanceof ServerFailure) return t("Put that right, and try again.");
+  if (isStorageFull(cause)) return t("Delete plans for good to make room.");
+  return isStorageDenied(cause) ? t("To save here, let this site store data.") : "";
 }
 
 async function tryAgain(): Promise<void> {
@@ -61,7 +63,7 @@ async function tryAgain(): Promise<void> {
   await unsavedWork.retry();
   await queryClient.fetchQuery(libraryQuery);
   const failing = warningOf(unsavedWork.all(), storageErrors.current());
-  showToast({ text: failing ? "It still cannot be saved." : "Everything is saved." });
+  showToast({ text: failing ? t("It still cannot be saved.") : t("Everything is saved.") });
 }
 
 /** Says why work is not being saved, for as long as that lasts, and what became of it. */
@@ -85,7 +87,7 @@ function WriteFailure() {
   const [lead, advice] = warning;
   const downloadWork = unsaved.length > 0 ? downloadUnsavedWork : errors.plans ? undefined : downloadBackup;
   return (
-    <div className="flex animate-fade flex-wrap items-center gap-x-4 gap-y-2 border-b bg-failed/8 px-4 py-2 print:hidden">
+    <div data-urgency="failure" className="flex animate-fade flex-wrap items-center gap-x-4 gap-y-2 border-b bg-failed/8 px-4 py-2 print:hidden">
       <div role="alert" className="flex min-w-0 flex-1 basis-80 items-start gap-2">
         <CircleAlert className="mt-0.5 text-failed" />
         <p className="min-w-0 wrap-anywhere">
@@ -94,12 +96,12 @@ function WriteFailure() {
       </div>
       <div className="flex gap-1.5 pl-6">
         {downloadWork && (
-          <Button small tone="primary" icon={Download} onClick={() => downloadWork().catch(showError)}>
-            Download my work
+          <Button small icon={Download} onClick={() => downloadWork().catch(showError)}>
+            {t("Download my work")}
           </Button>
         )}
         <Button small icon={RotateCw} onClick={() => tryAgain().catch(showError)}>
-          Try saving again
+          {t("Try saving again")}
         </Button>
       </div>
     </div>

@@ -1,3 +1,4 @@
+import { t, joinTranslated } from "../../../base/i18n";
 import { create } from "zustand";
 import { quote } from "../../../base/text";
 import { deletePlan, restorePlan } from "../../../browser/library";
@@ -25,23 +26,24 @@ export function focusList(): void {
 export function restore(plan: PlanSummary): Promise<void> {
   return restorePlan(plan.key).then(
     () => {
-      showToast({ text: `Restored ${quote(titleOf(plan))}.` });
+      showToast({ text: t("Restored {name}.", { name: quote(titleOf(plan)) }) });
       focusList();
     },
-    (cause: unknown) => showError(`${quote(titleOf(plan))} stays in the bin: ${describeStorageError(cause)}.`),
+    (cause: unknown) => showError(t("{name} stays in the bin: {cause}.", { name: quote(titleOf(plan)), cause: describeStorageError(cause) })),
   );
 }
 
 export function moveToBin(plan: PlanSummary): Promise<void> {
   return deletePlan(plan.key).then(
     () => {
-      const told = plan.agent && !plan.agent.closed ? " Its agent is told to stop." : "";
-      const actions = [{ label: "Restore", run: () => restore(plan) }];
-      showToast({ text: `Moved ${quote(titleOf(plan))} to the bin.${told}`, actions });
+      const moved = t("Moved {name} to the bin.", { name: quote(titleOf(plan)) });
+const told = plan.agent && !plan.agent.closed && t("Its agent is told to stop.");
+      const actions = [{ label: t("Restore"), run: () => restore(plan) }];
+      showToast({ text: joinTranslated([moved, told]), actions });
       focusList();
     },
     // Moving to the bin also needs storage space, so offer permanent deletion as a way to free some.
     (cause: unknown) =>
-      askToErase({ plans: [plan], because: `It cannot go to the bin: ${describeStorageError(cause)}.` }),
+      askToErase({ plans: [plan], because: t("It cannot go to the bin: {cause}.", { cause: describeStorageError(cause) }) }),
   );
 }

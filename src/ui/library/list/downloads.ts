@@ -1,4 +1,6 @@
-import { listOf, quote } from "../../../base/text";
+import { atMost } from "../../../base/messages";
+import { t, joinTranslated } from "../../../base/i18n";
+import { quote } from "../../../base/text";
 import { download } from "../../../browser/download";
 import { unsavedWork } from "../../../browser/library";
 import { toFilePlan } from "../../../engine/status/answer";
@@ -23,12 +25,12 @@ function downloadFiles(title: string, { files, withoutHistory, damaged = [] }: B
   for (const [index, file] of files.entries())
     downloadJson(several ? `${title}-${index + 1}-of-${files.length}` : title, file);
   const notes = [
-    several && `The backup is too large for one file, so it is in ${files.length}. Keep them all, and import each.`,
+    several && t("The backup is too large for one file, so it is in {count, number}. Keep them all, and import each.", { count: files.length }),
     withoutHistory.length > 0 &&
-      `It has only the present version of ${listOf(withoutHistory.map(quote))}, whose history is too large for a backup.`,
-    damaged.length > 0 && `It has only what could be read of ${listOf(damaged.map(quote), 3)}.`,
+      t("It has only the present version of {names}, whose history is too large for a backup.", { names: atMost(withoutHistory.map(quote)) }),
+    damaged.length > 0 && t("It has only what could be read of {names}.", { names: atMost(damaged.map(quote), 3) }),
   ].filter(Boolean);
-  if (notes.length > 0) showToast({ text: notes.join(" "), persistent: true });
+  if (notes.length > 0) showToast({ text: joinTranslated(notes), persistent: true });
 }
 
 export async function downloadBackup(): Promise<void> {

@@ -1,3 +1,4 @@
+import { t } from "../../../base/i18n";
 import {
   Circle,
   CircleAlert,
@@ -21,10 +22,10 @@ import { isAgentAtWork } from "./agent-at-work";
 /** A state as a word, an icon and a colour. */
 type Status = readonly [word: string, icon: LucideIcon, ink: string];
 
-export const RUNNING: Status = ["Running", LoaderCircle, "text-running"];
+export const RUNNING: Status = [t("Running"), LoaderCircle, "text-running"];
 /** With the server away, nobody can say whether it still runs. */
-const WAS_RUNNING: Status = ["Was running", CircleDashed, "text-muted"];
-const DAMAGED: Status = ["Cannot be read", CircleX, "text-failed"];
+const WAS_RUNNING: Status = [t("Was running"), CircleDashed, "text-muted"];
+const DAMAGED: Status = [t("Cannot be read"), CircleX, "text-failed"];
 
 const OF_STATE: Record<State, Status> = {
   TODO: [STATE_LABELS.TODO, Circle, "text-todo"],
@@ -34,25 +35,25 @@ const OF_STATE: Record<State, Status> = {
 };
 
 const OF_NEWS: Record<NewsKind, Status> = {
-  "needs-you": ["Needs you", CircleAlert, "text-notice"],
+  "needs-you": [t("Needs you"), CircleAlert, "text-notice"],
   done: OF_STATE.DONE,
-  failed: ["Failed", CircleX, "text-failed"],
-  unfinished: ["Not finished", CircleX, "text-failed"],
-  interrupted: ["Interrupted", CircleStop, "text-notice"],
-  paused: ["Paused", CirclePause, "text-muted"],
-  stopped: ["Stopped", CircleStop, "text-muted"],
+  failed: [t("Failed"), CircleX, "text-failed"],
+  unfinished: [t("Not finished"), CircleX, "text-failed"],
+  interrupted: [t("Interrupted"), CircleStop, "text-notice"],
+  paused: [t("Paused"), CirclePause, "text-muted"],
+  stopped: [t("Stopped"), CircleStop, "text-muted"],
 };
 
 const OF_AGENT: Record<Phase | Closing, Status> = {
   "awaiting-review": OF_NEWS["needs-you"],
-  "changes-requested": ["Changes requested", CircleDashed, "text-muted"],
-  approved: ["Under way", CircleDashed, "text-running"],
+  "changes-requested": [t("Changes requested"), CircleDashed, "text-muted"],
+  approved: [t("Under way"), CircleDashed, "text-running"],
   paused: OF_NEWS.paused,
   finished: OF_STATE.DONE,
   done: OF_STATE.DONE,
   abandoned: OF_STATE.ABANDONED,
-  replaced: ["Replaced", CircleSlash, "text-muted"],
-  answered: ["Approved in the agent", CircleCheck, "text-muted"],
+  replaced: [t("Replaced"), CircleSlash, "text-muted"],
+  answered: [t("Approved in the agent"), CircleCheck, "text-muted"],
 };
 
 export function statusOf({ problem, agent, running, news, state }: PlanSummary, offline: boolean): Status {

@@ -1,6 +1,6 @@
+import { t } from "../../../base/i18n";
 import { Plus, Trash2 } from "lucide-react";
 import { useRef, useState } from "react";
-import { count } from "../../../base/text";
 import { addInput, removeInput, reviseInput, setInputConsumer } from "../../../plan/input-edits";
 import { type Plan, titleOf } from "../../../plan/schema";
 import { isTemplate } from "../../../plan/template";
@@ -29,23 +29,23 @@ export function Inputs({ plan }: { plan: Plan }) {
   return (
     <Section>
       <div className="-my-1 flex items-center justify-between">
-        <h3 className="caption">Inputs</h3>
+        <h3 className="caption">{t("Inputs")}</h3>
         <Button ref={addButton} tone="quiet" small icon={Plus} onClick={() => setNaming(true)} className="-mr-2">
-          New input
+          {t("New input")}
         </Button>
       </div>
       {inputs.map(([name, text]) => (
         <div key={name} className="relative wrap-anywhere [&_label]:block [&_label]:pr-7">
           <TextField
-            label={`Input: ${name}`}
-            placeholder={isTemplate(plan) ? "Asked for at each use" : "Text to work on, such as code or a draft"}
+            label={t("Input: {name}", { name })}
+            placeholder={isTemplate(plan) ? t("Asked for at each use") : t("Text to work on, such as code or a draft")}
             value={text}
             edit={(value) => reviseInput(name, value ?? "")}
           />
           <InputConsumers plan={plan} name={name} />
           <IconButton
             icon={Trash2}
-            label={`Remove the input ${name}`}
+            label={t("Remove the input {name}", { name })}
             onClick={() => remove(name)}
             className="absolute -top-1 -right-1.5 size-6! [&>svg]:size-3.5"
           />
@@ -53,8 +53,8 @@ export function Inputs({ plan }: { plan: Plan }) {
       ))}
       {naming && (
         <input
-          aria-label="What to call the input"
-          placeholder="A name, such as code, then Enter"
+          aria-label={t("What to call the input")}
+          placeholder={t("A name, such as code, then Enter")}
           className="field"
           // biome-ignore lint/a11y/noAutofocus: it appears because the user asked for a new input.
           autoFocus
@@ -76,8 +76,8 @@ function InputConsumers({ plan, name }: { plan: Plan; name: string }) {
   const editor = useEditor();
   const consumers = plan.subtasks.filter(({ consumes }) => consumes?.includes(name));
   return (
-    <Disclosure title="Given to" hint={consumers.length > 0 ? count(consumers.length, "subtask") : "no subtask yet"}>
-      <fieldset aria-label={`Who is given ${name}`} className="max-h-48 min-w-0 overflow-y-auto">
+    <Disclosure title={t("Given to")} hint={consumers.length > 0 ? t("{count, plural, one {# subtask} other {# subtasks}}", { count: consumers.length }) : t("no subtask yet")}>
+      <fieldset aria-label={t("Who is given {name}", { name })} className="max-h-48 min-w-0 overflow-y-auto">
         {plan.subtasks.map((subtask) => (
           <Checkbox
             key={subtask.id}

@@ -1,5 +1,7 @@
+import { atMost } from "../../../base/messages";
+import { t } from "../../../base/i18n";
 import { useState } from "react";
-import { listOf, messageOf } from "../../../base/text";
+import { describeError } from "../../../base/text";
 import { storePlan } from "../../../browser/library";
 import { newId } from "../../../browser/new-id";
 import { asTemplate } from "../../../plan/as-template";
@@ -30,24 +32,24 @@ export function SaveTemplate({ plan, onClose }: { plan: Plan; onClose(): void })
       navigate(planLink(await storePlan({ ...template, id: newId() }, "copy")));
       onClose();
     } catch (error) {
-      setFailure(messageOf(error));
+      setFailure(describeError(error));
       setBusy(false);
     }
   };
 
   return (
     <Modal
-      title="Save as template"
-      description="A copy with no outcomes, to use again with no planner. This plan stays as it is."
+      title={t("Save as template")}
+      description={t("A copy with no outcomes, to use again without planning it anew. This plan stays as it is.")}
       onClose={onClose}
     >
       <Form onSubmit={save} className="flex flex-col gap-4">
         <LabelledInput
-          label="Template title"
+          label={t("Template title")}
           hint={
             variables.length > 0
-              ? `Each use asks for ${listOf(variables, 8)}.`
-              : "Write {{topic}} in its title, goal or subtasks, and each use asks for a topic. You can do that next."
+              ? t("Each use asks for {names}.", { names: atMost(variables, 8) })
+              : t("Write {variable} in its title, goal or subtasks, and each use asks for a topic. You can do that next.", { variable: "{{topic}}" })
           }
           autoFocus
           value={name}
@@ -55,7 +57,7 @@ export function SaveTemplate({ plan, onClose }: { plan: Plan; onClose(): void })
         />
         {inputs.length > 0 && (
           <fieldset className="min-w-0">
-            <legend className="caption mb-1">Inputs to ask for each time</legend>
+            <legend className="caption mb-1">{t("Inputs to ask for each time")}</legend>
             {inputs.map((input) => (
               <Checkbox
                 key={input}
@@ -66,12 +68,12 @@ export function SaveTemplate({ plan, onClose }: { plan: Plan; onClose(): void })
                 {input}
               </Checkbox>
             ))}
-            <p className="mt-1 text-xs text-muted">One that is not ticked keeps its text, as a default.</p>
+            <p className="mt-1 text-xs text-muted">{t("One that is not ticked keeps its text, as a default.")}</p>
           </fieldset>
         )}
         {failure && <Notice tone="error">{failure}</Notice>}
         <Button type="submit" tone="primary" className="self-end">
-          Save template
+          {t("Save template")}
         </Button>
       </Form>
     </Modal>

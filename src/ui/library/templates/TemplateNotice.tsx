@@ -1,4 +1,5 @@
-import { listOf } from "../../../base/text";
+import { atMost } from "../../../base/messages";
+import { t } from "../../../base/i18n";
 import {
   fillIn,
   isTemplate,
@@ -19,30 +20,36 @@ import { ValuesForm } from "./ValuesForm";
 /** Lists a template's placeholders or a plan's unfilled variables, and renders the template dialogs. */
 export function TemplateNotice() {
   const editor = useEditor();
-  const placeholders = useView(({ state: { plan } }) =>
-    isTemplate(plan) ? listOf(placeholdersOf(plan).map(titleOfPlaceholder)) : undefined,
+  const aboutTemplate = useView(({ state: { plan } }) =>
+    isTemplate(plan) ? describeTemplate(placeholdersOf(plan).map(titleOfPlaceholder)) : undefined,
   );
-  const variables = useView(({ state: { plan } }) => listOf(variablesOf(plan).map((name) => `{{${name}}}`)));
+  const aboutVariables = useView(({ state: { plan } }) => describeVariables(variablesOf(plan)));
   const openForm = () => editor.perform(TEMPLATE_COMMANDS.fillIn.run);
   return (
     <>
-      {placeholders !== undefined ? (
+      {aboutTemplate ? (
         <Notice banner tone="info">
-          This is a template.{" "}
-          {placeholders
-            ? `Each use makes a new plan, and asks for ${placeholders}.`
-            : "Write {{topic}} in its goal or a subtask, or add an input, and each use will ask for it."}
+          {aboutTemplate}
         </Notice>
       ) : (
-        variables && (
-          <Notice banner tone="warning" actions={[{ label: "Fill in", onClick: openForm }]}>
-            The plan needs a value for {variables}.
+        aboutVariables && (
+          <Notice banner tone="warning" actions={[{ label: t("Fill in"), onClick: openForm }]}>
+            {aboutVariables}
           </Notice>
         )
       )}
       <Forms />
     </>
   );
+}
+
+function describeTemplate(placeholders: readonly string[]): string {
+return placeholders.length > 0 ? t("This is a template. Each use makes a new plan, and asks for {names}.", { names: atMost(placeholders) }) : t("This is a template. Write {variable} in its goal or a subtask, or add an input, and each use will ask for it.", { variable: "{{topic}}" });
+}
+
+function describeVariables(variables: readonly string[]): string | undefined {
+if (variables.length === 0) return undefined;
+return t("The plan needs a value for {names}.", { names: atMost(variables.map((name) => `{{${name}}}`)) });
 }
 
 function Forms() {
@@ -57,10 +64,10 @@ function Forms() {
   return (
     <ValuesForm
       plan={plan}
-      title="Fill in the variables"
-      description="The values are written into this plan. To use it again with others, save it as a template first."
-      submit="Fill in"
-      secondaryAction={<Button onClick={keep}>They are just text</Button>}
+      title={t("Fill in the variables")}
+      description={t("The values are written into this plan. To use it again with others, save it as a template first.")}
+      submit={t("Fill in")}
+      secondaryAction={<Button onClick={keep}>{t("They are just text")}</Button>}
       onSubmit={(values) => history.apply(fillIn(values))}
       onClose={onClose}
     />

@@ -1,7 +1,8 @@
+import { t } from "../../../base/i18n";
 import { useQuery } from "@tanstack/react-query";
 import { Ellipsis, LayoutTemplate, Pencil, Trash2 } from "lucide-react";
 import { lazy, Suspense, useState } from "react";
-import { count, quote } from "../../../base/text";
+import { quote } from "../../../base/text";
 import { deletePlan, restorePlan, withPlan } from "../../../browser/library";
 import type { PlanSummary } from "../../../library/plan-summary";
 import { type Plan, titleOf } from "../../../plan/schema";
@@ -21,9 +22,9 @@ export function Templates() {
 
   const use = (key: string) => withPlan(key, async ({ state }) => choose(state.plan));
   return (
-    <section aria-labelledby="templates" className="mt-6">
+    <section aria-labelledby="templates" >
       <h2 id="templates" className="caption mb-2 pl-1">
-        Your templates
+        {t("Your templates")}
       </h2>
       <ul className="grid gap-2 sm:grid-cols-2">
         {templates.map((template) => (
@@ -41,8 +42,8 @@ function Tile({ template, onUse }: { template: PlanSummary; onUse(): void }) {
   const remove = async () => {
     await deletePlan(key);
     showToast({
-      text: `Moved ${quote(title)} to the bin.`,
-      actions: [{ label: "Restore", run: () => restorePlan(key).catch(showError) }],
+      text: t("Moved {name} to the bin.", { name: quote(title) }),
+      actions: [{ label: t("Restore"), run: () => restorePlan(key).catch(showError) }],
     });
   };
   return (
@@ -56,15 +57,15 @@ function Tile({ template, onUse }: { template: PlanSummary; onUse(): void }) {
         >
           {title}
         </button>
-        <p className="text-xs text-muted">{count(total, "subtask")}</p>
+        <p className="text-xs text-muted">{t("{count, plural, one {# subtask} other {# subtasks}}", { count: total })}</p>
       </div>
       <Menu
         items={[
-          { label: "Edit", icon: Pencil, onSelect: () => navigate(planLink(key)) },
-          { label: "Delete", icon: Trash2, onSelect: () => remove().catch(showError) },
+          { label: t("Edit"), icon: Pencil, onSelect: () => navigate(planLink(key)) },
+          { label: t("Delete"), icon: Trash2, onSelect: () => remove().catch(showError) },
         ]}
       >
-        <IconButton icon={Ellipsis} label={`Actions for the template ${title}`} className="relative" />
+        <IconButton icon={Ellipsis} label={t("Actions for the template {name}", { name: title })} className="relative" />
       </Menu>
     </li>
   );

@@ -1,3 +1,4 @@
+import { t } from "../../../base/i18n";
 import { storePlan } from "../../../browser/library";
 import { newId } from "../../../browser/new-id";
 import { type Plan, titleOf } from "../../../plan/schema";
@@ -18,8 +19,8 @@ export function UseTemplate({ template, onClose }: { template: Plan; onClose(): 
     <ValuesForm
       plan={template}
       title={titleOf(template)}
-      description={`${asks ? "Fill this in to make" : "It asks for nothing, and makes"} a new plan. Nothing runs until you approve it.`}
-      submit="Create plan"
+      description={asks ? t("Fill this in to make a new plan. Nothing runs until you approve it.") : t("It asks for nothing, and makes a new plan. Nothing runs until you approve it.")}
+      submit={t("Create plan")}
       onSubmit={create}
       onClose={onClose}
     />

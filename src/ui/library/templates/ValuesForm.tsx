@@ -1,7 +1,9 @@
+import { atMost } from "../../../base/messages";
+import { t, translate } from "../../../base/i18n";
 import { FileUp } from "lucide-react";
 import { type FormEvent, type ReactNode, useState } from "react";
 import { useStore } from "zustand";
-import { listOf, messageOf } from "../../../base/text";
+import { describeError } from "../../../base/text";
 import { asInputText, blankPageWarnings } from "../../../plan/documents";
 import type { Plan } from "../../../plan/schema";
 import {
@@ -48,7 +50,7 @@ export function ValuesForm({ plan, title, description, submit, secondaryAction, 
     }
     setBusy(true);
     onSubmit(values).then(onClose, (error: unknown) => {
-      setFailure(messageOf(error));
+      setFailure(describeError(error));
       setBusy(false);
     });
   };
@@ -67,7 +69,7 @@ export function ValuesForm({ plan, title, description, submit, secondaryAction, 
           />
         ))}
         {missing.length > 0 && (
-          <Notice tone="error">It needs a value for {listOf(missing.map(titleOfPlaceholder))}.</Notice>
+          <Notice tone="error">{t("It needs a value for {names}.", { names: atMost(missing.map(titleOfPlaceholder)) })}</Notice>
         )}
         {failure && <Notice tone="error">{failure}</Notice>}
         <div className="flex flex-wrap justify-end gap-2">
@@ -98,7 +100,7 @@ function PlaceholderField({ placeholder: { name, input }, first, value, missing,
     <div className="relative wrap-anywhere">
       <LabelledField
         label={name}
-        hint={<span role="status">{reading ?? problems.at(-1) ?? warnings.at(-1) ?? blankPages}</span>}
+        hint={<span role="status">{translate(reading ?? problems.at(-1) ?? warnings.at(-1) ?? blankPages ?? "")}</span>}
       >
         {(ids) => (
           <Field
@@ -118,11 +120,11 @@ function PlaceholderField({ placeholder: { name, input }, first, value, missing,
           tone="quiet"
           small
           icon={FileUp}
-          aria-label={`From a file: ${name}`}
+          aria-label={t("From a file: {name}", { name })}
           onClick={queue.pickAny}
           className="absolute -top-1.5 -right-1 h-6!"
         >
-          From a file
+          {t("From a file")}
         </Button>
       )}
     </div>

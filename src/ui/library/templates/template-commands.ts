@@ -1,3 +1,4 @@
+import { t } from "../../../base/i18n";
 import { Braces, FilePlus2, LayoutTemplate } from "lucide-react";
 import { isTemplate, variablesOf } from "../../../plan/template";
 import { type Command, refusedInPast } from "../../editor/command";
@@ -8,21 +9,21 @@ const open = (form: TemplateForm) => (editor: Editor) => templateFormStoreOf(edi
 
 export const TEMPLATE_COMMANDS = {
   saveTemplate: {
-    label: "Save as template",
+    label: t("Save as template"),
     icon: LayoutTemplate,
     section: "Export",
     applies: ({ plan }) => !isTemplate(plan) && plan.subtasks.length > 0,
     run: open("save"),
   },
   useTemplate: {
-    label: "Use template",
+    label: t("Use template"),
     icon: FilePlus2,
     section: "Run",
     applies: ({ plan }) => isTemplate(plan),
     run: open("use"),
   },
   fillIn: {
-    label: "Fill in the variables",
+    label: t("Fill in the variables"),
     icon: Braces,
     section: "Edit",
     whenWatched: false,

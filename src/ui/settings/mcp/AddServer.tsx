@@ -1,3 +1,6 @@
+import { describeError } from "../../../base/text";
+import { english } from "../../../base/format-message";
+import { t } from "../../../base/i18n";
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import type { McpServer } from "../../../tools/mcp/server";
@@ -22,27 +25,27 @@ export function AddServer({ onAdded }: { onAdded(server: McpServer): void }) {
     <Form className="flex flex-col gap-2" onSubmit={() => add.isPending || add.mutate()}>
       <div className="grid items-end gap-2 sm:grid-cols-[3fr_2fr_auto]">
         <LabelledInput
-          label="Server URL"
+          label={t("Server URL")}
           inputMode="url"
           spellCheck={false}
           autoCapitalize="none"
-          placeholder="https://example.com/mcp"
+          placeholder={english("https://example.com/mcp")}
           value={typed.url}
           onChange={(url) => setTyped({ ...typed, url })}
         />
         <LabelledInput
-          label="Token, if it needs one"
+          label={t("Token, if it needs one")}
           type="password"
           autoComplete="off"
-          placeholder="Kept in this browser"
+          placeholder={t("Kept in this browser")}
           value={typed.token}
           onChange={(token) => setTyped({ ...typed, token })}
         />
         <Button type="submit" aria-disabled={add.isPending} className="justify-self-start">
-          {add.isPending ? "Connecting…" : "Add server"}
+          {add.isPending ? t("Connecting…") : t("Add server")}
         </Button>
       </div>
-      {add.error && <Notice tone="error">{add.error.message}</Notice>}
+      {add.error && <Notice tone="error">{describeError(add.error)}</Notice>}
     </Form>
   );
 }

@@ -1,3 +1,6 @@
+import { english } from "../../../base/format-message";
+import { rich } from "../../kit/rich";
+import { t } from "../../../base/i18n";
 import { isServedLocally } from "../../../browser/local-server";
 import { Disclosure } from "../../kit/Disclosure";
 
@@ -11,12 +14,12 @@ const EXAMPLE = `{
 }`;
 
 export function LocalServerHelp({ file = "~/.planvas/mcp.json" }: { file?: string }) {
-  return (
-    <Disclosure title="A server that runs on your computer">
+  const values = { file: <code className="text-ink wrap-anywhere">{file}</code>, option: <code className="whitespace-nowrap text-ink">{english("--mcp-config FILE")}</code> };
+return (<Disclosure title={t("A server that runs on your computer")}>
       <p className="text-xs text-muted">
-        No page can start a program. Describe it in <code className="text-ink wrap-anywhere">{file}</code>, then{" "}
-        {isServedLocally() ? "start Planvas again" : "start Planvas with the planvas command"}. To use the file of
-        another app, give <code className="whitespace-nowrap text-ink">--mcp-config FILE</code>.
+        {isServedLocally()
+? rich("No page can start a program. Describe it in {file}, then start Planvas again. To use the file of another app, give {option}.", values)
+: rich("No page can start a program. Describe it in {file}, then start Planvas with the planvas command. To use the file of another app, give {option}.", values)}
       </p>
       <pre className="rounded-lg bg-wash p-2.5 text-xs whitespace-pre-wrap wrap-anywhere">{EXAMPLE}</pre>
     </Disclosure>

@@ -1,3 +1,4 @@
+import { t, translate } from "../../../base/i18n";
 import { useEffect, useId, useRef, useState } from "react";
 import { useStore } from "zustand";
 import type { McpServer } from "../../../tools/mcp/server";
@@ -18,20 +19,20 @@ export function McpServers() {
   const servers = [...(local?.servers ?? []), ...added];
   const remove = (server: McpServer) => {
     heading.current?.focus();
-    setAnnouncement(`Removed ${server.name}.`);
+    setAnnouncement(t("Removed {name}.", { name: server.name }));
     void removeServer(server);
   };
   return (
     <section aria-labelledby={headingId} className="flex flex-col gap-3">
       <div>
         <h3 id={headingId} ref={heading} tabIndex={-1} className="font-semibold outline-none">
-          MCP servers
+          {t("MCP servers")}
         </h3>
         <p className="text-xs text-muted">
-          Their tools can act outside Planvas, so each call asks you first, unless you allow that tool.
+          {t("They give subtasks the tools of other apps. These can act outside Planvas, so each use asks you first, unless you allow that tool.")}
         </p>
       </div>
-      {local?.problem && <Notice tone="error">{local.problem}</Notice>}
+      {local?.problem && <Notice tone="error">{translate(local.problem)}</Notice>}
       {servers.length > 0 && (
         <ul className="flex flex-col gap-2">
           {servers.map((server) => (
@@ -44,7 +45,7 @@ export function McpServers() {
           ))}
         </ul>
       )}
-      <AddServer onAdded={({ name }) => setAnnouncement(`Connected to ${name}.`)} />
+      <AddServer onAdded={({ name }) => setAnnouncement(t("Connected to {name}.", { name }))} />
       <LocalServerHelp file={local?.file} />
       <p aria-live="polite" className="sr-only">
         {announcement}

@@ -1,5 +1,5 @@
+import { t, translate } from "../../../base/i18n";
 import { RotateCw, Trash2 } from "lucide-react";
-import { count } from "../../../base/text";
 import type { McpTool } from "../../../tools/mcp/offered-tools";
 import type { McpServer } from "../../../tools/mcp/server";
 import { IconButton } from "../../kit/Button";
@@ -8,11 +8,11 @@ import { isMcpToolAllowed } from "./mcp-tools";
 import { ToolRow } from "./ToolRow";
 
 const STATES = {
-  idle: { label: "Connecting…", ink: "text-running" },
-  connecting: { label: "Connecting…", ink: "text-running" },
-  ready: { label: "Connected", ink: "text-done" },
-  failed: { label: "Failed", ink: "text-failed" },
-  disabled: { label: "Disabled in its file", ink: "text-muted" },
+  idle: { label: t("Connecting…"), ink: "text-running" },
+  connecting: { label: t("Connecting…"), ink: "text-running" },
+  ready: { label: t("Connected"), ink: "text-done" },
+  failed: { label: t("Failed"), ink: "text-failed" },
+  disabled: { label: t("Disabled in its file"), ink: "text-muted" },
 };
 
 interface ServerCardProps {
@@ -35,32 +35,31 @@ export function ServerCard({ server, tools, onRemove }: ServerCardProps) {
             <span className="sr-only">{name}: </span>
             {label}
           </p>
-          {!onRemove && status.state !== "disabled" && <p className="text-xs text-muted">From your file</p>}
+          {!onRemove && status.state !== "disabled" && <p className="text-xs text-muted">{t("From your file")}</p>}
         </div>
         <div className="-mr-1.5 flex">
           {status.state !== "disabled" && (
             <IconButton
               icon={RotateCw}
-              label={status.state === "ready" ? `Reconnect ${name}` : `Retry ${name}`}
+              label={status.state === "ready" ? t("Reconnect {name}", { name }) : t("Retry {name}", { name })}
               onClick={() => void server.connect()}
             />
           )}
-          {onRemove && <IconButton icon={Trash2} label={`Remove ${name}`} onClick={onRemove} />}
+          {onRemove && <IconButton icon={Trash2} label={t("Remove {name}", { name })} onClick={onRemove} />}
         </div>
       </div>
       {status.state === "failed" && (
         <p className="mb-1.5 rounded-md bg-failed/8 px-2 py-1.5 text-xs whitespace-pre-wrap wrap-anywhere">
-          {status.problem}
+          {translate(status.problem)}
         </p>
       )}
       {status.state === "ready" && status.warning && (
         <p className="mb-1.5 rounded-md bg-notice-wash px-2 py-1.5 text-xs whitespace-pre-wrap wrap-anywhere">
-          {status.warning}
-        </p>
+          {translate(status.warning)}</p>
       )}
-      {status.state === "ready" && tools.length === 0 && <p className="mb-1.5 text-xs text-muted">It has no tools.</p>}
+      {status.state === "ready" && tools.length === 0 && <p className="mb-1.5 text-xs text-muted">{t("It has no tools.")}</p>}
       {tools.length > 0 && (
-        <Disclosure title={count(tools.length, "tool")} hint={allowed > 0 ? `${allowed} allowed` : "Each call asks"}>
+        <Disclosure title={t("{count, plural, one {# tool} other {# tools}}", { count: tools.length })} hint={allowed > 0 ? t("{count, number} allowed", { count: allowed }) : t("Each call asks")}>
           <ul className="-mt-1 divide-y border-t">
             {tools.map((tool) => (
               <ToolRow key={tool.listed.name} tool={tool} />

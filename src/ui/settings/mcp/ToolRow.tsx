@@ -1,11 +1,12 @@
+import { t, tc } from "../../../base/i18n";
 import { useId } from "react";
 import { excerpt } from "../../../base/text";
 import type { McpTool } from "../../../tools/mcp/offered-tools";
 import { allowMcpTool, claimsOf, isMcpToolAllowed } from "./mcp-tools";
 
 const CHOICES = [
-  { label: "Ask", allows: false },
-  { label: "Allow", allows: true },
+  { label: tc("permission", "Ask"), allows: false },
+  { label: t("Allow"), allows: true },
 ];
 
 export function ToolRow({ tool }: { tool: McpTool }) {

@@ -1,3 +1,4 @@
+import { t, translate } from "../../../base/i18n";
 import { useEffect } from "react";
 import { useStore } from "zustand";
 import type { Tool } from "../../../engine/executors/model/tool-use/tool";
@@ -53,5 +54,5 @@ export function allowMcpTool(tool: Tool, allowed = true): void {
 /** A sentence with the server's own claims about the tool, if it makes any. */
 export function claimsOf(tool: Tool): string | undefined {
   const claims = isMcpTool(tool) ? tool.listed.claims : [];
-  return claims.length > 0 ? `The server says that it ${claims.join(" and ")}.` : undefined;
+  return claims.length > 0 ? t("The server says that it {claims}.", { claims: claims.map(translate) }) : undefined;
 }

@@ -1,3 +1,4 @@
+import { msg } from "../../../base/messages";
 import { createStore } from "zustand";
 import { Refusal } from "../../../base/refusal";
 import { LocalMcpServers, type LocalServers } from "../../../browser/local-mcp-servers";
@@ -69,7 +70,7 @@ async function syncAddedServers(): Promise<void> {
 }
 
 function failedToLoad({ url, name }: AddedServer): McpServer {
-  const problem = "The part of Planvas that speaks MCP could not be loaded. Reload the page.";
+  const problem = msg("The part of Planvas that speaks MCP could not be loaded. Reload the page.");
   const call = async () => ({ text: problem, failed: true });
   return { id: url, name, status: { state: "failed", problem }, connect: syncAddedServers, call };
 }

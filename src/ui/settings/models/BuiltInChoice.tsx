@@ -1,3 +1,6 @@
+import { english } from "../../../base/format-message";
+import { rich } from "../../kit/rich";
+import { t, translate } from "../../../base/i18n";
 import { Check, Download as DownloadIcon } from "lucide-react";
 import { useState } from "react";
 import { formatBytes } from "../../../base/format";
@@ -25,47 +28,44 @@ export function BuiltInChoice({ saved, removable }: { saved?: ModelSettings; rem
   if (!modelAccess.relayed) {
     return (
       <p className="text-muted">
-        It needs the local server, and this page comes from a web host. To use it, install Planvas and start it with the{" "}
-        <code className="text-ink">planvas</code> command.
-      </p>
+        {rich("It needs the local server, and this page comes from a web host. To use it, install Planvas and start it with the <code>planvas</code> command.", { code: (text) => <code className="text-ink">{text}</code> })}</p>
     );
   }
 
   const isDefault = model === BUILT_IN;
+const name = <span className="text-ink">{isDefault ? DEFAULT_MODEL.title : translate(modelTitle({ baseUrl: ENGINE_URL }, model))}</span>;
   return (
     <div className="flex flex-col gap-3">
       <p className="text-muted wrap-anywhere">
-        <span className="text-ink">{isDefault ? DEFAULT_MODEL.title : modelTitle({ baseUrl: ENGINE_URL }, model)}</span>{" "}
-        runs on this computer, on its GPU if it has one, with no key or account.{" "}
-        {isDefault ? "It is small: a stronger model plans better." : "A stronger model plans better than a small one."}
+        {isDefault
+? rich("{model} runs on this computer, with no key or account. It is small: a stronger model plans better.", { model: name })
+: rich("{model} runs on this computer, with no key or account. A stronger model plans better than a small one.", { model: name })}
       </p>
       {status && missingBytes(status) > 0 && !status.download && (
         <p className="text-muted">
-          It first downloads {describeMissing(status.missing)}, from {status.missing.model > 0 && "Hugging Face"}
-          {status.missing.model > 0 && status.missing.engine > 0 && " and "}
-          {status.missing.engine > 0 && "npm"}.
+          {t("It first downloads {what}, from {hosts}.", { what: describeMissing(status.missing), hosts: hostsOf(status) })}
         </p>
       )}
-      {problem && <Notice tone="error">{problem}</Notice>}
+      {problem && <Notice tone="error">{translate(problem)}</Notice>}
       {status?.download ? (
         <DownloadProgress download={status.download} onCancel={cancel} />
       ) : (
         <div className="flex flex-wrap items-center gap-2">
           {isInUse && removable ? (
             <span className="flex items-center gap-1.5 pr-2 font-medium text-done">
-              <Check /> In use
+              <Check /> {t("In use")}
             </span>
           ) : (
             status && <BeginButton status={status} disabled={busy} onClick={begin} />
           )}
           {!picking && (
             <Button tone="quiet" onClick={() => setPicking(true)}>
-              {isDefault ? "I have a .gguf file" : "Another file"}
+              {isDefault ? t("I have a .gguf file") : t("Another file")}
             </Button>
           )}
           {!isDefault && (
             <Button tone="quiet" onClick={() => choose(BUILT_IN)}>
-              {DEFAULT_MODEL.title} instead
+              {t("{model} instead", { model: DEFAULT_MODEL.title })}
             </Button>
           )}
         </div>
@@ -74,10 +74,10 @@ export function BuiltInChoice({ saved, removable }: { saved?: ModelSettings; rem
       {removable && status && status.storedBytes > 0 && (
         <div className="flex items-center gap-3 border-t pt-3">
           <p className="min-w-0 flex-1 text-xs text-muted wrap-anywhere">
-            {formatBytes(status.storedBytes)} is kept in {status.folder}
+            {t("{size} is kept in {folder}", { size: formatBytes(status.storedBytes), folder: status.folder })}
           </p>
           <Button small disabled={busy} onClick={remove}>
-            Remove the download
+            {t("Remove the download")}
           </Button>
         </div>
       )}
@@ -85,12 +85,14 @@ export function BuiltInChoice({ saved, removable }: { saved?: ModelSettings; rem
   );
 }
 
+const hostsOf = ({ missing }: BuiltInStatus) => [...(missing.model > 0 ? [english("Hugging Face")] : []), ...(missing.engine > 0 ? ["npm"] : [])];
+
 function BeginButton({ status, ...props }: { status: BuiltInStatus; disabled: boolean; onClick(): void }) {
   const missing = missingBytes(status);
   const begun = status.missing.model > 0 && status.missing.model < DEFAULT_MODEL.bytes;
   return (
     <Button tone="primary" icon={missing > 0 ? DownloadIcon : undefined} {...props}>
-      {begun ? "Continue the download" : status.model === BUILT_IN ? "Use the built-in model" : "Use this file"}
+      {begun ? t("Continue the download") : status.model === BUILT_IN ? t("Use the built-in model") : t("Use this file")}
       {missing > 0 && <span className="ml-1.5 font-normal">({formatBytes(missing)})</span>}
     </Button>
   );
@@ -103,7 +105,7 @@ function DownloadProgress({ download, onCancel }: { download: Download; onCancel
       <div className="flex min-w-0 flex-1 flex-col gap-1.5">
         <div
           role="progressbar"
-          aria-label="Download"
+          aria-label={t("Download")}
           aria-valuenow={percent}
           className="h-1.5 overflow-hidden rounded-full bg-line-strong/70"
         >
@@ -113,11 +115,11 @@ function DownloadProgress({ download, onCancel }: { download: Download; onCancel
             style={{ transform: `scaleX(${percent / 100})` }}
           />
         </div>
-        <p className="text-xs text-muted tabular-nums">{describeDownload(download)}. It goes on if you close this.</p>
+        <p className="text-xs text-muted tabular-nums">{t("{progress}. It goes on if you close this.", { progress: describeDownload(download) })}</p>
       </div>
       {/* Cancel replaces the button that had the focus. */}
       <Button autoFocus onClick={onCancel}>
-        Cancel
+        {t("Cancel")}
       </Button>
     </div>
   );
@@ -128,7 +130,7 @@ function FileField({ onChoose }: { onChoose(path: string): void }) {
   const [path, setPath] = useState("");
   return (
     <Form onSubmit={() => onChoose(path)}>
-      <LabelledField label="Path of the .gguf file" hint="It is used where it is, and not copied.">
+      <LabelledField label={t("Path of the .gguf file")} hint={t("It is used where it is, and not copied.")}>
         {(ids) => (
           <div className="flex gap-2">
             <input
@@ -137,12 +139,12 @@ function FileField({ onChoose }: { onChoose(path: string): void }) {
               autoFocus
               className="field"
               spellCheck={false}
-              placeholder="~/Downloads/model.gguf"
+              placeholder={english("~/Downloads/model.gguf")}
               value={path}
               onChange={({ target }) => setPath(target.value)}
             />
             <Button type="submit" disabled={path.trim() === ""}>
-              Choose
+              {t("Choose")}
             </Button>
           </div>
         )}

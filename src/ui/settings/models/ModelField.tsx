@@ -1,3 +1,4 @@
+import { t } from "../../../base/i18n";
 import { useState } from "react";
 import { LabelledField } from "./LabelledField";
 
@@ -45,7 +46,7 @@ export function ModelField({ label, hint, placeholder, models = [], value, onCha
                 {model || placeholder}
               </option>
             ))}
-            <option value={CUSTOM_NAME}>Type a name…</option>
+            <option value={CUSTOM_NAME}>{t("Type a name…")}</option>
           </select>
         )
       }

@@ -1,3 +1,4 @@
+import { t, tc } from "../../../base/i18n";
 import { formatAmount } from "../../../plan/amount";
 import { Disclosure } from "../../kit/Disclosure";
 import { hasPriceInput, type ListedPrices, type PricedModel, type PriceInputs, sidesOf } from "./prices";
@@ -14,19 +15,19 @@ interface PriceFieldsProps {
 export function PriceFields({ models, typed, usual, startsOpen, onChange }: PriceFieldsProps) {
   const entered = models.filter((model) => hasPriceInput(typed, model)).length;
   const known = models.filter((model) => hasPriceInput(typed, model) || usual.has(model.name)).length;
-  const source = entered === 0 ? "Known" : "Entered";
-  const hint = known === 0 ? "Not known" : known < models.length ? `Known for ${known} of ${models.length}` : source;
+  const source = entered === 0 ? tc("price", "Known") : tc("price", "Entered");
+  const hint = known === 0 ? t("Not known") : known < models.length ? t("Known for {known} of {total}", { known, total: models.length }) : source;
   return (
-    <Disclosure title="Prices" hint={hint} startsOpen={startsOpen}>
+    <Disclosure title={t("Prices")} hint={hint} startsOpen={startsOpen}>
       <p className="text-xs text-muted">
         {models.length === 0
-          ? "Choose a model first."
-          : "In dollars for a million tokens. An empty field takes the known price, if there is one, shown in grey."}
+          ? t("Choose a model first.")
+          : t("In dollars for a million tokens. An empty field takes the known price, if there is one, shown in grey.")}
       </p>
       {models.length > 0 && (
         <div className="grid grid-cols-[1fr_5.5rem_5.5rem] items-center gap-x-2 gap-y-1.5">
-          <span className="caption col-start-2">Input</span>
-          <span className="caption">Output</span>
+          <span className="caption col-start-2">{tc("price", "Input")}</span>
+          <span className="caption">{tc("price", "Output")}</span>
           {models.map((model) => {
             const { name } = model;
             const offered = usual.get(name);
@@ -37,7 +38,7 @@ export function PriceFields({ models, typed, usual, startsOpen, onChange }: Pric
               sidesOf(model).map((side) => (
                 <input
                   key={side}
-                  aria-label={`${side === "input" ? "Input" : "Output"} price of ${name}`}
+                  aria-label={side === "input" ? t("Input price of {name}", { name }) : t("Output price of {name}", { name })}
                   className="field tabular-nums"
                   inputMode="decimal"
                   autoComplete="off"

@@ -1,14 +1,15 @@
+import { t } from "../../../base/i18n";
 import { PRESETS, type Preset } from "../../../llm/presets";
 import { RadioChip } from "../../kit/RadioChip";
 
 const GROUPS = [
-  { title: "Hosted", presets: PRESETS.filter(({ local }) => !local) },
-  { title: "On your computer, or elsewhere", presets: [...PRESETS.filter(({ local }) => local), undefined] },
+  { title: t("Online providers"), presets: PRESETS.filter(({ local }) => !local) },
+  { title: t("On your computer, or elsewhere"), presets: [...PRESETS.filter(({ local }) => local), undefined] },
 ];
 
 export function ProviderPicker({ chosen, onChoose }: { chosen?: Preset; onChoose(preset?: Preset): void }) {
   return (
-    <div role="radiogroup" aria-label="Provider" className="flex flex-col gap-3">
+    <div role="radiogroup" aria-label={t("Provider")} className="flex flex-col gap-3">
       {GROUPS.map(({ title, presets }) => (
         <div key={title}>
           <p className="caption mb-1.5">{title}</p>
@@ -20,7 +21,7 @@ export function ProviderPicker({ chosen, onChoose }: { chosen?: Preset; onChoose
                 checked={preset === chosen}
                 onChange={() => onChoose(preset)}
               >
-                {preset?.label ?? "Other URL"}
+                {preset?.label ?? t("Other URL")}
               </RadioChip>
             ))}
           </div>

@@ -1,4 +1,5 @@
-import { count } from "../../../base/text";
+import { english } from "../../../base/format-message";
+import { t, tc, translate } from "../../../base/i18n";
 import { modelAccess } from "../../../browser/model-access";
 import { NO_EMBEDDINGS } from "../../../llm/built-in";
 import { BUILT_IN_PRESET } from "../../../llm/presets";
@@ -19,8 +20,8 @@ import { ProviderPicker } from "./ProviderPicker";
 import { useSettingsDraft } from "./use-settings-draft";
 
 const KEY_STORAGE_HINT = modelAccess.relayed
-  ? "Kept by the local server, for this endpoint only. The page cannot read it back."
-  : "Kept in this browser, and sent to this endpoint only.";
+  ? t("Kept on this computer by Planvas, and sent only to this address. The page cannot read it back.")
+  : t("Kept in this browser, and sent only to this address.");
 
 export function SettingsForm({ saved }: { saved: SettingsView }) {
   const settings = useSettingsDraft(saved);
@@ -30,7 +31,7 @@ export function SettingsForm({ saved }: { saved: SettingsView }) {
       <ProviderPicker chosen={settings.preset} onChoose={settings.choose} />
       {settings.preset === BUILT_IN_PRESET ? (
         <>
-          {section === "roles" && <Notice tone="info">{NO_EMBEDDINGS}</Notice>}
+          {section === "roles" && <Notice tone="info">{translate(NO_EMBEDDINGS)}</Notice>}
           <BuiltInChoice saved={saved.settings} removable />
         </>
       ) : (
@@ -51,12 +52,12 @@ function EndpointForm(settings: ReturnType<typeof useSettingsDraft>) {
   return (
     <Form className="flex flex-col gap-4" onSubmit={() => save.mutate()}>
       <LabelledInput
-        label="Base URL"
+        label={t("Base URL")}
         hint={preset?.note}
         list="preset-urls"
         inputMode="url"
         spellCheck={false}
-        placeholder="https://example.com/v1"
+        placeholder={english("https://example.com/v1")}
         value={draft.baseUrl}
         onChange={(baseUrl) => set({ baseUrl })}
         onBlur={finishEntry}
@@ -66,7 +67,7 @@ function EndpointForm(settings: ReturnType<typeof useSettingsDraft>) {
           <option key={url} value={url} />
         ))}
       </datalist>
-      <LabelledField label="API key" hint={KEY_STORAGE_HINT}>
+      <LabelledField label={t("API key")} hint={KEY_STORAGE_HINT}>
         {(ids) => (
           <div className="flex gap-2">
             <input
@@ -76,32 +77,32 @@ function EndpointForm(settings: ReturnType<typeof useSettingsDraft>) {
               autoComplete="off"
               placeholder={
                 hasSavedKey
-                  ? "Saved. Type to replace it"
+                  ? t("Saved. Type to replace it")
                   : preset && !preset.local
-                    ? "Paste your key"
-                    : "Only if the server asks for one"
+                    ? t("Paste your key")
+                    : t("Only if the server asks for one")
               }
               value={draft.key ?? ""}
               onChange={({ target }) => set({ key: target.value || undefined })}
               onBlur={finishEntry}
             />
-            {hasSavedKey && <Button onClick={() => set({ key: "" })}>Forget it</Button>}
+            {hasSavedKey && <Button onClick={() => set({ key: "" })}>{t("Forget it")}</Button>}
           </div>
         )}
       </LabelledField>
       <div key={draft.preset} className="flex gap-4 max-sm:flex-col">
         <ModelField
-          label="Planner model"
-          hint="Splits the goal and writes the answer."
-          placeholder={listing.isFetching ? "Listing models…" : models?.length ? "Choose a model" : "The model's name"}
+          label={t("Planner model")}
+          hint={t("Writes the plan and the final answer. Choose your strongest model.")}
+          placeholder={listing.isFetching ? t("Listing models…") : models?.length ? t("Choose a model") : t("The model's name")}
           models={models}
           value={draft.plannerModel}
           onChange={(plannerModel) => set({ plannerModel })}
         />
         <ModelField
-          label="Executor model"
-          hint="Does the subtasks. A quick one will do."
-          placeholder="Same as the planner"
+          label={t("Executor model")}
+          hint={t("Does each subtask, so it is used most. A faster, cheaper one will do.")}
+          placeholder={t("Same as the planner")}
           models={models}
           value={draft.executorModel}
           onChange={(executorModel) => set({ executorModel })}
@@ -109,23 +110,23 @@ function EndpointForm(settings: ReturnType<typeof useSettingsDraft>) {
       </div>
       <div className="flex flex-col *:open:pb-3">
         <Disclosure
-          title="Reviewing"
-          hint={[draft.reviewerModel || "By the planner", draft.embeddingModel].filter(Boolean).join(" · ")}
+          title={t("Reviewing")}
+          hint={[draft.reviewerModel || t("By the planner"), draft.embeddingModel].filter(Boolean).join(" · ")}
           startsOpen={section === "roles"}
         >
           <div key={draft.preset} className="flex gap-4 max-sm:flex-col">
             <ModelField
-              label="Reviewer model"
-              hint="Judges outcomes and looks for gaps."
-              placeholder="Same as the planner"
+              label={t("Reviewer model")}
+              hint={t("Checks each outcome that needs it, and looks for what is missing.")}
+              placeholder={t("Same as the planner")}
               models={models}
               value={draft.reviewerModel ?? ""}
               onChange={(reviewerModel) => set({ reviewerModel })}
             />
             <ModelField
-              label="Embedding model"
-              hint="Needed only to review by drift."
-              placeholder="None"
+              label={t("Embedding model")}
+              hint={t("Needed only to spot outcomes that stray from the goal.")}
+              placeholder={tc("model", "None")}
               models={models}
               value={draft.embeddingModel ?? ""}
               onChange={(embeddingModel) => set({ embeddingModel })}
@@ -138,24 +139,24 @@ function EndpointForm(settings: ReturnType<typeof useSettingsDraft>) {
           onChange={(typed) => set({ typed })}
           startsOpen={section === "prices"}
         />
-        <Disclosure title="Limits" hint={`${count(slots, "call")} at once`}>
+        <Disclosure title={t("Limits")} hint={t("{count, plural, one {# call} other {# calls}} at once", { count: slots })}>
           <div className="flex gap-4">
             <LabelledInput
-              label="Calls at once"
+              label={t("Calls at once")}
               autoComplete="off"
               placeholder={formatAmount(usualSlots)}
               value={limits.slots}
               onChange={(slots) => set({ limits: { ...limits, slots } })}
             />
             <LabelledInput
-              label="Context, in tokens"
+              label={t("Context, in tokens")}
               autoComplete="off"
               placeholder={
                 preset?.id === "ollama"
-                  ? "As Ollama says"
+                  ? t("As Ollama says")
                   : usualContext
                     ? formatAmount(usualContext)
-                    : "Learned from errors"
+                    : t("Automatic")
               }
               value={limits.contextTokens}
               onChange={(contextTokens) => set({ limits: { ...limits, contextTokens } })}
@@ -165,20 +166,19 @@ function EndpointForm(settings: ReturnType<typeof useSettingsDraft>) {
       </div>
 
       <FrozenWhilePressed>
-        {problem && <Notice tone="error">{problem}</Notice>}
-        {test.data && <Notice tone="success">{test.data.summary}</Notice>}
+        {problem && <Notice tone="error">{translate(problem)}</Notice>}
+        {test.data && <Notice tone="success">{translate(test.data.summary)}</Notice>}
         {test.data?.warnings.map((warning) => (
           <Notice key={warning} tone="warning">
-            {warning}
-          </Notice>
+            {translate(warning)}</Notice>
         ))}
       </FrozenWhilePressed>
       <div className="flex justify-between gap-2 border-t pt-4">
         <Button disabled={test.isPending} onClick={() => test.mutate()}>
-          {test.isPending ? "Testing…" : "Test connection"}
+          {test.isPending ? t("Testing…") : t("Test connection")}
         </Button>
         <Button type="submit" tone="primary">
-          {pending ? `Save and ${pending.verb}` : "Save"}
+          {pending ? t("{verb, select, plan {Save and plan} run {Save and run} check {Save and check} split {Save and split} revise {Save and revise} other {Save and reply}}", { verb: pending.verb }) : t("Save")}
         </Button>
       </div>
     </Form>

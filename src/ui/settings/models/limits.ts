@@ -1,3 +1,4 @@
+import { msg } from "../../../base/messages";
 import { Refusal } from "../../../base/refusal";
 import { quote } from "../../../base/text";
 import { type ModelSettings, SMALLEST_CONTEXT } from "../../../llm/settings";
@@ -18,12 +19,12 @@ export function readLimits(typed: LimitInputs): Limits {
   const [slots, contextTokens] = [parseAmount(typed.slots, true), parseTokens(typed.contextTokens)];
   if (typed.slots.trim() && !(slots && slots <= LIMITS.subtasks)) {
     throw new Refusal(
-      `The calls at once, ${quote(typed.slots)}, must be a whole number from 1 to ${formatAmount(LIMITS.subtasks)}.`,
+      msg("The calls at once, {typed}, must be a whole number from 1 to {max, number}.", { typed: quote(typed.slots), max: LIMITS.subtasks }),
     );
   }
   if (typed.contextTokens.trim() && !(contextTokens && contextTokens >= SMALLEST_CONTEXT)) {
     throw new Refusal(
-      `The context, ${quote(typed.contextTokens)}, must be ${SMALLEST_CONTEXT} tokens or more, such as 8,192 or 128k.`,
+      msg("The context, {typed}, must be {min} tokens or more, such as 8,192 or 128k.", { typed: quote(typed.contextTokens), min: SMALLEST_CONTEXT }),
     );
   }
   return { slots, contextTokens };

@@ -1,3 +1,4 @@
+import { msg } from "../../../base/messages";
 import { Refusal } from "../../../base/refusal";
 import { quote } from "../../../base/text";
 import { runsOnEngine } from "../../../llm/built-in";
@@ -79,8 +80,8 @@ function readPrice({ name, embeds }: PricedModel, typed: PriceInputs, offered: P
     if (amount !== undefined) return amount;
     throw new Refusal(
       text
-        ? `The ${side} price of ${name}, ${quote(text)}, is not an amount of dollars. One looks like 2.50.`
-        : `Enter the ${side} price of ${name} too, or neither.`,
+        ? msg("The {side, select, input {input} other {output}} price of {name}, {typed}, is not an amount of dollars. One looks like 2.50.", { side, name, typed: quote(text) })
+        : msg("Enter the {side, select, input {input} other {output}} price of {name} too, or neither.", { side, name }),
     );
   };
   return { input: read("input"), output: embeds ? 0 : read("output") };

@@ -1,3 +1,4 @@
+import { msg } from "../../../base/messages";
 import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
 import { useRef, useState } from "react";
 import { systemClock } from "../../../base/clock";
@@ -108,8 +109,8 @@ export function useSettingsDraft({ settings: saved, keyedUrls }: SettingsView) {
     }),
   );
   const validated = (): Draft => {
-    if (effective.baseUrl.trim() === "") throw new Refusal("Enter the provider's base URL.");
-    if (effective.plannerModel === "") throw new Refusal("Choose a planner model.");
+    if (effective.baseUrl.trim() === "") throw new Refusal(msg("Enter the provider's base URL."));
+    if (effective.plannerModel === "") throw new Refusal(msg("Choose a planner model."));
     if (effective.embeddingModel === BUILT_IN) throw new Refusal(NO_EMBEDDINGS);
     return effective;
   };
@@ -140,7 +141,7 @@ export function useSettingsDraft({ settings: saved, keyedUrls }: SettingsView) {
   // With no model chosen, the listing's error is more useful than the test's "Choose a planner model".
   const testError = plannerModel || !listing.error ? test.error : undefined;
   const listError =
-    listing.error && !test.data ? `The models could not be listed. ${listing.error.message}` : undefined;
+    listing.error && !test.data ? msg("The models could not be listed. {cause}", { cause: listing.error.message }) : undefined;
   return {
     problem: (save.error ?? testError)?.message ?? listError,
     draft: { ...draft, plannerModel },

@@ -1,3 +1,4 @@
+import { t } from "../../../base/i18n";
 import { useQuery } from "@tanstack/react-query";
 import { Globe } from "lucide-react";
 import { useRef } from "react";
@@ -15,14 +16,14 @@ export function SearchOffer() {
   const more = useRef<HTMLButtonElement>(null);
   const search = web?.search;
   return (
-    <section aria-label="Web search" className="flex flex-wrap items-center gap-x-2 px-1 pt-1 text-xs text-muted">
+    <section aria-label={t("Web search")} className="flex flex-wrap items-center gap-x-2 px-1 pt-1 text-xs text-muted">
       <p aria-live="polite" className="flex grow basis-64 items-start gap-1.5 py-1">
         <Globe className={`mt-px size-3.5 ${search && canSearch ? "text-accent-ink" : ""}`} />
         {!canSearch
-          ? "The built-in model cannot search, so the answer will have no sources."
+          ? t("The built-in model cannot search, so the answer will have no sources.")
           : search
-            ? `Subtasks may search with ${SERVICE_TITLES[search]}. Their queries leave this computer.`
-            : "For sources, let subtasks search. Their queries will leave this computer."}
+            ? t("Subtasks may search with {service}. Their queries leave this computer.", { service: SERVICE_TITLES[search] })
+            : t("For sources, let subtasks search. Their queries will leave this computer.")}
       </p>
       <div className="ml-auto flex items-center gap-1">
         {canSearch &&
@@ -37,11 +38,11 @@ export function SearchOffer() {
                 saveWebSettings({ search: service }).catch(showError);
               }}
             >
-              Use {SERVICE_TITLES[service]}
+              {t("Use {service}", { service: SERVICE_TITLES[service] })}
             </Button>
           ))}
         <Button ref={more} small tone="quiet" onClick={openTools}>
-          Tools…
+          {t("Tools…")}
         </Button>
       </div>
     </section>

@@ -1,7 +1,9 @@
+import { msg } from "../../../base/messages";
+import { t } from "../../../base/i18n";
 import { useMutation } from "@tanstack/react-query";
 import { useRef, useState } from "react";
 import { Refusal } from "../../../base/refusal";
-import { count } from "../../../base/text";
+import { describeError } from "../../../base/text";
 import { webAccess } from "../../../browser/web-access";
 import { WEB_SEARCH } from "../../../engine/executors/model/tool-use/tool";
 import { SERVICE_TITLES, type ServiceName, type WebView } from "../../../tools/web/settings";
@@ -15,8 +17,8 @@ import { saveWebSettings, webSettingsSaved } from "./web-settings";
 const TEST_TIMEOUT_MS = 20_000;
 
 const KEY_STORAGE_HINT = webAccess.relayed
-  ? "Kept by the local server, for this service only. The page cannot read it back."
-  : "Kept in this browser, and sent to this service only.";
+  ? t("Kept on this computer by Planvas, and sent only to this service. The page cannot read it back.")
+  : t("Kept in this browser, and sent to this service only.");
 
 /** The key or address of a service, and a search that shows whether it works. */
 export function ServiceSetup({ service, saved }: { service: ServiceName; saved: WebView }) {
@@ -30,11 +32,11 @@ export function ServiceSetup({ service, saved }: { service: ServiceName; saved: 
     async mutationFn(what: "save" | "forget"): Promise<string> {
       if (what === "forget") {
         await saveWebSettings({ keys: { [service]: "" } });
-        return "The key is forgotten.";
+        return t("The key is forgotten.");
       }
       if (typed.trim()) await saveWebSettings(isAddress ? { searxngUrl: typed } : { keys: { [service]: typed } });
       if (!isAddress) setTyped("");
-      return testSearch(title, isAddress ? "its address" : "a key");
+      return testSearch(title, isAddress);
     },
   });
   if (service === "wikipedia") return null;
@@ -44,8 +46,8 @@ export function ServiceSetup({ service, saved }: { service: ServiceName; saved: 
   return (
     <Form className="flex flex-col gap-2" onSubmit={() => action.isPending || action.mutate("save")}>
       <LabelledField
-        label={isAddress ? "SearXNG address" : `${title} key`}
-        hint={incomplete ? "Search stays off until this is saved." : !isAddress && KEY_STORAGE_HINT}
+        label={isAddress ? t("SearXNG address") : t("{service} key", { service: title })}
+        hint={incomplete ? t("Search stays off until this is saved.") : !isAddress && KEY_STORAGE_HINT}
       >
         {(ids) => (
           <div className="flex flex-wrap justify-end gap-2">
@@ -67,16 +69,16 @@ export function ServiceSetup({ service, saved }: { service: ServiceName; saved: 
                   action.mutate("forget");
                 }}
               >
-                Forget the key
+                {t("Forget the key")}
               </Button>
             )}
             <Button type="submit">
-              {action.isPending ? "Trying…" : changed || incomplete ? "Save and try" : "Try it"}
+              {action.isPending ? t("Trying…") : changed || incomplete ? t("Save and try") : t("Try it")}
             </Button>
           </div>
         )}
       </LabelledField>
-      {action.error && <Notice tone="error">{action.error.message}</Notice>}
+      {action.error && <Notice tone="error">{describeError(action.error)}</Notice>}
       {action.data && <Notice tone="success">{action.data}</Notice>}
     </Form>
   );
@@ -84,22 +86,22 @@ export function ServiceSetup({ service, saved }: { service: ServiceName; saved: 
 
 function placeholderFor(service: ServiceName, hasKey: boolean): string {
   if (service === "searxng") return "http://localhost:8080";
-  if (hasKey) return "Saved. Type to replace it";
-  return service === "tavily" ? "Optional, for more searches" : "Paste your key";
+  if (hasKey) return t("Saved. Type to replace it");
+  return service === "tavily" ? t("Optional, for more searches") : t("Paste your key");
 }
 
-async function testSearch(title: string, needed: string): Promise<string> {
+async function testSearch(service: string, needsAddress: boolean): Promise<string> {
   await webSettingsSaved();
   const tool = toolRegistry.tools().find(({ name }) => name === WEB_SEARCH);
-  if (!tool) throw new Refusal(`${title} needs ${needed} first.`);
+  if (!tool) throw new Refusal(needsAddress ? msg("{service} needs its address first.", { service }) : msg("{service} needs a key first.", { service }));
   const timeout = AbortSignal.timeout(TEST_TIMEOUT_MS);
   const {
     text,
     failed,
     sources = [],
   } = await tool.call({ query: "Earth" }, timeout).catch((error: unknown) => {
-    throw timeout.aborted ? new Refusal(`${title} did not answer in time. Check the connection.`) : error;
+    throw timeout.aborted ? new Refusal(msg("{service} did not answer in time. Check the connection.", { service })) : error;
   });
   if (failed) throw new Refusal(text);
-  return `${title} works: a search for “Earth” found ${count(sources.length, "page")}.`;
+  return t("{service} works: a search for “Earth” found {count, plural, one {# page} other {# pages}}.", { service, count: sources.length });
 }

@@ -1,3 +1,5 @@
+import { describeError } from "../../../base/text";
+import { t } from "../../../base/i18n";
 import { useQuery } from "@tanstack/react-query";
 import { Modal } from "../../kit/Modal";
 import { Notice } from "../../kit/Notice";
@@ -13,13 +15,13 @@ export function ToolsDialog() {
   return (
     <Modal
       ignoresOutsideClicks
-      title="Tools"
-      description="A subtask uses only the tools that its card shows."
+      title={t("Tools")}
+      description={t("A subtask uses only the tools that its card shows.")}
       onClose={closeTools}
     >
       <div className="flex flex-col gap-5">
-        {!canSearch && <Notice tone="warning">The built-in model cannot use tools. Choose another in Settings.</Notice>}
-        {error ? <Notice tone="error">{error.message}</Notice> : data && <WebSection saved={data} />}
+        {!canSearch && <Notice tone="warning">{t("The built-in model cannot use tools. Choose another in Settings.")}</Notice>}
+        {error ? <Notice tone="error">{describeError(error)}</Notice> : data && <WebSection saved={data} />}
         <hr />
         <McpServers />
       </div>

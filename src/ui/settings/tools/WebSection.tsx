@@ -1,5 +1,6 @@
+import { t, tc } from "../../../base/i18n";
 import { useId, useState } from "react";
-import { messageOf } from "../../../base/text";
+import { describeError } from "../../../base/text";
 import { webAccess } from "../../../browser/web-access";
 import { SERVICE_TITLES, serviceSchema, type WebSettings, type WebView } from "../../../tools/web/settings";
 import { Notice } from "../../kit/Notice";
@@ -13,18 +14,18 @@ const { relayed } = webAccess;
 const CHOICES = ["off", ...serviceSchema.options] as const;
 
 const ABOUT: Record<(typeof CHOICES)[number], string> = {
-  off: "Nothing is searched, so answers have no sources from the web.",
-  wikipedia: "Articles in the query's language, with no account. Queries go to wikipedia.org.",
-  tavily: "The whole web, with no account up to a limit. Queries go to tavily.com.",
-  brave: `The whole web, with a key. Queries go to brave.com.${relayed ? "" : " It answers no web page, so it needs the planvas command."}`,
-  searxng: `Queries go to your own instance, which must offer JSON${relayed ? "" : " and allow this site (CORS)"}.`,
+  off: t("Nothing is searched, so answers have no sources from the web."),
+  wikipedia: t("Articles in the query's language, with no account. Queries go to wikipedia.org."),
+  tavily: t("The whole web, with no account up to a limit. Queries go to tavily.com."),
+  brave: relayed ? t("The whole web, with a key. Queries go to brave.com.") : t("The whole web, with a key. Brave cannot be reached from a web page, so it needs the planvas command."),
+  searxng: relayed ? t("Queries go to your own instance, which must offer JSON.") : t("Queries go to your own instance, which must offer JSON and allow this site (CORS)."),
 };
 
 /** Every choice is saved immediately, so there is no Save button. */
 export function WebSection({ saved }: { saved: WebView }) {
   const id = useId();
   const [problem, setProblem] = useState<string>();
-  const onError = (error: unknown) => setProblem(messageOf(error));
+  const onError = (error: unknown) => setProblem(describeError(error));
   const [chosen, showChosen] = useOptimisticValue<(typeof CHOICES)[number]>(saved.chosen ?? "off", onError);
   const [readPages, showReadPages] = useOptimisticValue(saved.readPages, onError);
   const [privateAddresses, showPrivateAddresses] = useOptimisticValue(saved.privateAddresses, onError);
@@ -37,7 +38,7 @@ export function WebSection({ saved }: { saved: WebView }) {
   return (
     <section className="flex flex-col gap-3">
       <h3 id={id} className="font-semibold">
-        Web search
+        {t("Web search")}
       </h3>
       <div role="radiogroup" aria-labelledby={id} aria-describedby={`${id}-about`} className="flex flex-wrap gap-1.5">
         {CHOICES.map((choice) => (
@@ -47,7 +48,7 @@ export function WebSection({ saved }: { saved: WebView }) {
             checked={choice === chosen}
             onChange={() => showChosen(choice, save({ search: choice }))}
           >
-            {choice === "off" ? "Off" : SERVICE_TITLES[choice]}
+            {choice === "off" ? tc("search", "Off") : SERVICE_TITLES[choice]}
           </RadioChip>
         ))}
       </div>
@@ -60,15 +61,15 @@ export function WebSection({ saved }: { saved: WebView }) {
       {relayed ? (
         <div className="flex flex-col gap-1">
           <Switch
-            label="Read web pages"
-            hint="Subtasks may read any page or PDF whose address the model gives."
+            label={t("Read web pages")}
+            hint={t("Subtasks may read any page or PDF whose address the model gives.")}
             value={readPages}
             onChange={(on) => showReadPages(on, save({ readPages: on }))}
           />
           {readPages && (
             <Switch
-              label="Allow private addresses"
-              hint="This computer and its network too. A page that is read could talk the model into looking there."
+              label={t("Allow private addresses")}
+              hint={t("This computer and its network too. A page that is read could talk the model into looking there.")}
               value={privateAddresses}
               onChange={(on) => showPrivateAddresses(on, save({ privateAddresses: on }))}
             />
@@ -76,7 +77,7 @@ export function WebSection({ saved }: { saved: WebView }) {
         </div>
       ) : (
         <p className="text-xs text-muted">
-          To let subtasks read whole pages too, start Planvas with the planvas command.
+          {t("To let subtasks read whole pages too, start Planvas with the planvas command.")}
         </p>
       )}
       {problem && <Notice tone="error">{problem}</Notice>}

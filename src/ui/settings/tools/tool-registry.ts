@@ -1,8 +1,9 @@
+import { atMost } from "../../../base/messages";
+import { t } from "../../../base/i18n";
 import { useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
 import { create } from "zustand";
 import { memo } from "../../../base/memo";
-import { listOf } from "../../../base/text";
 import { webAccess } from "../../../browser/web-access";
 import { RESERVED_TOOL_NAMES } from "../../../engine/executors/model/tool-use/engine-tools";
 import type { KnownTool, Tool, ToolRegistry } from "../../../engine/executors/model/tool-use/tool";
@@ -54,8 +55,8 @@ function serversReady(signal?: AbortSignal): Promise<void> {
     const timer = setTimeout(() => {
       const names = startingServers();
       if (names.length === 0) return;
-      const text = `Waiting for the MCP ${names.length > 1 ? "servers" : "server"} ${listOf(names)} to start.`;
-      toast = { text, persistent: true, actions: [{ label: "Do not wait", run: end }] };
+      const text = t("Waiting for the MCP {count, plural, one {server} other {servers}} {names} to start.", { count: names.length, names: atMost(names) });
+      toast = { text, persistent: true, actions: [{ label: t("Do not wait"), run: end }] };
       showToast(toast);
     }, TOAST_DELAY_MS);
     function end() {

@@ -1,4 +1,7 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
+import { currentLanguage, setLanguage } from "../../../../base/i18n";
+import chinese from "../../../../locales/zh-CN.json";
+import { isCodingPlan, programsOf } from "../../../../plan/coding";
 import { enterOutcome } from "../../../../engine/executors/person/person-executor";
 import { answerOf, withDerivedState } from "../../../../engine/status/answer";
 import { sectionSpans } from "../../../../engine/status/joined-answer";
@@ -8,23 +11,42 @@ import { readPlan } from "../../../../formats/read-plan";
 import { reviseSubtask } from "../../../../plan/edits";
 import { runRuleChecks } from "../../../../planning/checks/checks";
 import { TestEditor } from "../../../../testing/test-editor";
-import { EXAMPLES, planOf } from "./catalogue";
+import { MAIN_EXAMPLES, OTHER_EXAMPLES, planOf } from "./catalogue";
+
+const EXAMPLES = [...Object.values(MAIN_EXAMPLES), ...OTHER_EXAMPLES];
 
 const example = (id) => planOf(EXAMPLES.find((one) => one.id === id));
 const reread = (plan) => readPlan(new TextEncoder().encode(writePlanJson(plan)), () => "new");
 const samples = ({ subtasks }) => subtasks.filter(({ sampleOutcome }) => sampleOutcome).map(({ id }) => id);
 
-test.each(EXAMPLES)("$id is a valid plan whose subtasks use every input, and no other", async (one) => {
-  const plan = await planOf(one);
-  expect(reread(plan)).toEqual({ plan, repairs: [] });
-  const consumed = new Set(plan.subtasks.flatMap(({ consumes = [] }) => consumes));
-  expect(consumed).toEqual(new Set(Object.keys(plan.inputs ?? {})));
+test.each([
+  ["en", {}, /^Explain/],
+  ["zh-CN", chinese, /^解释/],
+])("in %s, every example is a sound plan that uses each input, and no sample is stale", async (tag, messages, name) => {
+  const before = currentLanguage();
+  onTestFinished(() => setLanguage(before));
+  setLanguage({ tag, catalogue: new Map(Object.entries(messages)) });
+  const report = await example("mortgage-report");
+  expect(report.subtasks[1].name).toMatch(name);
+  expect(sectionSpans(report)).toHaveLength(6);
+
+  for (const plan of await Promise.all(EXAMPLES.map(planOf))) {
+    expect(reread(plan)).toEqual({ plan, repairs: [] });
+    const consumed = new Set(plan.subtasks.flatMap(({ consumes = [] }) => consumes));
+    expect(consumed).toEqual(new Set(Object.keys(plan.inputs ?? {})));
+    expect(plan.subtasks.filter((subtask) => statusOf(plan, subtask).stale)).toEqual([]);
+    expect(answerOf(plan) !== undefined).toBe(samples(plan).length > 0);
+    const forModels = plan.subtasks.map((one) => ({ ...one, state: "TODO", ...(isCodingPlan(plan) || { assignee: "model" }) }));
+    expect(runRuleChecks({ ...plan, subtasks: forModels }, [])).toEqual([]);
+  }
 });
 
-test.each(EXAMPLES)("the checks find no problem in $id, even with every subtask assigned to a model", async (one) => {
-  const plan = await planOf(one);
-  const subtasks = plan.subtasks.map((subtask) => ({ ...subtask, state: "TODO", assignee: "model" }));
-  expect(runRuleChecks({ ...plan, subtasks }, [])).toEqual([]);
+test("the repository example has a check on every step, and no work that passes for done", async () => {
+  const plan = await example("risky-code-tests");
+  for (const subtask of plan.subtasks) {
+    expect(subtask).toMatchObject({ assignee: "agent", state: "TODO" });
+    expect(programsOf(plan, subtask).check).toBe("npm test");
+  }
 });
 
 test("the house move needs no model", async () => {
@@ -41,7 +63,7 @@ test("the finished example's answer says that it is a sample, also in a file", a
 test("the report is its sections' samples, and an edit of one rewrites no other", async () => {
   const editor = await TestEditor.open(await example("mortgage-report"));
   expect(answerOf(editor.plan)).toMatch(/^> A sample, written for this example/);
-  expect(sectionSpans(editor.plan)).toHaveLength(6);
+  
   await editor.edit(reviseSubtask("risk", { description: "Add a case of illness." }));
   await editor.approveAndRun();
   expect(editor.model.order).toEqual(["Weigh the risks", "merge"]);

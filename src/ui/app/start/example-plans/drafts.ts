@@ -3,13 +3,16 @@ import { feedbackSheet } from "./feedback-sheet";
 import { hangzhouTrip } from "./hangzhou-trip";
 import { houseMove } from "./house-move";
 import { mortgageReport } from "./mortgage-report";
-import { vectorDatabases } from "./vector-databases";
+import { riskyCodeTests } from "./risky-code-tests";
+import { vectorDatabasesDraft } from "./vector-databases";
 
+/** Each writes its example in the reader's language. */
 export const DRAFTS = {
-  "vector-databases": vectorDatabases,
+  "mortgage-report": mortgageReport,
   "feedback-sheet": feedbackSheet,
+  "risky-code-tests": riskyCodeTests,
+  "vector-databases": vectorDatabasesDraft,
   "code-review": codeReview,
   "hangzhou-trip": hangzhouTrip,
-  "mortgage-report": mortgageReport,
   "house-move": houseMove,
 };

@@ -1,67 +1,70 @@
+import { t, tc } from "../../../../base/i18n";
 import type { Draft } from "./draft";
+
+const travellers = () => tc("input", "travellers");
 
 const day = (id: string, name: string, description: string) => ({
   id,
   name,
   description,
-  expectedOutcome: "上午、下午、晚上的安排，含交通、两顿正餐和一个雨天备选",
+  expectedOutcome: t("The morning, afternoon and evening, with transport, two meals and a choice for rain"),
   dependsOn: ["areas"],
-  consumes: ["出行情况"],
+  consumes: [travellers()],
 });
 
-export const hangzhouTrip: Draft = {
-  description: "安排一次杭州三日游：节奏从容，少走回头路，不超预算。",
-  expectedOutcome: "一份存进手机就能照着走的行程单",
-  summary: "先按区域分好三天，再同时细化每天的路线和住宿，最后核算预算、汇总成行程单。",
-  assumptions: ["不联网查询：票价、开放时间和预约规则以官方最新信息为准", "出行情况只是示例，请改成你自己的"],
+export const hangzhouTrip = (): Draft => ({
+  description: t("Plan three days in Hangzhou at an easy pace, with little doubling back and within the budget."),
+  expectedOutcome: t("An itinerary to keep on a phone and follow"),
+  summary: t("Give each day an area, work out the days and where to stay side by side, then add up the cost and join it all."),
+  assumptions: [t("Nothing is looked up: check prices, opening times and booking rules at the source"), t("The travellers are made up: describe your own")],
   inputs: {
-    出行情况: `两位成人，四月的周五上午乘高铁到杭州东站，周日傍晚返程。
-总预算 4000 元，不含往返高铁。
-喜欢山水、喝茶和博物馆，不吃辣，每天步行不超过一万五千步。`,
+    [travellers()]: t(`Two adults arrive at Hangzhou East by train on a Friday morning in April, and leave on Sunday evening.
+The budget is 4,000 yuan, without the train.
+They like scenery, tea and museums, eat nothing spicy, and walk at most 15,000 steps a day.`),
   },
   subtasks: [
     {
       id: "areas",
-      name: "按区域挑选景点",
-      description: "从西湖、灵隐与龙井、大运河三个区域各挑三四处，同一天的景点要顺路。",
-      expectedOutcome: "三组景点，各附建议游览时长",
-      consumes: ["出行情况"],
+      name: t("Choose sights by area"),
+      description: t("Pick three or four in each of West Lake, Lingyin and Longjing, and the Grand Canal. A day's sights must lie along one route."),
+      expectedOutcome: t("Three sets of sights, with how long each takes"),
+      consumes: [travellers()],
     },
-    day("lake", "第一天：西湖", "放下行李后沿湖游览，步行和游船搭配，傍晚留出看日落的时间。"),
-    day("hills", "第二天：灵隐与龙井", "一早去灵隐避开人流，下午到茶村喝茶，留意周末景区的拥堵。"),
-    day("canal", "第三天：大运河", "逛拱宸桥一带的街区和博物馆，留足取行李和去车站的时间。"),
+    day("lake", t("Day 1: West Lake"), t("Drop off the bags and go round the lake, on foot and by boat. Leave time for the sunset.")),
+    day("hills", t("Day 2: Lingyin and Longjing"), t("Reach Lingyin Temple before the crowds, then drink tea in a tea village. Allow for weekend traffic.")),
+    day("canal", t("Day 3: the Grand Canal"), t("See the streets and museums around Gongchen Bridge. Leave time to fetch the bags and reach the station.")),
     {
       id: "stay",
-      name: "选择住宿区域",
-      description: "比较两三个靠近地铁的区域，推荐一个。不要编造酒店名称。",
-      expectedOutcome: "一个推荐区域、理由和每晚的大致价位",
+      name: t("Choose where to stay"),
+      description: t("Compare two or three areas near the metro, and recommend one. Make up no hotel names."),
+      expectedOutcome: t("One area, the reasons, and a rough price for a night"),
       dependsOn: ["areas"],
-      consumes: ["出行情况"],
+      consumes: [travellers()],
       complexity: "low",
     },
     {
       id: "bookings",
-      name: "列出预约清单",
-      description: "找出行程中可能需要提前预约或购票的项目，提醒出发前向官方核实。",
-      expectedOutcome: "按先后排列的待办清单",
+      name: t("List what to book"),
+      description: t("Find what may need a booking or a ticket in advance, with a reminder to check at the source before leaving."),
+      expectedOutcome: t("A to-do list, in order"),
       dependsOn: ["lake", "hills", "canal"],
       complexity: "low",
     },
     {
       id: "budget",
-      name: "核算预算",
-      description: "估算住宿、餐饮、门票和市内交通。如果超支，说明先省哪一项。",
-      expectedOutcome: "一张分项费用表，注明均为估算",
+      name: t("Add up the cost"),
+      description: t("Estimate lodging, meals, tickets and local transport. If it is over the budget, say what to cut first."),
+      expectedOutcome: t("A table of costs, marked as estimates"),
       dependsOn: ["lake", "hills", "canal", "stay"],
-      consumes: ["出行情况"],
+      consumes: [travellers()],
     },
     {
       id: "itinerary",
-      name: "汇总行程单",
-      description: "把三天的安排、住宿、预算和预约清单合成一份，消除重复和时间冲突。",
-      expectedOutcome: "每天一张时间表，后附预算和出发前的待办",
+      name: t("Write the itinerary"),
+      description: t("Join the three days, the lodging, the costs and the bookings, with no repeats and no clashes."),
+      expectedOutcome: t("A timetable for each day, then the costs and what to do before leaving"),
       dependsOn: ["bookings", "budget"],
       complexity: "high",
     },
   ],
-};
+});

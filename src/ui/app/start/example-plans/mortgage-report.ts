@@ -1,63 +1,65 @@
+import { t } from "../../../../base/i18n";
 import type { Draft, DraftSubtask } from "./draft";
+import { frame, sectionTexts } from "./mortgage-text";
 
-const SECTIONS = [
+const sections = () => [
   {
     id: "payment",
-    name: "Explain the payment",
-    section: "How the payment is set",
+    name: t("Explain the payment"),
+    section: t("How the payment is set"),
     description:
-      "Give the payment formula, define its terms, and work it through for both loans. Say what follows from it, and which housing costs it leaves out. About 600 words.",
-    expectedOutcome: "A formula that readers can apply to their own loan",
+      t("Give the payment formula, define its terms, and work it through for both loans. Say what follows from it, and which housing costs it leaves out. About 600 words."),
+    expectedOutcome: t("A formula that readers can apply to their own loan"),
   },
   {
     id: "cost",
-    name: "Compare the costs",
-    section: "What each loan costs",
+    name: t("Compare the costs"),
+    section: t("What each loan costs"),
     description:
-      "Compare payments and interest in a table. Separate the saving from the rate and from the term, then allow for moving early, inflation, fees and tax. About 600 words.",
-    expectedOutcome: "A table, and how to read its totals",
+      t("Compare payments and interest in a table. Separate the saving from the rate and from the term, then allow for moving early, inflation, fees and tax. About 600 words."),
+    expectedOutcome: t("A table, and how to read its totals"),
   },
   {
     id: "equity",
-    name: "Trace the equity",
-    section: "How fast you build equity",
+    name: t("Trace the equity"),
+    section: t("How fast you build equity"),
     description:
-      "Show how each payment divides into interest and principal, and what is owed over time. Say why early equity matters, and its drawback. About 600 words.",
-    expectedOutcome: "Both balances, every five years",
+      t("Show how each payment divides into interest and principal, and what is owed over time. Say why early equity matters, and its drawback. About 600 words."),
+    expectedOutcome: t("Both balances, every five years"),
   },
   {
     id: "risk",
-    name: "Weigh the risks",
-    section: "What the higher payment risks",
+    name: t("Weigh the risks"),
+    section: t("What the higher payment risks"),
     description:
-      "Cover the income that each loan needs, what happens when income stops, and how hard each choice is to undo. About 600 words.",
-    expectedOutcome: "The risks of both loans, with a worked household budget",
+      t("Cover the income that each loan needs, what happens when income stops, and how hard each choice is to undo. About 600 words."),
+    expectedOutcome: t("The risks of both loans, with a worked household budget"),
   },
   {
     id: "difference",
-    name: "Test the alternatives",
-    section: "Overpaying or investing the difference",
+    name: t("Test the alternatives"),
+    section: t("Overpaying or investing the difference"),
     description:
-      "Compare paying extra on the longer loan with investing the difference, at equal monthly outlay. Give the return at which they break even. About 650 words.",
-    expectedOutcome: "Figures for both strategies, with their assumptions",
+      t("Compare paying extra on the longer loan with investing the difference, at equal monthly outlay. Give the return at which they break even. About 650 words."),
+    expectedOutcome: t("Figures for both strategies, with their assumptions"),
   },
   {
     id: "decide",
-    name: "Guide the decision",
-    section: "How to decide",
+    name: t("Guide the decision"),
+    section: t("How to decide"),
     description:
-      "Draw the decision as a flowchart, explain its questions, and apply it to three households. End with what to do before signing. About 650 words.",
-    expectedOutcome: "A diagram that leads every reader to one choice",
+      t("Draw the decision as a flowchart, explain its questions, and apply it to three households. End with what to do before signing. About 650 words."),
+    expectedOutcome: t("A diagram that leads every reader to one choice"),
   },
-];
+] as const;
 
-const FIGURES: DraftSubtask = {
+const figures = (): DraftSubtask => ({
   id: "figures",
-  name: "Work out the figures",
+  name: t("Work out the figures"),
   description:
-    "For both loans, compute the payment, the interest and balance over time, and the effect of paying extra or investing the difference.",
-  expectedOutcome: "One set of figures for every section to use",
-  outcome: `| | 30 years at 6.5% | 15 years at 5.75% |
+    t("For both loans, compute the payment, the interest and balance over time, and the effect of paying extra or investing the difference."),
+  expectedOutcome: t("One set of figures for every section to use"),
+  outcome: t(`| | 30 years at 6.5% | 15 years at 5.75% |
 | --- | ---: | ---: |
 | Monthly payment | $1,896.20 | $2,491.23 |
 | Interest in the first month | $1,625.00 | $1,437.50 |
@@ -68,24 +70,27 @@ const FIGURES: DraftSubtask = {
 
 - Repaying in 15 years at 6.5% takes $2,613.32 a month, and $170,398 of interest.
 - Paying $100, $250 or $595.03 extra ends the longer loan after 312, 262 or 196 months, with $321,639, $262,297 or $187,167 of interest.
-- Investing the difference breaks even with the shorter loan at a return of about 7.75% a year.`,
-};
+- Investing the difference breaks even with the shorter loan at a return of about 7.75% a year.`),
+});
 
-export const mortgageReport: Draft = {
+function sectionSubtasks(): DraftSubtask[] {
+  const texts = sectionTexts();
+  return sections().map((subtask, _, all) => ({
+    ...subtask,
+    dependsOn: ["figures"],
+    outOfScope: all.filter((other) => other !== subtask).map(({ section }) => section),
+    outcome: texts[subtask.id].join("\n\n"),
+  }));
+}
+
+export const mortgageReport = (): Draft => ({
   description:
-    "Write a 4,000-word report for first-time buyers on choosing between a 15-year and a 30-year mortgage, with a table, the payment formula and a diagram.",
-  summary: "Settle the figures once, then write six sections side by side.",
+    t("Write a 4,000-word report for first-time buyers on choosing between a 15-year and a 30-year mortgage, with a table, the payment formula and a diagram."),
+  summary: t("Settle the figures once, then write six sections side by side."),
   assumptions: [
-    "The readers are in the United States",
-    "The example is a loan of $300,000, at a fixed 6.5% for 30 years or 5.75% for 15",
+    t("The readers are in the United States"),
+    t("The example is a loan of $300,000, at a fixed 6.5% for 30 years or 5.75% for 15"),
   ],
-  subtasks: [
-    FIGURES,
-    ...SECTIONS.map((subtask) => ({
-      ...subtask,
-      dependsOn: [FIGURES.id],
-      outOfScope: SECTIONS.filter((other) => other !== subtask).map(({ section }) => section),
-    })),
-  ],
-  loadAnswer: async () => (await import("./mortgage-report.md?raw")).default,
-};
+  subtasks: [figures(), ...sectionSubtasks()],
+  frame: frame(),
+});
