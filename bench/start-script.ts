@@ -21,7 +21,9 @@ export async function startScript({ workspace, newPage }: Rig): Promise<Figure> 
 
   const usableAt: number = await page.evaluate("usableAt");
   const paths = requests.filter(({ startTime }) => startTime <= usableAt).map(({ name }) => new URL(name).pathname);
-  const files = [...new Set(paths)].filter((path) => path.endsWith(".js")).map((path) => readFileSync(join("dist", path)));
+  const files = [...new Set(paths)]
+    .filter((path) => path.endsWith(".js"))
+    .map((path) => readFileSync(join("dist", path)));
   const inline = await page.locator("script:not([src])").allTextContents();
   const kB = [...files, ...inline].reduce((sum, script) => sum + gzipSync(script).length, 0) / 1000;
   const value = `${kB.toFixed(0)} kB`;

@@ -24,9 +24,7 @@ function isWrittenAlike(one: string, other: string): boolean {
 
 /** Some systems report a name such as "en-US@posix", which `Intl` refuses. */
 function browserLocales(names = navigator.languages): string[] {
- return names.flatMap(
-    (name) => name.match(/^[a-z]{2,3}(-[A-Z][a-z]{3})?(-[A-Z]{2}|-\d{3})?\b/)?.[0] ?? [],
-  );
+  return names.flatMap((name) => name.match(/^[a-z]{2,3}(-[A-Z][a-z]{3})?(-[A-Z]{2}|-\d{3})?\b/)?.[0] ?? []);
 }
 
 /** The first of the browser's languages that Planvas has, or else English. */

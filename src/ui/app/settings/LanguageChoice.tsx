@@ -1,5 +1,5 @@
-import { t } from "../../../base/i18n";
 import { useEffect, useRef, useState } from "react";
+import { t } from "../../../base/i18n";
 import { browserLanguage, chooseLanguage, chosenLanguage, LANGUAGES } from "../../../browser/language";
 import { applyLanguage } from "./apply-language";
 import { SettingsRow } from "./SettingsRow";
@@ -24,7 +24,9 @@ export function LanguageChoice({ hasEdits }: { hasEdits: boolean }) {
   return (
     <SettingsRow
       title={t("Language")}
-      hint={hasEdits ? t("A new language applies once you save or close Settings.") : t("Changing it reloads the page.")}
+      hint={
+        hasEdits ? t("A new language applies once you save or close Settings.") : t("Changing it reloads the page.")
+      }
     >
       {(hintId) => (
         <select
@@ -36,7 +38,9 @@ export function LanguageChoice({ hasEdits }: { hasEdits: boolean }) {
         >
           <option value="">{t("Browser's language ({language})", { language: ownName(browserLanguage()) })}</option>
           {LANGUAGES.map((tag) => (
-            <option key={tag} value={tag} lang={tag}>{ownName(tag)}</option>
+            <option key={tag} value={tag} lang={tag}>
+              {ownName(tag)}
+            </option>
           ))}
         </select>
       )}

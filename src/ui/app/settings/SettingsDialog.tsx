@@ -1,8 +1,8 @@
-import { describeError } from "../../../base/text";
-import { t } from "../../../base/i18n";
 import { useQuery } from "@tanstack/react-query";
 import { Wrench } from "lucide-react";
 import { useState } from "react";
+import { t } from "../../../base/i18n";
+import { describeError } from "../../../base/text";
 import { Button } from "../../kit/Button";
 import { Modal } from "../../kit/Modal";
 import { Notice } from "../../kit/Notice";
@@ -17,14 +17,23 @@ export function SettingsDialog() {
   const { data, error, isFetchedAfterMount } = useQuery(settingsQuery);
   const { page, pending } = useSettingsDialog();
   const [hasEdits, setHasEdits] = useState(false);
-const offering = page === "setup" ? pending : undefined;
+  const offering = page === "setup" ? pending : undefined;
   return (
     <Modal
       ignoresOutsideClicks
-      title={offering ? t("{verb, select, plan {Choose a model to plan with} run {Choose a model to run with} check {Choose a model to check with} split {Choose a model to split with} revise {Choose a model to revise with} other {Choose a model to reply with}}", { verb: offering.verb }) : t("Settings")}
+      title={
+        offering
+          ? t(
+              "{verb, select, plan {Choose a model to plan with} run {Choose a model to run with} check {Choose a model to check with} split {Choose a model to split with} revise {Choose a model to revise with} other {Choose a model to reply with}}",
+              { verb: offering.verb },
+            )
+          : t("Settings")
+      }
       description={
         pending
-          ? pending.verb === "plan" ? t("Your goal is kept, and you can change this later in Settings.") : t("Your plan is kept, and you can change this later in Settings.")
+          ? pending.verb === "plan"
+            ? t("Your goal is kept, and you can change this later in Settings.")
+            : t("Your plan is kept, and you can change this later in Settings.")
           : t("Choose the AI model that writes your plans and does their subtasks.")
       }
       onClose={closeSettings}
@@ -34,15 +43,25 @@ const offering = page === "setup" ? pending : undefined;
       ) : (
         data &&
         isFetchedAfterMount &&
-        (offering ? <SetupOptions saved={data} pending={offering} /> : <div onChange={() => setHasEdits(true)}><SettingsForm saved={data} /></div>)
+        (offering ? (
+          <SetupOptions saved={data} pending={offering} />
+        ) : (
+          <div onChange={() => setHasEdits(true)}>
+            <SettingsForm saved={data} />
+          </div>
+        ))
       )}
       {!pending && (
         <>
-<SettingsRow title={t("Tools")} hint={t("Let subtasks search the web and use other apps.")}>
-{(hintId) => <Button icon={Wrench} aria-describedby={hintId} onClick={openTools}>{t("Tools…")}</Button>}
-</SettingsRow>
-<LanguageChoice hasEdits={hasEdits} />
-</>
+          <SettingsRow title={t("Tools")} hint={t("Let subtasks search the web and use other apps.")}>
+            {(hintId) => (
+              <Button icon={Wrench} aria-describedby={hintId} onClick={openTools}>
+                {t("Tools…")}
+              </Button>
+            )}
+          </SettingsRow>
+          <LanguageChoice hasEdits={hasEdits} />
+        </>
       )}
     </Modal>
   );

@@ -1,6 +1,6 @@
-import { t } from "../../../base/i18n";
 import { Cpu, KeyRound, type LucideIcon, Workflow } from "lucide-react";
 import type { ReactNode } from "react";
+import { t } from "../../../base/i18n";
 import { modelAccess } from "../../../browser/model-access";
 import type { SettingsView } from "../../../protocol/api";
 import { Button } from "../../kit/Button";

@@ -17,7 +17,11 @@ export async function applyLanguage(): Promise<void> {
 async function reasonToWait(): Promise<string | undefined> {
   const isRunning = (await readablePlans()).some(({ running }) => running);
   const errors = storageErrors.current();
-  if (errors.preferences || unsavedWork.all().length > 0 || (errors.plans && useAttachments.getState().documents.length > 0))
+  if (
+    errors.preferences ||
+    unsavedWork.all().length > 0 ||
+    (errors.plans && useAttachments.getState().documents.length > 0)
+  )
     return t("The language changes when you reload the page. That would lose work or settings that are not saved.");
   // Whatever must not be interrupted already objects to the page being left.
   if (isRunning || !dispatchEvent(new Event("beforeunload", { cancelable: true })))

@@ -1,6 +1,6 @@
-import { t } from "../../../base/i18n";
 import { ArrowRight, FileText, GitBranch, type LucideIcon, Table2 } from "lucide-react";
 import { useId } from "react";
+import { t } from "../../../base/i18n";
 import { Disclosure } from "../../kit/Disclosure";
 import { type Example, MAIN_EXAMPLES } from "./example-plans/catalogue";
 import { openExample } from "./examples";
@@ -11,7 +11,9 @@ export function ExampleGallery() {
   return (
     <section aria-labelledby="examples" className="flex flex-col gap-2">
       <div className="flex items-baseline justify-between gap-3 px-1">
-        <h2 id="examples" className="caption">{t("Example plans")}</h2>
+        <h2 id="examples" className="caption">
+          {t("Example plans")}
+        </h2>
         <p className="text-xs text-muted">{t("Open one with no setup")}</p>
       </div>
       <div className="grid gap-2 sm:grid-cols-3">
@@ -59,7 +61,9 @@ function Purpose({ icon: Icon, title, example, children }: PurposeProps) {
         {example.title}
         <ArrowRight className="size-3.5" />
       </button>
-      <p id={noteId} className="text-xs text-muted">{example.note}</p>
+      <p id={noteId} className="text-xs text-muted">
+        {example.note}
+      </p>
     </div>
   );
 }

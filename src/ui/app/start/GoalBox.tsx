@@ -1,9 +1,9 @@
-import { messageOf } from "../../../base/text";
-import { t, translate } from "../../../base/i18n";
 import { useQuery } from "@tanstack/react-query";
 import { ArrowRight } from "lucide-react";
-import {  useState } from "react";
+import { useState } from "react";
 import { useStore } from "zustand";
+import { t, translate } from "../../../base/i18n";
+import { messageOf } from "../../../base/text";
 import { libraryConnection } from "../../../browser/library-connection";
 import { isServedLocally } from "../../../browser/local-server";
 import { Button } from "../../kit/Button";
@@ -29,8 +29,6 @@ const repositoryChoiceQuery = {
   staleTime: Infinity,
   gcTime: Infinity,
 };
-
-
 
 const plannerModule = preload(() => import("./generate-plan"));
 
@@ -70,7 +68,9 @@ export function GoalBox() {
           // biome-ignore lint/a11y/noAutofocus: typing a goal is what this screen is for.
           autoFocus
           placeholder={
-            inRepository ? t("Describe a feature, a fix or a refactoring…") : t("Describe something too big for one prompt…")
+            inRepository
+              ? t("Describe a feature, a fix or a refactoring…")
+              : t("Describe something too big for one prompt…")
           }
           value={goal}
           onChange={({ target }) => setGoal(target.value)}
@@ -82,7 +82,7 @@ export function GoalBox() {
           <div className="flex min-w-0 items-center gap-0.5">
             <AttachButton />
             {!inRepository && <ModelButton />}
-{!inRepository && later && <later.LengthMenu />}
+            {!inRepository && later && <later.LengthMenu />}
           </div>
           <Button tone="primary" icon={ArrowRight} onClick={submit} className="flex-row-reverse">
             {t("Generate plan")}
@@ -92,16 +92,15 @@ export function GoalBox() {
       {loaded && <loaded.RepositoryChoice />}
       <PasteOffer />
       {later && <later.SavedPlanningNotice goal={goal} />}
-      {nudged && empty && (
-        <Notice tone="info">{t("Type a goal first, or open an example below.")}</Notice>
-      )}
+      {nudged && empty && <Notice tone="info">{t("Type a goal first, or open an example below.")}</Notice>}
       {nudged && !empty && lacksAgent && <Notice tone="info">{t("Choose or install a coding agent first.")}</Notice>}
       {problem && (
         <Notice
           tone="error"
           actions={[!settings.error && !inRepository && { label: t("Open Settings"), onClick: openSettings }]}
         >
-          {translate(problem)}</Notice>
+          {translate(problem)}
+        </Notice>
       )}
       {!inRepository && later && <later.ModeChoice />}
     </div>

@@ -1,7 +1,7 @@
-import { t, translate } from "../../../base/i18n";
 import { useQuery } from "@tanstack/react-query";
 import { Cpu } from "lucide-react";
 import { useEffect } from "react";
+import { t, translate } from "../../../base/i18n";
 import { BUILT_IN, modelTitle } from "../../../llm/built-in";
 import { percentOf } from "../../../protocol/built-in";
 import { Button } from "../../kit/Button";
@@ -18,7 +18,10 @@ export function ModelButton() {
   return (
     <Button tone="quiet" small icon={Cpu} onClick={openSettings} className="min-w-0 shrink *:truncate">
       {download
-        ? t("{what, select, model {Downloading the built-in model} other {Downloading the engine}}, {percent}%", { what: download.what, percent: percentOf(download) })
+        ? t("{what, select, model {Downloading the built-in model} other {Downloading the engine}}, {percent}%", {
+            what: download.what,
+            percent: percentOf(download),
+          })
         : settings?.plannerModel
           ? translate(modelTitle(settings, settings.plannerModel))
           : t("Choose a model")}

@@ -1,5 +1,5 @@
-import { t } from "../../../base/i18n";
 import { useQuery } from "@tanstack/react-query";
+import { t } from "../../../base/i18n";
 import { Thumbnail } from "../../library/list/Thumbnail";
 import { type Example, OTHER_EXAMPLES, planOf } from "./example-plans/catalogue";
 import { openExample } from "./examples";
@@ -7,8 +7,14 @@ import { focusGoal, setGoal } from "./planning";
 
 const GOALS = [
   [t("Choose a commute"), t("Compare cycling, the bus and walking for a 4 km commute, and recommend one.")],
-  [t("Launch a product"), t("Write a launch kit for a habit-tracking app: positioning, a landing page and three emails.")],
-  [t("Plan a migration"), t("Plan the move of a 200 GB database from MySQL to PostgreSQL with under an hour of downtime.")],
+  [
+    t("Launch a product"),
+    t("Write a launch kit for a habit-tracking app: positioning, a landing page and three emails."),
+  ],
+  [
+    t("Plan a migration"),
+    t("Plan the move of a 200 GB database from MySQL to PostgreSQL with under an hour of downtime."),
+  ],
 ] as const;
 
 /** The other example plans, and goals to have planned. */

@@ -1,5 +1,5 @@
-import { t, translate } from "../../../base/i18n";
 import { useEffect, useState } from "react";
+import { t, translate } from "../../../base/i18n";
 import type { ReadFile } from "../../../browser/import.worker";
 import { isTextField } from "../../kit/keys";
 import { Notice } from "../../kit/Notice";
@@ -42,6 +42,10 @@ export function PasteOffer() {
   };
   return (
     <Notice tone="info" actions={[{ label: t("Open as a plan"), onClick: open }]}>
-      {t("What you pasted is already a plan: {format}, with {count, plural, one {# subtask} other {# subtasks}}.", { format: translate(read.formatTitle), count: read.plan.subtasks.length })}</Notice>
+      {t("What you pasted is already a plan: {format}, with {count, plural, one {# subtask} other {# subtasks}}.", {
+        format: translate(read.formatTitle),
+        count: read.plan.subtasks.length,
+      })}
+    </Notice>
   );
 }

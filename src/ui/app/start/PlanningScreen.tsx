@@ -1,7 +1,7 @@
-import { t, translate } from "../../../base/i18n";
 import { ReactFlowProvider } from "@xyflow/react";
 import { LoaderCircle } from "lucide-react";
 import { useMemo } from "react";
+import { t, translate } from "../../../base/i18n";
 import { initialState } from "../../../engine/journal/state";
 import { WAITING_TEXT } from "../../../llm/waiting";
 import { callsText } from "../../../plan/thought-text";
@@ -37,12 +37,22 @@ export function PlanningScreen(progress: PlanningProgress) {
             <LoaderCircle className="size-3.5 animate-spin text-accent-ink" />
             <span className="tabular-nums">
               {tree ? (
-  <>
-    <span className="max-sm:sr-only">{t("Exploring")} · </span>
-    {translate(callsText(tree) ?? "")}
-  </>
-) : t("Planning")}
-{state && <span className="max-sm:sr-only"> · {t("{count, plural, one {# subtask} other {# subtasks}} so far", { count: state.plan.subtasks.length })}</span>}
+                <>
+                  <span className="max-sm:sr-only">{t("Exploring")} · </span>
+                  {translate(callsText(tree) ?? "")}
+                </>
+              ) : (
+                t("Planning")
+              )}
+              {state && (
+                <span className="max-sm:sr-only">
+                  {" "}
+                  ·{" "}
+                  {t("{count, plural, one {# subtask} other {# subtasks}} so far", {
+                    count: state.plan.subtasks.length,
+                  })}
+                </span>
+              )}
             </span>
           </p>
           <Button onClick={cancel}>{t("Cancel")}</Button>
@@ -51,7 +61,8 @@ export function PlanningScreen(progress: PlanningProgress) {
       notices={
         setback && (
           <Notice tone="warning" banner>
-            {translate(setback)}</Notice>
+            {translate(setback)}
+          </Notice>
         )
       }
       panel={
@@ -69,8 +80,15 @@ export function PlanningScreen(progress: PlanningProgress) {
             {model.small && (
               <p className="mt-4 border-t pt-4 text-muted">
                 {exploration
- ? t("{model} is planning on this computer, which can take many minutes. A stronger model plans better, so read the plan before you approve it.", { model: translate(model.name) })
- : t("{model} is planning on this computer, which can take a minute or two. A stronger model plans better, so read the plan before you approve it.", { model: translate(model.name) })}</p>
+                  ? t(
+                      "{model} is planning on this computer, which can take many minutes. A stronger model plans better, so read the plan before you approve it.",
+                      { model: translate(model.name) },
+                    )
+                  : t(
+                      "{model} is planning on this computer, which can take a minute or two. A stronger model plans better, so read the plan before you approve it.",
+                      { model: translate(model.name) },
+                    )}
+              </p>
             )}
           </div>
         </SidePanel>
@@ -90,7 +108,9 @@ export function PlanningScreen(progress: PlanningProgress) {
             <span className="h-2 w-4/5 rounded-full bg-line" />
           </div>
           <p className="max-w-full truncate px-4">
-            {translate((waiting ? WAITING_TEXT[waiting] : status) ?? t("Waiting for {model}", { model: translate(model.name) }))}
+            {translate(
+              (waiting ? WAITING_TEXT[waiting] : status) ?? t("Waiting for {model}", { model: translate(model.name) }),
+            )}
           </p>
         </div>
       )}

@@ -1,7 +1,7 @@
-import { t } from "../../../base/i18n";
 import { useQuery } from "@tanstack/react-query";
 import { lazy, Suspense } from "react";
 import { useStore } from "zustand";
+import { t } from "../../../base/i18n";
 import { moveState } from "../../../browser/move-state";
 import { Library } from "../../library/list/Library";
 import { libraryQuery } from "../../library/list/queries";
@@ -25,7 +25,9 @@ export function PlansAndExamples() {
       {!isReturning && <ExampleGallery />}
       <Templates />
       <section aria-labelledby="library" className="flex flex-col gap-2">
-        <h2 id="library" className="caption pl-1">{t("Your plans")}</h2>
+        <h2 id="library" className="caption pl-1">
+          {t("Your plans")}
+        </h2>
         <Suspense>{hasMoveNews && <MoveNotice />}</Suspense>
         <Library importFile={importFile} />
       </section>

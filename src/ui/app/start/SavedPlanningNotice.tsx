@@ -1,5 +1,5 @@
-import { t } from "../../../base/i18n";
 import { useStore } from "zustand";
+import { t } from "../../../base/i18n";
 import { Notice } from "../../kit/Notice";
 import { useAttachments } from "../../planning/background/goal-attachments";
 import { approachOf, useModeChoice } from "../../running/strategy/mode";
@@ -15,6 +15,10 @@ export function SavedPlanningNotice({ goal }: { goal: string }) {
   const discard = () => savedPlanning.set({ ...saved, search: undefined });
   return (
     <Notice tone="info" actions={[{ label: t("Discard"), tone: "quiet", onClick: discard }]}>
-      {t("Exploring this goal is unfinished, with {count, plural, one {# paid call} other {# paid calls}} kept. Generate plan goes on from there.", { count: saved.search.progress.calls.made })}</Notice>
+      {t(
+        "Exploring this goal is unfinished, with {count, plural, one {# paid call} other {# paid calls}} kept. Generate plan goes on from there.",
+        { count: saved.search.progress.calls.made },
+      )}
+    </Notice>
   );
 }

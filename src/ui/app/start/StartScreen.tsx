@@ -1,7 +1,6 @@
-import { t } from "../../../base/i18n";
-import { useQuery } from "@tanstack/react-query";
 import { FilePlus2, FileUp, Settings } from "lucide-react";
 import { lazy, Suspense, useEffect, useRef } from "react";
+import { t } from "../../../base/i18n";
 
 import { isServedLocally } from "../../../browser/local-server";
 
@@ -18,7 +17,7 @@ import { goalDocumentQueue } from "../../planning/background/goal-attachments";
 import { openSettings } from "../../settings/models/model-settings";
 
 import { GoalBox } from "./GoalBox";
-import { followServedFile,  importServedFile, openFiles, startBlank, useImport } from "./new-plans";
+import { followServedFile, importServedFile, openFiles, startBlank, useImport } from "./new-plans";
 import { useLaterParts } from "./use-later-parts";
 
 const ServerNotices = lazy(async () => ({

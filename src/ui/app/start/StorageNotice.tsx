@@ -1,5 +1,5 @@
-import { t } from "../../../base/i18n";
 import { useDeferredValue, useEffect } from "react";
+import { t } from "../../../base/i18n";
 import { unsavedWork } from "../../../browser/library";
 import { isServedLocally } from "../../../browser/local-server";
 import { mirrorState } from "../../../browser/unsaved-mirror";

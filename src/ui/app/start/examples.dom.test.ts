@@ -26,7 +26,7 @@ test("each of the three purposes opens an unapproved example, which then comes b
 
 test("an untouched copy is opened again, and an edited one is left alone", async ({ hosted }) => {
   await more(hosted);
-await gallery(hosted).getByRole("button", { name: "Review a code change" }).dblclick();
+  await gallery(hosted).getByRole("button", { name: "Review a code change" }).dblclick();
   await hosted.goToLibrary();
   await open(hosted, "Review a code change");
   await hosted.select("style");

@@ -1,5 +1,5 @@
-import { describeError, quote } from "../../../base/text";
 import { t } from "../../../base/i18n";
+import { describeError, quote } from "../../../base/text";
 import { withPositions } from "../../../browser/layout";
 import { storePlanOnce } from "../../../browser/library";
 import { navigate, planLink } from "../../editor/route";

@@ -1,6 +1,5 @@
-import { msg } from "../../../base/messages";
-
 import { systemClock } from "../../../base/clock";
+import { msg } from "../../../base/messages";
 import { Refusal } from "../../../base/refusal";
 import { messageOf } from "../../../base/text";
 import { confirmLeavingDuring } from "../../../browser/confirm-leaving";

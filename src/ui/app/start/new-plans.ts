@@ -1,6 +1,6 @@
-import { msg } from "../../../base/messages";
-import { t, translate } from "../../../base/i18n";
 import { create } from "zustand";
+import { t, translate } from "../../../base/i18n";
+import { msg } from "../../../base/messages";
 import { Refusal } from "../../../base/refusal";
 import { describeError, excerpt, quote } from "../../../base/text";
 import { storePlan } from "../../../browser/library";
@@ -27,7 +27,8 @@ export async function openFiles(files: readonly File[]): Promise<void> {
   if (useRoute.getState().screen === "start" && files.some(({ name }) => DOCUMENT.test(name))) {
     useImport.setState({}, true);
     goalDocumentQueue.add(files);
-    if (await goalDocumentQueue.settled()) showToast({ text: t("Attached to the goal. Say what you want done with it.") });
+    if (await goalDocumentQueue.settled())
+      showToast({ text: t("Attached to the goal. Say what you want done with it.") });
   } else if (first) await importFile(first);
 }
 
@@ -38,7 +39,7 @@ export async function importFile(file: File): Promise<void> {
     return file;
   };
   const name = quote(file.name);
- await importPlan(load, (cause) => t("{name} could not be opened. {cause}", { name, cause }), file.name);
+  await importPlan(load, (cause) => t("{name} could not be opened. {cause}", { name, cause }), file.name);
 }
 
 const fileFailure = (cause: string) => t("The file could not be opened. {cause}", { cause });
@@ -58,10 +59,17 @@ export async function followServedFile(id: string): Promise<void> {
 
 /** Resolves to whether the text could be opened. */
 export function importText(text: string): Promise<boolean> {
-  return importPlan(async () => new Blob([text]), (cause) => t("What you pasted could not be opened. {cause}", { cause }));
+  return importPlan(
+    async () => new Blob([text]),
+    (cause) => t("What you pasted could not be opened. {cause}", { cause }),
+  );
 }
 
-async function importPlan(load: () => Promise<Blob>, describeFailure: (cause: string) => string, fileName?: string): Promise<boolean> {
+async function importPlan(
+  load: () => Promise<Blob>,
+  describeFailure: (cause: string) => string,
+  fileName?: string,
+): Promise<boolean> {
   let toastShown = false;
   const toastTimer = setTimeout(() => {
     toastShown = true;
@@ -92,7 +100,7 @@ async function importPlan(load: () => Promise<Blob>, describeFailure: (cause: st
   }
 }
 
-async function importBackup( file: Blob): Promise<void> {
+async function importBackup(file: Blob): Promise<void> {
   try {
     showToast({ text: t("Restoring the backup…") });
     const { restoreBackup } = await import("../../../browser/library-backup");
@@ -101,7 +109,7 @@ async function importBackup( file: Blob): Promise<void> {
     const elsewhere = useRoute.getState().screen !== "start";
     showToast({
       text: translate(text),
- error: partial,
+      error: partial,
       actions: elsewhere ? [{ label: t("See your plans"), run: () => navigate(START_LINK) }] : [],
     });
   } catch (error) {

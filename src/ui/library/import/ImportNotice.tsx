@@ -1,6 +1,6 @@
-import { t, translate } from "../../../base/i18n";
 import { ChevronDown } from "lucide-react";
 import { type ReactNode, useId, useState } from "react";
+import { t, translate } from "../../../base/i18n";
 import type { ImportReport } from "../../../formats/import-report";
 import { canParallelise } from "../../../planning/checks/find-parallel";
 import { useEditor, useView } from "../../editor/editor";
@@ -98,7 +98,9 @@ function ImportDetails({ repairs, leftOut }: Pick<ImportReport, "repairs" | "lef
     // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be in reach of the keyboard.
     <section aria-label={t("What differs from the file")} tabIndex={0} className="max-h-32 space-y-1.5 overflow-y-auto">
       <Sentences sentences={leftOut}>{t("Left out")}</Sentences>
-      <Sentences sentences={repairs}>{t("The file needed {count, plural, one {# repair} other {# repairs}}.", { count: repairs.length })}</Sentences>
+      <Sentences sentences={repairs}>
+        {t("The file needed {count, plural, one {# repair} other {# repairs}}.", { count: repairs.length })}
+      </Sentences>
     </section>
   );
 }

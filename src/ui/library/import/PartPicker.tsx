@@ -1,5 +1,5 @@
-import { t, translate } from "../../../base/i18n";
 import { Check, ChevronDown } from "lucide-react";
+import { t, translate } from "../../../base/i18n";
 import { describeError, excerpt, quote } from "../../../base/text";
 import type { Parts } from "../../../formats/format";
 import { Button } from "../../kit/Button";
@@ -15,7 +15,11 @@ export function PartPicker({
   open(name: string): Promise<unknown>;
 }) {
   const choose = (name: string) =>
-    open(name).catch((error) => showError(t("{name} could not be opened. {cause}", { name: quote(translate(name)), cause: describeError(error) })));
+    open(name).catch((error) =>
+      showError(
+        t("{name} could not be opened. {cause}", { name: quote(translate(name)), cause: describeError(error) }),
+      ),
+    );
   const items = names.map((name) => ({
     label: translate(name),
     icon: Check,
@@ -26,8 +30,19 @@ export function PartPicker({
     <Menu items={items}>
       <Button small icon={ChevronDown} className="flex-row-reverse">
         {names.includes(chosen)
-          ? t("{kind, select, tag {Tag} diagram {Diagram} order {Order} plan {Plan} other {Part}} {number} of {total}: {name}", { kind: noun, number: names.indexOf(chosen) + 1, total: names.length, name: excerpt(translate(chosen), 24) })
-          : t("{kind, select, tag {Choose another tag} diagram {Choose another diagram} order {Choose another order} plan {Choose another plan} other {Choose another part}}", { kind: noun })}
+          ? t(
+              "{kind, select, tag {Tag} diagram {Diagram} order {Order} plan {Plan} other {Part}} {number} of {total}: {name}",
+              {
+                kind: noun,
+                number: names.indexOf(chosen) + 1,
+                total: names.length,
+                name: excerpt(translate(chosen), 24),
+              },
+            )
+          : t(
+              "{kind, select, tag {Choose another tag} diagram {Choose another diagram} order {Choose another order} plan {Choose another plan} other {Choose another part}}",
+              { kind: noun },
+            )}
       </Button>
     </Menu>
   );

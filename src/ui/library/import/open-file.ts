@@ -1,4 +1,4 @@
-import { withMessages, msg } from "../../../base/messages";
+import { msg, withMessages } from "../../../base/messages";
 import { Refusal } from "../../../base/refusal";
 import type { StoredImport } from "../../../browser/database";
 import type { ReadFile } from "../../../browser/import.worker";

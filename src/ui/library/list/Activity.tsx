@@ -1,7 +1,7 @@
-import { t } from "../../../base/i18n";
 import { useQuery } from "@tanstack/react-query";
 import { ChevronDown } from "lucide-react";
 import { useEffect, useState } from "react";
+import { t } from "../../../base/i18n";
 import { runHost } from "../../../browser/run-host";
 import { needsUser, type PlanSummary } from "../../../library/plan-summary";
 import { Button } from "../../kit/Button";

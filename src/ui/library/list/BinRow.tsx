@@ -1,5 +1,5 @@
-import { t, translate } from "../../../base/i18n";
 import { ArchiveRestore, Trash2 } from "lucide-react";
+import { t, translate } from "../../../base/i18n";
 import type { PlanSummary } from "../../../library/plan-summary";
 import { titleOf } from "../../../plan/schema";
 import { Button, IconButton } from "../../kit/Button";
@@ -18,7 +18,11 @@ export function BinRow({ plan, matchedText, onRestore, onErase }: BinRowProps) {
     plan.template && t("Template"),
     plan.agent?.name,
     t("Deleted {time}", { time: formatShortTime(new Date(plan.deletedAt ?? 0)) }),
-    matchedText ? t("Found in {place}", { place: translate(matchedText) }) : plan.problem ? translate(plan.problem) : plan.goal !== title && plan.goal,
+    matchedText
+      ? t("Found in {place}", { place: translate(matchedText) })
+      : plan.problem
+        ? translate(plan.problem)
+        : plan.goal !== title && plan.goal,
   ];
   return (
     <li className="flex h-14 items-center gap-1.5 pr-2 pl-4">

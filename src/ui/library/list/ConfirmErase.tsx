@@ -1,4 +1,4 @@
-import { t, joinTranslated } from "../../../base/i18n";
+import { joinTranslated, t } from "../../../base/i18n";
 import { quote } from "../../../base/text";
 import { erasePlans } from "../../../browser/library";
 import type { PlanSummary } from "../../../library/plan-summary";
@@ -23,15 +23,23 @@ export function ConfirmErase({
 }: EraseRequest & { onClose(erased: boolean): void }) {
   const [only] = plans;
   const name = only && plans.length === 1 ? quote(titleOf(only)) : undefined;
-const count = plans.length;
+  const count = plans.length;
   const confirm = async () => {
     await erase(plans);
-    showToast({ text: name ? t("Deleted {name} for good.", { name }) : t("Deleted {count, plural, one {# plan} other {# plans}} for good.", { count }) });
+    showToast({
+      text: name
+        ? t("Deleted {name} for good.", { name })
+        : t("Deleted {count, plural, one {# plan} other {# plans}} for good.", { count }),
+    });
     onClose(true);
   };
   return (
     <Modal
-      title={name ? t("Delete {name} for good?", { name }) : t("Delete {count, plural, one {# plan} other {# plans}} for good?", { count })}
+      title={
+        name
+          ? t("Delete {name} for good?", { name })
+          : t("Delete {count, plural, one {# plan} other {# plans}} for good?", { count })
+      }
       description={joinTranslated([because, t("Outcomes and history go too. Only a backup could bring them back.")])}
       onClose={() => onClose(false)}
     >

@@ -1,6 +1,6 @@
-import { t, translate, joinTranslated } from "../../../base/i18n";
 import { useEffect, useState } from "react";
 import { useStore } from "zustand";
+import { joinTranslated, t, translate } from "../../../base/i18n";
 import { pendingAppends } from "../../../browser/agent-journal";
 import { libraryConnection } from "../../../browser/library-connection";
 import { mirrorState } from "../../../browser/unsaved-mirror";
@@ -13,12 +13,21 @@ import { useUnsavedWork } from "./queries";
 const GRACE_MS = 500;
 
 function describeOutage(stoppedRun = false): string {
-return stoppedRun ? t("The local Planvas server does not answer, so this page cannot go on with the run. Start it again, and this page reconnects by itself.") : t("The local Planvas server does not answer. Start it again, and this page reconnects by itself.");
+  return stoppedRun
+    ? t(
+        "The local Planvas server does not answer, so this page cannot go on with the run. Start it again, and this page reconnects by itself.",
+      )
+    : t("The local Planvas server does not answer. Start it again, and this page reconnects by itself.");
 }
 
 function describeKeeping(hasUnsaved: boolean, onlyInMemory: boolean): string {
-if (hasUnsaved) return onlyInMemory ? t("Your changes are kept in this tab until then.") : t("Your changes are kept in this browser until then.");
-return onlyInMemory ? t("You can go on editing: changes are kept in this tab until then.") : t("You can go on editing: changes are kept in this browser until then.");
+  if (hasUnsaved)
+    return onlyInMemory
+      ? t("Your changes are kept in this tab until then.")
+      : t("Your changes are kept in this browser until then.");
+  return onlyInMemory
+    ? t("You can go on editing: changes are kept in this tab until then.")
+    : t("You can go on editing: changes are kept in this browser until then.");
 }
 
 /** Mount this while the local server is away. `stoppedRun` says that this has ended the open plan's run in this tab. */
@@ -43,7 +52,13 @@ export function ConnectionNotice({ stoppedRun }: { stoppedRun?: boolean }) {
       actions={[onlyInMemory && hasUnsaved && download]}
     >
       <span className="font-medium">{t("Not connected.")}</span>{" "}
-{joinTranslated([refusal ? translate(refusal) : describeOutage(stoppedRun), hasUnsent ? t("What you did since is kept, and shows once it is sent.") : describeKeeping(hasUnsaved, onlyInMemory), atRisk && t("Keep this tab open.")])}
+      {joinTranslated([
+        refusal ? translate(refusal) : describeOutage(stoppedRun),
+        hasUnsent
+          ? t("What you did since is kept, and shows once it is sent.")
+          : describeKeeping(hasUnsaved, onlyInMemory),
+        atRisk && t("Keep this tab open."),
+      ])}
     </Notice>
   );
 }

@@ -1,11 +1,11 @@
-import { rich } from "../../kit/rich";
-import { translate } from "../../../base/i18n";
 import { useStore } from "zustand";
+import { translate } from "../../../base/i18n";
 import { libraryConnection } from "../../../browser/library-connection";
 import { fileNews, reportFileNews } from "../../../browser/served-journal";
 import { isRunning } from "../../../engine/journal/state";
 import { useEditor, useView } from "../../editor/editor";
 import { Notice } from "../../kit/Notice";
+import { rich } from "../../kit/rich";
 import { showError } from "../../kit/toast";
 import { useUnsavedWork } from "./queries";
 
@@ -24,11 +24,15 @@ export function FileNotices() {
     <>
       {damage && (
         <Notice banner tone="warning" onDismiss={dismiss}>
-          {translate(damage)}</Notice>
+          {translate(damage)}
+        </Notice>
       )}
       {writeFailure && running && !hasUnsaved && (
         <Notice banner tone="error">
-          {rich("<b>The run cannot go on.</b> {cause} You can resume it once that is put right.", { b: (text) => <strong className="font-medium">{text}</strong>, cause: translate(writeFailure) })}
+          {rich("<b>The run cannot go on.</b> {cause} You can resume it once that is put right.", {
+            b: (text) => <strong className="font-medium">{text}</strong>,
+            cause: translate(writeFailure),
+          })}
         </Notice>
       )}
     </>

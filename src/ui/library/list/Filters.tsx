@@ -1,5 +1,5 @@
-import { t } from "../../../base/i18n";
 import { Search } from "lucide-react";
+import { t } from "../../../base/i18n";
 import type { PlanSummary } from "../../../library/plan-summary";
 import type { State } from "../../../plan/schema";
 import { STATE_LABELS } from "../../views/canvas/state-labels";

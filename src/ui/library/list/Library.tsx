@@ -1,11 +1,11 @@
-import { rich } from "../../kit/rich";
-import { t, joinTranslated } from "../../../base/i18n";
 import { useQuery } from "@tanstack/react-query";
 import { ArchiveRestore, ArrowLeft, ChevronDown, HardDriveDownload, Trash2 } from "lucide-react";
 import { lazy, type ReactNode, Suspense, useEffect, useMemo, useState } from "react";
+import { joinTranslated, t } from "../../../base/i18n";
 import { pickFiles } from "../../../browser/pick-files";
 import type { PlanSummary } from "../../../library/plan-summary";
 import { Button } from "../../kit/Button";
+import { rich } from "../../kit/rich";
 import { showError } from "../../kit/toast";
 import { MemorySwitch } from "../../planning/background/MemorySwitch";
 import { BinRow } from "./BinRow";
@@ -69,7 +69,12 @@ function PlanList({ all, importFile }: LibraryProps & { all: PlanSummary[] }) {
         )}
       </div>
       <p role="status" className="sr-only">
-        {filtering && !searching && t("{found, number} of {count, plural, one {# plan} other {# plans}} found", { found: shown.length, count: plans.length })}
+        {filtering &&
+          !searching &&
+          t("{found, number} of {count, plural, one {# plan} other {# plans}} found", {
+            found: shown.length,
+            count: plans.length,
+          })}
       </p>
       <section
         id={PLAN_LIST}
@@ -79,10 +84,14 @@ function PlanList({ all, importFile }: LibraryProps & { all: PlanSummary[] }) {
       >
         {inBin && (
           <p className="px-1 pb-2 text-xs text-muted">
-            {rich("<b>This is the bin.</b> Plans stay here until you delete them for good.", { b: (text) => <strong className="font-medium text-ink">{text}</strong> })}
+            {rich("<b>This is the bin.</b> Plans stay here until you delete them for good.", {
+              b: (text) => <strong className="font-medium text-ink">{text}</strong>,
+            })}
           </p>
         )}
-        {titlesOnly && <p className="px-1 pb-2 text-xs text-muted">{t("Only titles and goals can be searched just now.")}</p>}
+        {titlesOnly && (
+          <p className="px-1 pb-2 text-xs text-muted">{t("Only titles and goals can be searched just now.")}</p>
+        )}
         {shown.length > 0 ? (
           <ul className="divide-y rounded-xl border bg-surface shadow-card">
             {listed.map((plan) =>
@@ -116,7 +125,10 @@ function PlanList({ all, importFile }: LibraryProps & { all: PlanSummary[] }) {
           <Empty>
             {inBin
               ? t("The bin is empty.")
-              : joinTranslated([describeEmptyList(unreadable, plans.length > 0), t("Drop a plan file anywhere to open it.")])}
+              : joinTranslated([
+                  describeEmptyList(unreadable, plans.length > 0),
+                  t("Drop a plan file anywhere to open it."),
+                ])}
           </Empty>
         )}
       </section>
@@ -167,8 +179,8 @@ function splitOffBin(all: readonly PlanSummary[]) {
 }
 
 function describeEmptyList(unreadable: boolean, allAreActive: boolean): string {
-if (unreadable) return t("No saved plans can be read here.");
-return allAreActive ? t("Your other plans appear here.") : t("Plans save themselves and appear here.");
+  if (unreadable) return t("No saved plans can be read here.");
+  return allAreActive ? t("Your other plans appear here.") : t("Plans save themselves and appear here.");
 }
 
 function Empty({ children }: { children: ReactNode }) {

@@ -1,5 +1,5 @@
-import { t } from "../../../base/i18n";
 import { useStore } from "zustand";
+import { t } from "../../../base/i18n";
 import { quote } from "../../../base/text";
 import { dismissMerge, mergeNews } from "../../../browser/merge-news";
 import { navigate, planLink } from "../../editor/route";
@@ -21,8 +21,12 @@ export function MergeNotices() {
         onDismiss={() => dismissMerge(news)}
       >
         {copy
-          ? t("{name} was changed or deleted elsewhere, so the version that you had here is kept as a copy.", { name: quote(title) })
-          : t("{name} was changed elsewhere meanwhile. Your edits are saved on top of those changes.", { name: quote(title) })}
+          ? t("{name} was changed or deleted elsewhere, so the version that you had here is kept as a copy.", {
+              name: quote(title),
+            })
+          : t("{name} was changed elsewhere meanwhile. Your edits are saved on top of those changes.", {
+              name: quote(title),
+            })}
       </Notice>
     );
   });

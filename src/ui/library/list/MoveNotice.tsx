@@ -1,7 +1,7 @@
-import { t, translate, joinTranslated } from "../../../base/i18n";
 import { Download, RotateCw, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { useStore } from "zustand";
+import { joinTranslated, t, translate } from "../../../base/i18n";
 import { quote } from "../../../base/text";
 import { moveToDisk } from "../../../browser/move-check";
 import { type MoveState, moveState } from "../../../browser/move-state";
@@ -27,7 +27,10 @@ export function MoveNotice() {
       )}
       {offered && (
         <Notice tone="info" onDismiss={() => moveState.setState({ offered: undefined })}>
-          {t("This browser still holds {count, plural, one {# plan} other {# plans}} from an earlier Planvas. This library, {folder}, is on another computer or account than before, so nothing was sent to it.", { count: offered.plans, folder: offered.folder })}
+          {t(
+            "This browser still holds {count, plural, one {# plan} other {# plans}} from an earlier Planvas. This library, {folder}, is on another computer or account than before, so nothing was sent to it.",
+            { count: offered.plans, folder: offered.folder },
+          )}
           <div className="mt-2">
             <Button small onClick={() => allowDestination().then(() => moveToDisk(), showError)}>
               {t("Copy to this library")}
@@ -42,10 +45,21 @@ export function MoveNotice() {
 
 function describeMove({ added, continued, copied, folder }: NonNullable<MoveState["moved"]>): string {
   return joinTranslated([
-added > 0 && t("{count, plural, one {# plan from this browser is} other {# plans from this browser are}} now in {folder}, for every browser and the command line.", { count: added, folder }),
-continued > 0 && t("Later work from this browser was added to {count, plural, one {# plan} other {# plans}}.", { count: continued }),
-copied > 0 && t("{count, plural, one {# plan differs} other {# plans differ}} between this browser and the library, so both are kept: look for “(from browser)”.", { count: copied }),
-]);
+    added > 0 &&
+      t(
+        "{count, plural, one {# plan from this browser is} other {# plans from this browser are}} now in {folder}, for every browser and the command line.",
+        { count: added, folder },
+      ),
+    continued > 0 &&
+      t("Later work from this browser was added to {count, plural, one {# plan} other {# plans}}.", {
+        count: continued,
+      }),
+    copied > 0 &&
+      t(
+        "{count, plural, one {# plan differs} other {# plans differ}} between this browser and the library, so both are kept: look for “(from browser)”.",
+        { count: copied },
+      ),
+  ]);
 }
 
 function StuckPlans({ stuck }: Pick<MoveState, "stuck">) {
@@ -53,13 +67,21 @@ function StuckPlans({ stuck }: Pick<MoveState, "stuck">) {
   const erase = ({ key }: PlanSummary) => eraseFromBrowser(key).then(() => moveToDisk());
   return (
     <Notice tone="warning">
-      {t("{count, plural, one {# plan could not be copied to disk, and is} other {# plans could not be copied to disk, and are}} still in this browser.", { count: stuck.length })}
+      {t(
+        "{count, plural, one {# plan could not be copied to disk, and is} other {# plans could not be copied to disk, and are}} still in this browser.",
+        { count: stuck.length },
+      )}
       <ul aria-label={t("Plans that were not copied")} className="my-1.5 max-h-48 overflow-y-auto">
         {stuck.map(({ plan, reason }) => (
           <li key={plan.key} className="flex items-center gap-2">
             <p className="min-w-0 flex-1">
-              <strong className="font-medium">{quote(titleOf(plan))}:</strong> {translate(reason)}</p>
-            <IconButton icon={Trash2} label={t("Delete {name} for good", { name: titleOf(plan) })} onClick={() => setErasing(plan)} />
+              <strong className="font-medium">{quote(titleOf(plan))}:</strong> {translate(reason)}
+            </p>
+            <IconButton
+              icon={Trash2}
+              label={t("Delete {name} for good", { name: titleOf(plan) })}
+              onClick={() => setErasing(plan)}
+            />
           </li>
         ))}
       </ul>

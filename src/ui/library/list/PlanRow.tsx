@@ -1,7 +1,7 @@
-import { t, tc, translate } from "../../../base/i18n";
 import { Bot, Copy, Ellipsis, Eye, Pencil, Square, Trash2 } from "lucide-react";
 import { useId, useState } from "react";
 import { useStore } from "zustand";
+import { t, tc, translate } from "../../../base/i18n";
 import { quote } from "../../../base/text";
 import { duplicatePlan, planStore, renamePlan, stopPlan } from "../../../browser/library";
 import { libraryConnection } from "../../../browser/library-connection";
@@ -117,8 +117,8 @@ const BADGE = "shrink-0 rounded px-1.5 py-px text-xs font-medium";
 function detailOf({ problem, news, goal, follows }: PlanSummary): string {
   // A run of the file has the same name.
   if (follows && !problem) return [t("Follows a file"), goal].filter(Boolean).join(" · ");
-if (problem) return translate(problem);
-return news && ["needs-you", "failed", "unfinished"].includes(news.kind) ? translate(news.detail) : goal;
+  if (problem) return translate(problem);
+  return news && ["needs-you", "failed", "unfinished"].includes(news.kind) ? translate(news.detail) : goal;
 }
 
 function RenameField({ plan, onDone }: { plan: PlanSummary; onDone(): void }) {

@@ -1,7 +1,7 @@
-import { atMost } from "../../../base/messages";
-import { t, joinTranslated } from "../../../base/i18n";
 import { CircleAlert, Download, RotateCw } from "lucide-react";
 import { useStore } from "zustand";
+import { joinTranslated, t } from "../../../base/i18n";
+import { atMost } from "../../../base/messages";
 import { quote } from "../../../base/text";
 import { unsavedWork } from "../../../browser/library";
 import { libraryConnection, NotConnected } from "../../../browser/library-connection";
@@ -34,7 +34,10 @@ function warningOf(
   const [first] = unsaved;
   if (first) {
     const titles = unsaved.map(({ state }) => quote(titleOf(state.plan))).sort();
-    const lead = t("Your latest work on {names} is not saved: {cause}.", { names: atMost(titles, 3), cause: describeStorageError(first.cause) });
+    const lead = t("Your latest work on {names} is not saved: {cause}.", {
+      names: atMost(titles, 3),
+      cause: describeStorageError(first.cause),
+    });
     const isMirrored = isServedLocally() && !mirrorState.getState().failing;
     const fate = isMirrored ? t("It is kept in this browser meanwhile.") : t("It lasts until this tab closes.");
     return [lead, joinTranslated([fate, remedy(first.cause)])];
@@ -87,7 +90,10 @@ function WriteFailure() {
   const [lead, advice] = warning;
   const downloadWork = unsaved.length > 0 ? downloadUnsavedWork : errors.plans ? undefined : downloadBackup;
   return (
-    <div data-urgency="failure" className="flex animate-fade flex-wrap items-center gap-x-4 gap-y-2 border-b bg-failed/8 px-4 py-2 print:hidden">
+    <div
+      data-urgency="failure"
+      className="flex animate-fade flex-wrap items-center gap-x-4 gap-y-2 border-b bg-failed/8 px-4 py-2 print:hidden"
+    >
       <div role="alert" className="flex min-w-0 flex-1 basis-80 items-start gap-2">
         <CircleAlert className="mt-0.5 text-failed" />
         <p className="min-w-0 wrap-anywhere">

@@ -1,5 +1,5 @@
-import { t, joinTranslated } from "../../../base/i18n";
 import { create } from "zustand";
+import { joinTranslated, t } from "../../../base/i18n";
 import { quote } from "../../../base/text";
 import { deletePlan, restorePlan } from "../../../browser/library";
 import { describeStorageError } from "../../../browser/storage-errors";
@@ -29,7 +29,10 @@ export function restore(plan: PlanSummary): Promise<void> {
       showToast({ text: t("Restored {name}.", { name: quote(titleOf(plan)) }) });
       focusList();
     },
-    (cause: unknown) => showError(t("{name} stays in the bin: {cause}.", { name: quote(titleOf(plan)), cause: describeStorageError(cause) })),
+    (cause: unknown) =>
+      showError(
+        t("{name} stays in the bin: {cause}.", { name: quote(titleOf(plan)), cause: describeStorageError(cause) }),
+      ),
   );
 }
 
@@ -37,13 +40,16 @@ export function moveToBin(plan: PlanSummary): Promise<void> {
   return deletePlan(plan.key).then(
     () => {
       const moved = t("Moved {name} to the bin.", { name: quote(titleOf(plan)) });
-const told = plan.agent && !plan.agent.closed && t("Its agent is told to stop.");
+      const told = plan.agent && !plan.agent.closed && t("Its agent is told to stop.");
       const actions = [{ label: t("Restore"), run: () => restore(plan) }];
       showToast({ text: joinTranslated([moved, told]), actions });
       focusList();
     },
     // Moving to the bin also needs storage space, so offer permanent deletion as a way to free some.
     (cause: unknown) =>
-      askToErase({ plans: [plan], because: t("It cannot go to the bin: {cause}.", { cause: describeStorageError(cause) }) }),
+      askToErase({
+        plans: [plan],
+        because: t("It cannot go to the bin: {cause}.", { cause: describeStorageError(cause) }),
+      }),
   );
 }

@@ -1,5 +1,5 @@
+import { joinTranslated, t } from "../../../base/i18n";
 import { atMost } from "../../../base/messages";
-import { t, joinTranslated } from "../../../base/i18n";
 import { quote } from "../../../base/text";
 import { download } from "../../../browser/download";
 import { unsavedWork } from "../../../browser/library";
@@ -25,9 +25,14 @@ function downloadFiles(title: string, { files, withoutHistory, damaged = [] }: B
   for (const [index, file] of files.entries())
     downloadJson(several ? `${title}-${index + 1}-of-${files.length}` : title, file);
   const notes = [
-    several && t("The backup is too large for one file, so it is in {count, number}. Keep them all, and import each.", { count: files.length }),
+    several &&
+      t("The backup is too large for one file, so it is in {count, number}. Keep them all, and import each.", {
+        count: files.length,
+      }),
     withoutHistory.length > 0 &&
-      t("It has only the present version of {names}, whose history is too large for a backup.", { names: atMost(withoutHistory.map(quote)) }),
+      t("It has only the present version of {names}, whose history is too large for a backup.", {
+        names: atMost(withoutHistory.map(quote)),
+      }),
     damaged.length > 0 && t("It has only what could be read of {names}.", { names: atMost(damaged.map(quote), 3) }),
   ].filter(Boolean);
   if (notes.length > 0) showToast({ text: joinTranslated(notes), persistent: true });

@@ -1,4 +1,3 @@
-import { t } from "../../../base/i18n";
 import {
   Circle,
   CircleAlert,
@@ -11,6 +10,7 @@ import {
   LoaderCircle,
   type LucideIcon,
 } from "lucide-react";
+import { t } from "../../../base/i18n";
 import type { Closing } from "../../../engine/journal/supervision/events";
 import type { Phase } from "../../../external/supervision/phase";
 import type { NewsKind } from "../../../insights/run-news";

@@ -1,6 +1,6 @@
-import { t } from "../../../base/i18n";
 import { Plus, Trash2 } from "lucide-react";
 import { useRef, useState } from "react";
+import { t } from "../../../base/i18n";
 import { addInput, removeInput, reviseInput, setInputConsumer } from "../../../plan/input-edits";
 import { type Plan, titleOf } from "../../../plan/schema";
 import { isTemplate } from "../../../plan/template";
@@ -76,7 +76,14 @@ function InputConsumers({ plan, name }: { plan: Plan; name: string }) {
   const editor = useEditor();
   const consumers = plan.subtasks.filter(({ consumes }) => consumes?.includes(name));
   return (
-    <Disclosure title={t("Given to")} hint={consumers.length > 0 ? t("{count, plural, one {# subtask} other {# subtasks}}", { count: consumers.length }) : t("no subtask yet")}>
+    <Disclosure
+      title={t("Given to")}
+      hint={
+        consumers.length > 0
+          ? t("{count, plural, one {# subtask} other {# subtasks}}", { count: consumers.length })
+          : t("no subtask yet")
+      }
+    >
       <fieldset aria-label={t("Who is given {name}", { name })} className="max-h-48 min-w-0 overflow-y-auto">
         {plan.subtasks.map((subtask) => (
           <Checkbox

@@ -1,6 +1,6 @@
-import { atMost } from "../../../base/messages";
-import { t } from "../../../base/i18n";
 import { useState } from "react";
+import { t } from "../../../base/i18n";
+import { atMost } from "../../../base/messages";
 import { describeError } from "../../../base/text";
 import { storePlan } from "../../../browser/library";
 import { newId } from "../../../browser/new-id";
@@ -49,7 +49,10 @@ export function SaveTemplate({ plan, onClose }: { plan: Plan; onClose(): void })
           hint={
             variables.length > 0
               ? t("Each use asks for {names}.", { names: atMost(variables, 8) })
-              : t("Write {variable} in its title, goal or subtasks, and each use asks for a topic. You can do that next.", { variable: "{{topic}}" })
+              : t(
+                  "Write {variable} in its title, goal or subtasks, and each use asks for a topic. You can do that next.",
+                  { variable: "{{topic}}" },
+                )
           }
           autoFocus
           value={name}

@@ -1,5 +1,5 @@
-import { atMost } from "../../../base/messages";
 import { t } from "../../../base/i18n";
+import { atMost } from "../../../base/messages";
 import {
   fillIn,
   isTemplate,
@@ -44,12 +44,17 @@ export function TemplateNotice() {
 }
 
 function describeTemplate(placeholders: readonly string[]): string {
-return placeholders.length > 0 ? t("This is a template. Each use makes a new plan, and asks for {names}.", { names: atMost(placeholders) }) : t("This is a template. Write {variable} in its goal or a subtask, or add an input, and each use will ask for it.", { variable: "{{topic}}" });
+  return placeholders.length > 0
+    ? t("This is a template. Each use makes a new plan, and asks for {names}.", { names: atMost(placeholders) })
+    : t(
+        "This is a template. Write {variable} in its goal or a subtask, or add an input, and each use will ask for it.",
+        { variable: "{{topic}}" },
+      );
 }
 
 function describeVariables(variables: readonly string[]): string | undefined {
-if (variables.length === 0) return undefined;
-return t("The plan needs a value for {names}.", { names: atMost(variables.map((name) => `{{${name}}}`)) });
+  if (variables.length === 0) return undefined;
+  return t("The plan needs a value for {names}.", { names: atMost(variables.map((name) => `{{${name}}}`)) });
 }
 
 function Forms() {
@@ -65,7 +70,9 @@ function Forms() {
     <ValuesForm
       plan={plan}
       title={t("Fill in the variables")}
-      description={t("The values are written into this plan. To use it again with others, save it as a template first.")}
+      description={t(
+        "The values are written into this plan. To use it again with others, save it as a template first.",
+      )}
       submit={t("Fill in")}
       secondaryAction={<Button onClick={keep}>{t("They are just text")}</Button>}
       onSubmit={(values) => history.apply(fillIn(values))}

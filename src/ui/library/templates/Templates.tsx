@@ -1,7 +1,7 @@
-import { t } from "../../../base/i18n";
 import { useQuery } from "@tanstack/react-query";
 import { Ellipsis, LayoutTemplate, Pencil, Trash2 } from "lucide-react";
 import { lazy, Suspense, useState } from "react";
+import { t } from "../../../base/i18n";
 import { quote } from "../../../base/text";
 import { deletePlan, restorePlan, withPlan } from "../../../browser/library";
 import type { PlanSummary } from "../../../library/plan-summary";
@@ -22,7 +22,7 @@ export function Templates() {
 
   const use = (key: string) => withPlan(key, async ({ state }) => choose(state.plan));
   return (
-    <section aria-labelledby="templates" >
+    <section aria-labelledby="templates">
       <h2 id="templates" className="caption mb-2 pl-1">
         {t("Your templates")}
       </h2>
@@ -57,7 +57,9 @@ function Tile({ template, onUse }: { template: PlanSummary; onUse(): void }) {
         >
           {title}
         </button>
-        <p className="text-xs text-muted">{t("{count, plural, one {# subtask} other {# subtasks}}", { count: total })}</p>
+        <p className="text-xs text-muted">
+          {t("{count, plural, one {# subtask} other {# subtasks}}", { count: total })}
+        </p>
       </div>
       <Menu
         items={[
@@ -65,7 +67,11 @@ function Tile({ template, onUse }: { template: PlanSummary; onUse(): void }) {
           { label: t("Delete"), icon: Trash2, onSelect: () => remove().catch(showError) },
         ]}
       >
-        <IconButton icon={Ellipsis} label={t("Actions for the template {name}", { name: title })} className="relative" />
+        <IconButton
+          icon={Ellipsis}
+          label={t("Actions for the template {name}", { name: title })}
+          className="relative"
+        />
       </Menu>
     </li>
   );

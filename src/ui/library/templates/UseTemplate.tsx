@@ -19,7 +19,11 @@ export function UseTemplate({ template, onClose }: { template: Plan; onClose(): 
     <ValuesForm
       plan={template}
       title={titleOf(template)}
-      description={asks ? t("Fill this in to make a new plan. Nothing runs until you approve it.") : t("It asks for nothing, and makes a new plan. Nothing runs until you approve it.")}
+      description={
+        asks
+          ? t("Fill this in to make a new plan. Nothing runs until you approve it.")
+          : t("It asks for nothing, and makes a new plan. Nothing runs until you approve it.")
+      }
       submit={t("Create plan")}
       onSubmit={create}
       onClose={onClose}

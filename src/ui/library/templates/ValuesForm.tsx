@@ -1,8 +1,8 @@
-import { atMost } from "../../../base/messages";
-import { t, translate } from "../../../base/i18n";
 import { FileUp } from "lucide-react";
 import { type FormEvent, type ReactNode, useState } from "react";
 import { useStore } from "zustand";
+import { t, translate } from "../../../base/i18n";
+import { atMost } from "../../../base/messages";
 import { describeError } from "../../../base/text";
 import { asInputText, blankPageWarnings } from "../../../plan/documents";
 import type { Plan } from "../../../plan/schema";
@@ -69,7 +69,9 @@ export function ValuesForm({ plan, title, description, submit, secondaryAction, 
           />
         ))}
         {missing.length > 0 && (
-          <Notice tone="error">{t("It needs a value for {names}.", { names: atMost(missing.map(titleOfPlaceholder)) })}</Notice>
+          <Notice tone="error">
+            {t("It needs a value for {names}.", { names: atMost(missing.map(titleOfPlaceholder)) })}
+          </Notice>
         )}
         {failure && <Notice tone="error">{failure}</Notice>}
         <div className="flex flex-wrap justify-end gap-2">

@@ -1,5 +1,5 @@
-import { t } from "../../../base/i18n";
 import { Braces, FilePlus2, LayoutTemplate } from "lucide-react";
+import { t } from "../../../base/i18n";
 import { isTemplate, variablesOf } from "../../../plan/template";
 import { type Command, refusedInPast } from "../../editor/command";
 import type { Editor } from "../../editor/editor";

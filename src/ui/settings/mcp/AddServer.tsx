@@ -1,8 +1,8 @@
-import { describeError } from "../../../base/text";
-import { english } from "../../../base/format-message";
-import { t } from "../../../base/i18n";
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
+import { english } from "../../../base/format-message";
+import { t } from "../../../base/i18n";
+import { describeError } from "../../../base/text";
 import type { McpServer } from "../../../tools/mcp/server";
 import { Button } from "../../kit/Button";
 import { Form } from "../../kit/Form";

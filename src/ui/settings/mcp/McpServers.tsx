@@ -1,6 +1,6 @@
-import { t, translate } from "../../../base/i18n";
 import { useEffect, useId, useRef, useState } from "react";
 import { useStore } from "zustand";
+import { t, translate } from "../../../base/i18n";
 import type { McpServer } from "../../../tools/mcp/server";
 import { Notice } from "../../kit/Notice";
 import { AddServer } from "./AddServer";
@@ -29,7 +29,9 @@ export function McpServers() {
           {t("MCP servers")}
         </h3>
         <p className="text-xs text-muted">
-          {t("They give subtasks the tools of other apps. These can act outside Planvas, so each use asks you first, unless you allow that tool.")}
+          {t(
+            "They give subtasks the tools of other apps. These can act outside Planvas, so each use asks you first, unless you allow that tool.",
+          )}
         </p>
       </div>
       {local?.problem && <Notice tone="error">{translate(local.problem)}</Notice>}

@@ -1,5 +1,5 @@
-import { t, translate } from "../../../base/i18n";
 import { RotateCw, Trash2 } from "lucide-react";
+import { t, translate } from "../../../base/i18n";
 import type { McpTool } from "../../../tools/mcp/offered-tools";
 import type { McpServer } from "../../../tools/mcp/server";
 import { IconButton } from "../../kit/Button";
@@ -55,11 +55,17 @@ export function ServerCard({ server, tools, onRemove }: ServerCardProps) {
       )}
       {status.state === "ready" && status.warning && (
         <p className="mb-1.5 rounded-md bg-notice-wash px-2 py-1.5 text-xs whitespace-pre-wrap wrap-anywhere">
-          {translate(status.warning)}</p>
+          {translate(status.warning)}
+        </p>
       )}
-      {status.state === "ready" && tools.length === 0 && <p className="mb-1.5 text-xs text-muted">{t("It has no tools.")}</p>}
+      {status.state === "ready" && tools.length === 0 && (
+        <p className="mb-1.5 text-xs text-muted">{t("It has no tools.")}</p>
+      )}
       {tools.length > 0 && (
-        <Disclosure title={t("{count, plural, one {# tool} other {# tools}}", { count: tools.length })} hint={allowed > 0 ? t("{count, number} allowed", { count: allowed }) : t("Each call asks")}>
+        <Disclosure
+          title={t("{count, plural, one {# tool} other {# tools}}", { count: tools.length })}
+          hint={allowed > 0 ? t("{count, number} allowed", { count: allowed }) : t("Each call asks")}
+        >
           <ul className="-mt-1 divide-y border-t">
             {tools.map((tool) => (
               <ToolRow key={tool.listed.name} tool={tool} />

@@ -1,5 +1,5 @@
-import { t, tc } from "../../../base/i18n";
 import { useId } from "react";
+import { t, tc } from "../../../base/i18n";
 import { excerpt } from "../../../base/text";
 import type { McpTool } from "../../../tools/mcp/offered-tools";
 import { allowMcpTool, claimsOf, isMcpToolAllowed } from "./mcp-tools";

@@ -1,6 +1,6 @@
-import { t, translate } from "../../../base/i18n";
 import { useEffect } from "react";
 import { useStore } from "zustand";
+import { t, translate } from "../../../base/i18n";
 import type { Tool } from "../../../engine/executors/model/tool-use/tool";
 import { isMcpTool, type McpTool } from "../../../tools/mcp/offered-tools";
 import { isSettled } from "../../../tools/mcp/server";

@@ -1,5 +1,5 @@
-import { msg } from "../../../base/messages";
 import { createStore } from "zustand";
+import { msg } from "../../../base/messages";
 import { Refusal } from "../../../base/refusal";
 import { LocalMcpServers, type LocalServers } from "../../../browser/local-mcp-servers";
 import { isServedLocally } from "../../../browser/local-server";

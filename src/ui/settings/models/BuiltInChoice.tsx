@@ -1,9 +1,8 @@
-import { english } from "../../../base/format-message";
-import { rich } from "../../kit/rich";
-import { t, translate } from "../../../base/i18n";
 import { Check, Download as DownloadIcon } from "lucide-react";
 import { useState } from "react";
 import { formatBytes } from "../../../base/format";
+import { english } from "../../../base/format-message";
+import { t, translate } from "../../../base/i18n";
 import { modelAccess } from "../../../browser/model-access";
 import { BUILT_IN, DEFAULT_MODEL, ENGINE_URL, modelTitle } from "../../../llm/built-in";
 import type { ModelSettings } from "../../../llm/settings";
@@ -18,6 +17,7 @@ import {
 import { Button } from "../../kit/Button";
 import { Form } from "../../kit/Form";
 import { Notice } from "../../kit/Notice";
+import { rich } from "../../kit/rich";
 import { LabelledField } from "./LabelledField";
 import { useBuiltIn } from "./use-built-in";
 
@@ -28,22 +28,38 @@ export function BuiltInChoice({ saved, removable }: { saved?: ModelSettings; rem
   if (!modelAccess.relayed) {
     return (
       <p className="text-muted">
-        {rich("It needs the local server, and this page comes from a web host. To use it, install Planvas and start it with the <code>planvas</code> command.", { code: (text) => <code className="text-ink">{text}</code> })}</p>
+        {rich(
+          "It needs the local server, and this page comes from a web host. To use it, install Planvas and start it with the <code>planvas</code> command.",
+          { code: (text) => <code className="text-ink">{text}</code> },
+        )}
+      </p>
     );
   }
 
   const isDefault = model === BUILT_IN;
-const name = <span className="text-ink">{isDefault ? DEFAULT_MODEL.title : translate(modelTitle({ baseUrl: ENGINE_URL }, model))}</span>;
+  const name = (
+    <span className="text-ink">
+      {isDefault ? DEFAULT_MODEL.title : translate(modelTitle({ baseUrl: ENGINE_URL }, model))}
+    </span>
+  );
   return (
     <div className="flex flex-col gap-3">
       <p className="text-muted wrap-anywhere">
         {isDefault
-? rich("{model} runs on this computer, with no key or account. It is small: a stronger model plans better.", { model: name })
-: rich("{model} runs on this computer, with no key or account. A stronger model plans better than a small one.", { model: name })}
+          ? rich("{model} runs on this computer, with no key or account. It is small: a stronger model plans better.", {
+              model: name,
+            })
+          : rich(
+              "{model} runs on this computer, with no key or account. A stronger model plans better than a small one.",
+              { model: name },
+            )}
       </p>
       {status && missingBytes(status) > 0 && !status.download && (
         <p className="text-muted">
-          {t("It first downloads {what}, from {hosts}.", { what: describeMissing(status.missing), hosts: hostsOf(status) })}
+          {t("It first downloads {what}, from {hosts}.", {
+            what: describeMissing(status.missing),
+            hosts: hostsOf(status),
+          })}
         </p>
       )}
       {problem && <Notice tone="error">{translate(problem)}</Notice>}
@@ -85,14 +101,21 @@ const name = <span className="text-ink">{isDefault ? DEFAULT_MODEL.title : trans
   );
 }
 
-const hostsOf = ({ missing }: BuiltInStatus) => [...(missing.model > 0 ? [english("Hugging Face")] : []), ...(missing.engine > 0 ? ["npm"] : [])];
+const hostsOf = ({ missing }: BuiltInStatus) => [
+  ...(missing.model > 0 ? [english("Hugging Face")] : []),
+  ...(missing.engine > 0 ? ["npm"] : []),
+];
 
 function BeginButton({ status, ...props }: { status: BuiltInStatus; disabled: boolean; onClick(): void }) {
   const missing = missingBytes(status);
   const begun = status.missing.model > 0 && status.missing.model < DEFAULT_MODEL.bytes;
   return (
     <Button tone="primary" icon={missing > 0 ? DownloadIcon : undefined} {...props}>
-      {begun ? t("Continue the download") : status.model === BUILT_IN ? t("Use the built-in model") : t("Use this file")}
+      {begun
+        ? t("Continue the download")
+        : status.model === BUILT_IN
+          ? t("Use the built-in model")
+          : t("Use this file")}
       {missing > 0 && <span className="ml-1.5 font-normal">({formatBytes(missing)})</span>}
     </Button>
   );
@@ -115,7 +138,9 @@ function DownloadProgress({ download, onCancel }: { download: Download; onCancel
             style={{ transform: `scaleX(${percent / 100})` }}
           />
         </div>
-        <p className="text-xs text-muted tabular-nums">{t("{progress}. It goes on if you close this.", { progress: describeDownload(download) })}</p>
+        <p className="text-xs text-muted tabular-nums">
+          {t("{progress}. It goes on if you close this.", { progress: describeDownload(download) })}
+        </p>
       </div>
       {/* Cancel replaces the button that had the focus. */}
       <Button autoFocus onClick={onCancel}>

@@ -1,5 +1,5 @@
-import { t } from "../../../base/i18n";
 import { useState } from "react";
+import { t } from "../../../base/i18n";
 import { LabelledField } from "./LabelledField";
 
 interface ModelFieldProps {

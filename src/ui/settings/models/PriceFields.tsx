@@ -16,7 +16,12 @@ export function PriceFields({ models, typed, usual, startsOpen, onChange }: Pric
   const entered = models.filter((model) => hasPriceInput(typed, model)).length;
   const known = models.filter((model) => hasPriceInput(typed, model) || usual.has(model.name)).length;
   const source = entered === 0 ? tc("price", "Known") : tc("price", "Entered");
-  const hint = known === 0 ? t("Not known") : known < models.length ? t("Known for {known} of {total}", { known, total: models.length }) : source;
+  const hint =
+    known === 0
+      ? t("Not known")
+      : known < models.length
+        ? t("Known for {known} of {total}", { known, total: models.length })
+        : source;
   return (
     <Disclosure title={t("Prices")} hint={hint} startsOpen={startsOpen}>
       <p className="text-xs text-muted">
@@ -38,7 +43,9 @@ export function PriceFields({ models, typed, usual, startsOpen, onChange }: Pric
               sidesOf(model).map((side) => (
                 <input
                   key={side}
-                  aria-label={side === "input" ? t("Input price of {name}", { name }) : t("Output price of {name}", { name })}
+                  aria-label={
+                    side === "input" ? t("Input price of {name}", { name }) : t("Output price of {name}", { name })
+                  }
                   className="field tabular-nums"
                   inputMode="decimal"
                   autoComplete="off"

@@ -94,7 +94,9 @@ function EndpointForm(settings: ReturnType<typeof useSettingsDraft>) {
         <ModelField
           label={t("Planner model")}
           hint={t("Writes the plan and the final answer. Choose your strongest model.")}
-          placeholder={listing.isFetching ? t("Listing models…") : models?.length ? t("Choose a model") : t("The model's name")}
+          placeholder={
+            listing.isFetching ? t("Listing models…") : models?.length ? t("Choose a model") : t("The model's name")
+          }
           models={models}
           value={draft.plannerModel}
           onChange={(plannerModel) => set({ plannerModel })}
@@ -139,7 +141,10 @@ function EndpointForm(settings: ReturnType<typeof useSettingsDraft>) {
           onChange={(typed) => set({ typed })}
           startsOpen={section === "prices"}
         />
-        <Disclosure title={t("Limits")} hint={t("{count, plural, one {# call} other {# calls}} at once", { count: slots })}>
+        <Disclosure
+          title={t("Limits")}
+          hint={t("{count, plural, one {# call} other {# calls}} at once", { count: slots })}
+        >
           <div className="flex gap-4">
             <LabelledInput
               label={t("Calls at once")}
@@ -170,7 +175,8 @@ function EndpointForm(settings: ReturnType<typeof useSettingsDraft>) {
         {test.data && <Notice tone="success">{translate(test.data.summary)}</Notice>}
         {test.data?.warnings.map((warning) => (
           <Notice key={warning} tone="warning">
-            {translate(warning)}</Notice>
+            {translate(warning)}
+          </Notice>
         ))}
       </FrozenWhilePressed>
       <div className="flex justify-between gap-2 border-t pt-4">
@@ -178,7 +184,12 @@ function EndpointForm(settings: ReturnType<typeof useSettingsDraft>) {
           {test.isPending ? t("Testing…") : t("Test connection")}
         </Button>
         <Button type="submit" tone="primary">
-          {pending ? t("{verb, select, plan {Save and plan} run {Save and run} check {Save and check} split {Save and split} revise {Save and revise} other {Save and reply}}", { verb: pending.verb }) : t("Save")}
+          {pending
+            ? t(
+                "{verb, select, plan {Save and plan} run {Save and run} check {Save and check} split {Save and split} revise {Save and revise} other {Save and reply}}",
+                { verb: pending.verb },
+              )
+            : t("Save")}
         </Button>
       </div>
     </Form>

@@ -19,12 +19,18 @@ export function readLimits(typed: LimitInputs): Limits {
   const [slots, contextTokens] = [parseAmount(typed.slots, true), parseTokens(typed.contextTokens)];
   if (typed.slots.trim() && !(slots && slots <= LIMITS.subtasks)) {
     throw new Refusal(
-      msg("The calls at once, {typed}, must be a whole number from 1 to {max, number}.", { typed: quote(typed.slots), max: LIMITS.subtasks }),
+      msg("The calls at once, {typed}, must be a whole number from 1 to {max, number}.", {
+        typed: quote(typed.slots),
+        max: LIMITS.subtasks,
+      }),
     );
   }
   if (typed.contextTokens.trim() && !(contextTokens && contextTokens >= SMALLEST_CONTEXT)) {
     throw new Refusal(
-      msg("The context, {typed}, must be {min} tokens or more, such as 8,192 or 128k.", { typed: quote(typed.contextTokens), min: SMALLEST_CONTEXT }),
+      msg("The context, {typed}, must be {min} tokens or more, such as 8,192 or 128k.", {
+        typed: quote(typed.contextTokens),
+        min: SMALLEST_CONTEXT,
+      }),
     );
   }
   return { slots, contextTokens };

@@ -80,8 +80,14 @@ function readPrice({ name, embeds }: PricedModel, typed: PriceInputs, offered: P
     if (amount !== undefined) return amount;
     throw new Refusal(
       text
-        ? msg("The {side, select, input {input} other {output}} price of {name}, {typed}, is not an amount of dollars. One looks like 2.50.", { side, name, typed: quote(text) })
-        : msg("Enter the {side, select, input {input} other {output}} price of {name} too, or neither.", { side, name }),
+        ? msg(
+            "The {side, select, input {input} other {output}} price of {name}, {typed}, is not an amount of dollars. One looks like 2.50.",
+            { side, name, typed: quote(text) },
+          )
+        : msg("Enter the {side, select, input {input} other {output}} price of {name} too, or neither.", {
+            side,
+            name,
+          }),
     );
   };
   return { input: read("input"), output: embeds ? 0 : read("output") };

@@ -1,7 +1,7 @@
-import { msg } from "../../../base/messages";
 import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
 import { useRef, useState } from "react";
 import { systemClock } from "../../../base/clock";
+import { msg } from "../../../base/messages";
 import { Refusal } from "../../../base/refusal";
 import { modelAccess } from "../../../browser/model-access";
 import { BUILT_IN, ENGINE_URL, NO_EMBEDDINGS } from "../../../llm/built-in";
@@ -141,7 +141,9 @@ export function useSettingsDraft({ settings: saved, keyedUrls }: SettingsView) {
   // With no model chosen, the listing's error is more useful than the test's "Choose a planner model".
   const testError = plannerModel || !listing.error ? test.error : undefined;
   const listError =
-    listing.error && !test.data ? msg("The models could not be listed. {cause}", { cause: listing.error.message }) : undefined;
+    listing.error && !test.data
+      ? msg("The models could not be listed. {cause}", { cause: listing.error.message })
+      : undefined;
   return {
     problem: (save.error ?? testError)?.message ?? listError,
     draft: { ...draft, plannerModel },

@@ -1,7 +1,7 @@
-import { t } from "../../../base/i18n";
 import { useQuery } from "@tanstack/react-query";
 import { Globe } from "lucide-react";
 import { useRef } from "react";
+import { t } from "../../../base/i18n";
 import { SERVICE_TITLES } from "../../../tools/web/settings";
 import { Button } from "../../kit/Button";
 import { showError } from "../../kit/toast";
@@ -22,7 +22,9 @@ export function SearchOffer() {
         {!canSearch
           ? t("The built-in model cannot search, so the answer will have no sources.")
           : search
-            ? t("Subtasks may search with {service}. Their queries leave this computer.", { service: SERVICE_TITLES[search] })
+            ? t("Subtasks may search with {service}. Their queries leave this computer.", {
+                service: SERVICE_TITLES[search],
+              })
             : t("For sources, let subtasks search. Their queries will leave this computer.")}
       </p>
       <div className="ml-auto flex items-center gap-1">

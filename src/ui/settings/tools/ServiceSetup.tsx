@@ -1,7 +1,7 @@
-import { msg } from "../../../base/messages";
-import { t } from "../../../base/i18n";
 import { useMutation } from "@tanstack/react-query";
 import { useRef, useState } from "react";
+import { t } from "../../../base/i18n";
+import { msg } from "../../../base/messages";
 import { Refusal } from "../../../base/refusal";
 import { describeError } from "../../../base/text";
 import { webAccess } from "../../../browser/web-access";
@@ -93,15 +93,25 @@ function placeholderFor(service: ServiceName, hasKey: boolean): string {
 async function testSearch(service: string, needsAddress: boolean): Promise<string> {
   await webSettingsSaved();
   const tool = toolRegistry.tools().find(({ name }) => name === WEB_SEARCH);
-  if (!tool) throw new Refusal(needsAddress ? msg("{service} needs its address first.", { service }) : msg("{service} needs a key first.", { service }));
+  if (!tool)
+    throw new Refusal(
+      needsAddress
+        ? msg("{service} needs its address first.", { service })
+        : msg("{service} needs a key first.", { service }),
+    );
   const timeout = AbortSignal.timeout(TEST_TIMEOUT_MS);
   const {
     text,
     failed,
     sources = [],
   } = await tool.call({ query: "Earth" }, timeout).catch((error: unknown) => {
-    throw timeout.aborted ? new Refusal(msg("{service} did not answer in time. Check the connection.", { service })) : error;
+    throw timeout.aborted
+      ? new Refusal(msg("{service} did not answer in time. Check the connection.", { service }))
+      : error;
   });
   if (failed) throw new Refusal(text);
-  return t("{service} works: a search for “Earth” found {count, plural, one {# page} other {# pages}}.", { service, count: sources.length });
+  return t("{service} works: a search for “Earth” found {count, plural, one {# page} other {# pages}}.", {
+    service,
+    count: sources.length,
+  });
 }

@@ -1,6 +1,6 @@
-import { describeError } from "../../../base/text";
-import { t } from "../../../base/i18n";
 import { useQuery } from "@tanstack/react-query";
+import { t } from "../../../base/i18n";
+import { describeError } from "../../../base/text";
 import { Modal } from "../../kit/Modal";
 import { Notice } from "../../kit/Notice";
 import { McpServers } from "../mcp/McpServers";
@@ -20,7 +20,9 @@ export function ToolsDialog() {
       onClose={closeTools}
     >
       <div className="flex flex-col gap-5">
-        {!canSearch && <Notice tone="warning">{t("The built-in model cannot use tools. Choose another in Settings.")}</Notice>}
+        {!canSearch && (
+          <Notice tone="warning">{t("The built-in model cannot use tools. Choose another in Settings.")}</Notice>
+        )}
         {error ? <Notice tone="error">{describeError(error)}</Notice> : data && <WebSection saved={data} />}
         <hr />
         <McpServers />

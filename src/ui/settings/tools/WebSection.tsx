@@ -1,5 +1,5 @@
-import { t, tc } from "../../../base/i18n";
 import { useId, useState } from "react";
+import { t, tc } from "../../../base/i18n";
 import { describeError } from "../../../base/text";
 import { webAccess } from "../../../browser/web-access";
 import { SERVICE_TITLES, serviceSchema, type WebSettings, type WebView } from "../../../tools/web/settings";
@@ -17,8 +17,12 @@ const ABOUT: Record<(typeof CHOICES)[number], string> = {
   off: t("Nothing is searched, so answers have no sources from the web."),
   wikipedia: t("Articles in the query's language, with no account. Queries go to wikipedia.org."),
   tavily: t("The whole web, with no account up to a limit. Queries go to tavily.com."),
-  brave: relayed ? t("The whole web, with a key. Queries go to brave.com.") : t("The whole web, with a key. Brave cannot be reached from a web page, so it needs the planvas command."),
-  searxng: relayed ? t("Queries go to your own instance, which must offer JSON.") : t("Queries go to your own instance, which must offer JSON and allow this site (CORS)."),
+  brave: relayed
+    ? t("The whole web, with a key. Queries go to brave.com.")
+    : t("The whole web, with a key. Brave cannot be reached from a web page, so it needs the planvas command."),
+  searxng: relayed
+    ? t("Queries go to your own instance, which must offer JSON.")
+    : t("Queries go to your own instance, which must offer JSON and allow this site (CORS)."),
 };
 
 /** Every choice is saved immediately, so there is no Save button. */
@@ -69,7 +73,9 @@ export function WebSection({ saved }: { saved: WebView }) {
           {readPages && (
             <Switch
               label={t("Allow private addresses")}
-              hint={t("This computer and its network too. A page that is read could talk the model into looking there.")}
+              hint={t(
+                "This computer and its network too. A page that is read could talk the model into looking there.",
+              )}
               value={privateAddresses}
               onChange={(on) => showPrivateAddresses(on, save({ privateAddresses: on }))}
             />

@@ -1,5 +1,5 @@
-import { t } from "../../../base/i18n";
 import { Wrench } from "lucide-react";
+import { t } from "../../../base/i18n";
 import type { Command } from "../../editor/command";
 import { openTools } from "./tool-registry";
 

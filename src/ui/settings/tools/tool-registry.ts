@@ -1,9 +1,9 @@
-import { atMost } from "../../../base/messages";
-import { t } from "../../../base/i18n";
 import { useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
 import { create } from "zustand";
+import { t } from "../../../base/i18n";
 import { memo } from "../../../base/memo";
+import { atMost } from "../../../base/messages";
 import { webAccess } from "../../../browser/web-access";
 import { RESERVED_TOOL_NAMES } from "../../../engine/executors/model/tool-use/engine-tools";
 import type { KnownTool, Tool, ToolRegistry } from "../../../engine/executors/model/tool-use/tool";
@@ -55,7 +55,10 @@ function serversReady(signal?: AbortSignal): Promise<void> {
     const timer = setTimeout(() => {
       const names = startingServers();
       if (names.length === 0) return;
-      const text = t("Waiting for the MCP {count, plural, one {server} other {servers}} {names} to start.", { count: names.length, names: atMost(names) });
+      const text = t("Waiting for the MCP {count, plural, one {server} other {servers}} {names} to start.", {
+        count: names.length,
+        names: atMost(names),
+      });
       toast = { text, persistent: true, actions: [{ label: t("Do not wait"), run: end }] };
       showToast(toast);
     }, TOAST_DELAY_MS);

@@ -1,13 +1,13 @@
 import { expect, onTestFinished, test } from "vitest";
 import { currentLanguage, setLanguage } from "../../../../base/i18n";
-import chinese from "../../../../locales/zh-CN.json";
-import { isCodingPlan, programsOf } from "../../../../plan/coding";
 import { enterOutcome } from "../../../../engine/executors/person/person-executor";
 import { answerOf, withDerivedState } from "../../../../engine/status/answer";
 import { sectionSpans } from "../../../../engine/status/joined-answer";
 import { needsModel, statusOf } from "../../../../engine/status/subtask-status";
 import { writePlanJson } from "../../../../formats/plan-json";
 import { readPlan } from "../../../../formats/read-plan";
+import chinese from "../../../../locales/zh-CN.json";
+import { isCodingPlan, programsOf } from "../../../../plan/coding";
 import { reviseSubtask } from "../../../../plan/edits";
 import { runRuleChecks } from "../../../../planning/checks/checks";
 import { TestEditor } from "../../../../testing/test-editor";
@@ -36,7 +36,11 @@ test.each([
     expect(consumed).toEqual(new Set(Object.keys(plan.inputs ?? {})));
     expect(plan.subtasks.filter((subtask) => statusOf(plan, subtask).stale)).toEqual([]);
     expect(answerOf(plan) !== undefined).toBe(samples(plan).length > 0);
-    const forModels = plan.subtasks.map((one) => ({ ...one, state: "TODO", ...(isCodingPlan(plan) || { assignee: "model" }) }));
+    const forModels = plan.subtasks.map((one) => ({
+      ...one,
+      state: "TODO",
+      ...(isCodingPlan(plan) || { assignee: "model" }),
+    }));
     expect(runRuleChecks({ ...plan, subtasks: forModels }, [])).toEqual([]);
   }
 });
@@ -63,7 +67,7 @@ test("the finished example's answer says that it is a sample, also in a file", a
 test("the report is its sections' samples, and an edit of one rewrites no other", async () => {
   const editor = await TestEditor.open(await example("mortgage-report"));
   expect(answerOf(editor.plan)).toMatch(/^> A sample, written for this example/);
-  
+
   await editor.edit(reviseSubtask("risk", { description: "Add a case of illness." }));
   await editor.approveAndRun();
   expect(editor.model.order).toEqual(["Weigh the risks", "merge"]);

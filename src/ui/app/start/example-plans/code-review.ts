@@ -9,9 +9,14 @@ export const codeReview = (): Draft => ({
   description: t("Review this change, and say whether it can be merged."),
   expectedOutcome: t("Approve or request changes, with the findings in order of severity"),
   summary: t("Scan for security flaws and check the style side by side, then trace the logic and give a verdict."),
-  assumptions: [t("The code is read, not run"), t("The inputs are made up: paste your own code and its purpose over them")],
+  assumptions: [
+    t("The code is read, not run"),
+    t("The inputs are made up: paste your own code and its purpose over them"),
+  ],
   inputs: {
-    [purpose()]: t("List the signed-in customer's orders, newest first, 20 to a page, with their total. Pages count from 1."),
+    [purpose()]: t(
+      "List the signed-in customer's orders, newest first, 20 to a page, with their total. Pages count from 1.",
+    ),
     [code()]: english(`app.get("/orders", requireLogin, async (req, res) => {
   var page = req.query.page || 1;
   const customer_id = req.query.customer || req.user.id;
@@ -47,8 +52,9 @@ export const codeReview = (): Draft => ({
     {
       id: "logic",
       name: t("Trace the logic"),
-      description:
-        t("Follow the code against its purpose, for usual, empty and boundary inputs. Repeat no earlier finding."),
+      description: t(
+        "Follow the code against its purpose, for usual, empty and boundary inputs. Repeat no earlier finding.",
+      ),
       expectedOutcome: t("Each bug with an input that shows it, and a test that would catch it"),
       dependsOn: ["scan", "style"],
       consumes: [code(), purpose()],
@@ -57,7 +63,9 @@ export const codeReview = (): Draft => ({
     {
       id: "verdict",
       name: t("Give a verdict"),
-      description: t("Decide, and separate what blocks the merge from what is only advice. End with the corrected code."),
+      description: t(
+        "Decide, and separate what blocks the merge from what is only advice. End with the corrected code.",
+      ),
       expectedOutcome: t("A review that can be posted as it is"),
       dependsOn: ["logic"],
       consumes: [code(), purpose()],

@@ -26,7 +26,9 @@ const chores = (): DraftSubtask[] => [
   {
     id: "movers",
     name: t("Book the movers"),
-    description: t("Get three quotes from your list. Ask what their insurance covers, and arrange parking at both ends."),
+    description: t(
+      "Get three quotes from your list. Ask what their insurance covers, and arrange parking at both ends.",
+    ),
     expectedOutcome: t("The firm, the price and the time of arrival"),
     dependsOn: ["date", "sort"],
   },
@@ -63,7 +65,9 @@ const chores = (): DraftSubtask[] => [
   {
     id: "settle",
     name: t("Settle the last bills"),
-    description: t("Check the final bills against your meter readings, and chase the deposit and any claim for damage."),
+    description: t(
+      "Check the final bills against your meter readings, and chase the deposit and any claim for damage.",
+    ),
     expectedOutcome: t("What the move cost, and anything still owed"),
     dependsOn: ["keys", "address"],
     complexity: "low",

@@ -81,7 +81,9 @@ Closing costs are broadly the same for either term. When you compare offers, loo
 Mortgage interest can be deducted from federal taxable income, within limits, but only if you itemize your deductions. Most households take the standard deduction instead, and get no benefit. Even for those who itemize, a deduction returns only a part of each dollar of interest, so it narrows the gap between the loans and does not close it.`),
   ],
   equity: [
-    t(`Equity is the part of the home that is yours: its market value, less what you still owe. It grows when the home's price rises, which you do not control, and when you repay principal, which follows a schedule that is known from the first day. The term has no effect on the price. It has a great effect on the schedule.`),
+    t(
+      `Equity is the part of the home that is yours: its market value, less what you still owe. It grows when the home's price rises, which you do not control, and when you repay principal, which follows a schedule that is known from the first day. The term has no effect on the price. It has a great effect on the schedule.`,
+    ),
     t(`### The first payment
 
 In the first month of the 30-year loan, the interest on $300,000 is $1,625.00. That leaves $271.20 of the payment to reduce the debt, or about 14 cents of each dollar. In the first month of the 15-year loan, the interest is $1,437.50, and $1,053.73 goes to the debt, or about 42 cents of each dollar. A payment that is 31% larger repays almost four times as much.
@@ -112,7 +114,9 @@ Equity also ends private mortgage insurance. On a conventional loan, you can gen
 The drawback is that equity is hard to spend. To turn it into cash, you must sell the home or borrow against it, and a lender will want to see a steady income before agreeing to the second. It is therefore least available at the moment when you are most likely to need it.`),
   ],
   risk: [
-    t(`A mortgage payment is an obligation. The lender expects it in full in a good month and in a bad one, and having paid a great deal of principal in the past does not excuse you from the next installment. Choosing the 15-year loan means promising an extra $595 for 180 months in a row, which is $7,140 a year.`),
+    t(
+      `A mortgage payment is an obligation. The lender expects it in full in a good month and in a bad one, and having paid a great deal of principal in the past does not excuse you from the next installment. Choosing the 15-year loan means promising an extra $595 for 180 months in a row, which is $7,140 a year.`,
+    ),
     t(`### How much of your income it takes
 
 A long-standing rule of thumb says that housing should take no more than 28% of your income before tax, and that all debt payments together should take no more than 36%. Lenders often approve more than this. An approval shows that the lender accepts the risk, and says little about whether you will be comfortable.
@@ -134,7 +138,9 @@ The two choices are not equally easy to undo. A 30-year borrower who wants to re
 The longer loan has a risk of its own, which arrives later. A buyer who is 40 will be making payments until the age of 70, perhaps on a retirement income. The same buyer would be clear of the shorter loan at 55, with a decade of working life left in which to save. A useful test is to ask both questions: could we pay this through a bad year soon, and do we want to be paying it at all when we stop working?`),
   ],
   difference: [
-    t(`The 30-year loan leaves you $595 a month that the 15-year loan would have taken. Whether the longer term turns out to be expensive depends mostly on what you do with that money. You can put it into the loan, invest it or spend it.`),
+    t(
+      `The 30-year loan leaves you $595 a month that the 15-year loan would have taken. Whether the longer term turns out to be expensive depends mostly on what you do with that money. You can put it into the loan, invest it or spend it.`,
+    ),
     t(`### Paying extra
 
 Most home loans in the United States can be repaid early without a penalty, though you should confirm that yours can. Every extra dollar goes to principal, and stops earning interest for the lender from then on. The required payment stays the same, and the loan ends sooner.

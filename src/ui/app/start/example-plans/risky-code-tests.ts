@@ -7,7 +7,10 @@ function steps(): DraftSubtask[] {
   const testsOf = (number: number): DraftSubtask => ({
     id: `tests-${number}`,
     name: t("Test module {number}", { number }),
-    description: t("Test module {number} of the list through its public interface: usual input, edge cases and failures. Where a test shows a bug, mark it as an expected failure and leave the code alone.", { number }),
+    description: t(
+      "Test module {number} of the list through its public interface: usual input, edge cases and failures. Where a test shows a bug, mark it as an expected failure and leave the code alone.",
+      { number },
+    ),
     expectedOutcome: t("New tests that need no network, and each bug that they show"),
     outOfScope: [t("The other modules"), t("Changes to the shared helpers")],
     dependsOn: ["survey", "helpers"],
@@ -18,14 +21,18 @@ function steps(): DraftSubtask[] {
     {
       id: "survey",
       name: t("Find the riskiest code"),
-      description: t("Read the code, the tests and the git history. Choose three separate modules that matter to users, change often and have few tests. Change no file."),
+      description: t(
+        "Read the code, the tests and the git history. Choose three separate modules that matter to users, change often and have few tests. Change no file.",
+      ),
       expectedOutcome: t("Modules 1, 2 and 3, each with its files and the behaviour that is not tested"),
       group: [prepare],
     },
     {
       id: "helpers",
       name: t("Add shared test helpers"),
-      description: t("Add the fixtures and fakes that more than one of the three modules needs, in the style of the existing tests. If there is no test runner, set up the usual one for the language."),
+      description: t(
+        "Add the fixtures and fakes that more than one of the three modules needs, in the style of the existing tests. If there is no test runner, set up the usual one for the language.",
+      ),
       expectedOutcome: t("Each helper, with how to use it"),
       dependsOn: ["survey"],
       group: [prepare],
@@ -34,7 +41,9 @@ function steps(): DraftSubtask[] {
     {
       id: "fix",
       name: t("Fix the bugs that were found"),
-      description: t("Make each new expected failure pass with the smallest fix, and remove its mark. Weaken no test. Where the right behaviour is unclear, leave it and say so."),
+      description: t(
+        "Make each new expected failure pass with the smallest fix, and remove its mark. Weaken no test. Where the right behaviour is unclear, leave it and say so.",
+      ),
       expectedOutcome: t("Each bug with its cause and its fix, and any that need a decision"),
       dependsOn: tests.map(({ id }) => id),
       complexity: "high",
@@ -43,7 +52,9 @@ function steps(): DraftSubtask[] {
     {
       id: "ci",
       name: t("Run the tests in CI"),
-      description: t("Make sure that the existing CI runs the new tests on each pull request. Say in the README how to run them all, and how to run one."),
+      description: t(
+        "Make sure that the existing CI runs the new tests on each pull request. Say in the README how to run them all, and how to run one.",
+      ),
       expectedOutcome: t("What changed in CI and in the README"),
       dependsOn: tests.map(({ id }) => id),
       complexity: "low",
@@ -56,7 +67,9 @@ function steps(): DraftSubtask[] {
 export const riskyCodeTests = (): Draft => ({
   description: t("Add tests to the three riskiest modules of this repository, and fix the bugs that they find."),
   expectedOutcome: t("One branch with the new tests and the fixes, on which all tests pass"),
-  summary: t("Nothing here has run. To run it on your own code, you need a coding agent such as Claude Code or Codex, and the planvas command, started in your git repository. Each step must pass npm test, or the check that you put in its place. The result is a new branch."),
+  summary: t(
+    "Nothing here has run. To run it on your own code, you need a coding agent such as Claude Code or Codex, and the planvas command, started in your git repository. Each step must pass npm test, or the check that you put in its place. The result is a new branch.",
+  ),
   assumptions: [t("The existing tests pass"), t("No public interface changes")],
   settings: { check: english("npm test") },
   subtasks: steps().map((step) => ({ ...step, assignee: "agent" })),

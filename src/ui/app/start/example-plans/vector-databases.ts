@@ -6,7 +6,9 @@ const situation = () => tc("input", "situation");
 const assessment = (product: string) => ({
   id: product.toLowerCase(),
   name: t("Assess {product}", { product }),
-  description: t("Weigh {product} against each criterion, with its strengths and its catches. Quote no benchmark.", { product }),
+  description: t("Weigh {product} against each criterion, with its strengths and its catches. Quote no benchmark.", {
+    product,
+  }),
   expectedOutcome: t("A verdict on every criterion"),
   dependsOn: ["criteria"],
 });
