@@ -10,7 +10,14 @@ import { layered, plan } from "../../testing/build-plan";
 import { rowsPlan } from "../../testing/rows";
 import { TestEditor } from "../../testing/test-editor";
 import { rehearse } from "../rehearsal";
-import { estimateCaveats, evidenceTexts, formatEstimateRanges, isGuess, whyNoPrice } from "./describe-estimate";
+import {
+  estimateCaveats,
+  estimateSummary,
+  evidenceTexts,
+  formatEstimateRanges,
+  isGuess,
+  whyNoPrice,
+} from "./describe-estimate";
 import { estimateFor } from "./estimate";
 import { forecastOf, stepDurationsOf } from "./forecast";
 import { runsIn } from "./past-runs";
@@ -173,4 +180,14 @@ test.each([
     tokens: { low: 1290, high: 45_100 },
   });
   expect(figures).toEqual({ cost, time, calls: "3", tokens: "1,200–46,000" });
+});
+
+test.each([
+  [undefined, 181_000, undefined],
+  [undefined, 180_000, "Estimate: 60 s–3 min"],
+  [{ low: 0.02, high: 0.05 }, 181_000, "Estimate: $0.02–$0.05"],
+  [{ low: 0, high: 0 }, 90_000, "Estimate: free · 60–90 s"],
+])("the summary has a cost if it is known, and a time within a factor of three: %j, %d", (dollars, high, text) => {
+  const some = { low: 1, high: 2 };
+  expect(estimateSummary({ dollars, ms: { low: 60_000, high }, calls: some, tokens: some })).toBe(text);
 });

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { decodeText } from "../../base/decode-text";
+import { english } from "../../base/format-message";
 import { Refusal } from "../../base/refusal";
 import { tryParseJson } from "../../base/try-parse-json";
 import type { Entry } from "../../engine/journal/events";
@@ -32,12 +33,13 @@ const ENTRY_SCHEMAS = new Map<string, z.ZodType>(
 export function readTrace(bytes: Uint8Array): PastRun[] {
   const lines = decodeText(bytes).split("\n");
   const entries = lines.flatMap((line, index) => (line.trim() === "" ? [] : [readEntry(line, index + 1)]));
-  if (entries.length === 0) throw new Refusal("It is empty.");
+  if (entries.length === 0) throw new Refusal(english("It is empty."));
   return runsIn(entries);
 }
 
 function readEntry(line: string, number: number): Entry {
-  const refusal = (what: string) => new Refusal(`Line ${number} ${what}. A trace is what planvas run --trace writes.`);
+  const refusal = (what: string) =>
+    new Refusal(english("Line {number} {what}. A trace is what planvas run --trace writes.", { number, what }));
   const json = tryParseJson(line);
   if (json === undefined) throw refusal("is not a whole JSON value");
   const type = anyEntry.safeParse(json).data?.type;

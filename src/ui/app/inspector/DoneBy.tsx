@@ -1,4 +1,6 @@
 import { lazy, Suspense } from "react";
+import { t, translate } from "../../../base/i18n";
+import { msg } from "../../../base/messages";
 import type { PlanState } from "../../../engine/journal/state";
 import { isMeantForAgent } from "../../../engine/status/coding-setup";
 import { isUnassigned } from "../../../plan/coding-edits";
@@ -12,10 +14,9 @@ const ProgramFields = lazy(async () => ({
   default: (await import("../../running/coding/setup/ProgramFields")).ProgramFields,
 }));
 
-const LABELS = Object.fromEntries(Object.values(SUBTASK_KINDS).map(({ name, label }) => [name, label])) as Record<
-  SubtaskKind["name"],
-  string
->;
+const LABELS = Object.fromEntries(
+  Object.values(SUBTASK_KINDS).map(({ name, label }) => [name, translate(label)]),
+) as Record<SubtaskKind["name"], string>;
 
 /** Sets the kind of the selected subtasks. For a single one that works in a repository, also what it runs. */
 export function DoneBy({ state, subtasks }: { state: PlanState; subtasks: readonly Subtask[] }) {
@@ -26,13 +27,13 @@ export function DoneBy({ state, subtasks }: { state: PlanState; subtasks: readon
   const assign = (assignee: SubtaskKind["name"]) =>
     editor.edit(() =>
       byUser(
-        "Change who does it",
+        msg("Change who does it"),
         subtasks.map(({ id }) => setSubtaskOp(id, { assignee })),
       ),
     );
   return (
     <>
-      <Choice label="Done by" options={LABELS} value={shared ? kindOf(first).name : undefined} onChange={assign} />
+      <Choice label={t("Done by")} options={LABELS} value={shared ? kindOf(first).name : undefined} onChange={assign} />
       <Suspense>
         {first && subtasks.length === 1 && worksInRepository(first) && (
           <ProgramFields plan={state.plan} subtask={first} />

@@ -1,4 +1,4 @@
-import { count } from "../../../base/text";
+import { t } from "../../../base/i18n";
 import { isWatched } from "../../../engine/status/watched";
 import { graphOf } from "../../../plan/graph";
 import { titleOf } from "../../../plan/schema";
@@ -6,9 +6,11 @@ import { CommandButton } from "../../editor/CommandButton";
 import { useCommands } from "../../editor/command-table";
 import { useView } from "../../editor/editor";
 import { PanelHeader, SidePanel } from "../../kit/Workspace";
+import { EstimatePopover } from "../../running/estimate/EstimatePopover";
 import { cardFactsOf } from "../../views/canvas/card-facts";
 import { StateLabel } from "../../views/canvas/StateLabel";
 import { Section } from "../../views/inspector/fields";
+import { TaskId } from "../../views/inspector/TaskId";
 import { DoneBy } from "./DoneBy";
 import { PlanFields } from "./PlanFields";
 import { SelectionActions } from "./SelectionActions";
@@ -25,10 +27,22 @@ export function Inspector() {
   const subtasks = ids.flatMap((id) => graphOf(state.plan).get(id) ?? []);
   const only = subtasks.length === 1 ? subtasks[0] : undefined;
 
-  const selectionTitle = ids.length > 0 ? count(ids.length, "subtask") : "Plan";
+  const selectionTitle =
+    ids.length > 0 ? t("{count, plural, one {# subtask} other {# subtasks}}", { count: ids.length }) : t("Plan");
   return (
-    <SidePanel label="Inspector" hiddenWhenNarrow={!wanted}>
-      <PanelHeader title={only ? <StateLabel {...cardFactsOf(state, only)} /> : selectionTitle}>
+    <SidePanel label={t("Inspector")} hiddenWhenNarrow={!wanted}>
+      <PanelHeader
+        title={
+          only ? (
+            <span className="flex items-center gap-2">
+              <TaskId subtask={only} />
+              <StateLabel {...cardFactsOf(state, only)} />
+            </span>
+          ) : (
+            selectionTitle
+          )
+        }
+      >
         {ids.length > 0 && <CommandButton command={commands.addAfter} />}
         {ids.length > 0 && <CommandButton command={commands.delete} />}
         <CommandButton command={commands.deselect} className={ids.length > 0 ? "" : "md:hidden"} />
@@ -44,7 +58,9 @@ export function Inspector() {
                   {titleOf(subtask)}
                 </li>
               ))}
-              {subtasks.length > 12 && <li className="text-muted">and {subtasks.length - 12} more</li>}
+              {subtasks.length > 12 && (
+                <li className="text-muted">{t("and {count, number} more", { count: subtasks.length - 12 })}</li>
+              )}
             </ul>
             <SelectionActions state={state} subtasks={subtasks} />
             {!isWatched(state) && <DoneBy state={state} subtasks={subtasks} />}
@@ -53,6 +69,7 @@ export function Inspector() {
           <PlanFields state={state} />
         )}
       </div>
+      <EstimatePopover />
     </SidePanel>
   );
 }

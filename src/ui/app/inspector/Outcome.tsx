@@ -1,25 +1,22 @@
 import { Check, Pencil } from "lucide-react";
 import { useState } from "react";
-import { quote } from "../../../base/text";
+import { t, translate } from "../../../base/i18n";
 import { EXECUTORS } from "../../../engine/executors/executors";
 import { enterOutcome } from "../../../engine/executors/person/person-executor";
 import { currentOutcomeRecord, rejectedReplyOf } from "../../../engine/journal/outcome-history";
 import { type Execution, isActive, type PlanState } from "../../../engine/journal/state";
 import { mayPin } from "../../../engine/scheduler/outcome-edits";
 import { bareReason, caveatsOf, hasOwnLabel, isBestEffort } from "../../../engine/status/caveats";
-import { whyNotAllowed } from "../../../engine/status/coding-setup";
 import { awaitsReview } from "../../../engine/status/coding-status";
 import { waitingDraft } from "../../../engine/status/current-execution";
 import { linkCheckForOutcome } from "../../../engine/status/link-check";
 import { awaitsDecision } from "../../../engine/status/proposals";
-import { previewRun } from "../../../engine/status/run-preview";
-import { hasFailed, statusOf } from "../../../engine/status/subtask-status";
-import { isNotNeeded } from "../../../insights/run-summary";
+import { isWatched } from "../../../engine/status/watched";
 import { reviseSubtask } from "../../../plan/edits";
 import { graphOf } from "../../../plan/graph";
 import { type Subtask, titleOf } from "../../../plan/schema";
 import { sourcesOf } from "../../../plan/sources";
-import { kindOf, worksInRepository } from "../../../plan/subtask-kind";
+import { kindOf } from "../../../plan/subtask-kind";
 import { useEditor } from "../../editor/editor";
 import { useStreamedText, useStreamStatus } from "../../editor/stream-store";
 import { Button } from "../../kit/Button";
@@ -29,7 +26,6 @@ import { Passages } from "../../planning/revise/Passages";
 import { CaveatList } from "../../running/answer/CaveatList";
 import { PinButton } from "../../running/rerun/PinButton";
 import { gridOf } from "../../running/rows/grid-rows";
-import { FailureWithOutput } from "../../running/tool-calls/ProgramOutput";
 import { CheckedMarkdown, SourceList } from "../../running/tool-calls/Sources";
 import { Section, TextField } from "../../views/inspector/fields";
 import { RejectedReply } from "./RejectedReply";
@@ -41,50 +37,6 @@ interface Props {
 
 const now = () => new Date().toISOString();
 
-/** Explains why a subtask is abandoned, blocked or stale, and what to do next. */
-export function StatusNotice({ state, subtask }: Props) {
-  const { blockedBy, stale, open } = statusOf(state.plan, subtask);
-  if (isNotNeeded(subtask)) {
-    return (
-      <Notice tone="info">
-        <span className="font-medium">Not needed.</span> The reviewer found the goal met without it.{" "}
-        {bareReason(subtask)}
-      </Notice>
-    );
-  }
-  if (subtask.state === "ABANDONED") {
-    const { reason } = subtask;
-    if (!reason) return null;
-    if (!hasFailed(subtask)) return <Notice tone="info">{reason}</Notice>;
-    return <Notice tone="error">{worksInRepository(subtask) ? <FailureWithOutput text={reason} /> : reason}</Notice>;
-  }
-  if (blockedBy) {
-    return (
-      <Notice tone="warning">It waits for {quote(titleOf(blockedBy))}, which failed. Retry or abandon that one.</Notice>
-    );
-  }
-  const notAllowed = whyNotAllowed(state, subtask);
-  if (notAllowed) return <Notice tone="warning">{notAllowed} Approve shows all that would run.</Notice>;
-  if (!stale) return null;
-  return (
-    <Notice tone="warning">
-      What this outcome was made from has changed. {open ? nextRunText(state, subtask) : whyItStays(subtask)}
-    </Notice>
-  );
-}
-
-function nextRunText(state: PlanState, subtask: Subtask): string {
-  return previewRun(state).reused.includes(subtask.id)
-    ? "The next run brings back an earlier one, with no call."
-    : "The next run does it again.";
-}
-
-function whyItStays(subtask: Subtask): string {
-  return mayPin(subtask)
-    ? "It is pinned, so it stays. Unpin it to have it done again."
-    : "A person wrote it, so it stays.";
-}
-
 export function Outcome({ state, subtask }: Props) {
   const editor = useEditor();
   const [editing, setEditing] = useState(false);
@@ -94,21 +46,25 @@ export function Outcome({ state, subtask }: Props) {
 
   const draft = waitingDraft(state, subtask);
   if (draft) {
-    const awaited = awaitsDecision(state, id)
-      ? "your decision"
+    const title = awaitsDecision(state, id)
+      ? t("Waiting for your decision")
       : awaitsReview(state, id)
-        ? "your review"
-        : "its verdict";
+        ? t("Waiting for your review")
+        : t("Written, and still to be checked");
     return (
-      <Section title={`Draft, awaiting ${awaited}`}>
+      <Section title={title}>
         <CheckedMarkdown text={draft} />
       </Section>
     );
   }
   if (execution?.failure && isActive(execution)) {
     return (
-      <Section title={`Failed try, awaiting ${awaitsDecision(state, id) ? "your decision" : "its verdict"}`}>
-        <p className="wrap-anywhere">{execution.failure.reason}</p>
+      <Section
+        title={
+          awaitsDecision(state, id) ? t("Failed, and waiting for your decision") : t("Failed, and still to be checked")
+        }
+      >
+        <p className="wrap-anywhere">{translate(execution.failure.reason)}</p>
       </Section>
     );
   }
@@ -116,7 +72,7 @@ export function Outcome({ state, subtask }: Props) {
   const hasGrid = gridOf(state, subtask) !== undefined;
   // Work in a repository has its transcript instead.
   if (isActive(execution))
-    return hasGrid || execution.work ? null : <Streaming id={id} waitsFor={awaitedBy(execution)} />;
+    return hasGrid || execution.work ? null : <Streaming id={id} waiting={waitingText(execution)} />;
   const executor = EXECUTORS[kindOf(subtask).name];
   if ("complete" in executor && !done) {
     const markDone = () =>
@@ -125,13 +81,13 @@ export function Outcome({ state, subtask }: Props) {
       <Section>
         <TextField
           boxed
-          label="Your outcome"
-          placeholder="What came of it? Later subtasks will read this."
+          label={t("Your outcome")}
+          placeholder={t("What came of it? Later subtasks will read this.")}
           value={outcome}
           edit={(text) => reviseSubtask(id, { outcome: text, sampleOutcome: null, recordedCaveats: null })}
         />
-        <Button tone="primary" icon={Check} className="self-start" onClick={() => editor.perform(markDone)}>
-          Mark done
+        <Button icon={Check} className="self-start" onClick={() => editor.perform(markDone)}>
+          {t("Mark done")}
         </Button>
       </Section>
     );
@@ -143,19 +99,20 @@ export function Outcome({ state, subtask }: Props) {
           boxed
           commitsOnBlur
           focusOnMount
-          label="Your outcome"
+          label={t("Your outcome")}
           value={outcome}
           edit={(text) => enterOutcome(id, text ?? "", now())}
         />
         <Button small icon={Check} className="self-start" onClick={() => setEditing(false)}>
-          Finish editing
+          {t("Finish editing")}
         </Button>
       </Section>
     );
   }
   const rejected = rejectedReplyOf(state.outcomes, subtask);
   if (rejected) return <RejectedReply subtask={subtask} reply={rejected} isTable={hasGrid} />;
-  if (!outcome || (hasGrid && !done)) return null;
+  // An outcome that was emptied must still be there to edit and unpin.
+  if (outcome ? hasGrid && !done : !done || isWatched(state)) return null;
   return (
     <Section>
       <div className="-my-1 flex min-h-7 items-center">
@@ -170,17 +127,18 @@ export function Outcome({ state, subtask }: Props) {
             className="-mr-2"
             onClick={() => setEditing(true)}
           >
-            Edit
+            {t("Edit")}
           </Button>
         )}
       </div>
       {isBestEffort(subtask) && (
         <Notice tone="warning">
-          <span className="font-medium">Best effort.</span> {bareReason(subtask)}
+          <span className="font-medium">{t("Best effort.")}</span> {translate(bareReason(subtask))}
         </Notice>
       )}
       <CaveatList caveats={caveatsToList(state, subtask)} />
-      {!hasGrid && (
+      {!outcome && <p className="text-muted">{t("It is empty.")}</p>}
+      {outcome && !hasGrid && (
         <Passages subtask={id}>
           <TablesOf value={{ title: titleOf(subtask), caveats: caveatsOf(state.plan, subtask).texts }}>
             <CheckedMarkdown by={(latest) => linkCheckForOutcome(latest, subtask)} withSourcePositions text={outcome} />
@@ -189,9 +147,9 @@ export function Outcome({ state, subtask }: Props) {
       )}
       {sourcesOf(subtask).length > 0 && (
         <div>
-          <h3 className="caption mb-1">Sources read</h3>
+          <h3 className="caption mb-1">{t("Sources read")}</h3>
           <div className="prose text-xs">
-            <SourceList label="Sources read" sources={sourcesOf(subtask)} />
+            <SourceList label={t("Sources read")} sources={sourcesOf(subtask)} />
           </div>
         </div>
       )}
@@ -206,24 +164,26 @@ function caveatsToList({ plan }: PlanState, subtask: Subtask): string[] {
 }
 
 function captionOf({ outcomes }: PlanState, subtask: Subtask): string {
-  if (subtask.sampleOutcome) return "Sample outcome, written for this example";
-  if (subtask.state !== "DONE") return "Earlier outcome";
+  if (subtask.sampleOutcome) return t("Sample outcome, written for this example");
+  if (subtask.state !== "DONE") return t("Earlier outcome");
   const { source, reused, rejected } = currentOutcomeRecord(outcomes, subtask) ?? {};
-  if (rejected) return "Outcome, kept by you";
-  return source === "person" ? "Outcome, written by a person" : reused ? "Outcome, reused" : "Outcome";
+  if (rejected) return t("Outcome, kept by you");
+  return source === "person" ? t("Outcome, written by a person") : reused ? t("Outcome, reused") : t("Outcome");
 }
 
-function awaitedBy({ toolCalls, suspended }: Execution): string {
+function waitingText({ toolCalls, suspended }: Execution): string {
   const some = (status: string) => toolCalls.some((call) => call.status === status);
-  return some("asking") ? "you" : some("running") ? "a tool" : suspended ? "a slot" : "the model";
+  if (some("asking")) return t("Waiting for you…");
+  if (some("running")) return t("Waiting for a tool…");
+  return suspended ? t("Waiting for its turn…") : t("Waiting for the model…");
 }
 
-function Streaming({ id, waitsFor }: { id: string; waitsFor: string }) {
+function Streaming({ id, waiting }: { id: string; waiting: string }) {
   const text = useStreamedText(id) ?? "";
   const status = useStreamStatus(id);
   return (
-    <Section title="Outcome so far">
-      {text === "" && <p className="animate-pulse text-muted">{status ?? `Waiting for ${waitsFor}…`}</p>}
+    <Section title={t("Outcome so far")}>
+      {text === "" && <p className="animate-pulse text-muted">{status ? translate(status) : waiting}</p>}
       <CheckedMarkdown streaming text={text} />
     </Section>
   );

@@ -1,4 +1,5 @@
 import { Check } from "lucide-react";
+import { t } from "../../../base/i18n";
 import type { OutcomeRecord } from "../../../engine/journal/outcome-history";
 import { keepReply } from "../../../engine/scheduler/outcome-edits";
 import type { Subtask } from "../../../plan/schema";
@@ -23,9 +24,9 @@ export function RejectedReply({ subtask: { id }, reply, isTable }: RejectedReply
   return (
     <Section>
       <div className="-my-1 flex min-h-7 items-center">
-        <h3 className="caption mr-auto">{isTable ? "Incomplete table" : "Rejected reply"}</h3>
+        <h3 className="caption mr-auto">{isTable ? t("Incomplete table") : t("Rejected reply")}</h3>
         <Button small icon={Check} onClick={() => editor.perform(keep)}>
-          {isTable ? "Keep it as it is" : "Keep this reply"}
+          {isTable ? t("Keep it as it is") : t("Keep this reply")}
         </Button>
       </div>
       {!isTable && <CheckedMarkdown text={reply.text} />}

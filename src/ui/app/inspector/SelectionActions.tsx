@@ -1,3 +1,4 @@
+import { t } from "../../../base/i18n";
 import type { PlanState } from "../../../engine/journal/state";
 import { isWatched } from "../../../engine/status/watched";
 import type { Subtask } from "../../../plan/schema";
@@ -16,7 +17,12 @@ export function SelectionActions({ state, subtasks }: { state: PlanState; subtas
   const only = subtasks.length === 1 ? subtasks[0] : undefined;
   const button = (command: Command, label?: string) =>
     isAvailable(editor, command) && (
-      <CommandTextButton small command={command}>
+      <CommandTextButton
+        small
+        command={command}
+        // These buttons change their meaning under the pointer, so the second half of a double click must not count.
+        onClick={({ detail }) => detail < 2 && editor.perform(command.run)}
+      >
         {label}
       </CommandTextButton>
     );
@@ -24,7 +30,7 @@ export function SelectionActions({ state, subtasks }: { state: PlanState; subtas
   return (
     <div className="flex flex-wrap gap-1.5 empty:hidden">
       {/* One button in both roles, so that it keeps the focus. */}
-      {button(approveSubtasks, "Approve") || button(withdrawSubtasks)}
+      {button(approveSubtasks, t("Approve")) || button(withdrawSubtasks)}
       {!isWatched(state) && <RunActions state={state} subtasks={subtasks} />}
       {button(reopenSubtasks)}
       <ReshapeActions state={state} subtasks={subtasks} />

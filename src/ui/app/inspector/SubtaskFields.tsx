@@ -1,11 +1,11 @@
-import { useEffect, useRef } from "react";
+import { useEffect, useRef, useState } from "react";
+import { t } from "../../../base/i18n";
 import type { PlanState } from "../../../engine/journal/state";
+import { waitsForPerson } from "../../../engine/status/subtask-status";
 import { isWatched } from "../../../engine/status/watched";
-import { isCodingPlan, runsCommand } from "../../../plan/coding";
+import { isCodingPlan } from "../../../plan/coding";
 import { reviseSubtask } from "../../../plan/edits";
 import { forEachOf } from "../../../plan/for-each";
-import type { SubtaskPatch } from "../../../plan/ops";
-import { preservingGroupDetails } from "../../../plan/regroup";
 import type { Subtask } from "../../../plan/schema";
 import { callsModel, worksInRepository } from "../../../plan/subtask-kind";
 import { useEditor, useView } from "../../editor/editor";
@@ -26,60 +26,59 @@ import { ToolsField } from "../../running/tool-calls/ToolsField";
 import { CallDetails } from "../../views/inspector/CallDetails";
 import { Dependencies } from "../../views/inspector/Dependencies";
 import { DocumentUse } from "../../views/inspector/DocumentUse";
-import { Choice, ListField, Section, TextField } from "../../views/inspector/fields";
+import { Section, TextField } from "../../views/inspector/fields";
 import { GroupFields } from "../../views/inspector/GroupFields";
 import { CodingSlot } from "./CodingSlot";
 import { DoneBy } from "./DoneBy";
-import { Outcome, StatusNotice } from "./Outcome";
+import { FinerFields } from "./FinerFields";
+import { Outcome } from "./Outcome";
 import { SelectionActions } from "./SelectionActions";
+import { StatusNotice } from "./StatusNotice";
 
-const LISTS = [
-  ["inScope", "In scope", "What it should cover"],
-  ["outOfScope", "Out of scope", "What it should leave to others"],
-  ["mustInclude", "Must include", "Phrases that the outcome must contain"],
-  ["produces", "Produces", "Names for the data that it makes"],
-  ["consumes", "Consumes", "Names of inputs, or of what others produce"],
-  ["tools", "Tools", "Also those that are not connected here"],
-  ["group", "Group", "Its phase, outermost first"],
-] as const;
-
-/** An agent brings its own tools, and a command reads no instructions. */
-function listsOf(subtask: Subtask) {
-  if (!worksInRepository(subtask)) return LISTS;
-  return LISTS.filter(([field]) => (runsCommand(subtask) ? field === "group" : field !== "tools"));
-}
-
+/** What the subtask has to show comes first once it has started, and until then what it is asked to do. */
 export function SubtaskFields({ state, subtask }: { state: PlanState; subtask: Subtask }) {
-  const editor = useEditor();
-  const revise = (fields: SubtaskPatch) => reviseSubtask(subtask.id, fields);
+  const { plan } = state;
+  const watched = isWatched(state);
   const forEach = forEachOf(subtask);
   const execution = state.executions.get(subtask.id);
   const producedOutcome = subtask.state !== "DONE" || execution?.fingerprint === subtask.fingerprint;
+  // Fixed while the subtask is selected, so that no field moves as the user types in it.
+  const [{ leadsWithWork, hasSection, hasTools }] = useState(() => ({
+    leadsWithWork: !watched && (subtask.state !== "TODO" || waitsForPerson(plan, subtask)),
+    hasSection: Boolean(subtask.section),
+    hasTools: Boolean(subtask.tools?.length),
+  }));
+  const sectionField = !watched && !isCodingPlan(plan) && <SectionField plan={plan} subtask={subtask} />;
+  const toolsField = !watched && !worksInRepository(subtask) && <ToolsField subtask={subtask} />;
+  const task = (
+    <>
+      <TextField
+        label={t("Description")}
+        placeholder={t("What it should do")}
+        value={subtask.description}
+        edit={(description) => reviseSubtask(subtask.id, { description })}
+      />
+      <TextField
+        label={t("Expected outcome")}
+        placeholder={t("How to tell that it is done")}
+        value={subtask.expectedOutcome}
+        edit={(expectedOutcome) => reviseSubtask(subtask.id, { expectedOutcome })}
+      />
+      {hasSection && sectionField}
+    </>
+  );
   return (
     <>
       <Section>
         <NameField subtask={subtask} />
         <StatusNotice state={state} subtask={subtask} />
-        <TextField
-          label="Description"
-          placeholder="What it does and yields"
-          value={subtask.description}
-          edit={(description) => revise({ description })}
-        />
-        <TextField
-          label="Expected outcome"
-          placeholder="How to tell that it is done"
-          value={subtask.expectedOutcome}
-          edit={(expectedOutcome) => revise({ expectedOutcome })}
-        />
-        {!isWatched(state) && !isCodingPlan(state.plan) && <SectionField plan={state.plan} subtask={subtask} />}
+        {!leadsWithWork && task}
         <SelectionActions state={state} subtasks={[subtask]} />
         <SubtaskFindings state={state} subtask={subtask} />
         {state.supervision && <SubtaskNotes id={subtask.id} supervision={state.supervision} />}
       </Section>
       <CodingSlot state={state} subtask={subtask} />
       {forEach && <ItemsSection state={state} subtask={subtask} forEach={forEach} />}
-      <GroupFields plan={state.plan} subtask={subtask} />
       <SubtaskDecisions state={state} subtask={subtask} />
       <SubtaskThoughts state={state} subtask={subtask} />
       <ToolCalls state={state} subtask={subtask} />
@@ -87,45 +86,21 @@ export function SubtaskFields({ state, subtask }: { state: PlanState; subtask: S
       <CheckedLinks>
         <EarlierOutcomes state={state} subtask={subtask} />
       </CheckedLinks>
-      {execution && <CallDetails execution={execution} title={producedOutcome ? "Prompt" : "Latest prompt"} />}
+      {leadsWithWork && <Section>{task}</Section>}
       <Section>
-        <Dependencies plan={state.plan} subtask={subtask} />
-        {!isWatched(state) && (
-          <>
-            <DoneBy state={state} subtasks={[subtask]} />
-            {!forEach && callsModel(subtask) && <ItemSourceField plan={state.plan} subtask={subtask} />}
-            {!worksInRepository(subtask) && <ToolsField subtask={subtask} />}
-          </>
-        )}
+        <Dependencies plan={plan} subtask={subtask} />
+        {!watched && <DoneBy state={state} subtasks={[subtask]} />}
+        {!watched && !forEach && callsModel(subtask) && <ItemSourceField plan={plan} subtask={subtask} />}
+        {hasTools && toolsField}
       </Section>
-      {!isWatched(state) && <DocumentUse plan={state.plan} subtask={subtask} />}
+      {!watched && <DocumentUse plan={plan} subtask={subtask} />}
+      <GroupFields plan={plan} subtask={subtask} />
+      {execution && <CallDetails execution={execution} title={producedOutcome ? t("Prompt") : t("Latest prompt")} />}
       <Section tight>
-        <Disclosure title="More">
-          <Choice
-            label="Complexity"
-            options={{ low: "Low", medium: "Medium", high: "High" }}
-            value={subtask.complexity ?? "medium"}
-            onChange={(complexity) => editor.edit(revise({ complexity }))}
-          />
-          {!runsCommand(subtask) && (
-            <TextField
-              label="Persona"
-              placeholder="Who would do it best"
-              value={subtask.persona}
-              edit={(persona) => revise({ persona })}
-            />
-          )}
-          {listsOf(subtask).map(([field, label, placeholder]) => (
-            <ListField
-              key={field}
-              commitsOnBlur={field === "produces" || field === "consumes" || field === "tools"}
-              label={label}
-              placeholder={placeholder}
-              value={subtask[field]}
-              edit={(items) => preservingGroupDetails(revise({ [field]: items }))}
-            />
-          ))}
-          <p className="text-xs text-muted">Lists take one item a line.</p>
+        <Disclosure title={t("More fields")}>
+          {!hasTools && toolsField}
+          {!hasSection && sectionField}
+          <FinerFields subtask={subtask} />
         </Disclosure>
       </Section>
     </>
@@ -152,9 +127,9 @@ function NameField({ subtask: { id, name } }: { subtask: Subtask }) {
   return (
     <textarea
       ref={field}
-      aria-label="Name"
+      aria-label={t("Name")}
       dir="auto"
-      placeholder="Untitled"
+      placeholder={t("Untitled")}
       {...typing}
       onKeyDown={leaveOnEnterOrEscape(() => editor.camera?.focus(id))}
       className="field field-quiet field-sizing-content -mx-2 -mb-1 w-[calc(100%+1rem)] resize-none text-base leading-snug font-semibold tracking-tight"

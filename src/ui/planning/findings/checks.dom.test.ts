@@ -5,7 +5,8 @@ function written(drawing, fields) {
   const drawn = plan(drawing, fields);
   return { ...drawn, subtasks: drawn.subtasks.map((subtask) => ({ expectedOutcome: "A list", ...subtask })) };
 }
-const findings = ({ page }) => page.getByRole("list", { name: "Findings" }).getByRole("listitem");
+const findings = ({ page }) => page.getByRole("list", { name: "Problems" }).getByRole("listitem");
+const openDetails = ({ inspector }) => inspector.getByText("Details and settings").click();
 const closeCard = (editor) => editor.inspector.getByRole("button", { name: "Close" }).click();
 
 const CRITIQUE = JSON.stringify({
@@ -28,7 +29,7 @@ const PARTS = JSON.stringify({
 
 test("the rules follow the typing, a fix undoes in one step, and an ignored finding stays away", async ({ editor }) => {
   await editor.import(written("a>b>d a>c>d"));
-  await expect(editor.inspector).toContainText("Checks: no findings");
+  await expect(findings(editor)).toHaveCount(0);
   await editor.select("c");
   await editor.field("Name").fill("The step b");
   await expect(findings(editor)).toHaveText(/Step b.*seem to do the same work/);
@@ -38,15 +39,17 @@ test("the rules follow the typing, a fix undoes in one step, and an ignored find
   await editor.button("Undo").click();
   await expectArrows(editor, "a>b a>c b>d c>d");
 
-  await editor.button("Ignore this finding").press("Enter");
-  await expect(editor.page.getByRole("heading", { name: "Checks: no findings" })).toBeFocused();
+  await editor.button("Ignore this problem").press("Enter");
+  await expect(editor.page.getByRole("heading", { name: "No problems found" })).toBeFocused();
   await editor.page.reload();
-  await expect(editor.inspector).toContainText("Checks: no findings");
+  await editor.inspector.waitFor();
+  await expect(findings(editor)).toHaveCount(0);
 });
 
 test("the critic's findings sit on their cards until those are edited", async ({ editor, model }) => {
   await editor.import(written("a>b"));
   const answer = model.hold("critique", CRITIQUE);
+  await openDetails(editor);
   await editor.button("Ask the critic").click();
   await editor.button("Reading… Cancel").waitFor();
   await editor.select("a");
@@ -61,6 +64,7 @@ test("the critic's findings sit on their cards until those are edited", async ({
   await expect(findings(editor)).toHaveCount(0);
   await closeCard(editor);
   await expect(findings(editor)).toHaveText([/budget/]);
+  await openDetails(editor);
   await expect(editor.inspector).toContainText("The plan has changed since the critic read it.");
 });
 
@@ -70,6 +74,7 @@ test("a critic that is cancelled or unreadable loses nothing, and one that is co
 }) => {
   await editor.import(written("a>b"));
   model.on("critique", CRITIQUE);
+  await openDetails(editor);
   await editor.button("Ask the critic").click();
   await expect(findings(editor)).toHaveCount(2);
 
@@ -110,6 +115,7 @@ test("Split can be cancelled, and its parts wait for a decision", async ({ edito
 
 test("with no model, a card can be split by hand, and the critic asks for one", async ({ hosted: editor }) => {
   await editor.import(written("a>b>c"));
+  await openDetails(editor);
   await editor.button("Ask the critic").click();
   await expect(editor.page.getByRole("dialog", { name: "Choose a model to check with" })).toBeVisible();
   await editor.page.keyboard.press("Escape");

@@ -1,4 +1,5 @@
-import { messageOf } from "../../../base/text";
+import { t } from "../../../base/i18n";
+import { describeError } from "../../../base/text";
 import type { Finding } from "../../../engine/journal/finding";
 import { askForCritique } from "../../../planning/checks/critic";
 import { proposeFix } from "../../../planning/checks/findings";
@@ -27,9 +28,9 @@ export async function askCritic(editor: Editor): Promise<void> {
     if (!asked) askForPlanner(editor, { verb: "check", resume: again });
   } catch (error) {
     showToast({
-      text: `The critic failed. ${messageOf(error)}`,
+      text: t("The critic failed. {cause}", { cause: describeError(error) }),
       error: true,
-      actions: [{ label: "Try again", run: again }],
+      actions: [{ label: t("Try again"), run: again }],
     });
   }
 }

@@ -1,49 +1,73 @@
-import { Check } from "lucide-react";
-import { useId, useState } from "react";
-import { count } from "../../../base/text";
-import {
-  answerQuestion,
-  closeQuestions,
-  openQuestions,
-  type Question,
-  revisionForAnswers,
-} from "../../../plan/questions";
+import { type MouseEvent, useRef, useState } from "react";
+import { t, tc } from "../../../base/i18n";
+import { answerQuestion, closeQuestions, openQuestions, revisionForAnswers } from "../../../plan/questions";
 import type { Plan } from "../../../plan/schema";
-import { type Editor, useEditor, useView } from "../../editor/editor";
+import { type Editor, useEditor } from "../../editor/editor";
 import { Button } from "../../kit/Button";
-import { FrozenWhilePressed } from "../../kit/FrozenWhilePressed";
-import { Notice } from "../../kit/Notice";
 import { Section } from "../../views/inspector/fields";
 import { sendMessage } from "../revise/send-message";
 import { useThenFocusBar } from "../revise/use-focus-request";
+import { QuestionField } from "./QuestionField";
 
-/** The planner's questions about a vague goal. Nothing waits for them. */
+/** The planner's questions about a vague goal, one at a time. Nothing waits for them. */
 export function PlanQuestions({ plan }: { plan: Plan }) {
   const editor = useEditor();
   const thenFocusBar = useThenFocusBar();
+  const heading = useRef<HTMLHeadingElement>(null);
+  const [chosenIndex, setChosenIndex] = useState<number>();
   const questions = openQuestions(plan);
   if (questions.length === 0) return null;
-  const isUntouched = questions.every(({ answer }) => answer === undefined);
+
+  const total = questions.length;
+  const unanswered = questions.findIndex(({ answer }) => answer === undefined);
+  const index = Math.min(chosenIndex ?? (unanswered < 0 ? total : unanswered), total);
+  const question = questions[index];
   const isChanged = revisionForAnswers(plan) !== undefined;
+  /** Without an index, goes to the first question that has no answer. */
+  const goTo = (next?: number) => {
+    setChosenIndex(next);
+    // The pressed control goes with its question.
+    heading.current?.focus();
+  };
+  const answer = async (text: string, stays = false) => {
+    if (stays) setChosenIndex(index);
+    const saved = question !== undefined && (await editor.edit(answerQuestion(question.question, text)));
+    if (saved && !stays) goTo(question.answer === undefined ? undefined : index + 1);
+    return saved;
+  };
+  // Closing the questions would also take away the offer to revise.
+  const skip = ({ detail }: MouseEvent) => detail < 2 && (question && isChanged ? goTo(total) : editor.perform(close));
+
   return (
     <Section>
-      <div className="flex items-center justify-between">
-        <h3 className="caption">Questions</h3>
-        <Button small tone="quiet" className="-my-1 -mr-2" onClick={() => editor.perform(close)}>
-          {isUntouched ? "Skip questions" : "Close questions"}
+      <div className="-my-1 -mr-2 flex items-center">
+        <h3 ref={heading} tabIndex={-1} aria-live="polite" className="caption mr-auto outline-none">
+          {!question
+            ? t("Your answers")
+            : total > 1
+              ? t("Question {number} of {total}", { number: index + 1, total })
+              : t("Question")}
+        </h3>
+        {index > 0 && (
+          <Button small tone="quiet" aria-label={t("Back to the previous question")} onClick={() => goTo(index - 1)}>
+            {tc("question", "Back")}
+          </Button>
+        )}
+        <Button small tone="quiet" onClick={skip}>
+          {question ? t("Skip questions") : t("Close questions")}
         </Button>
       </div>
-      {questions.map((question) => (
-        <QuestionField key={question.question} {...question} />
-      ))}
-      <p role="status" className="text-xs text-muted">
-        {isChanged
-          ? "Every subtask is told your answers. The subtasks themselves were planned without them."
-          : "The plan assumes the ticked answers."}
-      </p>
+      {question && <QuestionField key={question.question} {...question} onAnswer={answer} />}
+      {(isChanged || !question) && (
+        <p role="status" className="text-xs text-muted">
+          {isChanged
+            ? t("Every subtask will be told your answers, but the plan was made without them.")
+            : t("The plan already fits your answers.")}
+        </p>
+      )}
       {isChanged && (
         <Button small className="self-start" onClick={thenFocusBar(revise)}>
-          Revise the plan to match
+          {t("Revise the plan to match")}
         </Button>
       )}
     </Section>
@@ -59,70 +83,4 @@ async function close(editor: Editor): Promise<void> {
 function revise(editor: Editor): unknown {
   const text = revisionForAnswers(editor.plan);
   return text && sendMessage(editor, { kind: "instruction", text });
-}
-
-function QuestionField({ question, options, assumed, answer = assumed }: Question) {
-  const editor = useEditor();
-  const id = useId();
-  const [typed, setTyped] = useState("");
-  const choose = (chosen: string) => editor.edit(answerQuestion(question, chosen));
-  const chooseTyped = async () => {
-    if (typed.trim() && (await choose(typed))) setTyped("");
-  };
-  return (
-    <fieldset className="flex min-w-0 flex-col gap-1">
-      <legend id={id} dir="auto" className="mb-1.5 font-medium wrap-anywhere">
-        {question}
-      </legend>
-      {/* Leaving the field adds its answer here, which would move whatever is being pressed. */}
-      <FrozenWhilePressed>
-        {[...new Set([...options, assumed, answer])].map((option) => (
-          <button
-            key={option}
-            type="button"
-            dir="auto"
-            aria-pressed={option === answer}
-            onClick={() => void choose(option)}
-            className="flex min-h-7 items-center justify-between gap-2 rounded-lg border border-line-strong px-2.5 py-1 text-start text-xs font-medium wrap-anywhere transition-colors hover:bg-wash aria-pressed:border-accent aria-pressed:bg-accent/10 aria-pressed:text-accent-ink"
-          >
-            {option}
-            {option === answer && <Check className="size-3.5 shrink-0" />}
-          </button>
-        ))}
-      </FrozenWhilePressed>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          void chooseTyped();
-        }}
-      >
-        <input
-          aria-label="Another answer"
-          aria-describedby={id}
-          dir="auto"
-          placeholder="Another answer…"
-          value={typed}
-          onChange={({ target }) => setTyped(target.value)}
-          onBlur={chooseTyped}
-          className="field h-7 px-2.5 py-0 text-xs"
-        />
-      </form>
-    </fieldset>
-  );
-}
-
-/** On a narrow screen the inspector is closed, so this says that there are questions in it. */
-export function QuestionsNotice() {
-  const editor = useEditor();
-  const open = useView(({ state, panel }) =>
-    state.run || panel !== "default" ? 0 : openQuestions(state.plan).filter(({ answer }) => !answer).length,
-  );
-  if (open === 0) return null;
-  return (
-    <div className="md:hidden">
-      <Notice banner tone="info" actions={[{ label: "Show", onClick: () => editor.showPanel("inspector") }]}>
-        The planner has {count(open, "question")}.
-      </Notice>
-    </div>
-  );
 }

@@ -7,22 +7,33 @@ const PLAN = {
   ],
   subtasks: [
     { id: "a", name: "Step a", section: "Audience" },
-    { id: "b", name: "Step b", section: "Schedule" },
+    { id: "b", name: "Step b", section: "Schedule", consumes: ["dates"] },
   ],
 };
+
+const controlsIn = ({ inspector }) =>
+  inspector
+    .locator("button, input, select, textarea, summary, a[href]")
+    .elements()
+    .filter(({ classList }) => !classList.contains("md:hidden"));
 
 test("answers replace what was assumed, survive a reload, and lead to one revision", async ({ editor, model }) => {
   model.on("plan", JSON.stringify(PLAN)).on("revision", '{"upsert":[{"id":"c","name":"Find reviewers"}]}');
   await editor.generate("Help me with my launch");
+  await expect(editor.inspector).toContainText(/Question 1 of 2.*Help me with my launch.*problem/);
+  expect(controlsIn(editor).length).toBeLessThanOrEqual(8);
   await editor.button("A book").click();
-  await expect(editor.inspector).toContainText("What are you launching? A book");
+  await expect(editor.inspector).toContainText(/Question 2 of 2.*What are you launching\? A book/);
   await editor.button("Undo").click();
-  await expect(editor.inspector).toContainText("What are you launching? An app");
+  await expect(editor.inspector).toContainText("Question 1 of 2");
   await expect(editor.button("Revise the plan to match")).toBeHidden();
 
   await editor.button("A book").click();
-  await editor.field("Another answer").nth(1).fill("In May");
+  await editor.button("Next year").waitFor();
+  await editor.field("Another answer").fill("In May");
   await editor.page.keyboard.press("Enter");
+  await expect(editor.page.getByRole("heading", { name: "Your answers" })).toBeFocused();
+  await editor.button("Back to the previous question").click();
   await expect(editor.button("In May")).toHaveAttribute("aria-pressed", "true");
   await editor.page.reload();
   await editor.button("Revise the plan to match").click();
@@ -36,15 +47,18 @@ test("answers replace what was assumed, survive a reload, and lead to one revisi
 test("the questions follow their assumptions, and stay until a revision has a reply", async ({ editor, model }) => {
   model.on("plan", JSON.stringify(PLAN)).on("revision", { status: 400 });
   await editor.generate("Help me with my launch");
+  await editor.inspector.getByText("Details and settings").click();
   await editor.field("Assumption 1").fill("What are you launching? A café");
   await editor.field("Assumption 2").fill("It is in May");
   await editor.field("Assumption 2").blur();
+  await editor.button("Back to the previous question").click();
   await expect(editor.button("A café")).toHaveAttribute("aria-pressed", "true");
-  await expect(editor.button("This month")).toBeHidden();
+  await expect(editor.inspector).not.toContainText("of 2");
+  await editor.button("Skip questions").click();
 
   await editor.button("Revise the plan to match").click();
   await editor.button("Retry").waitFor();
-  await expect(editor.button("A café")).toBeVisible();
+  await expect(editor.inspector).toContainText("Your answers");
   model.on("revision", '{"upsert":[{"id":"c","name":"Find a site"}]}');
   await editor.button("Retry").click();
   await editor.button("Accept").click();
@@ -56,9 +70,12 @@ test("a long plan of sections is skipped past its questions, reordered and run",
   await editor.button("Length: Standard").click();
   await editor.page.getByRole("menuitemradio", { name: "Long" }).click();
   await editor.generate("Help me with my launch");
-  await expect(editor.inspector.getByRole("radio", { name: "Long" })).toBeChecked();
   await editor.button("Skip questions").click();
   await expect(editor.button("A book")).toBeHidden();
+  expect(controlsIn(editor).length).toBeLessThanOrEqual(8);
+  await editor.button("Edit the goal and details").click();
+  await expect(editor.field("Goal")).toBeFocused();
+  await expect(editor.inspector.getByRole("radio", { name: "Long" })).toBeChecked();
   await editor.button("Move “Schedule” up").click();
   await expect(editor.card("b")).toContainText("Section 1");
 

@@ -1,3 +1,4 @@
+import { t } from "../../../base/i18n";
 import { MERGE } from "../../../engine/journal/events";
 import { isActive, type PlanState } from "../../../engine/journal/state";
 import { answerOf } from "../../../engine/status/answer";
@@ -17,11 +18,16 @@ export function AnswerSoFar({ state }: { state: PlanState }) {
   const done = parts.filter(({ subtask }) => subtask.state === "DONE").length;
   return (
     <Section tight>
-      <Disclosure title="Answer so far" hint={`${done} of ${parts.length} written`}>
+      <Disclosure
+        title={t("Answer so far")}
+        hint={t("{done, number} of {total, number} written", { done, total: parts.length })}
+      >
         {parts.map((part) => (
           <PartSoFar key={part.subtask.id} {...part} />
         ))}
-        {isActive(executions.get(MERGE)) && <p className="text-muted">Writing the opening and the conclusion…</p>}
+        {isActive(executions.get(MERGE)) && (
+          <p className="text-muted">{t("Writing the opening and the conclusion…")}</p>
+        )}
       </Disclosure>
     </Section>
   );
@@ -32,7 +38,11 @@ function PartSoFar({ subtask, heading }: AnswerPart) {
   const streamed = useStreamedText(id, state === "IN_PROGRESS");
   const text = state === "DONE" ? outcome : streamed;
   const isTable = forEachOf(subtask) !== undefined;
-  const instead = hasFailed(subtask) ? "It failed." : isTable ? "A table. Its card has the rows." : "Not written yet.";
+  const instead = hasFailed(subtask)
+    ? t("It failed.")
+    : isTable
+      ? t("A table. Its card has the rows.")
+      : t("Not written yet.");
   return (
     <div>
       <h4 dir="auto" className="mb-1 text-base font-semibold wrap-anywhere">

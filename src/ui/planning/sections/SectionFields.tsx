@@ -1,4 +1,5 @@
 import { ArrowDown, ArrowUp } from "lucide-react";
+import { t } from "../../../base/i18n";
 import { quote } from "../../../base/text";
 import { reviseSubtask } from "../../../plan/edits";
 import type { Plan, Subtask } from "../../../plan/schema";
@@ -14,15 +15,20 @@ export function SectionField({ plan, subtask }: { plan: Plan; subtask: Subtask }
   return (
     <div>
       <TextField
-        label="Section of the answer"
-        placeholder="A heading, to use its outcome word for word"
+        label={t("Section of the answer")}
+        placeholder={t("A heading, to use its outcome word for word")}
         value={typeof subtask.section === "string" ? subtask.section : undefined}
         edit={(section) => reviseSubtask(subtask.id, { section })}
       />
       {place >= 0 && (
         <div className="flex items-center">
           <p className="flex-1 text-xs text-muted">
-            {sectionOf(subtask) ? "Part" : "Nothing else uses it, so it is part"} {place + 1} of {parts.length}
+            {sectionOf(subtask)
+              ? t("Part {number} of {total}", { number: place + 1, total: parts.length })
+              : t("Nothing else uses it, so it is part {number} of {total}", {
+                  number: place + 1,
+                  total: parts.length,
+                })}
           </p>
           <MoveButtons parts={parts} place={place} />
         </div>
@@ -37,7 +43,7 @@ export function SectionList({ plan }: { plan: Plan }) {
   const parts = joinedParts(plan);
   if (parts.length === 0) return null;
   return (
-    <Section title="Sections of the answer">
+    <Section title={t("Sections of the answer")}>
       <ol className="-mt-1.5">
         {parts.map(({ subtask: { id }, heading }, place) => (
           <li key={id} className="flex items-center">
@@ -59,19 +65,19 @@ export function SectionList({ plan }: { plan: Plan }) {
 }
 
 const MOVES = [
-  { by: -1, icon: ArrowUp, way: "up" },
-  { by: 1, icon: ArrowDown, way: "down" },
+  { by: -1, icon: ArrowUp, label: (name: string) => t("Move {name} up", { name }) },
+  { by: 1, icon: ArrowDown, label: (name: string) => t("Move {name} down", { name }) },
 ] as const;
 
 function MoveButtons({ parts, place }: { parts: readonly AnswerPart[]; place: number }) {
   const editor = useEditor();
   const { subtask, heading } = parts[place] as AnswerPart;
   // Not `disabled`, which would take the focus from a button that has just moved its section to the end.
-  return MOVES.map(({ by, icon, way }) => (
+  return MOVES.map(({ by, icon, label }) => (
     <IconButton
-      key={way}
+      key={by}
       icon={icon}
-      label={`Move ${quote(heading)} ${way}`}
+      label={label(quote(heading))}
       aria-disabled={!parts[place + by]}
       className="size-7! last:-mr-1.5 aria-disabled:opacity-40"
       onClick={() => parts[place + by] && editor.edit(moveSection(subtask.id, by))}

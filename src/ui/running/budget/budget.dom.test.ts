@@ -3,7 +3,7 @@ import { expect, expectStates, test } from "../../../testing/dom/fixtures";
 
 // Each scripted call is 100 tokens in and 20 out.
 
-const openBudget = ({ page }) => page.getByRole("button", { name: /^Budget/ }).click();
+const openBudget = (editor) => editor.choose("Budget");
 const panelOf = ({ page }) => page.getByRole("dialog", { name: "Budget" });
 const noticeOf = ({ page }) => page.getByRole("status").filter({ hasText: "The run is paused" });
 
@@ -21,7 +21,7 @@ test("a run pauses at its budget, keeps its draft through a reload, and goes on 
   await editor.import(plan("a>b>c", { b: { complexity: "high" } }));
   await setBudget(editor, "tokens", "0.2k");
   await editor.button("Approve and run").click();
-  await expect(noticeOf(editor)).toContainText("the budget of 200 tokens is spent. Everything is kept.");
+  await expect(noticeOf(editor)).toContainText("The budget of 200 tokens is spent. Everything is kept.");
   expect(model.order).toEqual(["a", "b"]);
 
   await page.reload();
@@ -56,7 +56,8 @@ test("a money budget says which model it cannot count, and with prices it pauses
   await editor.field("Budget in dollars").fill("5");
   await expect(panelOf(editor)).toContainText("cannot count big and small");
   await editor.button("Set budget").click();
-  await editor.button("Budget: price unknown").click();
+  await expect(editor.page.getByRole("button", { name: /^Budget/ })).toBeHidden();
+  await openBudget(editor);
   await editor.field("Budget in dollars").fill("$0,03");
   await editor.button("Enter prices").click();
   for (const name of model.models) {
@@ -68,7 +69,7 @@ test("a money budget says which model it cannot count, and with prices it pauses
   await editor.button("Set budget").click();
 
   await editor.button("Approve and run").click();
-  await expect(noticeOf(editor)).toContainText("the budget of $0.03 is spent");
+  await expect(noticeOf(editor)).toContainText("The budget of $0.03 is spent");
   await editor.button("Budget: 240 tokens · $0.04 · budget spent").click();
   await expect(panelOf(editor)).toContainText("$0.04 of $0.03 spent");
   await panelOf(editor).getByRole("button", { name: "Raise and go on" }).click();
@@ -80,9 +81,10 @@ test("a file can lower the budget, but cannot raise it or accept changes", async
   const grants = { budget: { tokens: 9e9 }, autoAccept: true };
   model.on("a", { text: "word ".repeat(800_000), noUsage: true, pieces: 1 });
   await editor.import({ ...plan("a>b"), ...grants, settings: { budgetTokens: 9e9, ...grants } });
+  await editor.inspector.getByText("Details and settings").click();
   await expect(editor.page.getByRole("switch", { name: "automatically" })).not.toBeChecked();
   await editor.button("Approve and run").click();
-  await expect(noticeOf(editor)).toContainText("the budget of 1,000,000 tokens for models with no price is spent");
+  await expect(noticeOf(editor)).toContainText("The budget of 1,000,000 tokens for models with no price is spent");
   expect(model.order).toEqual(["a"]);
   await openBudget(editor);
   await expect(panelOf(editor)).toContainText(/~1,142,\d+.*Estimated.*only you can allow/);
@@ -90,7 +92,7 @@ test("a file can lower the budget, but cannot raise it or accept changes", async
   await editor.goToLibrary();
   await editor.import({ ...plan("x>y"), settings: { budgetTokens: 100 } });
   await editor.button("Approve and run").click();
-  await expect(noticeOf(editor)).toContainText("the budget of 100 tokens is spent");
+  await expect(noticeOf(editor)).toContainText("The budget of 100 tokens is spent");
   await setBudget(editor, "dollars", "5");
   await expect(editor.answer).toBeVisible();
 });

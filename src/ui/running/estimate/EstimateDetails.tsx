@@ -1,10 +1,11 @@
-import { count } from "../../../base/text";
+import { joinTranslated, t } from "../../../base/i18n";
 import type { PlanState } from "../../../engine/journal/state";
 import { limitsOf, MEASURES, spentOf } from "../../../engine/status/budget";
 import {
   estimateCaveats,
   evidenceTexts,
   formatEstimateRanges,
+  knowsTime,
   timeText,
   whyNoPrice,
 } from "../../../insights/estimate/describe-estimate";
@@ -34,6 +35,13 @@ export function EstimateDetails({ plan, estimate }: { plan: Plan; estimate: Esti
   const { subtasks, ms, unpriced, criticalPath } = estimate;
   const noPrice = whyNoPrice(estimate);
   const left = subtasks.byModel + subtasks.byPeople;
+  const withTimes = knowsTime(estimate);
+  const figures = [
+    [t("Cost"), cost],
+    [t("Time"), withTimes ? time : t("Not known yet")],
+    [t("Model calls"), calls],
+    [t("Tokens"), tokens],
+  ];
   const show = (id: string) => {
     viewStore.setState({ details: false });
     editor.show(id);
@@ -42,7 +50,7 @@ export function EstimateDetails({ plan, estimate }: { plan: Plan; estimate: Esti
     <>
       <Section>
         <dl className="grid grid-cols-2 gap-3">
-          {Object.entries({ Time: time, Cost: cost, Calls: calls, Tokens: tokens }).map(([caption, figure]) => (
+          {figures.map(([caption, figure]) => (
             <div key={caption}>
               <dt className="caption">{caption}</dt>
               <dd className="text-base font-semibold tracking-tight tabular-nums first-letter:uppercase">{figure}</dd>
@@ -50,35 +58,46 @@ export function EstimateDetails({ plan, estimate }: { plan: Plan; estimate: Esti
           ))}
         </dl>
         <p className="text-xs text-muted">
-          For the {left > 0 ? count(left, "subtask") : "merge"} left to run.
-          <br />
-          Typically {timeText(ms.typical)}
-          {left > 0 && ", as a rehearsal shows"}.
+          {joinTranslated([
+            left > 0
+              ? t("For the {left, plural, one {# subtask} other {# subtasks}} left to run.", { left })
+              : t("For putting the answer together."),
+            withTimes
+              ? t("Typically {time}.", { time: timeText(ms.typical) })
+              : t("A time is shown once earlier runs make it sure enough."),
+          ])}
         </p>
         {noPrice && (
           <div className="flex items-center justify-between gap-2 text-xs">
             <p className="min-w-0 wrap-anywhere">{noPrice}</p>
             {unpriced.length > 0 && (
               <Button small onClick={() => openSettingsAt("prices")}>
-                Enter prices
+                {t("Enter prices")}
               </Button>
             )}
           </div>
         )}
-        {overBudget && <Notice tone="warning">It may reach its budget and pause.</Notice>}
+        {overBudget && <Notice tone="warning">{t("It may reach its budget and pause.")}</Notice>}
       </Section>
-      <Section title="What it rests on">
+      <Section title={t("How it was worked out")}>
         <ul className="-mt-1 flex flex-col gap-1.5 text-xs wrap-anywhere">
           {evidenceTexts(estimate).map((sentence) => (
             <li key={sentence}>{sentence}</li>
           ))}
           <li className="text-muted">
-            {["Each range is meant to hold at least nine runs in ten.", ...estimateCaveats(plan, estimate)].join(" ")}
+            {joinTranslated([
+              t("At least nine runs in ten should fall within each range."),
+              ...estimateCaveats(plan, estimate),
+            ])}
           </li>
         </ul>
       </Section>
-      <CriticalPath plan={plan} path={criticalPath} onShow={show}>
-        <Switch label="Keep it marked on the cards" value={marked} onChange={(path) => viewStore.setState({ path })} />
+      <CriticalPath plan={plan} path={criticalPath} withTimes={withTimes} onShow={show}>
+        <Switch
+          label={t("Keep it marked on the cards")}
+          value={marked}
+          onChange={(path) => viewStore.setState({ path })}
+        />
       </CriticalPath>
     </>
   );

@@ -1,21 +1,23 @@
 import { plan } from "../../../testing/build-plan";
 import { expect, test } from "../../../testing/dom/fixtures";
 
-const summary = ({ page }) => page.getByRole("button", { name: /^(Guess|Estimate): / });
+const summary = ({ page }) => page.getByText(/^Estimate: /);
+const openDetails = (editor) => editor.command("Estimate cost and time");
 const details = ({ page }) => page.getByRole("dialog", { name: "Cost and time" });
 const critical = ({ cards }) => cards.filter({ hasText: "Critical" });
 const DIAMOND = plan("a>b>d a>c>d", { b: { complexity: "low" }, c: { complexity: "high" } });
 
-test("a guess shows before approval, and its critical path is listed, marked and kept up to date", async ({
+test("a guess is shown only on request, and its critical path is listed, marked and kept up to date", async ({
   hosted,
 }) => {
   const { keyboard } = hosted.page;
   await hosted.import(DIAMOND);
-  await expect(summary(hosted)).toHaveText(/Guess: .* min · no price · 5–\d calls/);
   const card = hosted.page.locator('.react-flow__node[data-id="b"]');
   await card.press("i");
   await expect(details(hosted)).toBeFocused();
   await expect(details(hosted)).toContainText("Only a guess: there is no earlier run to learn from.");
+  await expect(details(hosted)).toContainText(/no priceTimeNot known yetModel calls5–\d/);
+  await expect(summary(hosted)).toBeHidden();
   await expect(details(hosted).locator("ol > li")).toHaveText([/Step a/, /Step c/, /Step d/]);
   await expect(critical(hosted)).toHaveCount(3);
   await keyboard.press("Escape");
@@ -28,10 +30,9 @@ test("a guess shows before approval, and its critical path is listed, marked and
   await hosted.select("c");
   await keyboard.press("Delete");
   await expect(critical(hosted).filter({ hasText: "Step b" })).toBeVisible();
-  await expect(summary(hosted)).toContainText(/ 3–\d calls/);
 });
 
-test("it learns from a run, takes prices at once, and agrees with the rehearsal", async ({ editor, model }) => {
+test("it learns from a run, and shows a cost as soon as prices are known", async ({ editor, model }) => {
   const { page } = editor;
   const finishes = ["a", "b"].map((id) => model.hold(id));
   await editor.import(plan("a>b"));
@@ -46,7 +47,7 @@ test("it learns from a run, takes prices at once, and agrees with the rehearsal"
 
   await editor.goToLibrary();
   await editor.import(plan("x>y>z"));
-  await summary(editor).filter({ hasText: "Estimate" }).click();
+  await openDetails(editor);
   await expect(details(editor)).toContainText("Learned from 1 call in 1 earlier run of small.");
   await expect(details(editor)).toContainText("No price is set for small and big.");
   await editor.button("Enter prices").click();
@@ -56,16 +57,14 @@ test("it learns from a run, takes prices at once, and agrees with the rehearsal"
   await editor.button("Save").click();
   await expect(summary(editor)).toContainText(/\$0\.\d+–\$0\.\d+/);
 
-  const [, typical] = /Typically (.+?), as a rehearsal/.exec(details(editor).element().textContent);
   await page.keyboard.press("Escape");
-  await editor.button("Rehearse").click();
+  await editor.command("Rehearse");
   const rehearsal = page.getByRole("complementary", { name: "Rehearsal" });
-  await expect(rehearsal).toContainText(`Estimated time${typical}No time saved`);
   await expect(rehearsal).toContainText("Learned from 1 call");
 });
 
 test("it warns of a budget that the run may reach", async ({ editor }) => {
   await editor.import({ ...DIAMOND, settings: { budgetTokens: 5000 } });
-  await summary(editor).click();
+  await openDetails(editor);
   await expect(details(editor)).toContainText("may reach its budget");
 });

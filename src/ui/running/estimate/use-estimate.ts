@@ -1,11 +1,12 @@
 import { queryOptions, useQuery } from "@tanstack/react-query";
 import { useEffect, useMemo, useState } from "react";
+import { t } from "../../../base/i18n";
 import { memo } from "../../../base/memo";
 import { earlierRuns } from "../../../browser/earlier-runs";
 import { isRunning } from "../../../engine/journal/state";
 import { isMeantForAgent } from "../../../engine/status/coding-setup";
 import { afterReuse } from "../../../engine/status/run-preview";
-import { timeText } from "../../../insights/estimate/describe-estimate";
+import { knowsTime, timeText } from "../../../insights/estimate/describe-estimate";
 import { type Estimate, estimateFor } from "../../../insights/estimate/estimate";
 import type { Forecast } from "../../../insights/estimate/forecast";
 import { forecastOf } from "../../../insights/estimate/forecast";
@@ -61,13 +62,21 @@ export function useEstimate(enabled = true): { plan: Plan; estimate: Estimate } 
 
 /** Marks the cards on the critical path, while the user looks at the estimate or has asked to keep it marked. */
 export function useCriticalPath(): CardOverlay | undefined {
-  const path = useEstimate(useEstimateView(({ details, path }) => details || path))?.estimate.criticalPath;
+  const estimate = useEstimate(useEstimateView(({ details, path }) => details || path))?.estimate;
   return useMemo(() => {
-    if (!path) return undefined;
-    const steps = new Map(path.map(({ target, ms }, index) => [target, { ms, criticalStep: index + 1 }]));
+    if (!estimate) return undefined;
+    const steps = new Map(
+      estimate.criticalPath.map(({ target, ms }, index) => [target, { ms, criticalStep: index + 1 }]),
+    );
     return ({ id }) => {
       const step = steps.get(id);
-      return step && { badge: "Critical", details: `est. ${timeText(step.ms)}`, criticalStep: step.criticalStep };
+      return (
+        step && {
+          badge: "Critical",
+          ...(knowsTime(estimate) && { details: t("about {time}", { time: timeText(step.ms) }) }),
+          criticalStep: step.criticalStep,
+        }
+      );
     };
-  }, [path]);
+  }, [estimate]);
 }

@@ -1,4 +1,4 @@
-import { timeText } from "../../../insights/estimate/describe-estimate";
+import { t } from "../../../base/i18n";
 import { type Editor, useEditor, useView } from "../../editor/editor";
 import { Notice } from "../../kit/Notice";
 import { timeSavedText } from "./summary";
@@ -14,22 +14,19 @@ export function endRehearsal(editor: Editor): void {
 export function RehearsalNotice() {
   const editor = useEditor();
   const on = useIsRehearsing();
-  const result = usePlayerState(({ phase, frame }) => (phase === "over" ? frame.rehearsal : undefined));
+  const result = usePlayerState(({ phase, frame }) => (phase === "over" ? frame : undefined));
   const covered = useView(({ panel }) => panel !== "default");
   if (!on) return null;
   const actions = [
-    result && covered && { label: "Summary", className: "max-md:hidden", onClick: () => editor.showPanel("default") },
-    { label: "End rehearsal", onClick: () => endRehearsal(editor) },
+    result &&
+      covered && { label: t("Summary"), className: "max-md:hidden", onClick: () => editor.showPanel("default") },
+    { label: t("End rehearsal"), onClick: () => endRehearsal(editor) },
   ];
   return (
     <Notice banner tone="rehearsal" actions={actions}>
-      <strong className="font-semibold">Rehearsal.</strong> Nothing really runs, and the plan stays as it is.
-      {result && (
-        <span className="sr-only">
-          {" "}
-          It is over, after an estimated {timeText(result.ms.scheduled)}. {timeSavedText(result)}
-        </span>
-      )}
+      <strong className="font-semibold">{t("Rehearsal.")}</strong>{" "}
+      {t("Nothing really runs, and the plan stays as it is.")}
+      {result && <span className="sr-only"> {t("It is over. {saving}", { saving: timeSavedText(result) })}</span>}
     </Notice>
   );
 }

@@ -1,4 +1,6 @@
 import { X } from "lucide-react";
+import { formatPercent } from "../../../base/format";
+import { t } from "../../../base/i18n";
 import { MERGE } from "../../../engine/journal/events";
 import { timeText } from "../../../insights/estimate/describe-estimate";
 import type { Rehearsal } from "../../../insights/rehearsal";
@@ -20,22 +22,27 @@ export function RehearsalPanel() {
   const plan = useView(({ state }) => state.plan);
   const { phase, frame } = usePlayerState((player) => player);
   return (
-    <SidePanel label="Rehearsal" hiddenWhenNarrow={phase !== "over"}>
-      <PanelHeader title="Rehearsal">
-        <IconButton icon={X} label="Close" onClick={() => endRehearsal(editor)} />
+    <SidePanel label={t("Rehearsal")} hiddenWhenNarrow={phase !== "over"}>
+      <PanelHeader title={t("Rehearsal")}>
+        <IconButton icon={X} label={t("Close")} onClick={() => endRehearsal(editor)} />
       </PanelHeader>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard can scroll only what it can focus. */}
       <div tabIndex={0} className="relative min-h-0 flex-1 overflow-y-auto -outline-offset-2">
         {phase === "over" ? (
           <>
-            <TimeSaved plan={plan} rehearsal={frame.rehearsal} />
-            <CriticalPath plan={plan} path={timedPath(frame.rehearsal)} onShow={(id) => editor.show(id)} />
+            <TimeSaved plan={plan} frame={frame} />
+            <CriticalPath
+              plan={plan}
+              path={timedPath(frame.rehearsal)}
+              withTimes={frame.withTimes}
+              onShow={(id) => editor.show(id)}
+            />
           </>
         ) : (
           <Progress frame={frame} />
         )}
         {frame && (
-          <Section title="Assumed">
+          <Section title={t("What it assumes")}>
             <ul className="-mt-1 flex flex-col gap-1.5 text-xs text-muted">
               {assumptionsOf(plan, frame).map((sentence) => (
                 <li key={sentence}>{sentence}</li>
@@ -69,33 +76,34 @@ function Progress({ frame }: { frame?: Frame }) {
     return (
       <Section>
         {/* No spinner: only a large plan gets here, and repainting it would slow the scheduling. */}
-        <p className="text-muted">Working out the schedule…</p>
+        <p className="text-muted">{t("Working out the schedule…")}</p>
       </Section>
     );
   }
-  const { rehearsal, moment } = frame;
+  const { rehearsal, moment, withTimes } = frame;
   const states = [...rehearsal.intervals].flatMap(([target, interval]) =>
     target === MERGE ? [] : stateAt(interval, moment),
   );
   return (
     <Section>
-      <Headline caption="Estimated time so far" ms={Math.max(moment, 0)} />
+      {withTimes && <Headline caption={t("Estimated time so far")} ms={Math.max(moment, 0)} />}
       <ProgressBar done={states.filter((state) => state === "DONE").length} total={states.length} />
     </Section>
   );
 }
 
-function TimeSaved({ plan, rehearsal }: { plan: Plan; rehearsal: Rehearsal }) {
+function TimeSaved({ plan, frame }: { plan: Plan; frame: Frame }) {
+  const { rehearsal, withTimes } = frame;
   const { scheduled, inSequence } = rehearsal.ms;
-  const limit = bottleneckText(plan, rehearsal);
+  const limit = bottleneckText(plan, frame);
   const bars = [
-    { label: "As planned", ms: scheduled, tint: "bg-accent" },
-    { label: "In sequence", ms: inSequence, tint: "bg-arrow" },
+    { label: t("As planned"), ms: scheduled, tint: "bg-accent" },
+    { label: t("One at a time"), ms: inSequence, tint: "bg-arrow" },
   ];
   return (
     <Section>
-      <Headline caption="Estimated time" ms={scheduled} />
-      <p className="-mt-2">{timeSavedText(rehearsal)}</p>
+      {withTimes && <Headline caption={t("Estimated time")} ms={scheduled} />}
+      <p className="not-first:-mt-2">{timeSavedText(frame)}</p>
       <dl className="grid grid-cols-[auto_1fr_auto] items-center gap-x-3 gap-y-1.5 text-xs">
         {bars.map(({ label, ms, tint }) => (
           <div key={label} className="contents">
@@ -105,7 +113,7 @@ function TimeSaved({ plan, rehearsal }: { plan: Plan; rehearsal: Rehearsal }) {
               className={`h-2 min-w-2 rounded-full ${tint}`}
               style={{ width: `${(100 * ms) / inSequence}%` }}
             />
-            <dd className="text-right tabular-nums">{timeText(ms)}</dd>
+            <dd className="text-right tabular-nums">{withTimes ? timeText(ms) : formatPercent(ms / inSequence)}</dd>
           </div>
         ))}
       </dl>

@@ -1,3 +1,4 @@
+import { t } from "../../../base/i18n";
 import { isRunning } from "../../../engine/journal/state";
 import { mayRehearse } from "../../../insights/rehearsal";
 import { CommandTextButton } from "../../editor/CommandButton";
@@ -7,15 +8,14 @@ import { REHEARSAL_COMMANDS } from "./rehearsal-commands";
 export function RehearseButton() {
   const running = useView(({ state }) => isRunning(state));
   const possible = useView(({ state }) => mayRehearse(state.plan));
+  if (running) return null;
   return (
     <CommandTextButton
       command={REHEARSAL_COMMANDS.rehearse}
       tone="quiet"
       iconOnlyWhenNarrow
-      title="Play the plan on estimated durations, with no model"
-      disabled={running || !possible}
-      // A run's own buttons need the room.
-      className={running ? "max-md:hidden" : ""}
+      title={t("See how the plan would run, without a model")}
+      disabled={!possible}
     />
   );
 }

@@ -1,8 +1,12 @@
 import { createStore } from "zustand";
 import { type Clock, sleep } from "../../../base/clock";
 import type { Entry } from "../../../engine/journal/events";
+import { allSettled } from "../../../engine/status/subtask-status";
+import { knowsTime } from "../../../insights/estimate/describe-estimate";
+import { estimateFor } from "../../../insights/estimate/estimate";
 import { type Forecast, stepDurationsOf } from "../../../insights/estimate/forecast";
-import { type Rehearsal, rehearse } from "../../../insights/rehearsal";
+import { type Rehearsal, rehearse, skeletonOf } from "../../../insights/rehearsal";
+import { isCodingPlan } from "../../../plan/coding";
 import type { Plan } from "../../../plan/schema";
 import { playback } from "./playback";
 
@@ -12,6 +16,8 @@ export interface Frame {
   moment: number;
   /** The source of the rehearsal's slot count and durations. */
   forecast: Forecast;
+  /** Whether the durations are sure enough to show. If not, they only set the order and the proportions. */
+  withTimes: boolean;
 }
 
 export type PlayerState =
@@ -39,6 +45,9 @@ export class Player {
     try {
       const forecast = await pendingForecast;
       const rehearsal = await this.runInSlices(rehearse(plan, forecast.slots, stepDurationsOf(plan, forecast)), signal);
+      // A finished plan has nothing left to estimate, and is played from its beginning.
+      const estimate = estimateFor(allSettled(plan) && !isCodingPlan(plan) ? skeletonOf(plan) : plan, forecast);
+      const withTimes = estimate !== undefined && knowsTime(estimate);
       const startedAt = this.clock.now();
       const momentAt = playback(rehearsal, startedAt - requestedAt);
       for (;;) {
@@ -47,7 +56,7 @@ export class Player {
         const moment = momentAt(this.clock.now() - startedAt);
         const phase = moment === rehearsal.ms.scheduled ? "over" : "playing";
         if (moment !== this.store.getState().frame?.moment) {
-          this.store.setState({ phase, frame: { rehearsal, moment, forecast } }, true);
+          this.store.setState({ phase, frame: { rehearsal, moment, forecast, withTimes } }, true);
         }
         if (phase === "over") return;
         await sleep(this.clock, Math.max(TICK_MS, plan.subtasks.length * TICK_MS_PER_SUBTASK), signal);

@@ -1,4 +1,5 @@
 import { Clapperboard } from "lucide-react";
+import { t } from "../../../base/i18n";
 import { isRunning } from "../../../engine/journal/state";
 import { afterReuse } from "../../../engine/status/run-preview";
 import { mayRehearse } from "../../../insights/rehearsal";
@@ -14,7 +15,7 @@ function canRehearse({ live, plan }: Editor): boolean {
 
 export const REHEARSAL_COMMANDS = {
   rehearse: {
-    label: "Rehearse",
+    label: t("Rehearse"),
     icon: Clapperboard,
     section: "Run",
     applies: canRehearse,

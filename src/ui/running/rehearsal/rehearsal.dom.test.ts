@@ -8,7 +8,7 @@ const label = ({ page }) => page.getByRole("status").filter({ hasText: "Rehearsa
 const all = (ids, state) => Object.fromEntries([...ids].map((id) => [id, state]));
 
 async function rehearse(editor) {
-  await editor.button("Rehearse").click();
+  await editor.command("Rehearse");
   await expect(label(editor)).toBeVisible();
 }
 
@@ -23,14 +23,15 @@ test("it plays with no model, ends on the critical path, and leaves the plan as 
   await hosted.import(plan("a>b>d a>c>d a>d", { b: { complexity: "low" }, c: { complexity: "high" } }));
   const before = await hosted.export();
 
-  await rehearse(hosted);
+  await hosted.button("Rehearse").click();
   await expect(hosted.card("a")).toHaveAttribute("data-state", "IN_PROGRESS");
   await page.skip(2000);
   await expect(hosted.card("c")).toHaveAttribute("data-state", "IN_PROGRESS");
   expect(await hosted.export()).toEqual(before);
   await page.skip(MAX_REHEARSAL_MS);
-  await expect(summary(hosted)).toContainText("15 s saved (12%) over running in sequence");
-  await expect(summary(hosted)).toContainText("4 slots for calls, the default");
+  await expect(summary(hosted)).toContainText("saves about 12% of the time");
+  await expect(summary(hosted)).toContainText("Up to 4 calls run at once");
+  await expect(summary(hosted)).not.toContainText(/\d (s|min)/);
   await expect(summary(hosted).locator("ol > li")).toHaveText([/Step a/, /Step c/, /Step d/]);
   await expectStates(hosted, all("abcd", "DONE"));
   await expect(hosted.cards.filter({ hasText: "Critical" })).toHaveText([/Step a/, /Step d/, /Step c/]);
@@ -59,7 +60,7 @@ test("cards stay usable: a move keeps it, and an edit, Escape or leaving ends it
   await page.keyboard.press("Shift+ArrowDown");
   await expect(hosted.button("Undo")).toBeEnabled();
   await hosted.button("Summary").click();
-  await expect(summary(hosted)).toContainText("No time saved");
+  await expect(summary(hosted)).toContainText("No time is saved");
   await hosted.button("Show step 2").click();
   await expect(hosted.field("Name")).toHaveValue("Step b");
   await hosted.field("Name").fill("Renamed");
@@ -78,18 +79,19 @@ test("cards stay usable: a move keeps it, and an edit, Escape or leaving ends it
 
 test("it uses the model's slots but never calls it, and gives way to a run in any tab", async ({ editor, model }) => {
   await editor.import(plan("a>c b>c"));
-  await editor.button("Settings").click();
+  await expect(editor.button("Rehearse")).toBeHidden();
+  await editor.openSettings();
   await editor.page.getByText("Limits").click();
   await editor.field("Calls at once").fill("1");
   await editor.button("Save").click();
   await rehearseToEnd(editor);
-  await expect(summary(editor)).toContainText("Having 1 slot limits the saving");
+  await expect(summary(editor)).toContainText("Running only 1 call at once slows it down");
   expect(model.requestsFor("a")).toEqual([]);
 
   const finishA = model.hold("a");
   await (await editor.secondTab()).button("Approve and run").click();
   await expectStates(editor, { a: "IN_PROGRESS", b: "TODO", c: "TODO" });
-  await expect(editor.button("Rehearse")).toBeDisabled();
+  await expect(label(editor)).toBeHidden();
   finishA();
   await expect(editor.answer).toBeVisible();
 

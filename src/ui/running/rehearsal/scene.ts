@@ -1,3 +1,4 @@
+import { t } from "../../../base/i18n";
 import { initialState, type PlanState } from "../../../engine/journal/state";
 import { timeText } from "../../../insights/estimate/describe-estimate";
 import type { Interval } from "../../../insights/rehearsal";
@@ -11,7 +12,10 @@ export function stateAt({ start, end }: Interval, moment: number): State {
 }
 
 /** The scene for one frame: the plan's cards, in the states that they have at that moment. */
-export function rehearsalSceneOf(plan: Plan, { rehearsal, moment }: Frame): { state: PlanState; overlay: CardOverlay } {
+export function rehearsalSceneOf(
+  plan: Plan,
+  { rehearsal, moment, withTimes }: Frame,
+): { state: PlanState; overlay: CardOverlay } {
   const { intervals, criticalPath, ms } = rehearsal;
   const steps = new Map(moment === ms.scheduled ? criticalPath.map((target, index) => [target, index + 1]) : []);
   const subtasks = plan.subtasks.map((subtask): Subtask => {
@@ -30,7 +34,7 @@ export function rehearsalSceneOf(plan: Plan, { rehearsal, moment }: Frame): { st
           rehearsed: true,
           atWork: state === "IN_PROGRESS",
           badge: criticalStep ? "Critical" : kindOf({ assignee }).badge,
-          details: `est. ${timeText(interval.end - interval.start)}`,
+          details: withTimes ? t("about {time}", { time: timeText(interval.end - interval.start) }) : "",
           criticalStep,
         }
       );

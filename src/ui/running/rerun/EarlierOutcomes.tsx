@@ -1,6 +1,7 @@
 import { ChevronLeft, ChevronRight, History } from "lucide-react";
 import { useState } from "react";
 import { formatTime } from "../../../base/format";
+import { t, tc, translate } from "../../../base/i18n";
 import { quote } from "../../../base/text";
 import { earlierOutcomes, type OutcomeRecord } from "../../../engine/journal/outcome-history";
 import { isActive, type PlanState } from "../../../engine/journal/state";
@@ -17,10 +18,10 @@ import { Choice, Section } from "../../views/inspector/fields";
 import { useFocusTarget } from "./rerun-view";
 
 const SOURCES: Record<OutcomeRecord["source"], string> = {
-  run: "From a run",
-  person: "Written by a person",
-  sample: "A sample, written for this example",
-  given: "Came with the subtask",
+  run: t("From a run"),
+  person: t("Written by a person"),
+  sample: t("A sample, written for this example"),
+  given: t("Came with the subtask"),
 };
 
 function expandAndFocus(section: HTMLElement): void {
@@ -37,7 +38,7 @@ export function EarlierOutcomes({ state, subtask }: { state: PlanState; subtask:
   return (
     <Section tight>
       <div ref={section}>
-        <Disclosure title="Earlier outcomes" hint={`${earlier.length}`}>
+        <Disclosure title={t("Earlier outcomes")} hint={`${earlier.length}`}>
           <Comparison subtask={subtask} earlier={earlier} />
         </Disclosure>
       </div>
@@ -55,6 +56,7 @@ function Comparison({ subtask, earlier }: { subtask: Subtask; earlier: readonly 
   if (!shown) return null;
   const { text, source, at, feedback, rejected } = shown;
   const current = subtask.outcome && subtask.outcome !== text ? subtask.outcome : undefined;
+  const origin = rejected ? t("A rejected reply") : SOURCES[source];
   // Wraps around, so that a button is never disabled while it has the focus.
   const step = (by: number) => setChosenIndex((index + by + earlier.length) % earlier.length);
 
@@ -63,7 +65,11 @@ function Comparison({ subtask, earlier }: { subtask: Subtask; earlier: readonly 
     setChosenIndex(0);
     editor.camera?.focus(subtask.id);
     const pinned = graphOf(editor.plan).get(subtask.id)?.pinned;
-    showToast({ text: `The outcome is restored${pinned ? ", and pinned so that no run replaces it" : ""}.` });
+    showToast({
+      text: pinned
+        ? t("The outcome is restored, and pinned so that no run replaces it.")
+        : t("The outcome is restored."),
+    });
   };
 
   return (
@@ -71,24 +77,27 @@ function Comparison({ subtask, earlier }: { subtask: Subtask; earlier: readonly 
       <div className="flex items-start gap-1">
         <p aria-live="polite" className="mr-auto min-w-0 text-xs text-muted wrap-anywhere">
           <span className="font-medium text-ink">
-            {earlier.length > 1 && `${index + 1} of ${earlier.length}: `}
-            {rejected ? "A rejected reply" : SOURCES[source]}
+            {earlier.length > 1
+              ? t("{number} of {total}: {origin}", { number: index + 1, total: earlier.length, origin })
+              : origin}
           </span>
           <span className="block">{formatTime(at)}</span>
-          {rejected && <span className="block">{rejected}</span>}
-          {feedback && <span className="block">After the feedback {quote(feedback)}</span>}
+          {rejected && <span className="block">{translate(rejected)}</span>}
+          {feedback && (
+            <span className="block">{t("After the feedback {feedback}", { feedback: quote(feedback) })}</span>
+          )}
         </p>
         {earlier.length > 1 && (
           <>
-            <IconButton icon={ChevronLeft} label="Newer outcome" className="size-7!" onClick={() => step(-1)} />
-            <IconButton icon={ChevronRight} label="Older outcome" className="size-7!" onClick={() => step(1)} />
+            <IconButton icon={ChevronLeft} label={t("Newer outcome")} className="size-7!" onClick={() => step(-1)} />
+            <IconButton icon={ChevronRight} label={t("Older outcome")} className="size-7!" onClick={() => step(1)} />
           </>
         )}
       </div>
       {current && (
         <Choice<typeof show>
-          label="Show"
-          options={{ changes: "Changes since", text: "As it was" }}
+          label={tc("comparison", "Show")}
+          options={{ changes: t("Changes since"), text: t("As it was") }}
           value={show}
           onChange={setShow}
         />
@@ -101,7 +110,7 @@ function Comparison({ subtask, earlier }: { subtask: Subtask; earlier: readonly 
         <Markdown text={text} />
       )}
       <Button small icon={History} className="self-start" onClick={() => editor.perform(restore)}>
-        {rejected ? "Keep this reply" : "Restore this outcome"}
+        {rejected ? t("Keep this reply") : t("Restore this outcome")}
       </Button>
     </>
   );

@@ -1,4 +1,5 @@
 import { Pin, PinOff } from "lucide-react";
+import { t } from "../../../base/i18n";
 import { isWatched } from "../../../engine/status/watched";
 import type { Subtask } from "../../../plan/schema";
 import { useEditor } from "../../editor/editor";
@@ -13,10 +14,10 @@ export function PinButton({ subtask: { id, pinned } }: { subtask: Subtask }) {
       small
       tone="quiet"
       icon={pinned ? PinOff : Pin}
-      title={pinned ? "Let runs replace this outcome (P)" : "Keep this outcome through every run (P)"}
+      title={pinned ? t("Let runs replace this outcome (P)") : t("Keep this outcome through every run (P)")}
       onClick={() => editor.perform(() => togglePins(editor, [id]))}
     >
-      {pinned ? "Unpin" : "Pin"}
+      {pinned ? t("Unpin") : t("Pin")}
     </Button>
   );
 }

@@ -1,4 +1,5 @@
 import { ArrowRightToLine, type LucideIcon, RotateCcw } from "lucide-react";
+import { t } from "../../../base/i18n";
 import type { PlanState } from "../../../engine/journal/state";
 import { previewRun, previewText } from "../../../engine/status/run-preview";
 import { unsettledBefore } from "../../../engine/status/scope";
@@ -41,15 +42,15 @@ function runActionFor(state: PlanState, subtasks: readonly Subtask[]): RunAction
   const only = subtasks.length === 1 ? subtasks[0] : undefined;
   const upTo: RunAction["run"] = (editor) => runUpTo(editor, ids);
   if (only && mayRunCard(state, only) && hasFailed(only)) {
-    return { label: "Retry", icon: RotateCcw, run: (editor) => retry(editor, only.id) };
+    return { label: t("Retry"), icon: RotateCcw, run: (editor) => retry(editor, only.id) };
   }
   if (only && unsettledBefore(plan, only).length === 0) {
     if (!mayRunCard(state, only)) return undefined;
     const { label, icon } = RERUN_COMMANDS.runCard;
     return statusOf(plan, only).open
-      ? { label, icon, title: "Run it and no other (R)", run: upTo }
-      : { label, icon, title: "Do it afresh (R)", run: (editor) => runAgain(editor, ids) };
+      ? { label, icon, title: t("Run it and no other (R)"), run: upTo }
+      : { label, icon, title: t("Run it again from the start (R)"), run: (editor) => runAgain(editor, ids) };
   }
   if (!mayRunUpTo(plan, ids)) return undefined;
-  return { label: "Run up to here", icon: ArrowRightToLine, title: previewText(previewRun(state, ids)), run: upTo };
+  return { label: t("Run up to here"), icon: ArrowRightToLine, title: previewText(previewRun(state, ids)), run: upTo };
 }

@@ -1,4 +1,6 @@
-import { count, listOf, quote } from "../../../base/text";
+import { t } from "../../../base/i18n";
+import { atMost } from "../../../base/messages";
+import { quote } from "../../../base/text";
 import { isDropped } from "../../../engine/journal/fingerprint";
 import { isActive, type PlanState } from "../../../engine/journal/state";
 import { mayPin, pinOutcomes } from "../../../engine/scheduler/outcome-edits";
@@ -31,13 +33,14 @@ export async function runCard(editor: Editor, subtask: Subtask): Promise<void> {
   const fresh = subtask.state === "DONE" && !statusOf(plan, subtask).open;
   const unfinished = unsettledBefore(plan, subtask);
 
-  if (fresh && subtask.pinned) return offer(`${name} is pinned.`, "Run it all the same", () => runAgain(editor, [id]));
+  if (fresh && subtask.pinned)
+    return offer(t("{name} is pinned.", { name }), t("Run it all the same"), () => runAgain(editor, [id]));
   if (unfinished.length === 0) return fresh ? runAgain(editor, [id]) : runUpTo(editor, [id]);
-  const names = listOf(
+  const names = atMost(
     unfinished.map((other) => quote(titleOf(other))),
     2,
   );
-  offer(`${name} has to wait for ${names}.`, "Run up to it", () =>
+  offer(t("{name} has to wait for {names}.", { name, names }), t("Run up to it"), () =>
     runUpTo(editor, [id, ...unfinished.map(({ id }) => id)]),
   );
 }
@@ -48,6 +51,13 @@ export async function togglePins(editor: Editor, ids: readonly string[]): Promis
   const pinned = subtasks.some((subtask) => !subtask.pinned);
   if (!(await editor.edit(pinOutcomes(ids, pinned)))) return;
   const [only] = subtasks;
-  const what = only && subtasks.length === 1 ? quote(titleOf(only)) : count(subtasks.length, "outcome");
-  showToast({ text: `${pinned ? "Pinned" : "Unpinned"} ${what}.` });
+  const name = only && subtasks.length === 1 ? quote(titleOf(only)) : undefined;
+  const count = subtasks.length;
+  if (name) showToast({ text: pinned ? t("Pinned {name}.", { name }) : t("Unpinned {name}.", { name }) });
+  else
+    showToast({
+      text: pinned
+        ? t("Pinned {count, number} outcomes.", { count })
+        : t("Unpinned {count, number} outcomes.", { count }),
+    });
 }

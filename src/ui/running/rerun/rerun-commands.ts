@@ -9,10 +9,12 @@ import {
   Square,
   StepForward,
 } from "lucide-react";
+import { t } from "../../../base/i18n";
 import { earlierOutcomes } from "../../../engine/journal/outcome-history";
 import { isRunning, type PlanState } from "../../../engine/journal/state";
 import { endRun, pauseRun } from "../../../engine/scheduler/actions";
 import { mayPin } from "../../../engine/scheduler/outcome-edits";
+import { isWatched } from "../../../engine/status/watched";
 import { isTemplate } from "../../../plan/template";
 import { type Command, onSingleSubtask, refusedInPast } from "../../editor/command";
 import { clickControl } from "../../editor/controls";
@@ -31,18 +33,18 @@ const selectedIds = ({ selected }: Editor) => selected.map(({ id }) => id);
 
 export const RERUN_COMMANDS = {
   approveAndRun: {
-    label: "Approve and run",
+    label: t("Approve and run"),
     icon: Play,
     section: "Run",
     keys: ["Mod+Enter"],
     scope: "everywhere",
-    aliases: "rerun stale changed start",
+    aliases: t("rerun stale changed start"),
     menu: "plan",
     applies: when((state) => runOptionsOf(state).mayApproveAndRun),
     run: refusedInPast(approveAndRun),
   },
   pause: {
-    label: "Pause",
+    label: t("Pause"),
     icon: Pause,
     section: "Run",
     menu: "plan",
@@ -50,7 +52,7 @@ export const RERUN_COMMANDS = {
     run: ({ live }) => pauseRun(live),
   },
   stop: {
-    label: "Stop",
+    label: t("Stop"),
     icon: Square,
     section: "Run",
     menu: "plan",
@@ -58,8 +60,8 @@ export const RERUN_COMMANDS = {
     run: ({ live }) => endRun(live, "stopped"),
   },
   resume: {
-    label: "Resume",
-    aliases: "continue",
+    label: t("Resume"),
+    aliases: t("continue"),
     icon: Play,
     section: "Run",
     menu: "plan",
@@ -67,8 +69,8 @@ export const RERUN_COMMANDS = {
     run: refusedInPast(runApproved),
   },
   runFresh: {
-    label: "Run again",
-    aliases: "fresh rerun refresh everything",
+    label: t("Run again"),
+    aliases: t("fresh rerun refresh everything"),
     icon: RefreshCw,
     section: "Run",
     menu: "plan",
@@ -76,16 +78,16 @@ export const RERUN_COMMANDS = {
     run: refusedInPast(runFresh),
   },
   runCard: {
-    label: "Run this subtask",
+    label: t("Run this subtask"),
     icon: StepForward,
     section: "Run",
     keys: ["R"],
-    aliases: "rerun again card",
+    aliases: t("rerun again card"),
     menu: "subtask",
     ...onSingleSubtask(runCard, mayRunCard),
   },
   runUpTo: {
-    label: "Run up to here",
+    label: t("Run up to here"),
     icon: ArrowRightToLine,
     section: "Run",
     keys: ["Shift+R"],
@@ -94,21 +96,21 @@ export const RERUN_COMMANDS = {
     run: refusedInPast((editor) => runUpTo(editor, selectedIds(editor))),
   },
   correctOutcome: {
-    label: "Correct the outcome",
+    label: t("Correct the outcome"),
     icon: PencilLine,
     section: "Edit",
     keys: ["Shift+E"],
-    aliases: "edit fix result",
+    aliases: t("edit fix result"),
     ...onSingleSubtask(
       (editor, { id }) => {
         editor.select({ ids: [id] });
         return clickControl('[data-control="edit-outcome"]');
       },
-      (_, { state, outcome }) => state === "DONE" && Boolean(outcome),
+      (planState, { state, outcome }) => state === "DONE" && (Boolean(outcome) || !isWatched(planState)),
     ),
   },
   pin: {
-    label: "Pin or unpin the outcome",
+    label: t("Pin or unpin the outcome"),
     icon: Pin,
     section: "Run",
     keys: ["P"],
@@ -116,7 +118,7 @@ export const RERUN_COMMANDS = {
     run: refusedInPast((editor) => togglePins(editor, selectedIds(editor))),
   },
   compareOutcomes: {
-    label: "Compare earlier outcomes",
+    label: t("Compare earlier outcomes"),
     icon: GitCompareArrows,
     section: "History",
     ...onSingleSubtask(showEarlierOutcomes, ({ outcomes }, subtask) => earlierOutcomes(outcomes, subtask).length > 0),

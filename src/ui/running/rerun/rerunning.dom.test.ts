@@ -95,6 +95,18 @@ test("a pinned outcome stays through a run, and says that it is out of date", as
   await editor.select("b");
   await editor.button("Unpin").click();
   await expect(editor.button("Approve and run")).toContainText("1–2");
+
+  await editor.inspector.getByRole("radio", { name: "Person" }).check();
+  await expect(editor.inspector).toContainText("This subtask is given to a person");
+  await expect(editor.inspector).not.toContainText(/person wrote|written by a person/);
+
+  await editor.select("a");
+  await editor.button("Edit").click();
+  await editor.field("Your outcome").fill("");
+  await editor.button("Finish editing").click();
+  await expect(editor.inspector).toContainText("It is empty.");
+  await editor.button("Unpin").click();
+  await expect(editor.button("Edit")).toBeVisible();
 });
 
 test("a card is redone with feedback, compared with what it was, and restored", async ({ editor, model }) => {

@@ -1,4 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
+import { t } from "../../../base/i18n";
 import { runsOnEngine } from "../../../llm/built-in";
 import { Button } from "../../kit/Button";
 import { Notice } from "../../kit/Notice";
@@ -14,11 +15,16 @@ export function DriftNotice() {
   return (
     <Notice tone="warning">
       <p className="text-xs leading-5">
-        Drift needs an embedding model, and {onEngine ? "the built-in engine has none" : "none is set"}. Without one,
-        only failures are reviewed.
+        {onEngine
+          ? t(
+              "Telling when a step goes off topic needs an embedding model, and the built-in engine has none. Until then, only failed steps are checked.",
+            )
+          : t(
+              "Telling when a step goes off topic needs an embedding model, and none is set. Until then, only failed steps are checked.",
+            )}
       </p>
       <Button small className="mt-1.5" onClick={() => openSettingsAt("roles")}>
-        Choose an embedding model
+        {t("Choose an embedding model")}
       </Button>
     </Notice>
   );

@@ -1,11 +1,17 @@
 import { AlignLeft, Check } from "lucide-react";
 import { useStore } from "zustand";
+import { t, tc } from "../../../base/i18n";
 import { storedValue } from "../../../browser/stored-value";
 import { LENGTHS, type Length } from "../../../plan/length";
 import { Button } from "../../kit/Button";
 import { Menu } from "../../kit/Menu";
+import { rich } from "../../kit/rich";
 
-export const LENGTH_LABELS: Record<Length, string> = { brief: "Brief", standard: "Standard", long: "Long" };
+export const LENGTH_LABELS: Record<Length, string> = {
+  brief: tc("length", "Brief"),
+  standard: tc("length", "Standard"),
+  long: tc("length", "Long"),
+};
 
 const stored = storedValue<unknown>("planvas.length");
 
@@ -30,11 +36,13 @@ export function LengthMenu() {
         small
         icon={AlignLeft}
         iconOnlyWhenNarrow={length === "standard"}
-        aria-label={`Length: ${LENGTH_LABELS[length]}`}
-        title="The answer's length, unless the goal states one"
+        aria-label={t("Length: {length}", { length: LENGTH_LABELS[length] })}
+        title={t("The answer's length, unless the goal states one")}
       >
-        <span className="max-sm:hidden">Length: </span>
-        {LENGTH_LABELS[length]}
+        {rich("<prefix>Length: </prefix>{length}", {
+          prefix: (text) => <span className="max-sm:hidden">{text}</span>,
+          length: LENGTH_LABELS[length],
+        })}
       </Button>
     </Menu>
   );

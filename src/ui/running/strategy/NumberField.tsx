@@ -1,5 +1,6 @@
 import { useId, useState } from "react";
 import { formatPercent } from "../../../base/format";
+import { joinTranslated, t } from "../../../base/i18n";
 import { parseAmount, parseFraction } from "../../../plan/amount";
 import { FrozenWhilePressed } from "../../kit/FrozenWhilePressed";
 import { isPlainEnter } from "../../kit/keys";
@@ -8,14 +9,19 @@ import { isPlainEnter } from "../../kit/keys";
 interface NumberRange {
   parse(text: string): number | undefined;
   format(value: number): string;
+  /** A sentence that says what to enter. */
   expected: string;
 }
 
-export const FRACTION: NumberRange = { parse: parseFraction, format: String, expected: "a number from 0 to 1" };
+export const FRACTION: NumberRange = {
+  parse: parseFraction,
+  format: String,
+  expected: t("Enter a number from 0 to 1."),
+};
 export const PERCENTAGE: NumberRange = {
   parse: parseFraction,
   format: formatPercent,
-  expected: "a percentage from 0 to 100",
+  expected: t("Enter a percentage from 0 to 100."),
 };
 
 export function integerRange(min: number, max = Number.POSITIVE_INFINITY): NumberRange {
@@ -25,7 +31,9 @@ export function integerRange(min: number, max = Number.POSITIVE_INFINITY): Numbe
       return amount !== undefined && amount >= min && amount <= max ? amount : undefined;
     },
     format: String,
-    expected: `a whole number from ${min} ${Number.isFinite(max) ? `to ${max}` : "up"}`,
+    expected: Number.isFinite(max)
+      ? t("Enter a whole number from {min} to {max}.", { min, max })
+      : t("Enter a whole number from {min} up.", { min }),
   };
 }
 
@@ -68,7 +76,7 @@ export function NumberField({ label, range, value, onChange }: NumberFieldProps)
       <FrozenWhilePressed>
         {draft?.invalid && (
           <p id={`${id}-problem`} role="alert" className="mt-1 text-failed">
-            Enter {range.expected}. It is still {range.format(value)}.
+            {joinTranslated([range.expected, t("It is still {value}.", { value: range.format(value) })])}
           </p>
         )}
       </FrozenWhilePressed>

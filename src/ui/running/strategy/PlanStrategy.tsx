@@ -1,58 +1,59 @@
 import { useCallback, useSyncExternalStore } from "react";
-import type { PlanState } from "../../../engine/journal/state";
+import { t } from "../../../base/i18n";
 import { allow } from "../../../engine/scheduler/actions";
 import { isCodingPlan } from "../../../plan/coding";
+import type { Plan } from "../../../plan/schema";
 import { type Strategy, strategyOf } from "../../../plan/strategy";
 import { useEditor } from "../../editor/editor";
-import { Disclosure } from "../../kit/Disclosure";
 import { Switch } from "../../kit/Switch";
 import { useOptimisticValue } from "../../kit/use-optimistic-value";
 import { Choice, Section } from "../../views/inspector/fields";
-import { runningCost } from "./cost";
 import { DriftNotice } from "./DriftNotice";
 import { LENGTH_LABELS } from "./LengthMenu";
 import { RUN_MODES, type RunMode, reviseStrategy, runModeOf } from "./run-modes";
 import { StrategyFields } from "./StrategyFields";
+import { ThoroughnessField } from "./ThoroughnessField";
 
-const TITLES: Record<RunMode, string> = { quick: "Quick", careful: "Careful", research: "Research" };
-
-export function PlanStrategy({ state }: { state: PlanState }) {
+function useStrategy(plan: Plan) {
   const editor = useEditor();
-  const [strategy, show] = useOptimisticValue(strategyOf(state.plan));
+  const [strategy, show] = useOptimisticValue(strategyOf(plan));
   const revise = (fields: Partial<Strategy>) => show({ ...strategy, ...fields }, editor.edit(reviseStrategy(fields)));
-  if (isCodingPlan(state.plan)) {
-    return (
-      <Section tight>
-        <Disclosure title="Review by a model">
-          <p className="text-xs text-muted">If Settings has a model, it can judge each diff after the check.</p>
-          <StrategyFields reviewOnly strategy={strategy} onChange={revise} />
-          <AutoAccept />
-        </Disclosure>
-      </Section>
-    );
-  }
+  return [strategy, revise] as const;
+}
+
+export function PlanThoroughness({ plan }: { plan: Plan }) {
+  const [strategy, revise] = useStrategy(plan);
+  return (
+    <ThoroughnessField
+      modes={Object.keys(RUN_MODES) as RunMode[]}
+      mode={runModeOf(strategy)}
+      strategy={strategy}
+      onChange={(mode) => revise(RUN_MODES[mode])}
+    />
+  );
+}
+
+/** Each setting of the plan's runs, including those that the thoroughness sets. */
+export function PlanStrategy({ plan }: { plan: Plan }) {
+  const [strategy, revise] = useStrategy(plan);
+  const isCoding = isCodingPlan(plan);
   return (
     <Section>
-      <Choice
-        label="Length"
-        options={LENGTH_LABELS}
-        value={strategy.length}
-        onChange={(length) => revise({ length })}
-      />
-      <div className="flex flex-col gap-1.5">
-        <Choice<string>
-          label="Strategy"
-          options={TITLES}
-          value={runModeOf(strategy) ?? "none of these"}
-          onChange={(mode) => revise(RUN_MODES[mode as RunMode])}
+      {isCoding ? (
+        <p className="text-xs text-muted">{t("If Settings has a model, it can review each diff after the check.")}</p>
+      ) : (
+        <Choice
+          label={t("Length")}
+          options={LENGTH_LABELS}
+          value={strategy.length}
+          onChange={(length) => revise({ length })}
         />
-        <p className="text-xs text-muted">{runningCost(strategy)}</p>
+      )}
+      <div className="flex flex-col gap-1.5">
+        <StrategyFields reviewOnly={isCoding} strategy={strategy} onChange={revise} />
         <AutoAccept />
-        <Disclosure title="Adjust">
-          <StrategyFields strategy={strategy} onChange={revise} />
-        </Disclosure>
-        {strategy.review === "drift" && <DriftNotice />}
       </div>
+      {!isCoding && strategy.review === "drift" && <DriftNotice />}
     </Section>
   );
 }
@@ -64,9 +65,11 @@ function AutoAccept() {
   const [on, show] = useOptimisticValue(useSyncExternalStore(subscribe, () => live.state.autoAccept ?? false));
   return (
     <Switch
-      label="Accept the model's changes automatically"
+      label={t("Accept the model's changes automatically")}
       hint={
-        on ? "Replans, splits and new rounds go ahead without you." : "Replans, splits and new rounds wait for you."
+        on
+          ? t("During a run, changes to the plan go ahead without you.")
+          : t("During a run, changes to the plan wait for you.")
       }
       value={on}
       onChange={(autoAccept) => show(autoAccept, allow(live, { autoAccept }))}

@@ -1,4 +1,5 @@
 import { useId } from "react";
+import { t } from "../../../base/i18n";
 import { REVIEW_MODES } from "../../../plan/review-modes";
 import type { Strategy } from "../../../plan/strategy";
 import type { Exploration } from "../../../plan/thoughts";
@@ -6,10 +7,10 @@ import { Switch } from "../../kit/Switch";
 import { FRACTION, integerRange, NumberField, PERCENTAGE } from "./NumberField";
 
 const REVIEW_LABELS: Record<Strategy["review"], string> = {
-  never: "Never",
-  hard: "If hard or failed",
-  drift: "On drift or failure",
-  always: "Always",
+  never: t("No step"),
+  hard: t("Hard or failed steps"),
+  drift: t("Off-topic or failed steps"),
+  always: t("Every step"),
 };
 
 /** Returns a function that gives the `value` and `onChange` props for one setting. */
@@ -35,7 +36,7 @@ export function StrategyFields({ strategy, reviewOnly, onChange }: StrategyField
   return (
     <div className="flex flex-col gap-1.5">
       <div className="flex items-center justify-between gap-3 text-xs">
-        <label htmlFor={id}>Review a subtask</label>
+        <label htmlFor={id}>{t("A model checks")}</label>
         <select
           id={id}
           className="field min-h-7 w-auto py-0"
@@ -50,19 +51,27 @@ export function StrategyFields({ strategy, reviewOnly, onChange }: StrategyField
         </select>
       </div>
       {review === "drift" && (
-        <NumberField label="Drift is a similarity under" range={FRACTION} {...control("driftBelow")} />
+        <NumberField label={t("Off topic if similarity is under")} range={FRACTION} {...control("driftBelow")} />
       )}
-      {review !== "never" && <NumberField label="Replans at most" range={integerRange(0)} {...control("maxReplans")} />}
+      {review !== "never" && (
+        <NumberField label={t("Changes of plan at most")} range={integerRange(0)} {...control("maxReplans")} />
+      )}
       {!reviewOnly && (
         <>
-          <Switch label="Find and fill gaps in the answer" {...control("coverage")} />
-          {coverage && <NumberField label="Coverage to aim for" range={PERCENTAGE} {...control("coverageTarget")} />}
+          <Switch label={t("Find and fill gaps in the answer")} {...control("coverage")} />
           {coverage && (
-            <NumberField label="Rounds at most" range={integerRange(1, 10)} {...control("coverageRounds")} />
+            <NumberField label={t("How much of the goal to cover")} range={PERCENTAGE} {...control("coverageTarget")} />
           )}
-          <Switch label="Split what proves too hard" {...control("split")} />
+          {coverage && (
+            <NumberField label={t("Rounds at most")} range={integerRange(1, 10)} {...control("coverageRounds")} />
+          )}
+          <Switch label={t("Split what proves too hard")} {...control("split")} />
           {split && (
-            <NumberField label="Levels of splitting at most" range={integerRange(1, 5)} {...control("splitLevels")} />
+            <NumberField
+              label={t("Levels of splitting at most")}
+              range={integerRange(1, 5)}
+              {...control("splitLevels")}
+            />
           )}
         </>
       )}
@@ -79,11 +88,11 @@ export function ExplorationFields({ exploration, onChange }: ExplorationFieldsPr
   const control = controlsFor(exploration, onChange);
   return (
     <div className="flex flex-col gap-1.5">
-      <NumberField label="Branches from each thought" range={integerRange(2, 5)} {...control("branches")} />
-      <NumberField label="Thoughts kept at each level" range={integerRange(1, 3)} {...control("keep")} />
-      <NumberField label="Levels of thought" range={integerRange(1, 5)} {...control("depth")} />
-      <NumberField label="Prune a score under" range={FRACTION} {...control("pruneBelow")} />
-      <Switch label="Screen with the executor's model first" {...control("screen")} />
+      <NumberField label={t("Ideas to try at each step")} range={integerRange(2, 5)} {...control("branches")} />
+      <NumberField label={t("Ideas to keep at each step")} range={integerRange(1, 3)} {...control("keep")} />
+      <NumberField label={t("Steps to think ahead")} range={integerRange(1, 5)} {...control("depth")} />
+      <NumberField label={t("Drop ideas that score under")} range={FRACTION} {...control("pruneBelow")} />
+      <Switch label={t("Let the subtasks' model sift ideas first")} {...control("screen")} />
     </div>
   );
 }

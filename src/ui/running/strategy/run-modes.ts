@@ -1,3 +1,4 @@
+import { msg } from "../../../base/messages";
 import { byUser, type Edit } from "../../../plan/edits";
 import { DEFAULT_STRATEGY, type Strategy } from "../../../plan/strategy";
 
@@ -27,6 +28,6 @@ export function reviseStrategy(fields: Partial<Strategy>): Edit {
     const others = Object.entries(plan.settings ?? {}).filter(([key]) => !Object.hasOwn(fields, key));
     const entries = [...others, ...Object.entries(differences(fields, DEFAULT_STRATEGY))];
     const settings = entries.length > 0 ? Object.fromEntries(entries) : null;
-    return byUser("Change how the plan runs", [{ type: "set-plan", fields: { settings } }]);
+    return byUser(msg("Change how the plan runs"), [{ type: "set-plan", fields: { settings } }]);
   };
 }

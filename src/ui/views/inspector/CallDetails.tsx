@@ -1,10 +1,16 @@
-import { count } from "../../../base/text";
+import { t, tc, translate } from "../../../base/i18n";
 import { notesUsedBy } from "../../../engine/journal/execution-notes";
 import type { Execution } from "../../../engine/journal/state";
 import { Disclosure } from "../../kit/Disclosure";
 import { Notice } from "../../kit/Notice";
 import { tokensText } from "../canvas/card-facts";
 import { Section } from "./fields";
+
+const ROLE_LABELS: Record<string, string> = {
+  system: tc("prompt", "Instructions"),
+  user: tc("prompt", "Task"),
+  assistant: tc("prompt", "Reply"),
+};
 
 /** The prompt that the model was sent, its notes on long inputs, and the errors of earlier attempts. */
 export function CallDetails({ execution, title }: { execution: Execution; title: string }) {
@@ -17,11 +23,15 @@ export function CallDetails({ execution, title }: { execution: Execution; title:
       {shortened && (
         <div className="pt-1.5">
           <Notice tone="warning">
-            Its material was shortened to fit the model. The full outcomes are kept.
+            {t("Its material was shortened to fit the model. The full outcomes are kept.")}
             <ul className="mt-1 max-h-32 overflow-y-auto text-xs text-muted">
               {[...shortened.entries()].map(([index, { title, kept, of }]) => (
                 <li key={index}>
-                  {title}: {kept.toLocaleString("en")} of {count(of, "character")}
+                  {t("{title}: {kept, number} of {of, plural, one {# character} other {# characters}}", {
+                    title,
+                    kept,
+                    of,
+                  })}
                 </li>
               ))}
             </ul>
@@ -30,7 +40,10 @@ export function CallDetails({ execution, title }: { execution: Execution; title:
       )}
       <div>
         {notes.length > 0 && (
-          <Disclosure title="Notes on long material" hint={count(notes.length, "part")}>
+          <Disclosure
+            title={t("Notes on long material")}
+            hint={t("{count, plural, one {# part} other {# parts}}", { count: notes.length })}
+          >
             {notes.map(({ key, title, text }) => (
               <Passage key={key} heading={title} text={text} />
             ))}
@@ -39,7 +52,7 @@ export function CallDetails({ execution, title }: { execution: Execution; title:
         {call && (
           <Disclosure title={title} hint={[call.model, tokensText(usage)].filter(Boolean).join(" · ")}>
             {messages.map(({ role, content }) => (
-              <Passage key={role} heading={role} text={content} />
+              <Passage key={role} heading={ROLE_LABELS[role] ?? role} text={content} />
             ))}
           </Disclosure>
         )}
@@ -52,10 +65,10 @@ export function CallDetails({ execution, title }: { execution: Execution; title:
 export function EarlierTries({ setbacks }: { setbacks: readonly string[] }) {
   if (setbacks.length === 0) return null;
   return (
-    <Disclosure title="Earlier tries" hint={`${setbacks.length}`}>
+    <Disclosure title={t("Earlier tries")} hint={`${setbacks.length}`}>
       <ol className="flex list-decimal flex-col gap-1.5 pl-5 text-xs wrap-anywhere">
         {[...setbacks.entries()].map(([index, setback]) => (
-          <li key={index}>{setback}</li>
+          <li key={index}>{translate(setback)}</li>
         ))}
       </ol>
     </Disclosure>
@@ -66,9 +79,7 @@ export function Passage({ heading, text }: { heading: string; text: string }) {
   return (
     <div>
       <h4 className="caption mb-1 wrap-anywhere first-letter:uppercase">{heading}</h4>
-      <pre className="rounded-lg bg-wash p-2.5 text-[11.5px] leading-normal whitespace-pre-wrap wrap-anywhere">
-        {text}
-      </pre>
+      <pre className="rounded-lg bg-wash p-2.5 text-xs leading-normal whitespace-pre-wrap wrap-anywhere">{text}</pre>
     </div>
   );
 }

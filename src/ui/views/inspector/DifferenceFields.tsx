@@ -1,3 +1,4 @@
+import { t, tc, translate } from "../../../base/i18n";
 import type { Difference } from "../../../insights/versions/differences";
 import { Disclosure } from "../../kit/Disclosure";
 import { plainText, WordDiff } from "../../kit/WordDiff";
@@ -25,15 +26,20 @@ export function DifferenceField({
   const long = before.length + after.length > LONG;
   const text = (
     <p dir="auto" className="text-xs whitespace-pre-wrap wrap-anywhere">
-      {!long && <span className="text-muted">{label}: </span>}
+      {!long && <span className="text-muted">{t("{label}: ", { label: translate(label) })}</span>}
       {isNew ? (
         after
       ) : before === after ? (
-        `${after} (with other contents)`
+        t("{text} (with other contents)", { text: after })
       ) : (
         <>
           {/* Few screen readers announce struck or underlined text, so give them both versions in full. */}
-          <span className="sr-only">{`was ${before || "empty"}; became ${after || "empty"}`}</span>
+          <span className="sr-only">
+            {t("was {before}; became {after}", {
+              before: before || tc("value", "empty"),
+              after: after || tc("value", "empty"),
+            })}
+          </span>
           <span aria-hidden>
             <WordDiff before={was} after={is} />
           </span>
@@ -41,5 +47,5 @@ export function DifferenceField({
       )}
     </p>
   );
-  return long ? <Disclosure title={label}>{text}</Disclosure> : text;
+  return long ? <Disclosure title={translate(label)}>{text}</Disclosure> : text;
 }

@@ -1,3 +1,4 @@
+import { t } from "../../../base/i18n";
 import { originOf } from "../../../engine/status/item-list";
 import { DOCUMENT_MODE_LABELS, type DocumentMode, documentModeOf, documentUseFor } from "../../../plan/document-use";
 import { reviseSubtask } from "../../../plan/edits";
@@ -23,7 +24,7 @@ export function DocumentUse({ plan: shown, subtask }: { plan: Plan; subtask: Sub
       return reviseSubtask(subtask.id, { documentUse: use ?? null })(plan);
     });
   return (
-    <Section title="Documents that it reads">
+    <Section title={t("Documents that it reads")}>
       {documents.map(({ name }) => (
         <Choice
           key={name}
@@ -34,7 +35,7 @@ export function DocumentUse({ plan: shown, subtask }: { plan: Plan; subtask: Sub
         />
       ))}
       <p className="text-xs text-muted">
-        Search gives it only the passages that match its words. That costs less, and suits looking one thing up.
+        {t("Search gives it only the passages that match its words. That costs less, and suits looking one thing up.")}
       </p>
     </Section>
   );

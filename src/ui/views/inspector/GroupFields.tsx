@@ -1,9 +1,10 @@
+import { t } from "../../../base/i18n";
 import { quote } from "../../../base/text";
 import { enclosingGroupDetails } from "../../../plan/group-details";
 import { reviseGroup } from "../../../plan/regroup";
 import type { Plan, Subtask } from "../../../plan/schema";
 import { useEditor } from "../../editor/editor";
-import { Choice, Section, TextField } from "./fields";
+import { Choice, COMPLEXITY_LABELS, Section, TextField } from "./fields";
 
 /** The fields of each group that contains the subtask, innermost first. */
 export function GroupFields({ plan, subtask }: { plan: Plan; subtask: Subtask }) {
@@ -12,25 +13,25 @@ export function GroupFields({ plan, subtask }: { plan: Plan; subtask: Subtask })
   return groups.map(({ path, description, expectedOutcome, complexity }) => (
     <Section key={path.length}>
       <h3 dir="auto" className="text-xs font-semibold wrap-anywhere">
-        Part of {quote(path.at(-1) ?? "")}
+        {t("Part of {name}", { name: quote(path.at(-1) ?? "") })}
       </h3>
       <TextField
-        label="About the group"
-        placeholder="What all its subtasks are told"
+        label={t("About the group")}
+        placeholder={t("What all its subtasks are told")}
         value={description}
         edit={(text) => reviseGroup({ path, description: text ?? undefined })}
       />
       {expectedOutcome !== undefined && (
         <TextField
-          label="What the group should yield"
+          label={t("What the group should yield")}
           value={expectedOutcome}
           edit={(text) => reviseGroup({ path, expectedOutcome: text ?? "" })}
         />
       )}
       {complexity && (
         <Choice
-          label="The group’s complexity"
-          options={{ low: "Low", medium: "Medium", high: "High" }}
+          label={t("The group’s complexity")}
+          options={COMPLEXITY_LABELS}
           value={complexity}
           onChange={(chosen) => editor.edit(reviseGroup({ path, complexity: chosen }))}
         />

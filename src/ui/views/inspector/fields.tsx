@@ -1,4 +1,5 @@
 import { type ReactNode, useId } from "react";
+import { tc } from "../../../base/i18n";
 import type { Edit } from "../../../plan/edits";
 import { useFieldDraft } from "../../editor/use-field-draft";
 import { useOptimisticValue } from "../../kit/use-optimistic-value";
@@ -58,6 +59,12 @@ export function ListField({ value, edit, ...props }: FieldProps<string[]>) {
   );
 }
 
+export const COMPLEXITY_LABELS = {
+  low: tc("complexity", "Low"),
+  medium: tc("complexity", "Medium"),
+  high: tc("complexity", "High"),
+};
+
 interface ChoiceProps<Value extends string> {
   label: string;
   options: Record<Value, string>;
@@ -97,7 +104,9 @@ export function Choice<Value extends string>({ label, options, value, onChange }
 
 export function Section({ title, tight, children }: { title?: string; tight?: boolean; children: ReactNode }) {
   return (
-    <div className={`flex flex-col gap-3 border-b px-4 last:border-0 ${tight ? "py-1.5 has-open:pb-4" : "py-3"}`}>
+    <div
+      className={`flex flex-col gap-3 border-b px-4 last:border-0 empty:hidden ${tight ? "py-1.5 has-open:pb-4" : "py-3"}`}
+    >
       {title && <h3 className="caption">{title}</h3>}
       {children}
     </div>
