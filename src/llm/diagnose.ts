@@ -1,7 +1,8 @@
 import { APIConnectionError, APIError } from "openai/core/error";
 import { type Clock, systemClock } from "../base/clock";
-import { joinMessages, msg } from "../base/messages";
+import { addMessages, joinMessages, msg } from "../base/messages";
 import { excerpt, messageOf, quote } from "../base/text";
+import { isRecord } from "../plan/schema";
 import { ENGINE_FAULT, ENGINE_URL } from "./built-in";
 import { errorDetails } from "./error-body";
 import { ModelFault } from "./fault";
@@ -44,7 +45,11 @@ export function diagnose(error: unknown, provider: Provider, clock: Clock, reque
   if (!(error instanceof APIError)) {
     return new ModelFault("dropped", msg("The connection dropped in the middle of the reply."));
   }
-  if (error.code === ENGINE_FAULT && baseUrl === ENGINE_URL) return new ModelFault("engine", error.message);
+  if (error.code === ENGINE_FAULT && baseUrl === ENGINE_URL) {
+    // The engine runs in the local server, which sends the message's code with it.
+    if (isRecord(error.error) && Array.isArray(error.error.messages)) addMessages(error.error.messages);
+    return new ModelFault("engine", error.message);
+  }
   const rejection = readError(error, clock);
   return accountFault(rejection, provider) ?? sizeFault(rejection, request) ?? otherFault(rejection, provider, request);
 }

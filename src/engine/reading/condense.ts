@@ -1,5 +1,6 @@
 import pLimit from "p-limit";
-import { count, excerpt } from "../../base/text";
+import { msg } from "../../base/messages";
+import { excerpt } from "../../base/text";
 import { ModelFault } from "../../llm/fault";
 import { promptTokens } from "../../llm/prompt";
 import { isEmptyNotes, leftOutOf, notesPrompt } from "./notes-prompt";
@@ -87,9 +88,8 @@ async function condenseInStages(
   for (let stage = 1, stalls = 0; totalTokens(current) > target && stalls < 2; stage++) {
     const parts = partsOf(current, tokens);
     const length = notesTokens(Math.min(tokens, totalTokens(current)), parts.length, target);
-    const activity = stage === 1 ? "Reading material that is too long to take in at once" : "Condensing its notes";
     let done = 0;
-    const report = () => onProgress?.(`${activity}: ${done} of ${count(parts.length, "part")} done.`);
+    const report = () => onProgress?.(progressText(stage, done, parts.length));
     report();
     const notes = await inParallel(parts, slots, async (part): Promise<Notes> => {
       const covers = coveredBy(part);
@@ -106,6 +106,15 @@ async function condenseInStages(
     current = useful;
   }
   return { material: current.map(({ covers: _, ...item }) => item), leftOut: [...leftOut] };
+}
+
+function progressText(stage: number, done: number, total: number): string {
+  return stage === 1
+    ? msg(
+        "Reading material that is too long to take in at once: {done} of {total, plural, one {# part} other {# parts}} done.",
+        { done, total },
+      )
+    : msg("Condensing its notes: {done} of {total, plural, one {# part} other {# parts}} done.", { done, total });
 }
 
 const NOTHING_FOUND: PromptSection = {
@@ -141,6 +150,9 @@ async function inParallel<Item, Result>(
 export function noRoomFault(model: string): ModelFault {
   return new ModelFault(
     "too-long",
-    `The goal and the instructions alone fill the context of ${model}. Attach long text as a document, which can be read in parts, or use a model with a larger context.`,
+    msg(
+      "The goal and the instructions alone fill the context of {model}. Attach long text as a document, which can be read in parts, or use a model with a larger context.",
+      { model },
+    ),
   );
 }

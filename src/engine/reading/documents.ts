@@ -1,5 +1,6 @@
+import { english } from "../../base/format-message";
 import { memo } from "../../base/memo";
-import { count, excerpt } from "../../base/text";
+import { excerpt } from "../../base/text";
 import { tableIn } from "../../formats/rows/tables";
 import { type AttachedDocument, namePagesWithoutText, PAGE_BREAK } from "../../plan/background";
 import type { PromptSection } from "./prompt-section";
@@ -21,10 +22,13 @@ export const describeDocument = memo((document: AttachedDocument): string => {
   const columns = table?.columns.slice(0, MAX_COLUMNS).map((column) => excerpt(column, 60));
   const blank = namePagesWithoutText(document);
   const facts = [
-    pages > 1 && count(pages, "page"),
-    count(text.length, "character"),
+    pages > 1 && english("{count, plural, one {# page} other {# pages}}", { count: pages }),
+    english("{count, plural, one {# character} other {# characters}}", { count: text.length }),
     table &&
-      `a table of ${count(table.rows.length, "row")} and ${count(table.columns.length, "column")}: ${JSON.stringify(columns)}`,
+      english(
+        "a table of {rows, plural, one {# row} other {# rows}} and {width, plural, one {# column} other {# columns}}: {names}",
+        { rows: table.rows.length, width: table.columns.length, names: JSON.stringify(columns) },
+      ),
     blank && `no text could be read from ${blank}, as happens with scans, so what is there is unknown`,
   ];
   return `${JSON.stringify(excerpt(name, 120))}: ${facts.filter(Boolean).join("; ")}`;

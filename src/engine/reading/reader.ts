@@ -1,3 +1,4 @@
+import { msg } from "../../base/messages";
 import { ModelFault } from "../../llm/fault";
 import type { Model } from "../../llm/model";
 import { promptTokens } from "../../llm/prompt";
@@ -88,7 +89,10 @@ function areSame(sections: readonly PromptSection[], others: readonly PromptSect
 function notesTooLongFault(model: string): ModelFault {
   return new ModelFault(
     "too-long",
-    `What this needs from its material does not fit the context of ${model}, even as notes. Split it into subtasks that each need less, or use a model with a larger context.`,
+    msg(
+      "What this needs from its material does not fit the context of {model}, even as notes. Split it into subtasks that each need less, or use a model with a larger context.",
+      { model },
+    ),
   );
 }
 

@@ -1,3 +1,4 @@
+import { msg } from "../../base/messages";
 import { quote } from "../../base/text";
 import { ModelFault } from "../../llm/fault";
 import type { Model, Question } from "../../llm/model";
@@ -75,6 +76,8 @@ async function ask(part: readonly PromptSection[], words: number, options: NoteO
 }
 
 function unusableNotesFault(title: string, { cutOff }: { cutOff: boolean }): ModelFault {
-  const trouble = cutOff ? "were cut off" : "were empty";
-  return new ModelFault("unreadable", `The model's notes on ${quote(title)} ${trouble}. Retry, or use another model.`);
+  const message = cutOff
+    ? msg("The model's notes on {title} were cut off. Retry, or use another model.", { title: quote(title) })
+    : msg("The model's notes on {title} were empty. Retry, or use another model.", { title: quote(title) });
+  return new ModelFault("unreadable", message);
 }

@@ -1,6 +1,7 @@
 import { formatDollars } from "../../base/format";
+import { translate } from "../../base/i18n";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
-import { count } from "../../base/text";
 import type { Models } from "../../llm/model";
 import { tokensIn, type Usage, unpricedTokensIn } from "../../llm/prompt";
 import { parseTokens } from "../../plan/amount";
@@ -42,7 +43,11 @@ export function tokenLimitInSettings({ settings }: Plan): number | undefined {
 export function validateBudget(budget: Budget, models: Models | undefined): Budget {
   const unpriced = models && [models.planner, models.executor, models.reviewer].find(({ price }) => !price);
   if (budget.dollars !== undefined && unpriced) {
-    throw new Refusal(`A budget in dollars needs the price of ${unpriced.name}. Enter it in the editor's Settings.`);
+    throw new Refusal(
+      msg("A budget in dollars needs the price of {model}. Enter it in the editor's Settings.", {
+        model: unpriced.name,
+      }),
+    );
   }
   return budget;
 }
@@ -84,7 +89,7 @@ export function limitsReached(state: PlanState, nextCall?: Amounts): Measure[] {
 /** A message that names the limit which blocks the run, if one does. */
 export function budgetLimitMessage(state: PlanState, nextCall = refusedCall(state)): string | undefined {
   const [measure] = limitsReached(state, nextCall);
-  return measure && limitText(state, measure, nextCall);
+  return measure && translate(limitText(state, measure, nextCall));
 }
 
 /** Like `budgetLimitMessage`, for a run that has ended, by the limits that were in force while it ran. */
@@ -94,14 +99,23 @@ export function whyRunWasOverBudget(state: PlanState): string | undefined {
 
 function limitText(state: PlanState, measure: Measure, nextCall?: Amounts): string {
   const limit = limitsOf(state)[measure];
-  const budget = `${formatMeasure(measure, limit)}${measure === "unpricedTokens" ? " for models with no price" : ""}`;
-  return nextCall && spentOf(state)[measure] < limit
-    ? `The next call, at about ${formatMeasure(measure, Number(nextCall[measure].toPrecision(2)))}, would pass the budget of ${budget}.`
-    : `The budget of ${budget} is spent.`;
+  const budget =
+    measure === "unpricedTokens"
+      ? msg("{limit, plural, one {# token} other {# tokens}} for models with no price", { limit })
+      : amountText(measure, limit);
+  if (!nextCall || spentOf(state)[measure] >= limit) return msg("The budget of {budget} is spent.", { budget });
+  const cost = amountText(measure, Number(nextCall[measure].toPrecision(2)));
+  return msg("The next call, at about {cost}, would pass the budget of {budget}.", { cost, budget });
 }
 
 export function formatMeasure(measure: Measure, amount: number): string {
-  return measure === "dollars" ? formatDollars(amount) : count(amount, "token");
+  return translate(amountText(measure, amount));
+}
+
+function amountText(measure: Measure, amount: number): string {
+  return measure === "dollars"
+    ? formatDollars(amount)
+    : msg("{amount, plural, one {# token} other {# tokens}}", { amount });
 }
 
 export class BudgetSpent extends Refusal {
@@ -110,7 +124,7 @@ export class BudgetSpent extends Refusal {
     /** Set when some budget is left, but too little for this call. */
     readonly nextCall?: Amounts,
   ) {
-    super(`${message} Raise it to go on.`);
+    super(msg("{message} Raise it to go on.", { message }));
   }
 }
 

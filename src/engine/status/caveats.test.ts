@@ -154,13 +154,13 @@ describe("causes", () => {
   test("pages without text", async () => {
     const scan = { name: "lease.pdf", text: ["Clause 1", "", "", "", "Clause 9"].join(PAGE_BREAK) };
     const editor = await ran({ ...plan("a"), attachedDocuments: [scan] });
-    expect(fileOf(editor).caveats).toEqual(["“Step a”: Pages 2 to 4 of “lease.pdf” had no text to read."]);
+    expect(fileOf(editor).caveats).toEqual(["“Step a”: “lease.pdf” had no text to read on pages 2 to 4."]);
   });
 
   test("pages without text in an input, of which the model is told too", async () => {
     const inputs = { lease: ["Clause 1", "", "", "", "Clause 9"].join(PAGE_BREAK) };
     const editor = await ran({ ...plan("a>b", { a: { consumes: ["lease"] } }), inputs });
-    expect(fileOf(editor).caveats).toEqual(["“Step a”: Pages 2 to 4 of “lease” had no text to read."]);
+    expect(fileOf(editor).caveats).toEqual(["“Step a”: “lease” had no text to read on pages 2 to 4."]);
     expect(editor.model.requests[0].prompt).toContain("No text could be read from pages 2 to 4");
     expect(editor.model.requests[0].prompt).toContain("[Page 5]\nClause 9");
   });

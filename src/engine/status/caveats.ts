@@ -1,6 +1,8 @@
 import { groupBy } from "../../base/group-by";
+import { joinTranslated, t, translate } from "../../base/i18n";
 import { memo } from "../../base/memo";
-import { excerpt, listOf, quote } from "../../base/text";
+import { atMost, msg } from "../../base/messages";
+import { excerpt, quote } from "../../base/text";
 import { handwrittenCaveats, withGeneratedCaveats } from "../../plan/caveat-fields";
 import { changeOf } from "../../plan/code-change";
 import { deriveIncrementally } from "../../plan/derive-incrementally";
@@ -15,9 +17,29 @@ import { hasFixedOutcome, statusOf } from "./subtask-status";
 // A caveat says what a result lacks. Caveats are derived from the plan, so each disappears with its cause. What only
 // the run could know, such as a denied tool call, is stored beside the outcome as `recordedCaveats`.
 
-interface Caveat {
-  kind: "abandoned" | "best-effort" | "stale" | "sample" | "no-commit" | "recorded" | "handwritten";
+interface Wording {
+  /** In the reader's language. */
   text: string;
+  /** In English. Files hold this, and it tells caveats apart, so that they are the same in every language. */
+  stored: string;
+}
+
+function worded(stored: string): Wording {
+  return { stored, text: translate(stored) };
+}
+
+/** The user's own words are never translated. */
+function verbatim(text: string): Wording {
+  return { stored: text, text };
+}
+
+function distinct(wordings: readonly Wording[]): Wording[] {
+  return [...new Map(wordings.map((wording) => [wording.stored, wording])).values()];
+}
+
+interface Caveat extends Wording {
+  kind: "abandoned" | "best-effort" | "stale" | "sample" | "no-commit" | "recorded" | "handwritten";
+
   /** The subtask that the caveat originates in. */
   subtask: Pick<Subtask, "id" | "name">;
 }
@@ -29,15 +51,20 @@ export function hasOwnLabel({ kind }: Caveat): boolean {
 
 /** The most caveats that a subtask inherits. Without a limit, a long chain would take quadratic time. */
 const MAX_INHERITED = 20;
-const MORE_TEXT = "…and more, in the subtasks that it builds on.";
+const MORE_TEXT = msg("…and more, in the subtasks that it builds on.");
 const MAX_NAMES = 10;
+const MAX_REASON_LENGTH = 400;
 
 export function isBestEffort({ state, reason }: Subtask): boolean {
   return state === "DONE" && Boolean(reason);
 }
 
 /** A subtask's `reason` without the label that a run prefixes, for use under a heading that says the same. */
-export function bareReason({ reason = "" }: Subtask): string {
+export function bareReason(subtask: Subtask): string {
+  return translate(storedBareReason(subtask));
+}
+
+function storedBareReason({ reason = "" }: Subtask): string {
   return reason.replace(/^(Best effort|Not needed)\.\s*/, "");
 }
 
@@ -47,7 +74,13 @@ export function isCoverageCurrent(plan: Plan): boolean {
 }
 
 function bestEffortText(subtask: Subtask): string {
-  return bestEffort(excerpt(bareReason(subtask), 400));
+  return bestEffort(excerpt(storedBareReason(subtask), MAX_REASON_LENGTH));
+}
+
+/** A reason that is cut short can no longer be translated, so the reader's version is cut on its own. */
+function bestEffortWording(subtask: Subtask): Wording {
+  const text = joinTranslated([bestEffort(""), excerpt(bareReason(subtask), MAX_REASON_LENGTH)]);
+  return { stored: bestEffortText(subtask), text };
 }
 
 /** A task that was only ticked in its file has no outcome. Its code is in the commit that the plan starts from. */
@@ -56,20 +89,24 @@ function lacksItsCode(subtask: Subtask): boolean {
 }
 
 function ownCaveats(plan: Plan, subtask: Subtask): Caveat[] {
-  const of = (kind: Caveat["kind"]) => (text: string) => ({ kind, text, subtask });
+  const of = (kind: Caveat["kind"]) => (stored: string) => ({ kind, ...worded(stored), subtask });
   if (isDropped(subtask)) {
-    const by = subtask.abandonedBy === "reviewer" ? " by the reviewer, as not needed" : "";
-    return [of("abandoned")(`${quote(titleOf(subtask))} was abandoned${by}, so its result is missing.`)];
+    const name = quote(titleOf(subtask));
+    const stored =
+      subtask.abandonedBy === "reviewer"
+        ? msg("{name} was abandoned by the reviewer, as not needed, so its result is missing.", { name })
+        : msg("{name} was abandoned, so its result is missing.", { name });
+    return [of("abandoned")(stored)];
   }
   if (subtask.state !== "DONE") return [];
   const stale = hasFixedOutcome(subtask) && statusOf(plan, subtask).stale;
   return [
-    isBestEffort(subtask) ? of("best-effort")(bestEffortText(subtask)) : [],
-    stale ? of("stale")("The outcome is stale: it was kept, though what it was made from has changed.") : [],
-    subtask.sampleOutcome ? of("sample")("The outcome is a sample, and did not come from a run.") : [],
-    lacksItsCode(subtask) ? of("no-commit")("It has no commit, so the branch gets no code from it.") : [],
+    isBestEffort(subtask) ? { kind: "best-effort" as const, ...bestEffortWording(subtask), subtask } : [],
+    stale ? of("stale")(msg("The outcome is stale: it was kept, though what it was made from has changed.")) : [],
+    subtask.sampleOutcome ? of("sample")(msg("The outcome is a sample, and did not come from a run.")) : [],
+    lacksItsCode(subtask) ? of("no-commit")(msg("It has no commit, so the branch gets no code from it.")) : [],
     (subtask.recordedCaveats ?? []).map(of("recorded")),
-    handwrittenCaveats(subtask).map(of("handwritten")),
+    handwrittenCaveats(subtask).map((text): Caveat => ({ kind: "handwritten", ...verbatim(text), subtask })),
   ].flat();
 }
 
@@ -95,7 +132,7 @@ const caveatsByIndex = deriveIncrementally<Caveats>({
 });
 
 function isSame(one: Caveat, other: Caveat | undefined): boolean {
-  return one.subtask.id === other?.subtask.id && one.text === other.text && one.subtask.name === other.subtask.name;
+  return one.subtask.id === other?.subtask.id && one.stored === other.stored && one.subtask.name === other.subtask.name;
 }
 
 function areSame(caveats: readonly Caveat[], others: readonly Caveat[]): boolean {
@@ -114,12 +151,13 @@ function inheritedFrom(dependencies: readonly Caveats[]): Caveat[] {
 }
 
 /** Each distinct caveat's text, prefixed with the names of the subtasks that it originates in. */
-function attributed(caveats: readonly Caveat[]): string[] {
-  const byText = groupBy(caveats, ({ text }) => text);
-  return Array.from(byText, ([text, same]) => {
-    if (same[0]?.kind === "abandoned") return text;
-    const names = same.map(({ subtask }) => quote(titleOf(subtask)));
-    return `${listOf([...new Set(names)], MAX_NAMES)}: ${text}`;
+function attributed(caveats: readonly Caveat[]): Wording[] {
+  const byText = groupBy(caveats, ({ stored }) => stored);
+  return Array.from(byText.values(), (same) => {
+    const { kind, text, stored } = same[0] as Caveat;
+    if (kind === "abandoned") return { text, stored };
+    const names = atMost([...new Set(same.map(({ subtask }) => quote(titleOf(subtask))))], MAX_NAMES);
+    return { text: t("{names}: {text}", { names, text }), stored: msg("{names}: {text}", { names, text: stored }) };
   });
 }
 
@@ -127,13 +165,20 @@ interface SubtaskCaveats {
   own: readonly Caveat[];
   /** The subtask's own caveats, followed by the inherited ones with the names of their subtasks. */
   texts: readonly string[];
+  /** The same, as a file holds them. */
+  stored: readonly string[];
 }
 
-const NO_CAVEATS: SubtaskCaveats = { own: [], texts: [] };
+const NO_CAVEATS: SubtaskCaveats = { own: [], texts: [], stored: [] };
 
 function formatCaveats(own: readonly Caveat[], inherited: readonly Caveat[], more: string[] = []): SubtaskCaveats {
-  const texts = new Set(own.map(({ text }) => text));
-  return { own, texts: [...texts, ...attributed(inherited.filter(({ text }) => !texts.has(text))), ...more] };
+  const known = new Set(own.map(({ stored }) => stored));
+  const all = [
+    ...distinct(own),
+    ...attributed(inherited.filter(({ stored }) => !known.has(stored))),
+    ...more.map(worded),
+  ];
+  return { own, texts: all.map(({ text }) => text), stored: all.map(({ stored }) => stored) };
 }
 
 const formatCaveatsCached = memo(({ own, inherited }: Caveats) =>
@@ -168,32 +213,40 @@ const allAttributed = memo((all: readonly Caveats[]) => attributed(allOwnCaveats
 
 function openGaps(plan: Plan): string[] {
   const gaps = plan.coverageRounds && isCoverageCurrent(plan) ? plan.coverageRounds.at(-1)?.criticalGaps : undefined;
-  return (gaps ?? []).map((gap) => `A critical gap remains: ${excerpt(gap, 400)}`);
+  return (gaps ?? []).map((gap) => msg("A critical gap remains: {gap}", { gap: excerpt(gap, 400) }));
 }
 
-/** What the answer lacks, or would lack if it were written from the outcomes as they are. */
-export const answerCaveats = memo((plan: Plan): string[] => {
+const answerWordings = memo((plan: Plan): Wording[] => {
   const { recordedCaveats = [] } = plan;
-  return [
-    ...new Set([
-      ...(recordedCaveats.length > 0 && plan.fingerprint === answerFingerprint(plan) ? recordedCaveats : []),
-      ...(answerLacksAssumptions(plan) ? ["The answer is stale: it was written without the assumptions."] : []),
-      ...openGaps(plan),
-      ...allAttributed(caveatsByIndex(plan)),
-      ...handwrittenCaveats(plan),
-    ]),
+  const own = [
+    ...(recordedCaveats.length > 0 && plan.fingerprint === answerFingerprint(plan) ? recordedCaveats : []),
+    ...(answerLacksAssumptions(plan) ? [msg("The answer is stale: it was written without the assumptions.")] : []),
+    ...openGaps(plan),
   ];
+  return distinct([
+    ...own.map(worded),
+    ...allAttributed(caveatsByIndex(plan)),
+    ...handwrittenCaveats(plan).map(verbatim),
+  ]);
 });
+
+/** What the answer lacks, or would lack if it were written from the outcomes as they are. */
+export const answerCaveats = memo((plan: Plan): string[] => answerWordings(plan).map(({ text }) => text));
+
+/** The same, for a file or a journal. */
+export function storedAnswerCaveats(plan: Plan): string[] {
+  return answerWordings(plan).map(({ stored }) => stored);
+}
 
 // Cached: a run saves its plan after every outcome, and the file writer encodes only subtasks that are new objects.
 const withCaveatsCached = memo((subtask: Subtask) =>
-  memo(({ texts }: SubtaskCaveats) => withGeneratedCaveats(subtask, texts)),
+  memo(({ stored }: SubtaskCaveats) => withGeneratedCaveats(subtask, stored)),
 );
 
 /** The plan with the `caveats` fields that a file should have. */
 export function withCaveats(plan: Plan): Plan {
   const subtasks = plan.subtasks.map((subtask) => withCaveatsCached(subtask)(caveatsOf(plan, subtask)));
   const changed = subtasks.some((subtask, index) => subtask !== plan.subtasks[index]);
-  const texts = (answerOf(plan) ?? plan.outcome) === undefined ? [] : answerCaveats(plan);
+  const texts = (answerOf(plan) ?? plan.outcome) === undefined ? [] : storedAnswerCaveats(plan);
   return withGeneratedCaveats(changed ? { ...plan, subtasks } : plan, texts);
 }

@@ -1,5 +1,5 @@
-import { listOf } from "../../base/text";
-import { programsOf, runsAgent } from "../../plan/coding";
+import { t, tc } from "../../base/i18n";
+import { type Programs, programsOf, runsAgent } from "../../plan/coding";
 import { isUnassigned } from "../../plan/coding-edits";
 import type { Plan, Subtask } from "../../plan/schema";
 import { worksInRepository } from "../../plan/subtask-kind";
@@ -25,12 +25,19 @@ export function isMeantForAgent({ plan, taskList, run, grant }: PlanState): bool
   return plan.subtasks.some((subtask) => isUnassigned(subtask) && statusOf(plan, subtask).open);
 }
 
+const PROGRAM_NAMES: Record<keyof Programs, string> = {
+  agent: tc("program", "agent"),
+  setup: tc("program", "setup"),
+  command: tc("program", "command"),
+  check: tc("program", "check"),
+};
+
 /** Why the grant holds a subtask. Before there is any grant, that goes for all of them and needs no saying. */
 export function whyNotAllowed({ plan, grant }: PlanState, subtask: Subtask): string | undefined {
   if (!grant || !worksInRepository(subtask) || subtask.state === "IN_PROGRESS" || !statusOf(plan, subtask).open)
     return undefined;
   const missing = Object.entries(programsOf(plan, subtask))
     .filter(([role, text]) => !isGranted(grant, { [role]: text }))
-    .map(([role]) => role);
-  return missing.length > 0 ? `Held until you allow its ${listOf(missing)}.` : undefined;
+    .map(([role]) => PROGRAM_NAMES[role as keyof Programs]);
+  return missing.length > 0 ? t("Held until you allow its {missing}.", { missing }) : undefined;
 }

@@ -1,4 +1,5 @@
 import { utf8ToBytes } from "@noble/hashes/utils.js";
+import { t } from "../../base/i18n";
 import { memo } from "../../base/memo";
 import { sum } from "../../base/statistics";
 import { deriveIncrementally } from "../../plan/derive-incrementally";
@@ -17,7 +18,10 @@ const MARGIN = 256 * 1024;
 const LARGE_REPLY = 1024 * 1024;
 
 export const TOO_LARGE: Ending = { why: "too-large" };
-export const TOO_LARGE_MESSAGE = `More outcomes would take the plan past ${megabytes(LIMITS.bytes)}, the limit for a plan file. Finished work is kept. To go on, shorten or remove outcomes, inputs or documents, or move the remaining subtasks to another plan.`;
+export const TOO_LARGE_MESSAGE = t(
+  "More outcomes would take the plan past {limit}, the limit for a plan file. Finished work is kept. To go on, shorten or remove outcomes, inputs or documents, or move the remaining subtasks to another plan.",
+  { limit: megabytes(LIMITS.bytes) },
+);
 
 /** A value's size as indented JSON, nested two levels deep in a file. */
 function bytesOf(value: unknown): number {

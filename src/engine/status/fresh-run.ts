@@ -1,4 +1,4 @@
-import { count } from "../../base/text";
+import { t } from "../../base/i18n";
 import type { Plan, Subtask } from "../../plan/schema";
 import { isManual } from "../../plan/subtask-kind";
 import { isDropped } from "../journal/fingerprint";
@@ -23,9 +23,16 @@ export function canRunFresh(plan: Plan): boolean {
 export function keptOutcomesText({ subtasks }: Plan): string | undefined {
   const byPeople = subtasks.filter((subtask) => isManual(subtask) && subtask.state === "DONE").length;
   const pinned = subtasks.filter((subtask) => !isManual(subtask) && isPinned(subtask)).length;
-  const kinds = [
-    pinned > 0 && count(pinned, "pinned outcome"),
-    byPeople > 0 && count(byPeople, "outcome from a person", "outcomes from people"),
-  ].filter(Boolean);
-  return kinds.length > 0 ? `${kinds.join(" and ")} ${pinned + byPeople === 1 ? "stays" : "stay"}.` : undefined;
+  if (pinned > 0 && byPeople > 0) {
+    return t(
+      "{pinned, plural, one {# pinned outcome} other {# pinned outcomes}} and {byPeople, plural, one {# outcome from a person} other {# outcomes from people}} stay.",
+      { pinned, byPeople },
+    );
+  }
+  if (pinned > 0)
+    return t("{pinned, plural, one {# pinned outcome stays.} other {# pinned outcomes stay.}}", { pinned });
+  if (byPeople === 0) return undefined;
+  return t("{byPeople, plural, one {# outcome from a person stays.} other {# outcomes from people stay.}}", {
+    byPeople,
+  });
 }

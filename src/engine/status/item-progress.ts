@@ -1,5 +1,5 @@
+import { t } from "../../base/i18n";
 import { memo } from "../../base/memo";
-import { count } from "../../base/text";
 import type { ItemResult } from "../../plan/item-results";
 import { omitUndefined } from "../../plan/records";
 import type { Subtask } from "../../plan/schema";
@@ -39,8 +39,10 @@ export function itemProgressOf(state: PlanState, subtask: Subtask): ItemProgress
 
 /** As "12 of 200 rows done, 1 failed". */
 export function formatItemProgress({ noun, total, done, failed }: ItemProgress): string {
-  const failures = failed > 0 ? `, ${failed.toLocaleString("en")} failed` : "";
-  return `${done.toLocaleString("en")} of ${count(total, noun)} done${failures}`;
+  return t(
+    "{done, number} of {noun, select, row {{total, plural, one {# row} other {# rows}}} other {{total, plural, one {# item} other {# items}}}} done{failed, plural, =0 {} other {, # failed}}",
+    { noun, total, done, failed },
+  );
 }
 
 // A run saves its plan after each batch of items, so each record is converted only once.

@@ -1,4 +1,5 @@
 import { memo } from "../../base/memo";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { quote, singleLine } from "../../base/text";
 import { applyOps, type Op } from "../../plan/ops";
@@ -95,7 +96,7 @@ export function emptySectionCaveats(plan: Plan): string[] {
   const placed = new Set(placedParts(plan).map(({ subtask }) => subtask));
   return joinedParts(plan)
     .filter(({ subtask }) => sectionOf(subtask) && !placed.has(subtask))
-    .map(({ heading }) => `The section ${quote(heading)} has no text, so it is left out.`);
+    .map(({ heading }) => msg("The section {heading} has no text, so it is left out.", { heading: quote(heading) }));
 }
 
 interface Span {
@@ -142,6 +143,8 @@ export function editedSection(plan: Plan, edited: string): { id: string; outcome
   }
   if (!answer.includes(bodyOf(plan)) || edited.includes(bodyOf(plan))) return undefined;
   throw new Refusal(
-    "A passage reaches past the text of one section. Rewrite each section on its own, and rename or remove one through its subtask.",
+    msg(
+      "A passage reaches past the text of one section. Rewrite each section on its own, and rename or remove one through its subtask.",
+    ),
   );
 }

@@ -6,14 +6,14 @@ import { MERGE } from "../journal/events";
 import { wroteAnswer } from "../journal/fingerprint";
 import type { PlanState } from "../journal/state";
 import { answerOf, answerWriter, withDerivedState } from "./answer";
-import { answerCaveats } from "./caveats";
+import { storedAnswerCaveats } from "./caveats";
 import { lastWrittenAnswer } from "./shown-answer";
 
 /** The answer that a fresh run must set aside: the current one, or else the last that the plan had. */
 export function answerToSetAside(plan: Plan): PreviousAnswer | undefined {
   const text = answerOf(plan);
   if (!text) return lastWrittenAnswer(plan);
-  const caveats = answerCaveats(plan);
+  const caveats = storedAnswerCaveats(plan);
   const { finishedAt } = withDerivedState(plan);
   return omitUndefined({ text, finishedAt, caveats: caveats.length > 0 ? caveats : undefined });
 }

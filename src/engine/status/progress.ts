@@ -1,4 +1,6 @@
-import { count, listOf, quote } from "../../base/text";
+import { joinTranslated, t } from "../../base/i18n";
+import { atMost } from "../../base/messages";
+import { quote } from "../../base/text";
 import { storedChangeOf } from "../../plan/code-change";
 import { programsOf } from "../../plan/coding";
 import { graphOf } from "../../plan/graph";
@@ -31,23 +33,26 @@ export function progressOf(plan: Plan, subtasks = plan.subtasks): Progress {
 
 /** As "4 of 7 subtasks done, 2 stale, 1 failed". No subtask is counted twice. */
 export function formatProgress(plan: Plan): string {
-  const { done, total, caveats } = progressOf(plan);
+  const { done, total, caveats = 0 } = progressOf(plan);
   const stale = plan.subtasks.filter((subtask) => subtask.state === "DONE" && statusOf(plan, subtask).open).length;
   const failed = plan.subtasks.filter(hasFailed).length;
-  return [
-    `${done.toLocaleString("en")} of ${count(total, "subtask")} done`,
-    stale > 0 && `${stale.toLocaleString("en")} stale`,
-    failed > 0 && `${failed.toLocaleString("en")} failed`,
-    caveats && `with ${count(caveats, "caveat")}`,
-  ]
-    .filter(Boolean)
-    .join(", ");
+  return t(
+    "{done, number} of {total, plural, one {# subtask} other {# subtasks}} done{stale, plural, =0 {} other {, # stale}}{failed, plural, =0 {} other {, # failed}}{caveats, plural, =0 {} one {, with # caveat} other {, with # caveats}}",
+    { done, total, stale, failed, caveats },
+  );
 }
 
 export function finishedText(plan: Plan): string {
-  const { length } = answerCaveats(plan);
-  const result = storedChangeOf(plan)?.branch ? "branch" : "answer";
-  return `The run finished, and the ${result} is ready${length > 0 ? `, with ${count(length, "caveat")}` : ""}.`;
+  const caveats = answerCaveats(plan).length;
+  return storedChangeOf(plan)?.branch
+    ? t(
+        "The run finished, and the branch is ready{caveats, plural, =0 {} one {, with # caveat} other {, with # caveats}}.",
+        { caveats },
+      )
+    : t(
+        "The run finished, and the answer is ready{caveats, plural, =0 {} one {, with # caveat} other {, with # caveats}}.",
+        { caveats },
+      );
 }
 
 /** The subtask that the last run tried, if that was a trial which got as far as its items. */
@@ -62,15 +67,19 @@ export function finishedTrial(state: PlanState): { subtask: Subtask; progress: I
 export function whyRunIsStuck(state: PlanState): string {
   const { plan, run } = state;
   const names = (subtasks: Subtask[]) =>
-    listOf(
+    atMost(
       subtasks.map((subtask) => quote(titleOf(subtask))),
       3,
     );
   const trial = finishedTrial(state);
-  if (trial) return `The trial of ${names([trial.subtask])} is over: ${formatItemProgress(trial.progress)}.`;
+  if (trial)
+    return t("The trial of {name} is over: {progress}.", {
+      name: names([trial.subtask]),
+      progress: formatItemProgress(trial.progress),
+    });
   if (hasReachedTargets(state)) {
     const reached = plan.subtasks.filter(({ id }) => run?.upTo?.includes(id));
-    return reached.length > 0 ? `The run went as far as ${names(reached)}, as asked.` : "";
+    return reached.length > 0 ? t("The run went as far as {names}, as asked.", { names: names(reached) }) : "";
   }
   const wanted = plan.subtasks.filter(inRunScope(plan, run?.upTo));
   const failed = wanted.filter(hasFailed);
@@ -78,19 +87,21 @@ export function whyRunIsStuck(state: PlanState): string {
   const waiting = wanted.filter((subtask) => waitsForPerson(plan, subtask));
   const held = wanted.filter((subtask) => isHeld(state, subtask));
   const inReview = wanted.filter(({ id }) => awaitsReview(state, id));
-  return [
-    plan.subtasks.every(isDropped) && "There is no subtask to run.",
+  return joinTranslated([
+    plan.subtasks.every(isDropped) && t("There is no subtask to run."),
     failed.length > 0 &&
-      `${names(failed)} failed${blocked.length > 0 ? `, which blocks ${count(blocked.length, "subtask")}` : ""}.`,
-    waiting.length > 0 && `A person has to enter the outcome of ${names(waiting)}.`,
-    held.length > 0 && `${count(held.length, "subtask is", "subtasks are")} held for approval.`,
+      t("{names} failed{blocked, plural, =0 {} one {, which blocks # subtask} other {, which blocks # subtasks}}.", {
+        names: names(failed),
+        blocked: blocked.length,
+      }),
+    waiting.length > 0 && t("A person has to enter the outcome of {names}.", { names: names(waiting) }),
+    held.length > 0 &&
+      t("{count, plural, one {# subtask is} other {# subtasks are}} held for approval.", { count: held.length }),
     needsMerge(plan) &&
       needsGrant(state) &&
       !isGranted(state.grant, programsOf(plan)) &&
-      "The repository and the plan's commands wait for your approval.",
-    inReview.length > 0 && `The change of ${names(inReview)} waits for your review in the editor.`,
-    openProposals(state).length > 0 && "A proposed change waits for your decision in the editor.",
-  ]
-    .filter(Boolean)
-    .join(" ");
+      t("The repository and the plan's commands wait for your approval."),
+    inReview.length > 0 && t("The change of {names} waits for your review in the editor.", { names: names(inReview) }),
+    openProposals(state).length > 0 && t("A proposed change waits for your decision in the editor."),
+  ]);
 }

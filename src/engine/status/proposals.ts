@@ -1,3 +1,5 @@
+import { translate } from "../../base/i18n";
+import { joinMessages, msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { placementOps } from "../../layout/place-new-cards";
 import type { Change } from "../../plan/change";
@@ -41,7 +43,7 @@ export function propose(transaction: Transaction, proposal: Proposal): string {
 /** Like `propose`, but throws a `Refusal`, whose message starts with `prefix`, if the proposal no longer applies. */
 export function proposeOrRefuse(transaction: Transaction, proposal: Proposal, prefix = ""): string {
   const obstacle = whyNotApplicable(transaction.state.plan, proposal);
-  if (obstacle) throw new Refusal(prefix + obstacle);
+  if (obstacle) throw new Refusal(joinMessages([prefix, obstacle]));
   return propose(transaction, proposal);
 }
 
@@ -51,13 +53,22 @@ export function wasRejected({ proposals }: PlanState, id: string | undefined): b
 }
 
 /** How a proposal is closed when a follow-up message leads to a new version of it. */
-export const REPLACED = { accepted: false, by: "rule", reason: "A later version replaced it." } satisfies Resolution;
+export const REPLACED = {
+  accepted: false,
+  by: "rule",
+  reason: msg("A later version replaced it."),
+} satisfies Resolution;
 
 /** What became of a proposal, in a few words. */
-export function fateText({ fate, undone }: ProposalRecord): string {
-  if (!fate) return "Awaiting a decision";
-  if (!fate.accepted) return fate.reason === REPLACED.reason ? "Replaced by a later version" : "Rejected";
-  return undone ? "Undone" : fate.left.length > 0 ? "Accepted in part" : "Accepted";
+export function fateText(proposed: ProposalRecord): string {
+  return translate(englishFateText(proposed));
+}
+
+/** The same, for a prompt. */
+export function englishFateText({ fate, undone }: ProposalRecord): string {
+  if (!fate) return msg("Awaiting a decision");
+  if (!fate.accepted) return fate.reason === REPLACED.reason ? msg("Replaced by a later version") : msg("Rejected");
+  return undone ? msg("Undone") : fate.left.length > 0 ? msg("Accepted in part") : msg("Accepted");
 }
 
 /** DONE and settled. An outcome that is stale, or may become stale, is about to be replaced anyway. */
@@ -90,11 +101,15 @@ export function isOverruled(plan: Plan, proposed: ProposalRecord): boolean {
  */
 export function applicableChange(plan: Plan, proposal: Proposal, declined: readonly string[] = []) {
   if (isSupersededByEdits(proposal))
-    throw new Refusal("It no longer fits. You have since edited what it would change.");
+    throw new Refusal(msg("It no longer fits. You have since edited what it would change."));
   const parts = currentParts(plan, proposal);
   const left = new Set([...declined, ...parts.flatMap(({ id, obstacle }) => (obstacle ? [id] : []))]);
   if (parts.length > 0 && parts.every(({ id }) => left.has(id)) && !editsTexts(proposal)) {
-    throw new Refusal(declined.length > 0 ? "No part of it is chosen." : `It no longer fits. ${parts[0]?.obstacle}`);
+    throw new Refusal(
+      declined.length > 0
+        ? msg("No part of it is chosen.")
+        : msg("It no longer fits. {cause}", { cause: parts[0]?.obstacle ?? "" }),
+    );
   }
   // Passages go first, while the answer that they are in is still up to date.
   const rewriting = rewriteOps(plan, proposal.rewrites);
@@ -188,7 +203,7 @@ export function autoResolveProposal(state: PlanState, attended: boolean): PlanEv
     const contested = parts.some((part) => part.contested && !part.obstacle);
     if (proposed.requested || (attended && (contested || untickedAmong(parts, proposed).length > 0))) continue;
     try {
-      if (contested) throw new Refusal("It no longer fits. Another change got there first.");
+      if (contested) throw new Refusal(msg("It no longer fits. Another change got there first."));
       return acceptanceEvents(state, proposed, "rule");
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;

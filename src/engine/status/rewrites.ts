@@ -1,3 +1,4 @@
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { quote } from "../../base/text";
 import { setSubtaskOp } from "../../plan/edits";
@@ -30,7 +31,11 @@ export function rewriteOps(plan: Plan, rewrites: readonly Rewrite[] = []): Op[] 
     (subtask) => forEachOf(subtask) && ops.some((op) => "id" in op && op.id === subtask.id),
   );
   if (table)
-    throw new Refusal(`The table of ${quote(titleOf(table))} is built from its rows. Change its description instead.`);
+    throw new Refusal(
+      msg("The table of {name} is built from its rows. Change its description instead.", {
+        name: quote(titleOf(table)),
+      }),
+    );
   return ops;
 }
 
@@ -38,7 +43,8 @@ function opsFor(plan: Plan, rewrite: Rewrite): Op[] {
   const { subtask, text, replacement } = rewrite;
   const source = sourceOf(plan, rewrite) ?? "";
   const from = locate(source, rewrite);
-  if (from === undefined) throw new Refusal(`It no longer fits. The passage ${quote(text)} has changed.`);
+  if (from === undefined)
+    throw new Refusal(msg("It no longer fits. The passage {passage} has changed.", { passage: quote(text) }));
   const rewritten = source.slice(0, from) + replacement + source.slice(from + text.length);
   if (subtask !== undefined) return withRejoin(plan, [setSubtaskOp(subtask, { outcome: rewritten })]);
   const section = editedSection(plan, rewritten);

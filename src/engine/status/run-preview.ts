@@ -1,5 +1,5 @@
+import { joinTranslated, t } from "../../base/i18n";
 import { memo } from "../../base/memo";
-import { count } from "../../base/text";
 import { fieldsOf } from "../../plan/code-change";
 import { isCodingPlan } from "../../plan/coding";
 import { graphOf } from "../../plan/graph";
@@ -86,17 +86,22 @@ export function maxSubtasksToRun({ certain, possible }: RunPreview): number {
 }
 
 export function previewText({ certain, possible, reused, merges }: RunPreview): string {
-  const will = certain.length > 0 ? `${count(certain.length, "subtask")} will run` : "No subtask needs a call";
-  const more = `up to ${possible.length.toLocaleString("en")} more if outcomes change`;
-  return [
-    possible.length === 0
-      ? `${will}.`
-      : certain.length > 0
-        ? `${will}, and ${more}.`
-        : `Up to ${count(possible.length, "subtask")} will run, if outcomes change.`,
-    reused.length > 0 && `${count(reused.length, "earlier outcome is", "earlier outcomes are")} reused.`,
-    merges && "Merging the answer may take one more call.",
-  ]
-    .filter(Boolean)
-    .join(" ");
+  return joinTranslated([
+    willRunText(certain.length, possible.length),
+    reused.length > 0 &&
+      t("{count, plural, one {# earlier outcome is} other {# earlier outcomes are}} reused.", { count: reused.length }),
+    merges && t("Writing the answer may take one more call."),
+  ]);
+}
+
+function willRunText(certain: number, possible: number): string {
+  if (certain > 0) {
+    return t(
+      "{certain, plural, one {# subtask} other {# subtasks}} will run{possible, plural, =0 {} other {, and up to # more if outcomes change}}.",
+      { certain, possible },
+    );
+  }
+  return possible > 0
+    ? t("Up to {possible, plural, one {# subtask} other {# subtasks}} will run, if outcomes change.", { possible })
+    : t("No subtask needs to run.");
 }

@@ -1,3 +1,4 @@
+import { t, translate } from "../../base/i18n";
 import { memo } from "../../base/memo";
 import { forEachOf } from "../../plan/for-each";
 import type { PreviousAnswer } from "../../plan/previous-answer";
@@ -13,8 +14,8 @@ export interface ShownAnswer {
   outOfDate: boolean;
 }
 
-const OUT_OF_DATE = "This answer is out of date: the plan has changed since it was written.";
-const SET_ASIDE = "This is the previous answer: the plan was run again, and has no new answer yet.";
+const OUT_OF_DATE = t("This answer is out of date: the plan has changed since it was written.");
+const SET_ASIDE = t("This is the previous answer: the plan was run again, and has no new answer yet.");
 
 /** The plan's answer with its caveats. After an edit, this is the previous answer until there is a new one. */
 export const shownAnswerOf = memo((plan: Plan): ShownAnswer | undefined => {
@@ -23,7 +24,7 @@ export const shownAnswerOf = memo((plan: Plan): ShownAnswer | undefined => {
   const earlier = lastWrittenAnswer(plan);
   if (earlier === undefined) return undefined;
   const why = earlier === plan.previousAnswer ? SET_ASIDE : OUT_OF_DATE;
-  const caveats = new Set([why, ...(earlier.caveats ?? answerCaveats(plan))]);
+  const caveats = new Set([why, ...(earlier.caveats?.map(translate) ?? answerCaveats(plan))]);
   return { text: earlier.text, caveats: [...caveats], outOfDate: true };
 });
 

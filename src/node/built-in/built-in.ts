@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { mkdir, readdir, rm, statfs } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { formatBytes } from "../../base/format";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { sum } from "../../base/statistics";
 import { BUILT_IN, DEFAULT_MODEL } from "../../llm/built-in";
@@ -17,7 +18,7 @@ import { checkMemory, checkModelFile } from "./model-file";
 
 /** Disk space for each downloaded byte: the unpacked engine plus npm's cached copy. */
 const ENGINE_DISK_FACTOR = 3;
-const DISK_FULL_ADVICE = "Free some space and try again, or set PLANVAS_HOME to a folder on another disk.";
+const DISK_FULL_ADVICE = msg("Free some space and try again, or set PLANVAS_HOME to a folder on another disk.");
 
 export interface DownloadOptions {
   signal: AbortSignal;
@@ -46,7 +47,7 @@ export class BuiltIn {
     this.engine = new Engine(this.engineFolder);
     this.fetch = engineFetch(this.engine, async (model) => {
       if (missingBytes({ missing: await this.missing(model) }) === 0) return this.pathOf(model);
-      throw new Refusal("The built-in model is no longer downloaded. Try again to get it back.");
+      throw new Refusal(msg("The built-in model is no longer downloaded. Try again to get it back."));
     });
   }
 
@@ -73,12 +74,21 @@ export class BuiltIn {
     await this.fetchMissing(missing, options).catch((cause: NodeJS.ErrnoException) => {
       options.signal.throwIfAborted();
       if (cause.code === "ENOSPC" || cause.code === "EDQUOT") {
-        throw new Error(`The disk that holds ${this.folder} is full. What arrived is kept. ${DISK_FULL_ADVICE}`, {
-          cause,
-        });
+        throw new Error(
+          msg("The disk that holds {folder} is full. What arrived is kept. {advice}", {
+            folder: this.folder,
+            advice: DISK_FULL_ADVICE,
+          }),
+          {
+            cause,
+          },
+        );
       }
       throw cause.syscall
-        ? new Error(`Cannot write to ${this.folder}. ${describeFileError(cause)}.`, { cause })
+        ? new Error(
+            msg("Cannot write to {folder}. {cause}.", { folder: this.folder, cause: describeFileError(cause) }),
+            { cause },
+          )
         : cause;
     });
   }
@@ -122,7 +132,12 @@ export class BuiltIn {
     const { bavail, bsize } = await statfs(this.folder);
     if (bavail * bsize >= needed) return;
     throw new Error(
-      `The built-in model needs ${formatBytes(needed)} in ${this.folder}, and that disk has ${formatBytes(bavail * bsize)} free. ${DISK_FULL_ADVICE}`,
+      msg("The built-in model needs {needed} in {folder}, and that disk has {free} free. {advice}", {
+        needed: formatBytes(needed),
+        folder: this.folder,
+        free: formatBytes(bavail * bsize),
+        advice: DISK_FULL_ADVICE,
+      }),
     );
   }
 

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { withMessages } from "../../base/messages";
 import { messageOf } from "../../base/text";
 import { ENGINE_FAULT } from "../../llm/built-in";
 import type { Fetch } from "../../llm/provider";
@@ -44,7 +45,7 @@ export function engineFetch(engine: Engine, pathOf: (model: string) => Promise<s
         const fail = () => controller.error(signal.reason);
         signal.addEventListener("abort", fail);
         void answer(send)
-          .catch((error: unknown) => send({ error: { code: ENGINE_FAULT, message: messageOf(error) } }))
+          .catch((error: unknown) => send({ error: withMessages({ code: ENGINE_FAULT, message: messageOf(error) }) }))
           .then(() => signal.aborted || controller.close())
           // Node 20 never collects an `AbortSignal.any` signal that has a listener, which would leak the prompt.
           .finally(() => signal.removeEventListener("abort", fail));

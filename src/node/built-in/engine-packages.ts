@@ -2,6 +2,7 @@ import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
 import { promisify } from "node:util";
 import manifest from "../../../local-model/package.json";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import type { NpmProject } from "../npm-install";
 
@@ -59,7 +60,12 @@ export function binariesFor({ platform, arch, gpu }: Computer): Binary[] {
   };
   const binaries = known[`${platform} ${arch}`];
   if (binaries) return binaries;
-  throw new Refusal(`The built-in model's engine has no build for ${platform} on ${arch}. Connect a provider instead.`);
+  throw new Refusal(
+    msg("The built-in model's engine has no build for {platform} on {arch}. Connect a provider instead.", {
+      platform,
+      arch,
+    }),
+  );
 }
 
 export function engineBytes(binaries: readonly Binary[]): number {
@@ -82,13 +88,14 @@ export async function engineProject(binaries: readonly Binary[]): Promise<NpmPro
     return name.startsWith(`@${ENGINE}/`) ? [] : [[path, entry]];
   });
   return {
-    title: "the engine",
+    title: msg("the engine"),
     files: {
       "package.json": { ...manifest, dependencies },
       "package-lock.json": { ...lock, packages: Object.fromEntries(packages) },
     },
-    unsupported:
+    unsupported: msg(
       "The built-in model's engine has no build for this system. On Linux it needs glibc. Connect a provider instead.",
+    ),
     progress: "downloaded",
   };
 }

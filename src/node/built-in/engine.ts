@@ -3,6 +3,7 @@ import type { Socket } from "node:net";
 import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
 import pLimit from "p-limit";
+import { joinMessages, msg } from "../../base/messages";
 import { excerpt } from "../../base/text";
 import { DEFAULT_MODEL } from "../../llm/built-in";
 import type { Completion, FromEngine, ToEngine } from "./engine-messages";
@@ -16,8 +17,10 @@ const IDLE_MS = 5 * 60_000;
 const OUT_OF_MEMORY =
   /out of (\w+ )?memory|not enough|insufficient (\w+ )?(memory|v?ram)|failed to allocate|bad_alloc|too large for the available/i;
 
-const REINSTALL_ADVICE = "Remove the download in Settings or with planvas builtin remove, and try again";
-const GPU_ADVICE = "If a GPU is to blame, set NODE_LLAMA_CPP_GPU=false.";
+const REINSTALL_ADVICE = msg(
+  "Remove the download in Settings or with planvas builtin remove, and try again, or choose another.",
+);
+const GPU_ADVICE = msg("If a GPU is to blame, set NODE_LLAMA_CPP_GPU=false.");
 
 interface EngineCall extends Completion {
   modelPath: string;
@@ -121,21 +124,38 @@ function describeFailure(
   const cause = excerpt(message, 200).replace(/\.$/, "");
   const model = basename(modelPath);
   if (OUT_OF_MEMORY.test(message))
-    return `There is too little memory for ${model} (${cause}). ${LOW_MEMORY_ADVICE} ${GPU_ADVICE}`;
-  return {
-    starting: `The built-in model's engine cannot start here (${cause}). ${REINSTALL_ADVICE}, or connect a provider.`,
-    loading: `${model} could not be loaded (${cause}). It may be incomplete, damaged or no chat model. ${model === DEFAULT_MODEL.file ? REINSTALL_ADVICE : "Download it again"}, or choose another.`,
-    writing: `The built-in model's engine failed (${cause}). Try again, which starts it afresh.`,
-  }[stage];
+    return joinMessages([
+      msg("There is too little memory for {model} ({cause}).", { model, cause }),
+      LOW_MEMORY_ADVICE,
+      GPU_ADVICE,
+    ]);
+  if (stage === "starting") {
+    return msg(
+      "The built-in model's engine cannot start here ({cause}). Remove the download in Settings or with planvas builtin remove, and try again, or connect a provider.",
+      { cause },
+    );
+  }
+  if (stage === "writing")
+    return msg("The built-in model's engine failed ({cause}). Try again, which starts it afresh.", { cause });
+  return joinMessages([
+    msg("{model} could not be loaded ({cause}). It may be incomplete, damaged or no chat model.", { model, cause }),
+    model === DEFAULT_MODEL.file ? REINSTALL_ADVICE : msg("Download it again, or choose another."),
+  ]);
 }
 
 function describeCrash({ child, stderrTail }: Running): string {
-  if (child.killed) return "The built-in model was removed in the middle of a reply.";
+  if (child.killed) return msg("The built-in model was removed in the middle of a reply.");
   // The system sends SIGKILL when it runs out of memory.
   if (child.signalCode === "SIGKILL" || OUT_OF_MEMORY.test(stderrTail)) {
-    return `The built-in model's engine was ended, most likely for lack of memory. ${LOW_MEMORY_ADVICE}`;
+    return msg("The built-in model's engine was ended, most likely for lack of memory. {advice}", {
+      advice: LOW_MEMORY_ADVICE,
+    });
   }
-  const how = child.signalCode ?? `exit status ${child.exitCode}`;
+  const how = child.signalCode ?? msg("exit status {status}", { status: `${child.exitCode}` });
   const errorLine = stderrTail.split("\n").find((line) => /error|assert|fail/i.test(line));
-  return `The built-in model's engine crashed (${how}${errorLine ? `: ${excerpt(errorLine, 160)}` : ""}). Try again, which starts it afresh. ${GPU_ADVICE}`;
+  const cause = joinMessages([how, errorLine && excerpt(errorLine, 160)], ": ");
+  return msg("The built-in model's engine crashed ({cause}). Try again, which starts it afresh. {advice}", {
+    cause,
+    advice: GPU_ADVICE,
+  });
 }

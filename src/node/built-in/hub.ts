@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { constants, createReadStream, existsSync } from "node:fs";
 import { open, rename, rm } from "node:fs/promises";
+import { msg } from "../../base/messages";
 import { rootCause } from "../../llm/diagnose";
 import { proxiedFetch } from "../proxy";
 
@@ -17,13 +18,16 @@ interface Transfer {
   stallMs: number;
 }
 
-const DOWNLOAD_ADVICE = "Try again later, set HF_ENDPOINT to a mirror, or use a .gguf file that you have.";
+const DOWNLOAD_ADVICE = msg("Try again later, set HF_ENDPOINT to a mirror, or use a .gguf file that you have.");
 
 export async function findOnHub(repository: string, file: string, { signal, stallMs }: Transfer): Promise<HubFile> {
   const hub = (process.env.HF_ENDPOINT || "https://huggingface.co").replace(/\/+$/, "");
   const url = `${hub}/${repository}/resolve/main/${file}`;
   const unavailable = (why: string, cause?: unknown) =>
-    new Error(`The model could not be downloaded from ${hub} (${why}). ${DOWNLOAD_ADVICE}`, { cause });
+    new Error(
+      msg("The model could not be downloaded from {hub} ({why}). {advice}", { hub, why, advice: DOWNLOAD_ADVICE }),
+      { cause },
+    );
 
   for (let at = url, hops = 0; hops < 5; hops++) {
     const stall = stallTimer(stallMs);
@@ -47,7 +51,7 @@ export async function findOnHub(repository: string, file: string, { signal, stal
     if (!next) break;
     at = new URL(next, at).href;
   }
-  throw unavailable("what answered there does not describe a model");
+  throw unavailable(msg("what answered there does not describe a model"));
 }
 
 /** The partial file is named after the checksum, so that a file that changed on the hub is not resumed. */
@@ -81,7 +85,7 @@ export async function download(file: HubFile, path: string, transfer: Transfer, 
     throw error;
   }
   await rm(part, { force: true });
-  throw new Error("The download arrived damaged: its checksum is wrong. It was discarded, so try again.");
+  throw new Error(msg("The download arrived damaged: its checksum is wrong. It was discarded, so try again."));
 }
 
 async function* chunksFrom(start: number, file: HubFile, { signal, stallMs }: Transfer) {
@@ -99,12 +103,17 @@ async function* chunksFrom(start: number, file: HubFile, { signal, stallMs }: Tr
       at += bytes.length;
       stall.reset();
     }
-    if (at < file.bytes) throw new Error("it ended early");
+    if (at < file.bytes) throw new Error(msg("it ended early"));
   } catch (cause) {
     signal.throwIfAborted();
-    throw new Error(`The download broke off (${rootCause(cause)}). What arrived is kept, so try again to resume it.`, {
-      cause,
-    });
+    throw new Error(
+      msg("The download broke off ({cause}). What arrived is kept, so try again to resume it.", {
+        cause: rootCause(cause),
+      }),
+      {
+        cause,
+      },
+    );
   } finally {
     stall.end();
   }
@@ -113,7 +122,10 @@ async function* chunksFrom(start: number, file: HubFile, { signal, stallMs }: Tr
 /** Not `AbortSignal.timeout`: inside `AbortSignal.any`, Node 20 may collect it before it fires. */
 function stallTimer(ms: number) {
   const controller = new AbortController();
-  const timer = setTimeout(() => controller.abort(new Error(`nothing came for ${ms / 1000} s`)), ms);
+  const timer = setTimeout(
+    () => controller.abort(new Error(msg("nothing came for {seconds} s", { seconds: ms / 1000 }))),
+    ms,
+  );
   return { signal: controller.signal, reset: () => timer.refresh(), end: () => clearTimeout(timer) };
 }
 

@@ -4,6 +4,7 @@ import { homedir, totalmem } from "node:os";
 import { resolve } from "node:path";
 import { text } from "node:stream/consumers";
 import { formatBytes } from "../../base/format";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { BUILT_IN } from "../../llm/built-in";
 import { describeFileError } from "../files";
@@ -11,7 +12,7 @@ import { describeFileError } from "../files";
 /** The minimum memory that the engine and a context need besides the weights. */
 const WORKING_BYTES = 400e6;
 
-export const LOW_MEMORY_ADVICE = "Close other programs, use a smaller .gguf file, or connect a provider.";
+export const LOW_MEMORY_ADVICE = msg("Close other programs, use a smaller .gguf file, or connect a provider.");
 
 /** Resolves a typed or pasted path, which may be quoted, start with `~` or be relative. `builtin` is unchanged. */
 export function readModelName(typed: string): string {
@@ -21,18 +22,26 @@ export function readModelName(typed: string): string {
 
 /** Refuses a file that is clearly not a model, before the engine is downloaded. */
 export async function checkModelFile(path: string): Promise<void> {
-  const read = async () => {
-    const file = await stat(path);
-    if (!file.isFile()) throw new Error(file.isDirectory() ? "it is a folder" : "it is not a file");
-    return { bytes: file.size, magic: await text(createReadStream(path, { end: 3 })) };
+  const unreadable = (cause: unknown) => {
+    throw new Refusal(msg("Cannot read the model {path}. {cause}.", { path, cause: describeFileError(cause) }), {
+      cause,
+    });
   };
-  const { bytes, magic } = await read().catch((cause: unknown) => {
-    throw new Refusal(`Cannot read the model ${path}. ${describeFileError(cause)}.`, { cause });
-  });
-  if (magic !== "GGUF") {
-    throw new Refusal(`${path} is not a GGUF model. Choose the .gguf file of a chat model, or download it again.`);
+  const file = await stat(path).catch(unreadable);
+  if (!file.isFile()) {
+    throw new Refusal(
+      file.isDirectory()
+        ? msg("Cannot read the model {path}. It is a folder.", { path })
+        : msg("Cannot read the model {path}. It is not a file.", { path }),
+    );
   }
-  checkMemory(bytes);
+  const magic = await text(createReadStream(path, { end: 3 })).catch(unreadable);
+  if (magic !== "GGUF") {
+    throw new Refusal(
+      msg("{path} is not a GGUF model. Choose the .gguf file of a chat model, or download it again.", { path }),
+    );
+  }
+  checkMemory(file.size);
 }
 
 /** Compares with total memory. Free memory says little, since the system can drop caches and swap. */
@@ -40,6 +49,9 @@ export function checkMemory(modelBytes: number): void {
   const memory = Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);
   if (modelBytes + WORKING_BYTES <= memory) return;
   throw new Refusal(
-    `The model needs at least ${formatBytes(modelBytes + WORKING_BYTES)} of memory, and this computer has ${formatBytes(memory)}. Use a smaller .gguf file, or connect a provider.`,
+    msg(
+      "The model needs at least {needed} of memory, and this computer has {memory}. Use a smaller .gguf file, or connect a provider.",
+      { needed: formatBytes(modelBytes + WORKING_BYTES), memory: formatBytes(memory) },
+    ),
   );
 }

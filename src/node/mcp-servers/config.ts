@@ -4,6 +4,7 @@ import { basename, dirname, resolve } from "node:path";
 import { parseEnv } from "node:util";
 import { z } from "zod";
 import { decodeText } from "../../base/decode-text";
+import { msg } from "../../base/messages";
 import { prefixRefusal, Refusal } from "../../base/refusal";
 import { quote } from "../../base/text";
 import { readJsonText } from "../../formats/json-text";
@@ -27,26 +28,23 @@ export type ConfiguredServer = { name: string } & (
 );
 
 const scalar = z.union([z.string(), z.number(), z.boolean()]).transform(String);
-const pairs = z.record(z.string(), scalar.nullable(), "must give each name a text").nullish();
-const text = z.string("must be a text").nullish();
+const pairs = z.record(z.string(), scalar.nullable()).nullish();
+const text = z.string().nullish();
 export const programFields = {
   command: text,
-  args: z.array(scalar, 'must be a list, such as ["-y", "a-package"]').nullish(),
+  args: z.array(scalar).nullish(),
   env: pairs,
 };
-const entrySchema = z.object(
-  {
-    type: text,
-    ...programFields,
-    envFile: text,
-    cwd: text,
-    url: text,
-    serverUrl: text,
-    httpUrl: text,
-    headers: pairs,
-  },
-  'must be an object with a "command" or a "url"',
-);
+const entrySchema = z.object({
+  type: text,
+  ...programFields,
+  envFile: text,
+  cwd: text,
+  url: text,
+  serverUrl: text,
+  httpUrl: text,
+  headers: pairs,
+});
 const table = z.record(z.string(), z.unknown());
 
 /** Reads an `mcpServers` file. A program that names no `cwd` runs in `folder`. */
@@ -63,7 +61,7 @@ export async function readMcpConfig(path: string, folder: string, env = process.
       }
     });
   } catch (cause) {
-    throw prefixRefusal(`Cannot read ${path}.`, cause);
+    throw prefixRefusal(msg("Cannot read {path}.", { path }), cause);
   }
 }
 
@@ -76,7 +74,9 @@ function entriesIn(json: unknown): Record<string, unknown> {
     .filter((each) => each !== undefined);
   if (named.length > 0) return Object.fromEntries(named.flatMap((each) => Object.entries(each)));
   if (file && Object.values(file).every(isServer)) return file;
-  throw new Refusal('It names no servers. It should look like {"mcpServers": {"NAME": {"command": "…", "args": []}}}.');
+  throw new Refusal(
+    msg('It names no servers. It should look like {"mcpServers": {"NAME": {"command": "…", "args": []}}}.'),
+  );
 }
 
 interface EntryContext {
@@ -88,7 +88,7 @@ interface EntryContext {
 function readEntry(given: unknown, { file, folder, env }: EntryContext) {
   const { disabled, enabled } = table.safeParse(given).data ?? {};
   if (`${disabled}` === "true" || `${enabled}` === "false") return { disabled: true as const };
-  const entry = readFields(entrySchema, given);
+  const entry = readFields(entrySchema, given, msg('Its entry must be an object with a "command" or a "url".'));
 
   const secrets: string[] = [];
   const expand = (raw: string) => expandVariables(raw, env, secrets);
@@ -100,7 +100,9 @@ function readEntry(given: unknown, { file, folder, env }: EntryContext) {
 
   const type = entry.type?.toLowerCase().replace(/[-_]/g, "");
   if (type && !["stdio", "local", "http", "streamablehttp", "remote", "sse"].includes(type)) {
-    throw new Refusal(`Its "type" is ${quote(entry.type ?? "")}. Planvas speaks stdio, http and sse.`);
+    throw new Refusal(
+      msg('Its "type" is {type}. Planvas speaks stdio, http and sse.', { type: quote(entry.type ?? "") }),
+    );
   }
   const url = entry.url || entry.serverUrl || entry.httpUrl;
   if (url && (!entry.command || /http|sse|remote/.test(type ?? ""))) {
@@ -116,7 +118,7 @@ function readEntry(given: unknown, { file, folder, env }: EntryContext) {
       secrets: [...secrets, address.url, ...values, ...values.map((value) => value.replace(/^\w+ /, ""))],
     };
   }
-  if (!entry.command?.trim()) throw new Refusal('It has neither a "command" nor a "url".');
+  if (!entry.command?.trim()) throw new Refusal(msg('It has neither a "command" nor a "url".'));
   const program = {
     command: expandHome(expand(entry.command.trim())),
     args: (entry.args ?? []).map(expand),
@@ -126,12 +128,24 @@ function readEntry(given: unknown, { file, folder, env }: EntryContext) {
   return { program, secrets: [...secrets, ...Object.values(program.env)] };
 }
 
-export function readFields<Entry>(schema: z.ZodType<Entry>, given: unknown): Entry {
+export function readFields<Entry>(
+  schema: z.ZodType<Entry>,
+  given: unknown,
+  notAnObject = msg('Its entry must be an object with a "command".'),
+): Entry {
   const { success, data, error } = schema.safeParse(given);
   if (success) return data;
-  const [field, nested] = error.issues[0]?.path ?? [];
-  const fault = nested === undefined ? error.issues[0]?.message : "must hold only texts";
-  throw new Refusal(`Its ${field ? `"${String(field)}"` : "entry"} ${fault}.`);
+  const [issue] = error.issues;
+  throw new Refusal(issue?.path.length ? fieldProblem(issue) : notAnObject);
+}
+
+function fieldProblem(issue: z.core.$ZodIssue): string {
+  const field = String(issue.path[0]);
+  if (issue.path.length > 1) return msg('Its "{field}" must hold only texts.', { field });
+  const expected = issue.code === "invalid_type" && issue.expected;
+  if (expected === "record") return msg('Its "{field}" must give each name a text.', { field });
+  if (expected === "array") return msg('Its "{field}" must be a list, such as ["-y", "a-package"].', { field });
+  return msg('Its "{field}" must be a text.', { field });
 }
 
 /** `${NAME}` and `${NAME:-default}` as Claude Code writes them, and `${env:NAME}` as Cursor and VS Code do. */
@@ -140,12 +154,15 @@ export function expandVariables(raw: string, env: NodeJS.ProcessEnv, secrets: st
     if (name === "workspaceFolder") return process.cwd();
     if (name === "userHome") return homedir();
     if (name.startsWith("input:")) {
-      throw new Refusal(`It uses ${whole}, which Planvas cannot ask for. Use an environment variable instead.`);
+      throw new Refusal(
+        msg("It uses {whole}, which Planvas cannot ask for. Use an environment variable instead.", { whole }),
+      );
     }
     const value = Object.hasOwn(env, name) ? env[name] : undefined;
     if (value && name !== "HOME") secrets.push(value);
     const chosen = value || (fallback ?? value);
-    if (chosen === undefined) throw new Refusal(`It needs the environment variable ${name}, which is not set.`);
+    if (chosen === undefined)
+      throw new Refusal(msg("It needs the environment variable {name}, which is not set.", { name }));
     return chosen;
   });
 }
@@ -163,18 +180,20 @@ function readEnvFile(path: string): Record<string, string> {
     return parseEnv(lines) as Record<string, string>;
   } catch (cause) {
     const why = cause instanceof Refusal ? cause.message : `${describeFileError(cause)}.`;
-    throw new Refusal(`Its "envFile", ${quote(basename(path))}, cannot be read. ${why}`, { cause });
+    throw new Refusal(msg('Its "envFile", {file}, cannot be read. {why}', { file: quote(basename(path)), why }), {
+      cause,
+    });
   }
 }
 
 function checkAddress({ url, headers }: HttpAddress): void {
   if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
-    throw new Refusal('Its "url" is not a web address. One looks like https://example.com/mcp.');
+    throw new Refusal(msg('Its "url" is not a web address. One looks like https://example.com/mcp.'));
   }
-  if (new URL(url).username) throw new Refusal('Its "url" cannot hold a password. Give that in "headers".');
+  if (new URL(url).username) throw new Refusal(msg('Its "url" cannot hold a password. Give that in "headers".'));
   try {
     new Headers(headers);
   } catch (cause) {
-    throw new Refusal('Its "headers" have a character that no header can have.', { cause });
+    throw new Refusal(msg('Its "headers" have a character that no header can have.'), { cause });
   }
 }

@@ -1,4 +1,5 @@
 import { createHmac } from "node:crypto";
+import { msg } from "../../base/messages";
 import { addedServerConnection } from "../../tools/mcp/added-connection";
 import type { AddedServer } from "../../tools/mcp/added-server";
 import { McpConnection } from "../../tools/mcp/connection";
@@ -52,7 +53,7 @@ export function serverFor(configured: ConfiguredServer, { salt = "", ...options 
     name,
     status,
     connect: async () => options.onChange?.(),
-    call: async () => ({ text: `The server ${name} is not in use.`, failed: true }),
+    call: async () => ({ text: msg("The server {name} is not in use.", { name }), failed: true }),
     close: async () => {},
   };
 }

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { WebSocket } from "ws";
+import { msg, withMessages } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { messageOf } from "../../base/text";
 import type { KeptCalls } from "../../library/handover/kept-calls";
@@ -72,7 +73,7 @@ async function serversFor(configured: ConfiguredServer[], home: Home, onChange: 
 }
 
 function send(page: WebSocket, reply: McpReply): void {
-  page.send(JSON.stringify(reply));
+  page.send(JSON.stringify(withMessages(reply)));
 }
 
 function handleRequests(page: WebSocket, pageId: string, servers: readonly McpServer[], kept: KeptCalls): void {
@@ -80,7 +81,7 @@ function handleRequests(page: WebSocket, pageId: string, servers: readonly McpSe
 
   async function call({ id, tool, input, key }: Extract<McpRequest, { type: "call" }>, server: McpServer | undefined) {
     const make = async (signal: AbortSignal) =>
-      server?.call(tool, input, signal) ?? { text: "That server is no longer set up.", failed: true };
+      server?.call(tool, input, signal) ?? { text: msg("That server is no longer set up."), failed: true };
     try {
       send(page, { type: "result", id, result: await calls.add(id, kept.callToolForPage(pageId, key, make)) });
     } catch (error) {

@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { stripVTControlCharacters } from "node:util";
 import { SdkError, SdkErrorCode } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { msg } from "../../base/messages";
 import { quote } from "../../base/text";
 import { MAX_MESSAGE_MB, type TransportLink } from "../../tools/mcp/connection";
 import { withoutSecrets } from "../../tools/mcp/secrets";
@@ -62,21 +63,23 @@ export function stdioTransportLink(program: Program, secrets: readonly string[])
         .split(/\r?\n/)
         .filter((line) => line.trim());
       const last = lines.slice(-STDERR_TAIL.lines).join("\n").slice(-STDERR_TAIL.shown).toWellFormed();
-      return cause && last ? `${cause} It said:\n${last}` : cause;
+      return cause && last ? msg("{cause} It said:\n{last}", { cause, last }) : cause;
     },
   };
 }
 
 function describeExit(child: ChildProcess | undefined): string | undefined {
-  if (child?.signalCode) return `It was ended by ${child.signalCode}.`;
-  return typeof child?.exitCode === "number" ? `It ended with exit code ${child.exitCode}.` : undefined;
+  if (child?.signalCode) return msg("It was ended by {signal}.", { signal: child.signalCode });
+  return typeof child?.exitCode === "number"
+    ? msg("It ended with exit code {code}.", { code: child.exitCode })
+    : undefined;
 }
 
 function whyNotStarted({ command, args, cwd }: Program, error: unknown): string {
-  if (!existsSync(cwd)) return `Its folder ${cwd} does not exist.`;
+  if (!existsSync(cwd)) return msg("Its folder {cwd} does not exist.", { cwd });
   if ((error as NodeJS.ErrnoException).code !== "ENOENT")
-    return `Its program cannot be started. ${describeFileError(error)}.`;
+    return msg("Its program cannot be started. {cause}.", { cause: describeFileError(error) });
   return /\s/.test(command) && args.length === 0
-    ? 'Its program was not found. Give only the program in "command", and the rest as a list in "args".'
-    : `The program ${quote(command)} was not found. Install it, or give its full path.`;
+    ? msg('Its program was not found. Give only the program in "command", and the rest as a list in "args".')
+    : msg("The program {command} was not found. Install it, or give its full path.", { command: quote(command) });
 }

@@ -1,6 +1,7 @@
 import type { LookupAddress } from "node:dns";
 import { isIP, type LookupFunction } from "node:net";
 import { Agent, type Dispatcher, fetch, ProxyAgent, type Response } from "undici";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { messageOf, quote } from "../../base/text";
 import { proxyOptions } from "../proxy";
@@ -45,14 +46,21 @@ export async function download(
       const response = await fetch(url, { dispatcher, headers: HEADERS, redirect: "manual", signal });
       const location = REDIRECTS.includes(response.status) && response.headers.get("location");
       if (!location) {
-        if (!response.ok) throw new Refusal(`${url.host} answered ${response.status}. ${adviceOn(response.status)}`);
+        if (!response.ok)
+          throw new Refusal(
+            msg("{host} answered {status}. {advice}", {
+              host: url.host,
+              status: response.status,
+              advice: adviceOn(response.status),
+            }),
+          );
         const contentType = response.headers.get("content-type") ?? "";
         return { url: url.href, contentType, ...(await bodyOf(response, maxBytes)) };
       }
       await response.body?.cancel();
       url = checkedUrl(location, network, url);
     }
-    throw new Refusal(`It redirects more than ${MAX_REDIRECTS} times. Try another page.`);
+    throw new Refusal(msg("It redirects more than {limit} times. Try another page.", { limit: MAX_REDIRECTS }));
   } catch (error) {
     signal.throwIfAborted();
     // `fetch` wraps every network error in a TypeError, including a refusal from the DNS lookup.
@@ -66,12 +74,15 @@ export async function download(
 function checkedUrl(text: string, { mayReach }: Network, base?: URL): URL {
   const url = URL.canParse(text, base?.href) ? new URL(text, base) : undefined;
   if (!url || !/^https?:$/.test(url.protocol)) {
-    throw new Refusal(`Only addresses that start with http:// or https:// can be read, not ${quote(text)}.`);
+    throw new Refusal(
+      msg("Only addresses that start with http:// or https:// can be read, not {address}.", { address: quote(text) }),
+    );
   }
-  if (url.username || url.password) throw new Refusal("An address with a user name or password is not read.");
+  if (url.username || url.password) throw new Refusal(msg("An address with a user name or password is not read."));
   // An IP address is never looked up. `URL` has already turned 0x7f.1 and its like into the usual spelling.
   const host = url.hostname.replace(/^\[|\]$/g, "");
-  if (isIP(host) && !mayReach(host)) throw privateAddressRefusal(`${host} is`);
+  if (isIP(host) && !mayReach(host))
+    throw privateAddressRefusal(msg("{host} is a private address, which is not read.", { host }));
   return url;
 }
 
@@ -83,7 +94,10 @@ async function dispatcherFor(url: URL, network: Network): Promise<Dispatcher> {
   // tunnel, since a forwarding proxy would replace the `Host` header with the address.
   const found = await checkedAddresses(url.hostname, network).catch((cause: unknown) => {
     if (cause instanceof Refusal) throw cause;
-    const message = `${url.hostname} was not found from this computer, so the proxy cannot be kept from a private address. Check the address. Only the user can allow private ones, in Tools or with PLANVAS_FETCH=private.`;
+    const message = msg(
+      "{host} was not found from this computer, so the proxy cannot be kept from a private address. Check the address. Only the user can allow private ones, in Tools or with PLANVAS_FETCH=private.",
+      { host: url.hostname },
+    );
     throw new Refusal(message, { cause });
   });
   const { address, family } = found.find((other) => other.family === 4) ?? found[0];
@@ -100,7 +114,7 @@ async function checkedAddresses(
 ): Promise<[LookupAddress, ...LookupAddress[]]> {
   const [first, ...rest] = await resolve(host);
   if (!first || ![first, ...rest].every(({ address }) => mayReach(address)))
-    throw privateAddressRefusal(`${host} leads to`);
+    throw privateAddressRefusal(msg("{host} leads to a private address, which is not read.", { host }));
   return [first, ...rest];
 }
 
@@ -114,10 +128,8 @@ function checkedLookup(network: Network): LookupFunction {
   };
 }
 
-function privateAddressRefusal(subject: string): Refusal {
-  return new Refusal(
-    `${subject} a private address, which is not read. Only the user can allow that, in Tools or with PLANVAS_FETCH=private.`,
-  );
+function privateAddressRefusal(cause: string): Refusal {
+  return new Refusal(msg("{cause} Only the user can allow that, in Tools or with PLANVAS_FETCH=private.", { cause }));
 }
 
 /** The body comes decompressed, so a small download that unpacks to gigabytes is cut like any other. */
@@ -133,14 +145,14 @@ async function bodyOf({ body }: Response, maxBytes: number): Promise<Pick<Downlo
 }
 
 function adviceOn(status: number): string {
-  if (status === 404 || status === 410) return "There is no such page. Use an address that a search gave.";
-  if (status === 429 || status >= 500) return "It cannot answer now. Try another source.";
-  return "It does not let this page be read. Try another source.";
+  if (status === 404 || status === 410) return msg("There is no such page. Use an address that a search gave.");
+  if (status === 429 || status >= 500) return msg("It cannot answer now. Try another source.");
+  return msg("It does not let this page be read. Try another source.");
 }
 
 function describeFailure(host: string, cause: unknown): string {
   const { code } = cause as NodeJS.ErrnoException;
   if (code === "ENOTFOUND" || code === "EAI_AGAIN")
-    return `${host} was not found. Check the address and the connection.`;
-  return `${host} could not be read (${messageOf(cause) || code}). Try another source.`;
+    return msg("{host} was not found. Check the address and the connection.", { host });
+  return msg("{host} could not be read ({cause}). Try another source.", { host, cause: messageOf(cause) || `${code}` });
 }

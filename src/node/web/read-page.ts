@@ -1,6 +1,8 @@
 import { lookup } from "node:dns/promises";
+import { english } from "../../base/format-message";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
-import { count, excerpt } from "../../base/text";
+import { excerpt } from "../../base/text";
 import type { ToolResult } from "../../engine/executors/model/tool-use/tool";
 import { proxyFor } from "../proxy";
 import { download, type Network } from "./download";
@@ -41,12 +43,12 @@ export class PageReader {
     const timeout = AbortSignal.timeout(this.downloadMs);
     const downloaded = await download(url, this.network, MAX_BYTES, AbortSignal.any([signal, timeout])).catch(
       (error) => {
-        throw timeout.aborted ? new Refusal("The page took too long to arrive. Try another source.") : error;
+        throw timeout.aborted ? new Refusal(msg("The page took too long to arrive. Try another source.")) : error;
       },
     );
     const page = { ...(await readableText(downloaded, this.parsingMs)), url: downloaded.url };
     if (page.text.trim() === "") {
-      throw new Refusal("The page has no text. It may need JavaScript, which is not run. Try another source.");
+      throw new Refusal(msg("The page has no text. It may need JavaScript, which is not run. Try another source."));
     }
     this.recent.delete(url);
     this.recent.set(url, page);
@@ -65,17 +67,21 @@ export const READERS = {
 
 function argumentsIn({ url, part }: Record<string, unknown>): { url: string; part: number } {
   if (typeof url !== "string" || url.trim() === "") {
-    throw new Refusal('Give the address to read, as in {"url": "https://example.com/page"}.');
+    throw new Refusal(english('Give the address to read, as in {"url": "https://example.com/page"}.'));
   }
   const number = Number(part ?? 1);
-  if (!Number.isInteger(number) || number < 1) throw new Refusal("part counts from 1. Leave it out to read the first.");
+  if (!Number.isInteger(number) || number < 1)
+    throw new Refusal(english("part counts from 1. Leave it out to read the first."));
   return { url: url.trim(), part: number };
 }
 
 function partOf({ url, title: given, text, cut }: Page, part: number): ToolResult {
   const parts = splitIntoParts(text.trim());
   const content = parts[part - 1];
-  if (content === undefined) throw new Refusal(`That page has only ${count(parts.length, "part")}.`);
+  if (content === undefined)
+    throw new Refusal(
+      english("That page has only {count, plural, one {# part} other {# parts}}.", { count: parts.length }),
+    );
   const { host, pathname } = new URL(url);
   const title = excerpt(given?.trim() || host + pathname.replace(/\/$/, ""), 200);
   const end = cut ? "The rest of the page is too large to read." : "This is the end.";

@@ -4,6 +4,7 @@ import { getBOMEncoding, legacyHookDecode, normalizeEncoding } from "@exodus/byt
 import { Readability } from "@mozilla/readability";
 import { compile } from "html-to-text";
 import { parseHTML } from "linkedom";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { pdfText } from "../../formats/pdf-text";
 import { namePagesWithoutText, PAGE_BREAK } from "../../plan/background";
@@ -26,14 +27,19 @@ export async function readableText({ bytes, contentType, cut }: Download, parsin
   const { type, charset } = parseContentType(contentType);
   const head = Buffer.from(bytes.subarray(0, 4096)).toString("latin1");
   if (head.startsWith("%PDF-") || type === "application/pdf") {
-    if (cut) throw new Refusal("That PDF is too large to read. Try another source.");
+    if (cut) throw new Refusal(msg("That PDF is too large to read. Try another source."));
     const pdf = await pdfText(bytes, loadPdfJs);
     const blank = namePagesWithoutText({ name: "", text: pdf.text });
     const note = blank ? `[This PDF has no text on ${blank}, which may be scanned.]\n\n` : "";
     return { text: note + pdf.text.replaceAll(PAGE_BREAK, "\n\n").trim(), cut: pdf.cut };
   }
   const isText = type ? TEXT_TYPES.test(type) : getBOMEncoding(bytes) !== null || !head.includes("\0");
-  if (!isText) throw new Refusal(`That is ${type ?? "a binary file"}. Only web pages, text, JSON and PDF can be read.`);
+  if (!isText)
+    throw new Refusal(
+      type
+        ? msg("That is {type}. Only web pages, text, JSON and PDF can be read.", { type })
+        : msg("That is a binary file. Only web pages, text, JSON and PDF can be read."),
+    );
 
   const isHtml = type ? type.includes("html") : /<(!doctype html|html|body)\b/i.test(head);
   const encoding = normalizeEncoding(charset ?? "") ?? normalizeEncoding(isHtml ? metaCharset(head) : "") ?? "utf-8";
@@ -87,6 +93,6 @@ function withTimeout<Result>(work: () => Result, timeout: number): Result {
   try {
     return runInNewContext("work()", { work }, { timeout });
   } catch (cause) {
-    throw new Refusal("That page is too tangled to read. Try another source.", { cause });
+    throw new Refusal(msg("That page is too tangled to read. Try another source."), { cause });
   }
 }

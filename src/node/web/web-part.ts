@@ -1,5 +1,6 @@
 import { type Context, Hono } from "hono";
 import * as z from "zod";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { type Tool, WEB_FETCH, WEB_SEARCH } from "../../engine/executors/model/tool-use/tool";
 import { WEB_ROUTES } from "../../protocol/web";
@@ -24,7 +25,7 @@ export async function webPart(home: Home, env = process.env): Promise<ServerPart
   /** Looked up for each call, since another Planvas with the same home may have turned it off. */
   const toolNamed = async (name: string) => {
     const tool = (await toolsOf(setup)).find((each) => each.name === name);
-    if (!tool) throw new Refusal(`${name} is off. The user can turn it on in Tools.`);
+    if (!tool) throw new Refusal(msg("{name} is off. The user can turn it on in Tools.", { name }));
     return tool;
   };
   let tools: Tool[] = [];

@@ -1,4 +1,5 @@
 import pLimit from "p-limit";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { quote } from "../../base/text";
 import { without } from "../../plan/records";
@@ -75,6 +76,9 @@ function settingsIn(env: NodeJS.ProcessEnv): WebSettings {
 function choiceIn<const Choice extends string>(env: NodeJS.ProcessEnv, name: string, choices: Choice[]) {
   const value = env[name]?.trim();
   const choice = choices.find((each) => each === value?.toLowerCase());
-  if (value && !choice) throw new Refusal(`${name} must be one of ${choices.join(", ")}, not ${quote(value)}.`);
+  if (value && !choice)
+    throw new Refusal(
+      msg("{name} must be one of {choices}, not {value}.", { name, choices: choices.join(", "), value: quote(value) }),
+    );
   return choice;
 }

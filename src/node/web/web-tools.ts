@@ -1,3 +1,4 @@
+import { english } from "../../base/format-message";
 import { Refusal } from "../../base/refusal";
 import { type Tool, WEB_FETCH, WEB_SEARCH } from "../../engine/executors/model/tool-use/tool";
 import { searchAccountOf, webViewOf } from "../../tools/web/settings";
@@ -20,7 +21,12 @@ export async function webTools(home: Home, env = process.env, named: readonly st
   const setup = new WebSetup(home, env);
   const { chosen, search } = webViewOf(await setup.settings());
   if (named.includes(WEB_SEARCH) && !search) {
-    throw new Refusal(`${WEB_SEARCH} needs ${MISSING_SETUP[chosen ?? "off"]}, or set that in the editor, under Tools.`);
+    throw new Refusal(
+      english("{tool} needs {setup}, or set that in the editor, under Tools.", {
+        tool: WEB_SEARCH,
+        setup: `${MISSING_SETUP[chosen ?? "off"]}`,
+      }),
+    );
   }
   return toolsOf(setup, named.includes(WEB_FETCH));
 }

@@ -1,4 +1,6 @@
-import { count, listOf, quote } from "../../base/text";
+import { joinTranslated, t, translate } from "../../base/i18n";
+import { atMost } from "../../base/messages";
+import { quote } from "../../base/text";
 import { withEngineTools } from "../../engine/executors/model/tool-use/engine-tools";
 import { findingKey, type Rule, type RuleFinding } from "../../engine/journal/finding";
 import { isDropped } from "../../engine/journal/fingerprint";
@@ -14,7 +16,10 @@ import { callsModel, isManual } from "../../plan/subtask-kind";
 import { mergeSubtasks } from "./merge-subtasks";
 
 /** A new card's name until the user types one. */
-export const NEW_SUBTASK_NAME = "New subtask";
+export const NEW_SUBTASK_NAME = t("New subtask");
+
+/** A card may have been added while the page was in English. */
+const UNTYPED_NAMES = [NEW_SUBTASK_NAME, "New subtask"];
 
 export const NO_TOOLS: readonly string[] = [];
 
@@ -23,7 +28,7 @@ export function hasWorkLeft(subtask: Subtask): boolean {
 }
 
 function isBlank({ name, description }: Subtask): boolean {
-  return !description && (name === NEW_SUBTASK_NAME || name.trim() === "");
+  return !description && (UNTYPED_NAMES.includes(name) || name.trim() === "");
 }
 
 function lacksExpectedOutcome({ expectedOutcome }: Subtask): boolean {
@@ -101,7 +106,7 @@ function replaceItems(
 
 function pagesWithoutText(plan: Plan): RuleFinding[] {
   return blankPageWarnings(documentsAndInputsOf(plan)).map((message) =>
-    makeFinding("pages-without-text", [message], { ids: [], message }),
+    makeFinding("pages-without-text", [message], { ids: [], message: translate(message) }),
   );
 }
 
@@ -120,9 +125,12 @@ function neverProduced(plan: Plan, open: readonly Subtask[]): RuleFinding[] {
         const meant = bySpelling.get(normalizeKey(name));
         return makeFinding("never-produced", [id, name], {
           ids: [id],
-          message: `It consumes ${quote(name)}, which no subtask produces and no input supplies.${meant ? ` There is ${quote(meant)}.` : ""}`,
+          message: joinTranslated([
+            t("It consumes {name}, which no subtask produces and no input supplies.", { name: quote(name) }),
+            meant && t("There is {name}.", { name: quote(meant) }),
+          ]),
           fix: {
-            label: meant ? "Use that spelling" : "Do without it",
+            label: meant ? t("Use that spelling") : t("Do without it"),
             edit: replaceItems(id, "consumes", [name], meant),
           },
         });
@@ -134,11 +142,17 @@ function unknownTools(subtasks: readonly Subtask[], known: readonly string[]): R
   return subtasks.flatMap(({ id, tools = [] }) => {
     const unknown = [...new Set(tools)].filter((tool) => !known.includes(tool));
     if (unknown.length === 0) return [];
-    const [noun, verb] = unknown.length === 1 ? ["tool", "is"] : ["tools", "are"];
+    const count = unknown.length;
     return makeFinding("unknown-tool", [id, ...unknown.toSorted()], {
       ids: [id],
-      message: `It asks for the ${noun} ${listOf(unknown.map(quote))}, which ${verb} not connected.`,
-      fix: { label: `Remove the ${noun}`, edit: replaceItems(id, "tools", unknown) },
+      message: t(
+        "{count, plural, one {It asks for the tool {tools}, which is not connected.} other {It asks for the tools {tools}, which are not connected.}}",
+        { count, tools: atMost(unknown.map(quote)) },
+      ),
+      fix: {
+        label: t("{count, plural, one {Remove the tool} other {Remove the tools}}", { count }),
+        edit: replaceItems(id, "tools", unknown),
+      },
     });
   });
 }
@@ -148,8 +162,8 @@ function duplicates(plan: Plan, open: readonly Subtask[]): RuleFinding[] {
     const ids = twins.map(({ id }) => id);
     return makeFinding("duplicate", ids.toSorted(), {
       ids,
-      message: `${count(twins.length, "subtask")} seem to do the same work.`,
-      fix: { label: "Merge them", edit: mergeSubtasks(ids) },
+      message: t("{count, number} subtasks seem to do the same work.", { count: twins.length }),
+      fix: { label: t("Merge them"), edit: mergeSubtasks(ids) },
     });
   });
 }
@@ -170,12 +184,18 @@ function looseEnds(plan: Plan, subtasks: readonly Subtask[]): RuleFinding[] {
   const last = new Set(lastSubtasks(plan));
   const ids = subtasks.filter((subtask) => last.has(subtask) && subtask !== conclusion).map(({ id }) => id);
   if (ids.length === 0) return [];
-  const [outcomes, them] = ids.length === 1 ? ["its outcome", "it"] : [`the outcomes of these ${ids.length}`, "them"];
+  const count = ids.length;
   return [
     makeFinding("unused", [conclusion.id], {
       ids,
-      message: `No subtask uses ${outcomes}, so ${quote(titleOf(conclusion))} is done without ${them}.`,
-      fix: { label: `Connect ${them}`, edit: addDependencies(ids.map((from) => ({ from, to: conclusion.id }))) },
+      message: t(
+        "{count, plural, one {No subtask uses its outcome, so {name} is done without it.} other {No subtask uses the outcomes of these #, so {name} is done without them.}}",
+        { count, name: quote(titleOf(conclusion)) },
+      ),
+      fix: {
+        label: t("{count, plural, one {Connect it} other {Connect them}}", { count }),
+        edit: addDependencies(ids.map((from) => ({ from, to: conclusion.id }))),
+      },
     }),
   ];
 }
@@ -194,7 +214,7 @@ function neverConsumed(plan: Plan, subtasks: readonly Subtask[]): RuleFinding[] 
     // No fix: only the user knows whether the work is needless, or some subtask should consume it.
     return makeFinding("unused", [id, ...unused.toSorted()], {
       ids: [id],
-      message: `It produces ${listOf(unused.map(quote))}, which no subtask consumes.`,
+      message: t("It produces {names}, which no subtask consumes.", { names: atMost(unused.map(quote)) }),
     });
   });
 }
@@ -206,16 +226,21 @@ function noExpectedOutcome(plan: Plan, subtasks: readonly Subtask[]): RuleFindin
   const written = plan.subtasks.filter((subtask) => !isManual(subtask) && !isBlank(subtask));
   const without = written.filter(lacksExpectedOutcome).length;
   if (lacking.length > 0 && without > 1 && without * 2 > written.length) {
-    const message = `${count(without, "subtask")} have no expected outcome to tell when they are done.`;
+    const message = t("{count, number} subtasks have no expected outcome to tell when they are done.", {
+      count: without,
+    });
     return [makeFinding("no-expected-outcome", [], { ids: [], message })];
   }
-  const message = "It has no expected outcome to tell when it is done.";
+  const message = t("It has no expected outcome to tell when it is done.");
   return lacking.map(({ id }) => makeFinding("no-expected-outcome", [id], { ids: [id], message }));
 }
 
 function tooMany({ subtasks, settings }: Plan, open: readonly Subtask[]): RuleFinding[] {
   const limit = typeof settings?.maxSubtasks === "number" ? settings.maxSubtasks : DEFAULT_MAX_SUBTASKS;
   if (open.length <= limit || subtasks.some(({ state }) => state === "DONE")) return [];
-  const message = `The plan has ${count(open.length, "subtask")}, and more than ${limit} are hard to review. Merge the small ones, or plan each phase by itself.`;
+  const message = t(
+    "The plan has {count, plural, one {# subtask} other {# subtasks}}, and more than {limit} are hard to review. Merge the small ones, or plan each phase by itself.",
+    { count: open.length, limit },
+  );
   return [makeFinding("too-many", [], { ids: [], message })];
 }

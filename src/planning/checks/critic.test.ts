@@ -100,7 +100,7 @@ test.each([
 
 test.each(["Looks fine to me!", '{"findings": [{"ids": ["a"]}]}', '{"findings": [{"ids": ["a"], "message": "Cut o'])(
   "an unreadable reply is a fault, and never a clean bill: %s",
-  (reply) => expect(criticised(plan("a"), reply)).rejects.toThrow(/no usable critique in 3 tries/),
+  (reply) => expect(criticised(plan("a"), reply)).rejects.toThrow(/no usable reply in 3 tries/),
 );
 
 test("a finding goes when its card is edited or removed, and comes back with an undo", async () => {
@@ -112,7 +112,7 @@ test("a finding goes when its card is edited or removed, and comes back with an 
   for (const edit of [reviseSubtask("b", { description: "Sharper" }), removeSubtasks(["b"])]) {
     const reversal = await editor.edit(edit);
     expect([isUpToDate(critique, editor.plan), messages()]).toEqual([false, ["No Budget"]]);
-    await expect(proposeFix(editor.live, key)).rejects.toThrow(/has changed since the critic read it/);
+    await expect(proposeFix(editor.live, key)).rejects.toThrow(/has changed since it was checked/);
     await editor.edit((now) => undoChange(now, reversal));
     expect(messages()).toEqual(["Vague", "No Budget"]);
   }

@@ -1,3 +1,4 @@
+import { msg } from "../../base/messages";
 import { excerpt } from "../../base/text";
 import type { KnownTool } from "../../engine/executors/model/tool-use/tool";
 import { CRITERIA, type CriticFinding, type Critique, findingKey } from "../../engine/journal/finding";
@@ -132,7 +133,7 @@ function readFindings(reply: Reply, plan: Plan): Parsed<CriticFinding[]> {
     const message = MESSAGES.map((name) => asText(field(fields, name))).find(Boolean);
     return message ? [{ fields, message: excerpt(message, 600) }] : [];
   });
-  if (stated.length === 0 && items.value.length > 0) return { problem: "No finding has a message." };
+  if (stated.length === 0 && items.value.length > 0) return { problem: msg("No finding has a message.") };
 
   const taken = new Set(plan.subtasks.map(({ id }) => id));
   const byKey = new Map<string, CriticFinding>();

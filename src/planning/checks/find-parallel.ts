@@ -1,3 +1,4 @@
+import { joinMessages, msg } from "../../base/messages";
 import { excerpt, quote } from "../../base/text";
 import type { LivePlan } from "../../engine/journal/live-plan";
 import { goalWithAssumptions } from "../../engine/reading/goal";
@@ -32,7 +33,7 @@ const FORMAT = object({
 
 /** Enough to tell what a subtask needs. Descriptions are not rewritten, so they can be truncated. */
 const MAX_DESCRIPTION_LENGTH = 400;
-const REASON_PREFIX = "You asked what can run in parallel.";
+const REASON_PREFIX = msg("You asked what can run in parallel.");
 
 interface ParallelOptions {
   model: Model;
@@ -79,7 +80,7 @@ export async function proposeParallel(
   const { proposal } = value;
   if (!proposal) return value;
   const id = await live.transact((transaction) =>
-    proposeOrRefuse(transaction, proposal, "The plan was edited meanwhile. "),
+    proposeOrRefuse(transaction, proposal, msg("The plan was edited meanwhile.")),
   );
   return { ...value, id };
 }
@@ -114,13 +115,14 @@ function readReply(reply: Reply, plan: Plan, fixed: ReadonlyMap<string, string[]
   const upsert = [];
   for (const { id: given, name, dependsOn } of upsertsIn(found.value).filter(isRecord).map(statedFields)) {
     const id = resolveId(given ?? name ?? "", plan.subtasks);
-    if (!graphOf(plan).get(id)) return { problem: `${quote(id)} is not in the plan, and no subtask may be added.` };
+    if (!graphOf(plan).get(id))
+      return { problem: msg("{id} is not in the plan, and no subtask may be added.", { id: quote(id) }) };
     if (dependsOn) upsert.push({ id, dependsOn: [...(fixed.get(id) ?? []), ...dependsOn] });
   }
   const patched = readPatch({ upsert }, plan, { isProtected: (subtask) => !isOpen(subtask), defaults: {} });
   if ("problem" in patched) return patched;
   const { ops } = patched.value;
   if (ops.length === 0) return { value: { reason } };
-  const change = byModel(`${REASON_PREFIX}\n${reason}`.trim(), ops);
+  const change = byModel(joinMessages([REASON_PREFIX, reason], "\n"), ops);
   return { value: { reason, proposal: proposalFor(plan, { cause: "revision", requested: true, change }) } };
 }

@@ -1,4 +1,5 @@
 import { memo } from "../../base/memo";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import type { Critique, Finding, Rule, RuleFinding } from "../../engine/journal/finding";
 import type { LivePlan } from "../../engine/journal/live-plan";
@@ -63,9 +64,9 @@ export function proposeFix(live: LivePlan, key: string): Promise<string> {
     const { state } = transaction;
     const { plan, critique } = state;
     const fix = critique && applicableFindings(critique, plan).find((finding) => finding.key === key)?.fix;
-    if (!fix) throw new Refusal("The plan has changed since the critic read it. Ask it again.");
+    if (!fix) throw new Refusal(msg("The plan has changed since it was checked. Check it again."));
     const obstacle = whyNotApplicable(plan, fix);
-    if (obstacle) throw new Refusal(`That fix cannot be used. ${obstacle}`);
+    if (obstacle) throw new Refusal(msg("That fix cannot be used. {obstacle}", { obstacle }));
     const change = JSON.stringify(fix.change);
     return openProposals(state).find((open) => JSON.stringify(open.change) === change)?.id ?? propose(transaction, fix);
   });

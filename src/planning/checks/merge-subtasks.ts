@@ -1,5 +1,6 @@
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
-import { count, excerpt, quote } from "../../base/text";
+import { excerpt, quote } from "../../base/text";
 import { fingerprintOf } from "../../engine/journal/fingerprint";
 import { writesAnswer } from "../../engine/status/answer";
 import { storedCaveats } from "../../engine/status/caveats";
@@ -24,9 +25,9 @@ export function mergeSubtasks(ids: readonly string[]): Edit {
     const merged = new Set(ids);
     const members = graphOf(plan).order.filter(({ id }) => merged.has(id));
     const [first, ...others] = members;
-    if (!first || members.length < merged.size) throw new Refusal("That subtask is no longer in the plan.");
+    if (!first || members.length < merged.size) throw new Refusal(msg("That subtask is no longer in the plan."));
     const obstacle = obstacleTo(plan, members);
-    if (obstacle) throw new Refusal(`They cannot be merged. ${obstacle}`);
+    if (obstacle) throw new Refusal(msg("They cannot be merged. {obstacle}", { obstacle }));
 
     // A section's outcome goes into the answer as it is, so notes must not be joined to it.
     const isMixed = members.some(sectionOf) && !members.every(sectionOf);
@@ -56,29 +57,42 @@ export function mergeSubtasks(ids: readonly string[]): Edit {
         ),
     ];
     if (done) ops.push(...fingerprintOps(applyOps(plan, ops).plan, first.id));
-    return byUser(`Merge ${count(members.length, "subtask")}`, ops);
+    return byUser(msg("Merge {count, plural, one {# subtask} other {# subtasks}}", { count: members.length }), ops);
   };
 }
 
 function obstacleTo(plan: Plan, members: readonly Subtask[]): string | undefined {
   const middle = findSubtaskBetween(plan, members);
   if (middle) {
-    return `${quote(titleOf(middle))} comes after one of them and before another, so that would make a loop. Select it too, or remove one of its arrows.`;
+    return msg(
+      "{name} comes after one of them and before another, so that would make a loop. Select it too, or remove one of its arrows.",
+      { name: quote(titleOf(middle)) },
+    );
   }
   const running = members.find(({ state }) => state === "IN_PROGRESS");
-  if (running) return `${quote(titleOf(running))} is in progress. Wait for it, or stop the run.`;
+  if (running) return msg("{name} is in progress. Wait for it, or stop the run.", { name: quote(titleOf(running)) });
   const table = members.find(forEachOf);
   const unlike = table && members.find((member) => !hasSameItems(member, table, members));
   if (table && unlike)
-    return `${quote(titleOf(table))} runs for each row or item, and ${quote(titleOf(unlike))} does not run for the same ones.`;
+    return msg("{name} runs for each row or item, and {other} does not run for the same ones.", {
+      name: quote(titleOf(table)),
+      other: quote(titleOf(unlike)),
+    });
   const command = members.find(runsCommand);
-  if (command) return `${quote(titleOf(command))} is a shell command.`;
+  if (command) return msg("{name} is a shell command.", { name: quote(titleOf(command)) });
   const [first] = members;
   const other = first && members.find((member) => kindOf(member) !== kindOf(first));
   if (!first || !other) return undefined;
   const [one, another] = isManual(other) ? [other, first] : [first, other];
-  const doer = (subtask: Subtask) => `${kindOf(subtask).label.toLowerCase()} does ${quote(titleOf(subtask))}`;
-  return `A ${doer(one)} and a ${doer(another)}. Change “Done by” for one of them.`;
+  return msg(
+    "{kind, select, human {A person} agent {An agent} other {A model}} does {name} and {otherKind, select, human {a person} agent {an agent} other {a model}} does {other}. Change “Done by” for one of them.",
+    {
+      kind: kindOf(one).name,
+      name: quote(titleOf(one)),
+      otherKind: kindOf(another).name,
+      other: quote(titleOf(another)),
+    },
+  );
 }
 
 /** A subtask that runs for each row of another's table has the same items as that one. */

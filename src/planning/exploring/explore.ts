@@ -1,5 +1,7 @@
+import { t } from "../../base/i18n";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
-import { count, excerpt, quote } from "../../base/text";
+import { excerpt, quote } from "../../base/text";
 import { isWebTool } from "../../engine/executors/model/tool-use/tool";
 import type { LivePlan, Transaction } from "../../engine/journal/live-plan";
 import type { PromptSection } from "../../engine/reading/prompt-section";
@@ -17,7 +19,7 @@ import type { Exploration, ThoughtTree } from "../../plan/thoughts";
 import type { PlannerOptions } from "../planner/planner";
 import { toolsOf } from "../prompts/abilities";
 import { describeSubtask, outlineOf, recalledMaterial } from "../prompts/build-messages";
-import { reasonFor, replaceWithPath, subtasksOn } from "./take-path";
+import { reasonForBest, replaceWithPath, subtasksOn } from "./take-path";
 import type { Topic } from "./thought-questions";
 import { type Resumable, type SearchOptions, searchTree } from "./tree-search";
 
@@ -40,7 +42,10 @@ export async function explorePlan(goal: string, options: ExploreOptions): Promis
   // A thought names no tools, so each step gets those that only read the web.
   const tools = options.tools?.filter(({ name }) => isWebTool(name)) ?? [];
   const toolsField = tools.length > 0 && { tools: tools.map(({ name }) => name) };
-  const depthNote = `The limit of ${count(maxSubtasks, "subtask")} leaves room for ${count(depth, "level")}.`;
+  const depthNote = msg(
+    "The limit of {maxSubtasks, plural, one {# subtask} other {# subtasks}} leaves room for {depth, plural, one {# level} other {# levels}}.",
+    { maxSubtasks, depth },
+  );
   const found = await searchTree(
     { id: "path", ...(depth < exploration.depth && { notes: [depthNote] }) },
     {
@@ -57,7 +62,7 @@ export async function explorePlan(goal: string, options: ExploreOptions): Promis
       onGrowth: (tree) => onPreview?.({ ...blank, thoughtTrees: [tree] }),
     },
   );
-  const tree = maxSubtasks > 1 ? { ...found.tree, closing: found.closing ?? "Write the answer" } : found.tree;
+  const tree = maxSubtasks > 1 ? { ...found.tree, closing: found.closing ?? t("Write the answer") } : found.tree;
   const subtasks = subtasksOn(tree, bestPath(tree)).map((subtask) => ({ ...subtask, ...toolsField, createdAt }));
   return { ...blank, name: found.title ?? blank.name, thoughtTrees: [tree], subtasks };
 }
@@ -86,7 +91,7 @@ export async function exploreSubtask(
     ],
     now: live.clock.now(),
   };
-  const { tree, closing = `Complete ${quote(titleOf(whole))}` } = await searchTree(
+  const { tree, closing = t("Complete {name}", { name: quote(titleOf(whole)) }) } = await searchTree(
     { id: whole.id, subtask: { id: whole.id, name: whole.name } },
     { ...options, topic, models: withBudgetMeter(live, options.models) },
   );
@@ -97,14 +102,18 @@ export async function exploreSubtask(
 function proposeBest(transaction: Transaction, { id, name }: Subtask, grown: ThoughtTree): string {
   const { plan } = transaction.state;
   const whole = graphOf(plan).get(id);
-  if (!whole) throw new Refusal(`${quote(titleOf({ name }))} left the plan while it was being explored.`);
+  if (!whole)
+    throw new Refusal(msg("{name} left the plan while it was being explored.", { name: quote(titleOf({ name })) }));
   const tree = { ...grown, id: freeTreeId(plan, id) };
   const inUse = (other: ThoughtTree) => takenPath(plan, other) ?? graphOf(plan).get(closingId(other));
   const others = plan.thoughtTrees?.filter((other) => other.subtask?.id !== id || inUse(other)) ?? [];
   const store: Op = { type: "set-plan", fields: { thoughtTrees: [...others, tree] } };
-  transaction.record({ type: "changed", change: byModel(`Explore ${quote(titleOf(whole))}`, [store]) });
+  transaction.record({
+    type: "changed",
+    change: byModel(msg("Explore {name}", { name: quote(titleOf(whole)) }), [store]),
+  });
   const path = bestPath(tree);
-  const change = byModel(reasonFor(tree, path), replaceWithPath(plan, whole, tree, path));
+  const change = byModel(reasonForBest(tree, path), replaceWithPath(plan, whole, tree, path));
   propose(transaction, proposalFor(plan, { cause: "explore", about: id, requested: true, change }));
   return tree.id;
 }

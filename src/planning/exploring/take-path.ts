@@ -1,3 +1,5 @@
+import { joinTranslated, t } from "../../base/i18n";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { quote } from "../../base/text";
 import { isWebTool } from "../../engine/executors/model/tool-use/tool";
@@ -8,14 +10,11 @@ import { applyOps, fieldsEqual, type Op, removedIds } from "../../plan/ops";
 import { omitUndefined } from "../../plan/records";
 import { type Plan, type Subtask, titleOf } from "../../plan/schema";
 import { closingId, stepId, type ThoughtPath, takenPath, thoughtPathsOf } from "../../plan/thought-paths";
-import { rankText } from "../../plan/thought-text";
 import type { Thought, ThoughtTree } from "../../plan/thoughts";
 import { replaceWithParts } from "../planner/parts";
 import { asTexts } from "../replies/loose-fields";
 
 // Turning a path through a tree of thoughts into subtasks. None of it calls a model.
-
-const GIVE_THE_ANSWER = "give the complete answer to the goal, ready to use.";
 
 function stepFor(tree: ThoughtTree, thought: Thought, previous: Thought | undefined): Subtask {
   const { name, description, expectedOutcome } = thought;
@@ -24,7 +23,7 @@ function stepFor(tree: ThoughtTree, thought: Thought, previous: Thought | undefi
     name,
     ...(tree.closing
       ? { description, expectedOutcome }
-      : { description: `${description ?? name}\nThen ${GIVE_THE_ANSWER}` }),
+      : { description: `${description ?? name}\n${t("Then give the complete answer to the goal, ready to use.")}` }),
     dependsOn: previous ? [stepId(tree, previous)] : [],
     state: "TODO",
   });
@@ -38,28 +37,37 @@ export function subtasksOn(tree: ThoughtTree, { thoughts }: ThoughtPath, whole?:
   // Only the plan's own last subtask is shown outcomes beyond those that it directly depends on.
   const task = whole
     ? {
-        description:
-          `From the outcomes before it, complete ${quote(titleOf(whole))}. ${whole.description ?? ""}`.trim(),
+        description: joinTranslated([
+          t("From the outcomes before it, complete {name}.", { name: quote(titleOf(whole)) }),
+          whole.description,
+        ]).trim(),
         expectedOutcome: whole.expectedOutcome,
         complexity: whole.complexity,
         inScope: whole.inScope,
         dependsOn: [...whole.dependsOn, ...ids],
       }
     : {
-        description: `From the outcomes before it, ${GIVE_THE_ANSWER}`,
-        expectedOutcome: "The answer itself, and no account of how to reach it.",
+        description: t("From the outcomes before it, give the complete answer to the goal, ready to use."),
+        expectedOutcome: t("The answer itself, and no account of how to reach it."),
         dependsOn: ids.slice(-1),
       };
   return [...steps, omitUndefined<Subtask>({ id: closingId(tree), name: tree.closing, ...task, state: "TODO" })];
 }
 
-export function reasonFor(tree: ThoughtTree, path: ThoughtPath): string {
-  return `${quote(titleOf(tree.subtask ?? { name: "" }))} was explored, and this is ${rankText(tree, path)}.`;
+export function reasonForBest(tree: ThoughtTree, best: ThoughtPath): string {
+  return msg(
+    "{name} was explored, and this is {count, plural, one {the only path left} other {the best of # paths}}, which scores {score}.",
+    {
+      name: quote(titleOf(tree.subtask ?? { name: "" })),
+      count: thoughtPathsOf(tree).ranked.length,
+      score: best.sum.toFixed(2),
+    },
+  );
 }
 
 /** The ops that replace the explored subtask with a path. */
 export function replaceWithPath(plan: Plan, whole: Subtask, tree: ThoughtTree, path: ThoughtPath): Op[] {
-  const reason = `It is on the path that was taken when ${quote(titleOf(whole))} was explored.`;
+  const reason = msg("It is on the path that was taken when {name} was explored.", { name: quote(titleOf(whole)) });
   const because = { cause: "explore", reason, level: whole.addedBecause?.level } as const;
   return replaceWithParts(plan, whole, subtasksOn(tree, path, whole), because);
 }
@@ -69,7 +77,7 @@ export function takePath(tree: ThoughtTree, path: ThoughtPath): Edit {
   return (plan) => {
     const ops = opsToTake(plan, tree, path);
     const after = applyOps(plan, ops).plan;
-    return byUser("Take another path", [...ops, ...placementOps(plan, after)]);
+    return byUser(msg("Take another path"), [...ops, ...placementOps(plan, after)]);
   };
 }
 
@@ -78,7 +86,10 @@ function opsToTake(plan: Plan, tree: ThoughtTree, path: ThoughtPath): Op[] {
   if (takenPath(plan, tree) || graph.get(closingId(tree))) return opsToSwitch(plan, tree, path);
   if (!tree.subtask) return subtasksOn(tree, path).map((subtask) => ({ type: "add-subtask", subtask }));
   const whole = graph.get(tree.subtask.id);
-  if (!whole) throw new Refusal(`Neither ${quote(titleOf(tree.subtask))} nor any of its steps is in the plan now.`);
+  if (!whole)
+    throw new Refusal(
+      msg("Neither {name} nor any of its steps is in the plan now.", { name: quote(titleOf(tree.subtask)) }),
+    );
   return replaceWithPath(plan, whole, tree, path);
 }
 

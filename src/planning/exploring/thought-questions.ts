@@ -1,3 +1,4 @@
+import { msg } from "../../base/messages";
 import { excerpt } from "../../base/text";
 import type { KnownTool } from "../../engine/executors/model/tool-use/tool";
 import { askForJson, type Parsed } from "../../llm/ask-for-json";
@@ -100,8 +101,8 @@ function readIdeas(reply: Reply, before: readonly Thought[], limit: number): Par
     if (![...before, ...ideas].some(({ name }) => name === idea.name || hasSameWords(name, idea.name)))
       ideas.push(idea);
   }
-  if (ideas.length === 0 && before.length === 0) return { problem: "The reply has no thought with a name." };
-  if (ideas.length === 0 && given.length > 0) return { problem: "The reply has no step that is new." };
+  if (ideas.length === 0 && before.length === 0) return { problem: msg("The reply has no thought with a name.") };
+  if (ideas.length === 0 && given.length > 0) return { problem: msg("The reply has no step that is new.") };
   return { value: { ideas, title: shortText(fields.title, 80), closing: shortText(fields.closing, 80) } };
 }
 
@@ -165,7 +166,9 @@ function readRating(reply: Reply): Parsed<Rating> {
   const given = CRITERIA.map((criterion) => asFraction(field(read.value, criterion)));
   const [progress, feasibility, risk] = given;
   if (progress === undefined || feasibility === undefined || risk === undefined) {
-    return { problem: `The reply gives no ${CRITERIA[given.indexOf(undefined)]} from 0 to 1.` };
+    return {
+      problem: msg("The reply gives no {field} from 0 to 1.", { field: CRITERIA[given.indexOf(undefined)] ?? "" }),
+    };
   }
   const ratings = { progress, feasibility, risk };
   const reason = shortText(field(read.value, "reason", "reasoning", "explanation"), 400);

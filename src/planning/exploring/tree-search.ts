@@ -1,11 +1,11 @@
 import pLimit, { type LimitFunction } from "p-limit";
+import { msg } from "../../base/messages";
 import { BudgetSpent } from "../../engine/status/budget";
 import type { Parsed } from "../../llm/ask-for-json";
 import { metered } from "../../llm/meter";
 import type { Model, Models, Question } from "../../llm/model";
 import { omitUndefined } from "../../plan/records";
 import { isPruned, type ThoughtPath, thoughtPathsOf } from "../../plan/thought-paths";
-import { scoreText } from "../../plan/thought-text";
 import { callsToExplore, type Exploration, type Thought, type ThoughtTree } from "../../plan/thoughts";
 import { catchFault } from "../prompts/catch-fault";
 import {
@@ -95,9 +95,10 @@ class Search {
 
   private async expand({ end, thoughts }: ThoughtPath): Promise<void> {
     const read = await catchRecoverable(this.ideasAfter(thoughts));
-    if ("problem" in read) this.updateThought(end, { deadEnd: `It could not be followed. ${read.problem}` });
+    if ("problem" in read)
+      this.updateThought(end, { deadEnd: msg("It could not be followed. {problem}", { problem: read.problem }) });
     else if (read.value.ideas.length === 0)
-      this.updateThought(end, { deadEnd: "The model saw no need for a further step." });
+      this.updateThought(end, { deadEnd: msg("The model saw no need for a further step.") });
     else await this.addChildren(thoughts, read.value);
   }
 
@@ -138,13 +139,20 @@ class Search {
       .sort((one, other) => (other.end.score ?? 0) - (one.end.score ?? 0) || other.sum - one.sum);
     const unpruned = bestFirst.filter(({ end }) => !isPruned(end));
     const [best] = bestFirst;
-    const low = `scored under ${scoreText(pruneBelow)}`;
+    const low = pruneBelow.toFixed(2);
     if (!best) {
-      this.note(`No thought came for step ${level}, so the search ended before it.`);
+      this.note(msg("No thought came for step {level}, so the search ended before it.", { level }));
     } else if (unpruned.length === 0 && level > 1) {
-      this.note(`Every thought for step ${level} ${low}, so the search ended before it.`);
+      this.note(
+        msg("Every thought for step {level} scored under {low}, so the search ended before it.", { level, low }),
+      );
     } else if (unpruned.length === 0) {
-      this.note(`Every first step ${low}. The best of them was kept all the same, so read the plan with care.`);
+      this.note(
+        msg(
+          "Every first step scored under {low}. The best of them was kept all the same, so read the plan with care.",
+          { low },
+        ),
+      );
       this.updateThought(best.end, { cut: undefined });
       unpruned.push(best);
     }

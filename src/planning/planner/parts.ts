@@ -1,3 +1,4 @@
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { quote } from "../../base/text";
 import type { KnownTool } from "../../engine/executors/model/tool-use/tool";
@@ -66,9 +67,14 @@ export function askForParts(plan: Plan, whole: Subtask, { model, signal, now, to
 }
 
 function refuseIfIndivisible(whole: Subtask): void {
-  if (runsCommand(whole)) throw new Refusal(`${quote(titleOf(whole))} is one shell command, which cannot be split.`);
+  if (runsCommand(whole))
+    throw new Refusal(msg("{name} is one shell command, which cannot be split.", { name: quote(titleOf(whole)) }));
   if (!forEachOf(whole)) return;
-  throw new Refusal(`${quote(titleOf(whole))} already runs once for each row, and its parts would not make one table.`);
+  throw new Refusal(
+    msg("{name} already runs once for each row, and its parts would not make one table.", {
+      name: quote(titleOf(whole)),
+    }),
+  );
 }
 
 function lastOf(parts: readonly Subtask[]): Subtask[] {
@@ -79,7 +85,10 @@ function lastOf(parts: readonly Subtask[]): Subtask[] {
 function dividedListText(plan: Plan, whole: Subtask, parts: readonly Subtask[]): string | undefined {
   const [reader] = itemReadersOf(plan, whole);
   if (!reader || lastOf(parts).length === 1) return undefined;
-  return `${quote(titleOf(reader))} runs for each item of ${quote(titleOf(whole))}, so one last part must write the whole list.`;
+  return msg("{reader} runs for each item of {name}, so one last part must write the whole list.", {
+    reader: quote(titleOf(reader)),
+    name: quote(titleOf(whole)),
+  });
 }
 
 function readParts(reply: Reply, plan: Plan, whole: Subtask): Parsed<Subtask[]> {
@@ -87,14 +96,19 @@ function readParts(reply: Reply, plan: Plan, whole: Subtask): Parsed<Subtask[]> 
   if ("problem" in read) return read;
   const given = read.value.subtasks;
   if (given.length < MIN_PARTS)
-    return { problem: `The reply has one subtask, and a split needs ${MIN_PARTS} to ${MAX_PARTS}.` };
+    return {
+      problem: msg("The reply has one subtask, and a split needs {fewest} to {most}.", {
+        fewest: MIN_PARTS,
+        most: MAX_PARTS,
+      }),
+    };
   if (given.every(({ name }) => hasSameWords(name, whole.name))) {
-    return { problem: `Every part is just ${quote(titleOf(whole))} again.` };
+    return { problem: msg("Every part is just {name} again.", { name: quote(titleOf(whole)) }) };
   }
   const duplicate = given.find(({ name }, index) =>
     given.slice(0, index).some((other) => hasSameWords(other.name, name)),
   );
-  if (duplicate) return { problem: `The part ${quote(duplicate.name)} is there twice.` };
+  if (duplicate) return { problem: msg("The part {name} is there twice.", { name: quote(duplicate.name) }) };
   // Dependencies on existing subtasks are dropped: the parts inherit those of the subtask that is split.
   const parts = withFreeIds(given, plan).map(({ id, name, description, expectedOutcome, complexity, dependsOn }) => {
     const among = dependsOn.filter((other) => !graphOf(plan).get(other));

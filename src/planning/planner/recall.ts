@@ -1,5 +1,7 @@
+import { english } from "../../base/format-message";
 import { groupBy } from "../../base/group-by";
-import { count, excerpt, listOf, quote } from "../../base/text";
+import { atMost } from "../../base/messages";
+import { excerpt, quote } from "../../base/text";
 import type { Decision } from "../../engine/journal/decisions";
 import { titleOfPassage } from "../../engine/reading/passages";
 import { passagesFor } from "../../engine/reading/search-documents";
@@ -64,9 +66,10 @@ export function recallPlan(plan: Plan, decisions: readonly Decision[] = []): Rec
   const done = subtasks.filter(({ state }) => state === "DONE").length;
   const problems = problemsIn(plan, decisions).slice(0, MAX_PROBLEMS);
   const names = subtasks.slice(0, MAX_SUBTASKS).map((subtask) => excerpt(titleOf(subtask), 80));
+  const size = english("{count, plural, one {# subtask} other {# subtasks}}", { count: subtasks.length });
   const lines = [
     description && `Its goal: ${excerpt(description, 300)}`,
-    `It had ${count(subtasks.length, "subtask")}, ${done} done: ${names.join("; ")}${subtasks.length > names.length ? "; …" : ""}`,
+    `It had ${size}, ${done} done: ${names.join("; ")}${subtasks.length > names.length ? "; …" : ""}`,
     problems.length > 0 && "What went wrong:",
     ...problems.map((problem) => `- ${excerpt(problem, 300)}`),
   ];
@@ -83,7 +86,7 @@ function problemsIn({ subtasks, coverageRounds = [] }: Plan, decisions: readonly
   });
 
   const added = [...groupBy(subtasks, whyAdded)].flatMap(([why, them]) =>
-    why ? `${excerpt(why, 200)} (Added: ${listOf(them.map(named))}.)` : [],
+    why ? english("{why} (Added: {names}.)", { why: excerpt(why, 200), names: atMost(them.map(named)) }) : [],
   );
 
   const told = new Set(subtasks.map(({ addedBecause }) => addedBecause?.reason));

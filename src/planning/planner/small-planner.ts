@@ -1,3 +1,4 @@
+import { msg } from "../../base/messages";
 import { quote } from "../../base/text";
 import { type PromptSection, wrapInTag } from "../../engine/reading/prompt-section";
 import type { Parsed } from "../../llm/ask-for-json";
@@ -103,12 +104,12 @@ export function smallPlanJson(maxSubtasks: number, goal = "") {
       description: text(300),
     },
   });
-  const listOf = (length: number) => ({
+  const listWith = (length: number) => ({
     type: "array",
     prefixItems: Array.from({ length }, (_, index) => subtask(index, index === length - 1)),
     maxItems: length,
   });
-  const lists = Array.from({ length: most - fewest + 1 }, (_, extra) => listOf(fewest + extra));
+  const lists = Array.from({ length: most - fewest + 1 }, (_, extra) => listWith(fewest + extra));
   return { name: "plan", schema: { type: "object", properties: { name: text(80), subtasks: { oneOf: lists } } } };
 }
 
@@ -138,7 +139,9 @@ export function withoutCopies(outline: Outline, goal: string, maxSubtasks: numbe
     const copied = !onTheirTopic && [name, description].some((phrase) => COPIED.has(normalise(phrase)));
     if (original || copied) {
       replacements.set(id, original ? [original.id] : dependsOn);
-      problem = `${quote(name)} ${original ? "is there twice" : "is not about this goal"}.`;
+      problem = original
+        ? msg("The subtask {name} is there twice.", { name: quote(name) })
+        : msg("The subtask {name} is not about this goal.", { name: quote(name) });
     } else {
       remaining.push({ ...subtask, name: trimmed(name), dependsOn });
     }
@@ -148,5 +151,5 @@ export function withoutCopies(outline: Outline, goal: string, maxSubtasks: numbe
     remaining.some(({ dependsOn }) => dependsOn.length > 0);
   return problem === "" || stillAPlan
     ? { value: { ...outline, name: outline.name && trimmed(outline.name), subtasks: remaining } }
-    : { problem: `The subtask ${problem}` };
+    : { problem };
 }

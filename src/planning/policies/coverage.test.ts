@@ -117,7 +117,7 @@ test.each(["Pretty good.", evaluation("high"), evaluation(7), evaluation(-1)])(
   async (reply) => {
     const { editor, ended, rounds } = await research([reply]);
     expect((await ended).why).toBe("finished");
-    expect(rounds).toMatchObject([{ goesOn: false, reason: expect.stringContaining("could not be judged") }]);
+    expect(rounds).toMatchObject([{ goesOn: false, reason: expect.stringContaining("could not be checked") }]);
     expect(answerOf(editor.plan)).toBe("Outcome of b");
   },
 );

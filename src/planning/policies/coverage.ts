@@ -1,5 +1,5 @@
-import { formatPercent } from "../../base/format";
-import { capitalised, count, excerpt } from "../../base/text";
+import { joinMessages, msg } from "../../base/messages";
+import { excerpt } from "../../base/text";
 import type { KnownTool } from "../../engine/executors/model/tool-use/tool";
 import { answerFingerprint } from "../../engine/journal/fingerprint";
 import type { Transaction } from "../../engine/journal/live-plan";
@@ -39,7 +39,9 @@ export const coverage: Policy = {
     return async (context) => {
       const judged = await catchFault(askForEvaluation(plan, answer, context));
       if ("value" in judged) return (transaction) => recordRound(transaction, judged.value, answer, context.tools);
-      const reason = `Coverage could not be judged, so the answer stands as it is. ${judged.problem}`;
+      const reason = msg("The answer could not be checked against the goal, so it stands as it is. {problem}", {
+        problem: judged.problem,
+      });
       return { type: "evaluated", round: { criticalGaps: [], optionalGaps: [], goesOn: false, reason, fingerprint } };
     };
   },
@@ -90,29 +92,37 @@ function decideNextRound(
   anyNew: boolean,
 ) {
   const { coverageTarget: target, coverageRounds: rounds } = strategy;
-  const found = `Coverage is ${formatPercent(covered)}`;
+  const gaps = criticalGaps.length;
   const tooLittle = round === 1 && covered < LOW_COVERAGE;
-  if (covered >= target && criticalGaps.length === 0 && !tooLittle) {
-    return {
-      goesOn: false,
-      reason: `${found}, with no critical gap, which meets the aim of ${formatPercent(target)}.`,
-    };
+  if (covered >= target && gaps === 0 && !tooLittle) {
+    const reason = msg(
+      "The answer covers {covered, number, percent} of the goal, with no critical gap, which meets the aim of {target, number, percent}.",
+      { covered, target },
+    );
+    return { goesOn: false, reason };
   }
-  const lack = tooLittle
-    ? `${found}, under ${formatPercent(LOW_COVERAGE)} in the first round`
-    : criticalGaps.length > 0
-      ? `${found}, with ${count(criticalGaps.length, "critical gap")}`
-      : `${found}, under the aim of ${formatPercent(target)}`;
+  const lack =
+    gaps > 0 && !tooLittle
+      ? msg(
+          "The answer covers {covered, number, percent} of the goal, with {gaps, plural, one {# critical gap} other {# critical gaps}}.",
+          { covered, gaps },
+        )
+      : tooLittle
+        ? msg(
+            "The first answer covers {covered, number, percent} of the goal, which is under {least, number, percent}.",
+            { covered, least: LOW_COVERAGE },
+          )
+        : msg("The answer covers {covered, number, percent} of the goal, under the aim of {target, number, percent}.", {
+            covered,
+            target,
+          });
+  const followedBy = (next: string) => joinMessages([lack, next]);
   if (round >= rounds) {
-    return {
-      goesOn: false,
-      short: true,
-      atLimit: true,
-      reason: `${lack}, but the limit of ${count(rounds, "round")} is reached.`,
-    };
+    const limit = msg("The limit of {rounds, plural, one {# round} other {# rounds}} is reached.", { rounds });
+    return { goesOn: false, short: true, atLimit: true, reason: followedBy(limit) };
   }
-  if (!anyNew) return { goesOn: false, short: true, reason: `${lack}, but there is nothing new to try.` };
-  return { goesOn: true, reason: `${lack}, so another round follows.` };
+  if (!anyNew) return { goesOn: false, short: true, reason: followedBy(msg("There is nothing new to try.")) };
+  return { goesOn: true, reason: followedBy(msg("Another round follows.")) };
 }
 
 /** The model's suggestions, if any is new. Otherwise subtasks are generated from the gaps, so that the loop can go on. */
@@ -154,8 +164,11 @@ function subtasksFor(
   const isJoined = joinedParts(plan).length > 0 || lastSubtasks(plan).some(forEachOf);
   const marked = chosen.map(({ subtask, gap }): Subtask => {
     const reason =
-      gap ?? (criticalGaps.join("; ") || optionalGaps.join("; ") || `Coverage was ${formatPercent(covered)}.`);
-    const section = isJoined ? (subtask.section ?? capitalised(excerpt(gap ?? subtask.name, 80))) : undefined;
+      gap ??
+      (criticalGaps.join("; ") ||
+        optionalGaps.join("; ") ||
+        msg("The answer covered {covered, number, percent} of the goal.", { covered }));
+    const section = isJoined ? (subtask.section ?? asHeading(gap ?? subtask.name)) : undefined;
     return omitUndefined({
       ...subtask,
       section,
@@ -167,7 +180,11 @@ function subtasksFor(
   return repairGraph([...plan.subtasks, ...withFreeIds(marked, plan)]).subtasks.slice(plan.subtasks.length);
 }
 
-/** The few phrases that code writes into a plan: Chinese if the goal is, and otherwise English. */
+function asHeading(phrase: string): string {
+  return excerpt(phrase, 80).replace(/^./, (first) => first.toUpperCase());
+}
+
+/** These join the model's own words, in a run that may have no reader, so they follow the language of the goal. */
 function phrasesFor(plan: Plan) {
   const goal = goalOf(plan);
   return /\p{sc=Han}/u.test(goal) && !/[\p{sc=Hiragana}\p{sc=Katakana}]/u.test(goal)

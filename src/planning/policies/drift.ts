@@ -1,3 +1,4 @@
+import { msg } from "../../base/messages";
 import { excerpt } from "../../base/text";
 import type { Decision } from "../../engine/journal/decisions";
 import { subtaskOf } from "../../engine/journal/events";
@@ -6,7 +7,9 @@ import type { Embedder } from "../../llm/embed";
 import { ModelFault } from "../../llm/fault";
 import { strategyOf } from "../../plan/strategy";
 
-const NO_EMBEDDER = "Drift is not measured, since no embedding model is set. Only failures are reviewed.";
+const NO_EMBEDDER = msg(
+  "Outcomes are not compared with the expected ones, since no embedding model is set. Only failures are reviewed.",
+);
 
 /** Small embedding models take 256 to 512 tokens, and some servers reject longer input instead of truncating it. */
 const MAX_CHARACTERS = 800;
@@ -40,14 +43,26 @@ async function measure(
       signal,
     );
     const similarity = cosine(vectors[0] ?? [], vectors[1] ?? []);
-    if (Number.isNaN(similarity)) throw new ModelFault("unreadable", `${embedder.name} gave empty embeddings.`);
-    const found = `Its similarity to the expected outcome is ${similarity.toFixed(2)}`;
+    if (Number.isNaN(similarity))
+      throw new ModelFault("unreadable", msg("{model} gave empty embeddings.", { model: embedder.name }));
+    const score = similarity.toFixed(2);
     return similarity < below
-      ? { similarity, action: "review", reason: `${found}, under ${below}, so the reviewer is asked.` }
-      : { similarity, reason: `${found}, so it needs no review.` };
+      ? {
+          similarity,
+          action: "review",
+          reason: msg("Its similarity to the expected outcome is {score}, under {below}, so the reviewer is asked.", {
+            score,
+            below,
+          }),
+        }
+      : {
+          similarity,
+          reason: msg("Its similarity to the expected outcome is {score}, so it needs no review.", { score }),
+        };
   } catch (error) {
     // Even a halting fault is only a warning here: the run matters more than the measurement.
-    if (error instanceof ModelFault) return { warning: `Drift was not measured. ${error.message}` };
+    if (error instanceof ModelFault)
+      return { warning: msg("The outcome was not compared with the expected one. {cause}", { cause: error.message }) };
     throw error;
   }
 }

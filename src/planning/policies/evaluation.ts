@@ -1,3 +1,4 @@
+import { msg } from "../../base/messages";
 import type { JobContext } from "../../engine/executors/executor";
 import type { KnownTool } from "../../engine/executors/model/tool-use/tool";
 import { goalWithAssumptions } from "../../engine/reading/goal";
@@ -93,7 +94,7 @@ function readEvaluation(reply: Reply, tools: readonly KnownTool[]): Parsed<Evalu
   if ("problem" in read) return read;
   const fields = read.value;
   const coverage = asFraction(field(fields, ...SCORES));
-  if (coverage === undefined) return { problem: "The coverage is not a number from 0 to 1." };
+  if (coverage === undefined) return { problem: msg("The coverage is not a number from 0 to 1.") };
   const gaps = (...names: string[]) =>
     (asTexts(field(fields, ...names)) ?? []).filter((gap) => !EMPTY_VALUE.test(gap) && !NO_GAP.test(gap));
   const criticalGaps = gaps("criticalgaps");

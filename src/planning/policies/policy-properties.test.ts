@@ -82,7 +82,7 @@ test("whatever a model answers, every mix of strategies ends within its limits a
 
         // The merge is the one call whose failure has no card to fall on.
         expect(ending.why === "fault" ? ending.message : ending.why).toMatch(
-          /^(finished|unfinished|The outcomes could not be merged)/,
+          /^(finished|unfinished|The answer could not be written)/,
         );
         const done = new Map();
         let replayed = initialState(approved);

@@ -1,4 +1,5 @@
-import { count, listOf, quote } from "../../base/text";
+import { atMost, joinMessages, msg } from "../../base/messages";
+import { quote } from "../../base/text";
 import type { Decision } from "../../engine/journal/decisions";
 import { subtaskOf } from "../../engine/journal/events";
 import type { Transaction } from "../../engine/journal/live-plan";
@@ -32,7 +33,7 @@ export const review: Policy = {
       const judged = await catchFault(askForVerdict(state, subtask, execution, context));
       if ("value" in judged)
         return (transaction) => applyVerdict(judged.value, { transaction, seen: plan, subtask, execution });
-      const warning = `There was no verdict, so the run went on. ${judged.problem}`;
+      const warning = msg("The review failed, so the run went on. {problem}", { problem: judged.problem });
       return { type: "decided", decision: { by: "review", target, action: "continue", reason: "", warning } };
     };
   },
@@ -63,7 +64,7 @@ function applyVerdict(verdict: Verdict, context: ReviewContext): void {
 
   if (verdict.action === "retry") {
     const feedback = `A reviewer sent your last reply back. ${reason}`.trim();
-    const told = `The reviewer sent it back. ${reason}`.trim();
+    const told = joinMessages([msg("The reviewer sent it back."), reason]);
     record({ type: "sent-back", target: subtask.id, reason: told, feedback, by: "reviewer" });
   } else if (verdict.action === "final") {
     record({ type: "accepted", target: subtask.id });
@@ -87,7 +88,7 @@ function wasFairAttempt({ failure }: Execution): boolean {
 function retry({ transaction: { state }, execution }: ReviewContext): Partial<Decision> {
   const inadequate = wasFairAttempt(execution);
   if (inadequate && execution.sentBackBy.includes("reviewer") && strategyOf(state.plan).split) {
-    return { overruled: "It has had one already.", inadequate };
+    return { overruled: msg("It has had one already."), inadequate };
   }
   const overruled = executionLimitProblem(state, 1);
   return overruled ? { overruled, atLimit: true, inadequate } : { executions: 1 };
@@ -98,16 +99,20 @@ function replan(verdict: Verdict & { action: "replan" }, context: ReviewContext)
   const { transaction, seen, subtask } = context;
   const { state } = transaction;
   const ops = markAdditions(seen, verdict.ops);
-  const names = listOf(skipped.map((other) => quote(titleOf(other))));
-  const warning = skipped.length > 0 ? `Work that is settled stays as it is, so ${names} did not change.` : undefined;
-  if (ops.length === 0) return { overruled: warning ?? "It named no change." };
+  const names = atMost(skipped.map((other) => quote(titleOf(other))));
+  const warning =
+    skipped.length > 0 ? msg("Work that is settled stays as it is, so {names} did not change.", { names }) : undefined;
+  if (ops.length === 0) return { overruled: warning ?? msg("It named no change.") };
 
   const { maxReplans } = strategyOf(state.plan);
   const executions = executionsAdded(state.plan, ops);
   const proposal = proposalFor(seen, { cause: "replan", about: subtask.id, change: byModel(reason, ops) });
   const limit =
     countedVerdicts(state).filter(({ action, proposal }) => action === "replan" && proposal).length >= maxReplans
-      ? `The limit of ${count(maxReplans, "replan")} is reached, so the plan stays as it is.`
+      ? msg(
+          "The limit of {maxReplans, plural, one {# change} other {# changes}} is reached, so the plan stays as it is.",
+          { maxReplans },
+        )
       : executionLimitProblem(state, executions);
   if (limit) {
     const unwanted = proposal.seen.some(({ id }) => id === subtask.id) && wasFairAttempt(context.execution);
@@ -121,12 +126,15 @@ function replan(verdict: Verdict & { action: "replan" }, context: ReviewContext)
 function finish({ reason, answer }: Verdict & { action: "final" }, context: ReviewContext): Partial<Decision> {
   const { transaction, subtask, execution } = context;
   const { plan } = transaction.state;
-  if (isCodingPlan(plan)) return { overruled: "The answer is a branch, which the reviewer's own text cannot replace." };
+  if (isCodingPlan(plan))
+    return { overruled: msg("The answer is a branch, which the reviewer's own text cannot replace.") };
   if (joinedParts(plan).length > 0 || lastSubtasks(plan).some(forEachOf)) {
-    return { overruled: "The answer is made of sections or a table, which the reviewer's own text cannot replace." };
+    return {
+      overruled: msg("The answer is made of sections or a table, which the reviewer's own text cannot replace."),
+    };
   }
-  if (execution.failure && !answer) return { overruled: "It gave no answer, so the plan goes on." };
-  const why = `Not needed. ${reason}`.trim();
+  if (execution.failure && !answer) return { overruled: msg("It gave no answer, so the plan goes on.") };
+  const why = joinMessages([msg("Not needed."), reason]);
   const ops = plan.subtasks
     .filter((other) => (other.id === subtask.id ? execution.failure : !statusOf(plan, other).settled))
     .map(({ id }) => setSubtaskOp(id, { state: "ABANDONED", abandonedBy: "reviewer", reason: why }));
@@ -147,7 +155,7 @@ function executionLimitProblem(state: PlanState, more: number): string | undefin
   const { planned = state.plan.subtasks.length } = state.baseline;
   const added = countedVerdicts(state).reduce((sum, { executions = 0 }) => sum + executions, more);
   return added > planned
-    ? `The limit of ${count(2 * planned, "execution")}, twice the plan's size, is reached.`
+    ? msg("The limit of {limit, number} tries, twice the plan's size, is reached.", { limit: 2 * planned })
     : undefined;
 }
 

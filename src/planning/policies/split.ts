@@ -1,4 +1,4 @@
-import { count } from "../../base/text";
+import { joinMessages, msg } from "../../base/messages";
 import { bestEffort, type Decision } from "../../engine/journal/decisions";
 import { subtaskOf } from "../../engine/journal/events";
 import type { AttemptResult, Conclusion, Policy } from "../../engine/scheduler/policy";
@@ -33,11 +33,14 @@ export const split: Policy = {
         const decide = (fields: Pick<Decision, "action"> & Partial<Decision>) =>
           transaction.record({ type: "decided", decision: { by: "split", target, reason: trouble, ...fields } });
         if ("problem" in judged)
-          return decide({ action: "continue", warning: `It could not be split. ${judged.problem}` });
+          return decide({
+            action: "continue",
+            warning: msg("It could not be split. {problem}", { problem: judged.problem }),
+          });
         // Another branch may have been split meanwhile, with the same ids or the same dependents.
         const { plan: latest } = transaction.state;
         const parts = withFreeIds(judged.value, latest, transaction.state.proposals);
-        const reason = `It was too hard to do whole. ${trouble}`.trim();
+        const reason = joinMessages([msg("It was too hard to do whole."), trouble]);
         const because = { cause: "split", reason, level } as const;
         const ops = replaceWithParts(latest, graphOf(latest).get(whole.id) ?? whole, parts, because);
         const proposal = proposalFor(latest, { cause: "split", about: whole.id, change: byModel(reason, ops) });
@@ -62,7 +65,12 @@ function acceptBestEffort(
   levels: number,
 ): Conclusion {
   const isUsable = draft !== undefined && draft.outcome !== "" && !draft.cutOff;
-  const overruled = `The limit of ${count(levels, "level")} of splitting is reached${isUsable ? ", so its best effort stands" : ""}.`;
+  const overruled = isUsable
+    ? msg(
+        "The limit of {levels, plural, one {# level} other {# levels}} of splitting is reached, so its best effort stands.",
+        { levels },
+      )
+    : msg("The limit of {levels, plural, one {# level} other {# levels}} of splitting is reached.", { levels });
   const action = isUsable ? "best-effort" : "continue";
   return ({ record }) => {
     record({ type: "decided", decision: { by: "split", target, action, reason: trouble, overruled, atLimit: true } });

@@ -1,3 +1,4 @@
+import { msg } from "../../base/messages";
 import { excerpt, quote } from "../../base/text";
 import { fenced } from "../../engine/executors/coding/agent-prompts";
 import { diffMaterial, diffsOfDependencies } from "../../engine/executors/coding/diff-material";
@@ -152,7 +153,10 @@ function readVerdict(
   const fields = read.value;
   const word = asText(field(fields, "action", "verdict", "decision")) ?? "";
   const action = ACTIONS.find((known) => known === normalizeKey(word));
-  if (!action) return { problem: `The action ${quote(word)} is none of ${ACTIONS.join(", ")}.` };
+  if (!action)
+    return {
+      problem: msg("The action {action} is none of {actions}.", { action: quote(word), actions: ACTIONS.join(", ") }),
+    };
   const reasons = [field(fields, "reason", "reasoning", "explanation"), field(fields, "feedback")];
   const reason = reasons.flatMap((given) => asText(given) ?? []).join(" ");
   if (action === "final") return { value: { action, reason, answer: asText(field(fields, "answer", "finalanswer")) } };

@@ -1,4 +1,5 @@
-import { count, excerpt } from "../../base/text";
+import { english } from "../../base/format-message";
+import { excerpt } from "../../base/text";
 import { documentsSection } from "../../engine/reading/documents";
 import { type Goal, goalWithAssumptions } from "../../engine/reading/goal";
 import { type Fit, type PromptSection, promptOf, withOptional, wrapInTag } from "../../engine/reading/prompt-section";
@@ -40,7 +41,10 @@ Reply with one JSON object and nothing else. Write its text in the language of t
         documentsSection(plan.attachedDocuments),
         shown.length > 0 && `# Material\n${shown.map(wrapInTag).join("\n\n")}`,
         notesRemark(shown),
-        omitted.length > 0 && `There was no room for ${count(omitted.length, "more text")}.`,
+        omitted.length > 0 &&
+          english("There was no room for {count, plural, one {# more text} other {# more texts}}.", {
+            count: omitted.length,
+          }),
         ...sections.map((section) => (typeof section === "function" ? section(room, shown) : section)),
         correction,
       ];

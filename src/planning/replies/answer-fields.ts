@@ -1,4 +1,6 @@
-import { listOf, quote } from "../../base/text";
+import { t } from "../../base/i18n";
+import { atMost, joinMessages, msg } from "../../base/messages";
+import { quote } from "../../base/text";
 import { tableIn } from "../../formats/rows/tables";
 import type { Parsed } from "../../llm/ask-for-json";
 import { forEachOf } from "../../plan/for-each";
@@ -38,10 +40,14 @@ export function withSources(
     const atHand = [...tables.map(({ name }) => name), ...Object.keys(sources.inputs ?? {}), ...subtask.dependsOn];
     const source = meant(forEach.of, candidates, atHand);
     if (!source) {
-      const choices = atHand.length > 0 ? ` It could be ${listOf(atHand.map(quote), 8)}.` : "";
-      return {
-        problem: `The forEach of ${quote(titleOf(subtask))} names ${quote(forEach.of)}, which is no attached table, input or earlier subtask.${choices}`,
-      };
+      const problem = joinMessages([
+        msg("The forEach of {name} names {source}, which is no attached table, input or earlier subtask.", {
+          name: quote(titleOf(subtask)),
+          source: quote(forEach.of),
+        }),
+        atHand.length > 0 && msg("It could be {choices}.", { choices: atMost(atHand.map(quote), 8) }),
+      ]);
+      return { problem };
     }
     const dependsOn = source.isSubtask ? [...new Set([...subtask.dependsOn, source.of])] : subtask.dependsOn;
     subtasks[index] = { ...subtask, dependsOn, forEach: { ...forEach, of: source.of } };
@@ -82,7 +88,9 @@ export function withSectionScopes(subtasks: readonly Subtask[], isWritten: IsWri
     const own = sectionOf(subtask);
     const others = headings.filter((heading) => heading !== own);
     if (!own || others.length === 0 || forEachOf(subtask) || !isWritten(subtask)) return subtask;
-    const line = `What the other sections cover: ${others.map((heading) => `“${heading}”`).join(", ")}`;
+    const line = t("What the other sections cover: {headings}", {
+      headings: others.map((heading) => `“${heading}”`).join(", "),
+    });
     return { ...subtask, outOfScope: [...(subtask.outOfScope ?? []), line] };
   });
 }

@@ -1,3 +1,4 @@
+import { msg } from "../../base/messages";
 import { quote } from "../../base/text";
 import type { Parsed } from "../../llm/ask-for-json";
 import { extractJson } from "../../llm/json-in-text";
@@ -20,9 +21,13 @@ export function recordIn(
   // Prose may quote the format first, so the last one is the one that was meant.
   const value = [...values, ...closed].flatMap((candidate) => findRecord(candidate, names, 0)).at(-1);
   if (value) return { value };
-  if (cutOff || unfinished) return { problem: "The reply was cut off before its end." };
-  if (values.length > 0) return { problem: `The reply has no ${quote(names[0])}.` };
-  return { problem: text ? `The reply is not JSON: it begins ${quote(text)}.` : "The reply was empty." };
+  if (cutOff || unfinished) return { problem: msg("The reply was cut off before its end.") };
+  if (values.length > 0) return { problem: msg("The reply has no {field}.", { field: quote(names[0]) }) };
+  return {
+    problem: text
+      ? msg("The reply is not JSON: it begins {start}.", { start: quote(text) })
+      : msg("The reply was empty."),
+  };
 }
 
 function findRecord(given: unknown, names: readonly string[], depth: number): Fields[] {

@@ -1,3 +1,4 @@
+import { msg } from "../../base/messages";
 import { excerpt, quote } from "../../base/text";
 import type { KnownTool } from "../../engine/executors/model/tool-use/tool";
 import { hasFailed } from "../../engine/status/subtask-status";
@@ -72,7 +73,8 @@ export function readPatch(reply: Fields, plan: Plan, rules: PatchRules): Parsed<
   const gone = (asTexts(field(reply, "remove", "delete")) ?? []).filter((id) => taken.has(id) || !EMPTY_VALUE.test(id));
   const removed = gone.map((reference) => resolveId(reference, plan.subtasks));
   const unknown = removed.find((id) => !taken.has(id));
-  if (unknown !== undefined) return { problem: `It removes ${quote(unknown)}, which is not in the plan.` };
+  if (unknown !== undefined)
+    return { problem: msg("It removes {id}, which is not in the plan.", { id: quote(unknown) }) };
   const inherited = removed.flatMap((id) => graph.get(id)?.dependsOn ?? []);
   const replaced = graph.get(removed[0] ?? "");
   const fresh = omitUndefined({
@@ -85,9 +87,9 @@ export function readPatch(reply: Fields, plan: Plan, rules: PatchRules): Parsed<
     const { id: given, section, forEach, ...stated } = statedFields(isRecord(item) ? item : { name: item });
     const was = graph.get(given ?? resolveId(stated.name ?? "", plan.subtasks));
     const name = stated.name ?? was?.name ?? (stated.description && excerpt(stated.description, 60));
-    if (name === undefined) return { problem: `The new subtask ${quote(given ?? "")} has no name.` };
+    if (name === undefined) return { problem: msg("The new subtask {id} has no name.", { id: quote(given ?? "") }) };
     const id = was?.id ?? given ?? claimId(slug(name, "subtask"), taken);
-    if (named.has(id)) return { problem: `More than one subtask has the id ${quote(id)}.` };
+    if (named.has(id)) return { problem: msg("More than one subtask has the id {id}.", { id: quote(id) }) };
     named.add(id);
     const unseen = was && isUnseen?.(was) ? was.dependsOn : [];
     const dependsOn = [...unseen, ...(stated.dependsOn ?? was?.dependsOn ?? inherited)];

@@ -1,3 +1,4 @@
+import { joinMessages, msg } from "../../base/messages";
 import { quote } from "../../base/text";
 import type { Parsed } from "../../llm/ask-for-json";
 import { type ExtractedJson, extractJson, parsePartialJson, repairJson } from "../../llm/json-in-text";
@@ -20,7 +21,7 @@ export function readPlanReply(reply: Pick<Reply, "text" | "cutOff">, maxSubtasks
 /** Explains to a model why its subtasks are not a valid graph. */
 export function graphProblemText(subtasks: readonly Subtask[]): string | undefined {
   const problems = graphProblems(subtasks).slice(0, 3);
-  return problems.length > 0 ? problems.map((problem) => describeProblem(problem, quote)).join(" ") : undefined;
+  return problems.length > 0 ? joinMessages(problems.map((problem) => describeProblem(problem, quote))) : undefined;
 }
 
 /** Parses the subtasks in a reply, each of which must have a name. Their graph may be invalid. */
@@ -33,15 +34,21 @@ export function readOutline({ text, cutOff }: Pick<Reply, "text" | "cutOff">, ma
     : (largestPlan(values) ?? (values.length > 1 && !cutOff ? loosePlan(values) : undefined));
 
   if (((outline ?? fragment)?.subtasks.length ?? 0) > maxSubtasks) {
-    return { problem: `The reply has more than ${maxSubtasks} subtasks, which is the limit.` };
+    return { problem: msg("The reply has more than {maxSubtasks} subtasks, which is the limit.", { maxSubtasks }) };
   }
   if (!outline?.subtasks.length) {
-    if (cutOff || unfinished) return { problem: "The reply was cut off before the plan ended." };
-    if (values.length > 0) return { problem: "The reply has no subtasks." };
-    return { problem: text ? `The reply is not JSON: it begins ${quote(text)}.` : "The reply was empty." };
+    if (cutOff || unfinished) return { problem: msg("The reply was cut off before the plan ended.") };
+    if (values.length > 0) return { problem: msg("The reply has no subtasks.") };
+    return {
+      problem: text
+        ? msg("The reply is not JSON: it begins {start}.", { start: quote(text) })
+        : msg("The reply was empty."),
+    };
   }
   const nameless = outline.subtasks.findIndex(({ name }) => name === "");
-  return nameless >= 0 ? { problem: `Subtask ${nameless + 1} has no name.` } : { value: outline };
+  return nameless >= 0
+    ? { problem: msg("Subtask {number} has no name.", { number: nameless + 1 }) }
+    : { value: outline };
 }
 
 /** The plan so far, in a reply that is still arriving. */

@@ -1,3 +1,4 @@
+import { joinMessages, msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { quote, singleLine } from "../../base/text";
 import type { KnownTool } from "../../engine/executors/model/tool-use/tool";
@@ -90,14 +91,16 @@ function proposalIn(
   reason: string,
   { tools, unattended }: ReadOptions,
 ): Proposal | undefined {
-  const why = [requestText(plan, request), reason].filter(Boolean).join("\n");
+  const why = joinMessages([requestText(plan, request), reason], "\n");
   const upsert = upsertsIn(reply).map((item) =>
     isRecord(item) ? { ...statedFields(item), tools: field(item, "tools") } : statedFields({ name: item }),
   );
   // An unknown id with no name is a failed rewrite, and must not be added as a new subtask.
   const unknown = upsert.find(({ id, name }) => id !== undefined && name === undefined && !graphOf(plan).get(id))?.id;
   if (unknown !== undefined) {
-    throw new Refusal(`It rewrites ${quote(unknown)}, which is not in the plan. A new subtask needs a name.`);
+    throw new Refusal(
+      msg("It rewrites {id}, which is not in the plan. A new subtask needs a name.", { id: quote(unknown) }),
+    );
   }
   const patched = readPatch({ ...reply, upsert: upsert.map((stated) => withoutUnchanged(stated, plan)) }, plan, {
     isProtected: () => false,
@@ -111,7 +114,7 @@ function proposalIn(
   const rewrites = rewritesIn(reply, plan, passage);
   const strays = corrections.length > 0 || rewrites.some(({ subtask = "" }) => !scope?.includes(subtask));
   if (unattended && scope && strays)
-    throw new Refusal("It changes more than the selected subtasks and their outcomes.");
+    throw new Refusal(msg("It changes more than the selected subtasks and their outcomes."));
 
   const ops = [...patched.value.ops];
   const after = applyOps(plan, ops).plan;

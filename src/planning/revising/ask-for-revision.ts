@@ -1,4 +1,5 @@
-import { listOf, quote } from "../../base/text";
+import { atMost, joinMessages, msg } from "../../base/messages";
+import { quote } from "../../base/text";
 import type { KnownTool } from "../../engine/executors/model/tool-use/tool";
 import type { LivePlan } from "../../engine/journal/live-plan";
 import type { PlanState, ProposalRecord } from "../../engine/journal/state";
@@ -80,7 +81,10 @@ export async function askForRevision(
         const proposal = "value" in read && read.value.proposal;
         const obstacle = proposal && whyNotApplicable(live.state.plan, proposal);
         if (!obstacle) return read;
-        return { problem: shown === live.state.plan ? obstacle : `The plan was edited meanwhile. ${obstacle}` };
+        return {
+          problem:
+            shown === live.state.plan ? obstacle : joinMessages([msg("The plan was edited meanwhile."), obstacle]),
+        };
       },
       signal,
       onText: onReply && ((text) => void onReply(partialReason(text))),
@@ -104,7 +108,8 @@ export async function askForRevision(
 
 function withCaveat(revision: Revision, leftOut: readonly string[]): Revision {
   if (leftOut.length === 0) return revision;
-  return { ...revision, reason: `${revision.reason}\n\nThis reply had to do without: ${listOf(leftOut)}` };
+  const caveat = msg("This reply had to do without: {texts}", { texts: atMost(leftOut) });
+  return { ...revision, reason: joinMessages([revision.reason, caveat], "\n\n") };
 }
 
 /** The fields that can be of use now. A small model fills in whatever it is offered, so it gets only its subject's. */

@@ -1,11 +1,12 @@
-import { count, listOf } from "../../base/text";
+import { english } from "../../base/format-message";
+import { atMost } from "../../base/messages";
 import type { Turn } from "../../engine/journal/conversation";
 import type { PlanState, ProposalRecord } from "../../engine/journal/state";
 import { wholeDocument } from "../../engine/reading/documents";
 import { type PromptSection, tokensOf } from "../../engine/reading/prompt-section";
 import { answerWriter } from "../../engine/status/answer";
 import { sectionSpans } from "../../engine/status/joined-answer";
-import { fateText } from "../../engine/status/proposals";
+import { englishFateText } from "../../engine/status/proposals";
 import { shownAnswerOf } from "../../engine/status/shown-answer";
 import { graphOf } from "../../plan/graph";
 import { addedSubtasks, removedIds } from "../../plan/ops";
@@ -86,7 +87,9 @@ function turnText({ plan, proposals }: PlanState, { request, reply, proposal }: 
   return [
     `Owner${subject ? `, about ${subject}` : ""}: ${messageText(plan, request)}`,
     `You: ${reply}`,
-    ...(proposed ? [`Your change (${fateText(proposed).toLowerCase()}): ${JSON.stringify(replyFor(proposed))}`] : []),
+    ...(proposed
+      ? [`Your change (${englishFateText(proposed).toLowerCase()}): ${JSON.stringify(replyFor(proposed))}`]
+      : []),
   ].join("\n");
 }
 
@@ -123,9 +126,12 @@ export function withinAllowance(material: readonly Material[], wanted: Wanted, s
 
 export function unreadSection(unread: readonly Material[]): string {
   if (unread.length === 0) return "";
-  const names = listOf(
+  const names = atMost(
     unread.map(({ tag, names: [name] }) => `${JSON.stringify(name)} (${tag})`),
     20,
   );
-  return `# Not shown\n${count(unread.length, "more text")}: ${names}.`;
+  return english("# Not shown\n{count, plural, one {# more text} other {# more texts}}: {names}.", {
+    count: unread.length,
+    names,
+  });
 }

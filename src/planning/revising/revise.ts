@@ -1,4 +1,5 @@
 import type { Clock } from "../../base/clock";
+import { msg } from "../../base/messages";
 import { messageOf } from "../../base/text";
 import { memoryJournal } from "../../engine/journal/journal";
 import { LivePlan } from "../../engine/journal/live-plan";
@@ -49,7 +50,7 @@ export async function converse(
       return { reason, proposal };
     });
   } catch (error) {
-    const reason = options.signal.aborted ? "You cancelled it." : messageOf(error);
+    const reason = options.signal.aborted ? msg("You cancelled it.") : messageOf(error);
     await live.transact(({ record }) => record({ type: "message-failed", id, reason }));
     throw error;
   }

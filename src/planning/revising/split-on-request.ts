@@ -1,3 +1,4 @@
+import { joinMessages, msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { quote } from "../../base/text";
 import type { LivePlan } from "../../engine/journal/live-plan";
@@ -16,7 +17,7 @@ import { withFreeIds } from "../replies/free-ids";
 
 function subtaskIn(plan: Plan, id: string): Subtask {
   const subtask = graphOf(plan).get(id);
-  if (!subtask) throw new Refusal("That subtask is no longer in the plan.");
+  if (!subtask) throw new Refusal(msg("That subtask is no longer in the plan."));
   return subtask;
 }
 
@@ -28,11 +29,11 @@ export async function proposeSplit(live: LivePlan, id: string, options: SplitOpt
   return live.transact((transaction) => {
     const { plan, proposals } = transaction.state;
     const whole = subtaskIn(plan, id);
-    const reason = `You asked to split ${quote(titleOf(asked))}.`;
+    const reason = msg("You asked to split {name}.", { name: quote(titleOf(asked)) });
     const level = (whole.addedBecause?.level ?? 0) + 1;
     const ops = replaceWithParts(plan, whole, withFreeIds(value, plan, proposals), { cause: "split", reason, level });
-    const warning = whole.outcome ? " Its outcome is removed with it." : "";
-    const change = byModel(reason + warning, ops);
+    const warning = whole.outcome && msg("Its outcome is removed with it.");
+    const change = byModel(joinMessages([reason, warning]), ops);
     const proposal = proposalFor(plan, { cause: "split", about: id, requested: true, change });
     const obstacle = whyNotApplicable(plan, proposal);
     if (obstacle) throw new Refusal(obstacle);
@@ -54,6 +55,6 @@ export function splitInTwo(id: string, [firstId, secondId]: readonly [string, st
     ];
     const ops = replaceWithParts(plan, whole, parts, undefined);
     const after = applyOps(plan, ops).plan;
-    return byUser("Split a subtask", [...ops, ...placementOps(plan, after)]);
+    return byUser(msg("Split a subtask"), [...ops, ...placementOps(plan, after)]);
   };
 }

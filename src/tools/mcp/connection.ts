@@ -1,5 +1,6 @@
 import { Client, ProtocolError, SdkError, SdkErrorCode, type Transport } from "@modelcontextprotocol/client";
 import { version } from "../../../package.json";
+import { msg } from "../../base/messages";
 import { excerpt, messageOf } from "../../base/text";
 import type { ToolResult } from "../../engine/executors/model/tool-use/tool";
 import { type Listing, listTools } from "./list-tools";
@@ -74,10 +75,20 @@ export class McpConnection implements McpServer {
     signal.throwIfAborted();
     if (session instanceof Error) {
       this.warn(session.message);
-      return { text: `The call was not made: the server ${this.name} is down. ${session.message}`, failed: true };
+      return {
+        text: msg("The call was not made: the server {server} is down. {cause}", {
+          server: this.name,
+          cause: session.message,
+        }),
+        failed: true,
+      };
     }
     const listed = this.status.state === "ready" && this.status.tools.find((tool) => tool.name === name);
-    if (!listed) return { text: `The server ${this.name} no longer has the tool ${name}.`, failed: true };
+    if (!listed)
+      return {
+        text: msg("The server {server} no longer has the tool {name}.", { server: this.name, name }),
+        failed: true,
+      };
 
     // Given a definition, the SDK never resends a call, and never fails a completed one over the shape of its result.
     const toolDefinition = { name, inputSchema: { ...listed.parameters, type: "object" as const } };
@@ -103,18 +114,24 @@ export class McpConnection implements McpServer {
 
   private async failureOf(session: Session, error: unknown): Promise<ToolResult> {
     if (error instanceof ProtocolError) {
-      return { text: truncateResult(`The server answered with an error: ${this.masked(error.message)}`), failed: true };
+      return {
+        text: truncateResult(msg("The server answered with an error: {cause}", { cause: this.masked(error.message) })),
+        failed: true,
+      };
     }
     const { link } = session;
     // With several calls in flight, the oversized reply could belong to any of them.
     if (link.overflowed() && session.calls === 1) {
-      return { text: `The tool ran, but its reply was over ${MAX_MESSAGE_MB} MB. Ask for less.`, failed: true };
+      return {
+        text: msg("The tool ran, but its reply was over {limit} MB. Ask for less.", { limit: MAX_MESSAGE_MB }),
+        failed: true,
+      };
     }
     const refused = link.wasRejected?.(error);
     if (refused && session.calls === 1) this.drop(session);
     const cause = await this.explain(link, error);
-    if (refused) return { text: `The server did not take the call. ${cause}`, failed: true };
-    throw new Error(`The server ${this.name} gave no result. ${cause}`, { cause: error });
+    if (refused) return { text: msg("The server did not take the call. {cause}", { cause }), failed: true };
+    throw new Error(msg("The server {server} gave no result. {cause}", { server: this.name, cause }), { cause: error });
   }
 
   /** Concurrent calls share one connection attempt. */
@@ -135,7 +152,7 @@ export class McpConnection implements McpServer {
   }
 
   private async open(mode: "legacy" | "auto"): Promise<Session> {
-    if (this.closed) throw new Error("It was closed.");
+    if (this.closed) throw new Error(msg("It was closed."));
     const link = this.options.open();
     this.links.add(link);
     const onChanged = () => void this.refreshTools(session);
@@ -149,7 +166,7 @@ export class McpConnection implements McpServer {
       client.onclose = () => {
         if (this.session !== session) return;
         this.drop(session);
-        this.warn("It has stopped, and starts afresh for the next call.");
+        this.warn(msg("It has stopped, and starts afresh for the next call."));
       };
       this.session = session;
       this.set({ state: "ready", ...listing });
@@ -167,7 +184,7 @@ export class McpConnection implements McpServer {
     return new Promise((resolve, reject) => {
       const late = new SdkError(
         SdkErrorCode.RequestTimeout,
-        `It did not answer within ${this.startTimeoutMs / 1000} s.`,
+        msg("It did not answer within {seconds} s.", { seconds: this.startTimeoutMs / 1000 }),
       );
       const timer = setTimeout(reject, this.startTimeoutMs, late);
       work.then(resolve, reject).finally(() => clearTimeout(timer));
@@ -189,7 +206,7 @@ export class McpConnection implements McpServer {
   }
 
   private async explain(link: TransportLink, error: unknown): Promise<string> {
-    if (link.overflowed()) return `It sent a reply of over ${MAX_MESSAGE_MB} MB.`;
+    if (link.overflowed()) return msg("It sent a reply of over {limit} MB.", { limit: MAX_MESSAGE_MB });
     return this.masked((await link.explain(error)) ?? excerpt(this.masked(messageOf(error)), 500));
   }
 

@@ -7,6 +7,7 @@ import {
   StreamableHTTPClientTransport,
   UnauthorizedError,
 } from "@modelcontextprotocol/client";
+import { joinMessages, msg } from "../../base/messages";
 import { rootCause } from "../../llm/diagnose";
 import { limitBytes } from "../limit-bytes";
 import { MAX_MESSAGE_MB, type TransportLink } from "./connection";
@@ -20,7 +21,7 @@ export interface HttpAddress {
 
 type Send = (url: string | URL, init?: RequestInit) => Promise<Response>;
 
-const NOT_MCP = "Check the address, which often ends in /mcp.";
+const NOT_MCP = msg("Check the address, which often ends in /mcp.");
 
 /** `whyUnreachable` is for browsers, whose errors look the same for a server that is down and one that CORS blocks. */
 export function httpTransportLink(
@@ -68,16 +69,19 @@ export function httpTransportLink(
       const status = statusOf(error);
       if (status === 401 || status === 403) {
         return Object.keys(address.headers).length > 0
-          ? `It refused the token (HTTP ${status}).`
-          : `It wants a token (HTTP ${status}). Planvas cannot sign in with OAuth.`;
+          ? msg("It refused the token (HTTP {status}).", { status })
+          : msg("It wants a token (HTTP {status}). Planvas cannot sign in with OAuth.", { status });
       }
       if (status === 404 && "sessionId" in transport && transport.sessionId) {
-        return "It has ended the session. The next call begins a new one.";
+        return msg("It has ended the session. The next call begins a new one.");
       }
-      if (status) return `It answered with HTTP ${status}.${status < 500 ? ` ${NOT_MCP}` : ""}`;
-      if (typeof failure === "string") return "The connection was lost.";
-      if (failure) return whyUnreachable?.() ?? `It cannot be reached: ${rootCause(failure.unreachable)}.`;
-      return isNotMcp(error) ? `What answers there is not an MCP server. ${NOT_MCP}` : undefined;
+      if (status) return joinMessages([msg("It answered with HTTP {status}.", { status }), status < 500 && NOT_MCP]);
+      if (typeof failure === "string") return msg("The connection was lost.");
+      if (failure)
+        return whyUnreachable?.() ?? msg("It cannot be reached: {cause}.", { cause: rootCause(failure.unreachable) });
+      return isNotMcp(error)
+        ? msg("What answers there is not an MCP server. {advice}", { advice: NOT_MCP })
+        : undefined;
     },
   };
 }

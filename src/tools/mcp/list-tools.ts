@@ -1,6 +1,7 @@
 import type { Client, RequestOptions } from "@modelcontextprotocol/client";
 import { z } from "zod";
-import { count, excerpt } from "../../base/text";
+import { joinMessages, msg } from "../../base/messages";
+import { excerpt } from "../../base/text";
 import { type ListedTool, READ_ONLY_CLAIM } from "./server";
 
 const LIMITS = { pages: 100, tools: 500, description: 2000, schema: 50_000 };
@@ -41,19 +42,24 @@ export async function listTools(client: Client, options: RequestOptions): Promis
 
   const listed = [...tools.values()].slice(0, LIMITS.tools);
   const warnings = [
-    (cursor || listed.length < tools.size) && `Its list of tools goes on. Planvas took the first ${listed.length}.`,
-    unusable > 0 && `Planvas left out ${count(unusable, "tool")} with a name or arguments that it cannot use.`,
+    (cursor || listed.length < tools.size) &&
+      msg("Its list of tools goes on. Planvas took the first {count}.", { count: listed.length }),
+    unusable > 0 &&
+      msg(
+        "Planvas left out {count, plural, one {# tool} other {# tools}} with a name or arguments that it cannot use.",
+        { count: unusable },
+      ),
   ];
-  return { tools: listed, warning: warnings.filter(Boolean).join(" ") || undefined };
+  return { tools: listed, warning: joinMessages(warnings) || undefined };
 }
 
 function asListed({ name, description, inputSchema, annotations }: z.infer<typeof toolSchema>): ListedTool {
   const { readOnlyHint, destructiveHint, openWorldHint } = annotations;
   const claims = [
     readOnlyHint === true && READ_ONLY_CLAIM,
-    readOnlyHint !== true && destructiveHint === true && "may overwrite or delete things",
-    readOnlyHint !== true && destructiveHint === false && "only adds things",
-    openWorldHint === true && "reaches outside services",
+    readOnlyHint !== true && destructiveHint === true && msg("may overwrite or delete things"),
+    readOnlyHint !== true && destructiveHint === false && msg("only adds things"),
+    openWorldHint === true && msg("reaches outside services"),
   ];
   return {
     name,

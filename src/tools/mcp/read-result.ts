@@ -1,5 +1,7 @@
 import type { CallToolResult } from "@modelcontextprotocol/client";
-import { count, excerpt } from "../../base/text";
+import { english } from "../../base/format-message";
+import { msg } from "../../base/messages";
+import { excerpt } from "../../base/text";
 import type { ToolResult } from "../../engine/executors/model/tool-use/tool";
 import type { Source } from "../../plan/sources";
 
@@ -22,7 +24,7 @@ export function readResult(
   const hasText = content.some((block) => block.type === "text" && block.text.trim());
   if (structuredContent !== undefined && !hasText) parts.push(JSON.stringify(structuredContent));
   const text = truncateResult(parts.filter(Boolean).join("\n\n"));
-  if (isError) return { text: text || "The tool failed, and did not say why.", failed: true };
+  if (isError) return { text: text || msg("The tool failed, and did not say why."), failed: true };
   const locations = Object.entries(readOnlyInput).flatMap(([name, value]) =>
     LOCATION_ARGUMENT.test(name) ? value : [],
   );
@@ -34,7 +36,8 @@ export function readResult(
 export function truncateResult(text: string): string {
   const over = text.length - LIMITS.characters;
   if (over <= 0) return text;
-  return `${text.slice(0, LIMITS.characters).toWellFormed()}\n[${count(over, "more character")} left out.]`;
+  const note = english("[{over, plural, one {# more character} other {# more characters}} left out.]", { over });
+  return `${text.slice(0, LIMITS.characters).toWellFormed()}\n${note}`;
 }
 
 function textOf(block: Block): string {

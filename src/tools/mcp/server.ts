@@ -1,3 +1,4 @@
+import { msg } from "../../base/messages";
 import type { ToolResult } from "../../engine/executors/model/tool-use/tool";
 
 /** A tool as its server describes it. None of it is verified. */
@@ -9,7 +10,7 @@ export interface ListedTool {
   claims: string[];
 }
 
-export const READ_ONLY_CLAIM = "only reads";
+export const READ_ONLY_CLAIM = msg("only reads");
 
 export type ServerStatus =
   | { state: "idle" | "connecting" | "disabled" }

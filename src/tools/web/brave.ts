@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { msg } from "../../base/messages";
 import { withoutMarkup } from "./markup";
 import { MAX_HITS, type SearchService } from "./search-service";
 
@@ -25,7 +26,7 @@ export const brave: SearchService = {
 
   explain(status, _, body) {
     if (status === 401 || status === 403 || body.includes("SUBSCRIPTION_TOKEN_INVALID")) {
-      return "Brave refused the key. Check it in Tools or BRAVE_API_KEY.";
+      return msg("Brave refused the key. Check it in Tools or BRAVE_API_KEY.");
     }
   },
 };

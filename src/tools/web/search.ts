@@ -1,9 +1,11 @@
 import { version } from "../../../package.json";
 import { sleep } from "../../base/clock";
-import { formatDuration } from "../../base/format";
+import { english } from "../../base/format-message";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { excerpt } from "../../base/text";
 import type { ToolResult } from "../../engine/executors/model/tool-use/tool";
+import { durationMessage } from "../../llm/duration-message";
 import { type Fetch, withoutKey } from "../../llm/provider";
 import { retryAfter } from "../../llm/retry-after";
 import { limitBytes } from "../limit-bytes";
@@ -68,27 +70,34 @@ export async function search(
 
 function queryIn({ query, language }: Record<string, unknown>): Query {
   const text = typeof query === "string" ? query.trim() : "";
-  if (!text) throw new Refusal('Give the words to search for, as in {"query": "tallest bridge"}.');
+  if (!text) throw new Refusal(english('Give the words to search for, as in {"query": "tallest bridge"}.'));
   if (text.length > MAX_QUERY_LENGTH)
-    throw new Refusal(`Shorten the query to ${MAX_QUERY_LENGTH} characters or fewer.`);
+    throw new Refusal(english("Shorten the query to {limit} characters or fewer.", { limit: MAX_QUERY_LENGTH }));
   return { text, language: typeof language === "string" ? language : undefined };
 }
 
 async function searchWithRetries(searcher: Searcher, query: Query, signal: AbortSignal): Promise<Hit[]> {
   const { service, pacer = pacerFor(searcher) } = searcher;
-  let cause = `${SERVICE_TITLES[service]} has had too many searches.`;
+  let cause = msg("{title} has had too many searches.", { title: SERVICE_TITLES[service] });
   const deadline = pacer.clock.now() + DEADLINE_MS;
   for (let tries = 1; await pacer.acquire(SERVICES[service].intervalMs, deadline, signal); tries++) {
     try {
       return await searchOnce(searcher, query, pacer, signal);
     } catch (fault) {
       if (!(fault instanceof TransientFault)) throw fault;
-      if (tries === MAX_ATTEMPTS) throw new Refusal(`${fault.message} It was tried ${MAX_ATTEMPTS} times.`);
+      if (tries === MAX_ATTEMPTS)
+        throw new Refusal(
+          msg("{message} It was tried {tries} times.", { message: fault.message, tries: MAX_ATTEMPTS }),
+        );
       cause = fault.message;
       await sleep(pacer.clock, FIRST_BACKOFF_MS * 2 ** (tries - 1), signal);
     }
   }
-  throw new Refusal(pacer.pausedMs > 0 ? `${cause} It asks to wait ${formatDuration(pacer.pausedMs)}.` : cause);
+  throw new Refusal(
+    pacer.pausedMs > 0
+      ? msg("{cause} It asks to wait {wait}.", { cause, wait: durationMessage(pacer.pausedMs) })
+      : cause,
+  );
 }
 
 function pacerFor({ service, account }: Searcher): SearchPacer {
@@ -124,7 +133,9 @@ async function searchOnce(searcher: Searcher, query: Query, pacer: SearchPacer, 
 
   if (response.type === "opaqueredirect" || (response.status >= 300 && response.status < 400)) {
     throw new Refusal(
-      `${new URL(url).host} redirected the search, and it was not followed. Check the address and any proxy.`,
+      msg("{host} redirected the search, and it was not followed. Check the address and any proxy.", {
+        host: new URL(url).host,
+      }),
     );
   }
   if (!response.ok) {
@@ -139,9 +150,12 @@ async function searchOnce(searcher: Searcher, query: Query, pacer: SearchPacer, 
   } catch (cause) {
     if (cause instanceof Refusal) throw cause;
     const { host } = new URL(url);
-    throw new Refusal(`What ${host} sent is not ${title}'s search results. Check the address and any proxy.`, {
-      cause,
-    });
+    throw new Refusal(
+      msg("What {host} sent is not {title}'s search results. Check the address and any proxy.", { host, title }),
+      {
+        cause,
+      },
+    );
   }
 }
 
@@ -152,16 +166,24 @@ function textOf({ body }: Response): Promise<string> {
 
 // The response body is left out, since a service may quote the key in it.
 function explain(title: string, status: number): string {
-  if (status === 429) return `${title} has had too many searches (429). Wait a little, and search less often.`;
-  if (status >= 500) return `${title} is out of order (${status}). Try again later.`;
-  return `${title} refused the search (${status}). Try other words, or another service in Tools.`;
+  if (status === 429)
+    return msg("{title} has had too many searches (429). Wait a little, and search less often.", { title });
+  if (status >= 500) return msg("{title} is out of order ({status}). Try again later.", { title, status });
+  return msg("{title} refused the search ({status}). Try other words, or another service in Tools.", { title, status });
 }
 
 function unreachable({ service, fromPage }: Searcher, host: string): string {
-  const fault = `${SERVICE_TITLES[service]} did not answer at ${host}.`;
-  if (!fromPage || service === "wikipedia") return `${fault} Check the connection.`;
-  const ownWay = service === "searxng" ? "add Access-Control-Allow-Origin to its server.default_http_headers, or " : "";
-  return `${fault} If it is up, it does not let web pages call it (CORS): ${ownWay}start Planvas with the planvas command, which searches for the page.`;
+  const fault = msg("{title} did not answer at {host}.", { title: SERVICE_TITLES[service], host });
+  if (!fromPage || service === "wikipedia") return msg("{fault} Check the connection.", { fault });
+  return service === "searxng"
+    ? msg(
+        "{fault} If it is up, it does not let web pages call it (CORS): add Access-Control-Allow-Origin to its server.default_http_headers, or start Planvas with the planvas command, which searches for the page.",
+        { fault },
+      )
+    : msg(
+        "{fault} If it is up, it does not let web pages call it (CORS): start Planvas with the planvas command, which searches for the page.",
+        { fault },
+      );
 }
 
 function resultOf(found: Hit[], service: ServiceName): ToolResult {
@@ -173,7 +195,8 @@ function resultOf(found: Hit[], service: ServiceName): ToolResult {
       url: hit.url,
       excerpt: excerpt(hit.excerpt, MAX_EXCERPT_LENGTH),
     }));
-  if (hits.length === 0) return { text: `${SERVICE_TITLES[service]} found nothing. Try fewer or other words.` };
+  if (hits.length === 0)
+    return { text: msg("{title} found nothing. Try fewer or other words.", { title: SERVICE_TITLES[service] }) };
   return {
     text: hits.map(({ title, url, excerpt }) => `${title}\n${url}\n${excerpt}`.trimEnd()).join("\n\n"),
     sources: hits.map(({ title, url }) => ({ title, url })),

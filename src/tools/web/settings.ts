@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { quote } from "../../base/text";
 import { parseHttpUrl } from "../../llm/parse-http-url";
@@ -76,8 +77,10 @@ export function readInstanceUrl(typed: string): string {
   const text = typed.trim();
   const url = parseHttpUrl(text);
   if (!url) {
-    throw new Refusal(`${quote(text)} is not a search service's address. One looks like http://localhost:8080.`);
+    throw new Refusal(
+      msg("{text} is not a search service's address. One looks like http://localhost:8080.", { text: quote(text) }),
+    );
   }
-  if (url.username || url.password) throw new Refusal("A search service's address cannot hold a password.");
+  if (url.username || url.password) throw new Refusal(msg("A search service's address cannot hold a password."));
   return url.origin + url.pathname.replace(/(\/search)?\/*$/, "");
 }

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { msg } from "../../base/messages";
 import { MAX_HITS, type SearchService } from "./search-service";
 
 const replySchema = z.object({
@@ -22,10 +23,12 @@ export const tavily: SearchService = {
 
   explain(status, { key }) {
     if (!key && [401, 403, 429, 432].includes(status)) {
-      return "Tavily takes no more searches without a key for now. Wait, or add a free key from tavily.com in Tools or TAVILY_API_KEY.";
+      return msg(
+        "Tavily takes no more searches without a key for now. Wait, or add a free key from tavily.com in Tools or TAVILY_API_KEY.",
+      );
     }
-    if (status === 401) return "Tavily refused the key. Check it in Tools or TAVILY_API_KEY, or remove it.";
+    if (status === 401) return msg("Tavily refused the key. Check it in Tools or TAVILY_API_KEY, or remove it.");
     if (status === 432 || status === 433)
-      return "The Tavily key has used up its credit. Raise its limit at tavily.com.";
+      return msg("The Tavily key has used up its credit. Raise its limit at tavily.com.");
   },
 };

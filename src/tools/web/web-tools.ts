@@ -1,3 +1,4 @@
+import { msg } from "../../base/messages";
 import { type Tool, WEB_FETCH, WEB_SEARCH } from "../../engine/executors/model/tool-use/tool";
 import { SERVICE_TITLES, type ServiceName } from "./settings";
 
@@ -6,8 +7,8 @@ import { SERVICE_TITLES, type ServiceName } from "./settings";
 export function searchTool(service: ServiceName, call: Tool["call"]): Tool {
   const description =
     service === "wikipedia"
-      ? "Searches Wikipedia. Gives the title, address and opening of the articles that match. Use a few key words."
-      : "Searches the web. Gives the title, address and an excerpt of the pages that match.";
+      ? msg("Searches Wikipedia. Gives the title, address and opening of the articles that match. Use a few key words.")
+      : msg("Searches the web. Gives the title, address and an excerpt of the pages that match.");
   const language = { type: "string", description: "The code of the query's language, such as de, if not English." };
   return {
     name: WEB_SEARCH,
@@ -29,7 +30,7 @@ export function searchTool(service: ServiceName, call: Tool["call"]): Tool {
 export function fetchTool(call: Tool["call"]): Tool {
   return {
     name: WEB_FETCH,
-    description: "Reads the text of a web page or a PDF. A long one comes in parts.",
+    description: msg("Reads the text of a web page or a PDF. A long one comes in parts."),
     parameters: {
       type: "object",
       properties: {
@@ -38,7 +39,7 @@ export function fetchTool(call: Tool["call"]): Tool {
       },
       required: ["url"],
     },
-    provider: "the web",
+    provider: msg("the web"),
     harmless: true,
     fetchesUrl: true,
     call,

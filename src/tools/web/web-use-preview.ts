@@ -1,3 +1,4 @@
+import { msg } from "../../base/messages";
 import { WEB_FETCH, WEB_SEARCH } from "../../engine/executors/model/tool-use/tool";
 import type { PlanState } from "../../engine/journal/state";
 import { isHeld, statusOf } from "../../engine/status/subtask-status";
@@ -44,7 +45,7 @@ function researchSubtasks(plan: Plan): Subtask[] {
 export function addSearchToResearch(names: readonly string[]): Edit {
   return (plan) =>
     byUser(
-      "Let subtasks search",
+      msg("Let subtasks search"),
       researchSubtasks(plan).map(({ id, tools = [] }) =>
         setSubtaskOp(id, { tools: [...new Set([...tools, ...names])] }),
       ),

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { withoutMarkup } from "./markup";
 import { languageOf } from "./query-language";
@@ -43,7 +44,7 @@ export const wikipedia: SearchService = {
     const read = replySchema.parse(reply);
     if ("error" in read) {
       const Fault = /ratelimited|too-busy|backend-error/.test(read.error.code) ? TransientFault : Refusal;
-      throw new Fault(`Wikipedia refused the search: ${read.error.info}`);
+      throw new Fault(msg("Wikipedia refused the search: {cause}", { cause: read.error.info }));
     }
     return read.query.search.map(({ title, pageid, snippet }) => ({
       title,

@@ -1,7 +1,7 @@
 import { memo } from "../../../base/memo";
 import { msg } from "../../../base/messages";
 import { quote } from "../../../base/text";
-import { pagesWithoutText } from "../../../plan/background";
+import { namePagesWithoutText } from "../../../plan/background";
 import { documentModeOf } from "../../../plan/document-use";
 import { graphOf } from "../../../plan/graph";
 import type { Plan, Subtask } from "../../../plan/schema";
@@ -58,27 +58,13 @@ export function unavailableToolText(name: string): string {
   return msg("The tool {tool} was not available.", { tool: quote(name) });
 }
 
-const emptyPagesOf = memo(pagesWithoutText);
+const emptyPagesOf = memo(namePagesWithoutText);
 
 function unreadPages(plan: Plan, subtask: Subtask): string[] {
   const read = plan.attachedDocuments?.filter(({ name }) => documentModeOf(subtask, name) !== "none") ?? [];
   return [...read, ...inputsRead({ plan, subtask })].flatMap((document) => {
     const pages = emptyPagesOf(document);
-    if (pages.length === 0) return [];
-    return msg("{count, plural, one {Page} other {Pages}} {pages} of {name} had no text to read.", {
-      count: pages.length,
-      pages: rangesOf(pages),
-      name: quote(document.name),
-    });
-  });
-}
-
-function rangesOf(pages: readonly number[]): string[] {
-  const firsts = pages.filter((page, index) => pages[index - 1] !== page - 1);
-  const lasts = pages.filter((page, index) => pages[index + 1] !== page + 1);
-  return firsts.map((first, index) => {
-    const last = lasts[index] ?? first;
-    return first === last ? `${first}` : msg("{first} to {last}", { first, last });
+    return pages ? msg("{name} had no text to read on {pages}.", { name: quote(document.name), pages }) : [];
   });
 }
 
