@@ -1,3 +1,4 @@
+import { addMessages } from "../base/messages";
 import { Refusal } from "../base/refusal";
 import type { AgentQuestion } from "../engine/executors/coding/ask-agent";
 import type { Models } from "../llm/model";
@@ -29,6 +30,7 @@ async function ask(
     unread = lines.pop() ?? "";
     for (const line of lines) {
       const update: AskUpdate = JSON.parse(line);
+      addMessages(update.messages);
       if ("reply" in update) return update.reply;
       if ("problem" in update) throw new Refusal(update.problem);
       if ("status" in update) onStatus(update.status);

@@ -1,3 +1,4 @@
+import { msg } from "../base/messages";
 import { Refusal } from "../base/refusal";
 
 /** Call it straight from a click or a key, or the browser will refuse. */
@@ -12,7 +13,7 @@ export async function copyText(text: string): Promise<void> {
   document.addEventListener("copy", fill);
   const copied = document.execCommand("copy");
   document.removeEventListener("copy", fill);
-  if (!copied) throw new Refusal("The browser does not let this page copy. Select the text and copy it yourself.");
+  if (!copied) throw new Refusal(msg("The browser does not let this page copy. Select the text and copy it yourself."));
 }
 
 /** For the Paste menu item. Pasting by keyboard needs no permission, since its event carries the text. */
@@ -20,6 +21,6 @@ export async function readText(): Promise<string> {
   try {
     return await navigator.clipboard.readText();
   } catch {
-    throw new Refusal("The browser does not let this page read the clipboard. Paste with the keyboard instead.");
+    throw new Refusal(msg("The browser does not let this page read the clipboard. Paste with the keyboard instead."));
   }
 }

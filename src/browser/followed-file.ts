@@ -1,3 +1,4 @@
+import { addMessages } from "../base/messages";
 import { messageOf } from "../base/text";
 import { type FileUpdate, FOLLOWED_ROUTE, type SaveReply, type SaveRequest } from "../protocol/followed";
 import { fetchFromServer, openSocket } from "./local-server";
@@ -11,7 +12,9 @@ export async function readFollowed(id: string, part?: string, knownVersion?: str
     ...(part !== undefined && { part }),
     ...(knownVersion && { known: knownVersion }),
   });
-  return (await fetchFromServer(`${routeTo(id)}?${query}`)).json();
+  const update: FileUpdate = await (await fetchFromServer(`${routeTo(id)}?${query}`)).json();
+  if ("report" in update) addMessages(update.report.messages);
+  return update;
 }
 
 export async function saveFollowed(id: string, request: SaveRequest): Promise<SaveReply> {

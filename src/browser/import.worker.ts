@@ -1,4 +1,6 @@
 import { type Endpoint, expose } from "comlink";
+import { type Message, messageFor, withMessages } from "../base/messages";
+import { messageOf } from "../base/text";
 import { isBackup } from "../formats/backup-mark";
 import { importPlan } from "../formats/import-plan";
 import { type Imported, type ImportOptions, type ImportReport, reportOf } from "../formats/import-report";
@@ -8,6 +10,9 @@ export interface ReadFile extends Pick<Imported, "plan" | "format" | "formatTitl
   report: ImportReport;
 }
 
+/** An error would lose its class and its messages on the way out of a worker, so it is returned. */
+export type Reading = { messages?: Message[] } & ((ReadFile & { defaultName?: string }) | { problem: string });
+
 export type Read = typeof read;
 
 const MARKER_BYTES = 4096;
@@ -15,7 +20,18 @@ const MARKER_BYTES = 4096;
 expose(read, self as Endpoint);
 
 /** `id` is for a plan that has none of its own. */
-async function read(file: Blob, id: string, options: ImportOptions): Promise<ReadFile | "backup"> {
+async function read(file: Blob, id: string, options: ImportOptions): Promise<Reading | "backup"> {
+  try {
+    const found = await readFile(file, id, options);
+    if (found === "backup") return found;
+    const { name } = found.plan;
+    return { ...found, ...withMessages({ defaultName: messageFor(name) && name }) };
+  } catch (error) {
+    return withMessages({ problem: messageOf(error) });
+  }
+}
+
+async function readFile(file: Blob, id: string, options: ImportOptions): Promise<ReadFile | "backup"> {
   const firstBytes = async (length: number) => new Uint8Array(await file.slice(0, length).arrayBuffer());
   // A backup may be huge, and its marker is at the start unless an editor has reordered it.
   if (isBackup(await firstBytes(MARKER_BYTES))) return "backup";

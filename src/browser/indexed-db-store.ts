@@ -1,3 +1,4 @@
+import { addMessages } from "../base/messages";
 import { Refusal } from "../base/refusal";
 import type { Entry } from "../engine/journal/events";
 import type { Journal } from "../engine/journal/journal";
@@ -16,7 +17,11 @@ const loadSearch = () => import("./indexed-db-search");
 
 /** The library of a page on a static host. */
 export const indexedDbStore: PlanStore = {
-  list: async () => (await database()).getAll("plans"),
+  async list() {
+    const plans = await (await database()).getAll("plans");
+    for (const { messages } of plans) addMessages(messages);
+    return plans;
+  },
   journal,
   search: async (query) => (await loadSearch()).searchIn(indexedDbStore, query),
   excerpts: async (query, keys) => (await loadSearch()).excerptsIn(indexedDbStore, query, keys),

@@ -1,4 +1,5 @@
 import { type Remote, wrap } from "comlink";
+import { msg } from "../base/messages";
 import { placeMissing } from "../layout/free-space";
 import type { Grouped } from "../layout/groups";
 import type { layOut } from "../layout/lay-out";
@@ -18,7 +19,7 @@ export function layOutInWorker(subtasks: readonly Grouped[]): Promise<Map<string
   const graph = subtasks.map(({ id, dependsOn, group }) => ({ id, dependsOn, group }));
   return unlessCrashed(current.worker, current.layOut(graph), "The layout worker crashed.").catch((cause: unknown) => {
     current = undefined;
-    throw new Error("The layout could not be worked out. Reload the page and try again.", { cause });
+    throw new Error(msg("The layout could not be worked out. Reload the page and try again."), { cause });
   });
 }
 

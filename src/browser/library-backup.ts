@@ -1,4 +1,6 @@
 import { systemClock } from "../base/clock";
+import { t } from "../base/i18n";
+import { msg } from "../base/messages";
 import { Refusal } from "../base/refusal";
 import type { Entry } from "../engine/journal/events";
 import { LivePlan } from "../engine/journal/live-plan";
@@ -88,7 +90,7 @@ async function recordFromServer(key: string): Promise<Blob> {
   const response = await fetchFromServer(`${LIBRARY_ROUTES.backup}?key=${key}`);
   const record = await response.blob().catch(() => undefined);
   if (record && (record.size === 0 || /\n\],"checksum":"\w+"\}$/.test(await record.slice(-64).text()))) return record;
-  throw new Refusal("The backup was cut short, so none was saved. Check that Planvas is running, and try again.");
+  throw new Refusal(msg("The backup was cut short, so none was saved. Check that Planvas is running, and try again."));
 }
 
 export async function restoreBackup(file: Blob): Promise<{ text: string; partial: boolean }> {
@@ -119,5 +121,5 @@ function emptyIfRefused(error: unknown): Entry[] {
 
 function cannotStore(cause: unknown): never {
   if (cause instanceof Refusal) throw cause;
-  throw new Error(`Its plans could not be stored: ${describeStorageError(cause)}.`, { cause });
+  throw new Error(t("Its plans could not be stored: {cause}.", { cause: describeStorageError(cause) }), { cause });
 }

@@ -1,5 +1,6 @@
 import { wrap } from "comlink";
 import { createStore } from "zustand/vanilla";
+import { addMessages } from "../base/messages";
 import { Refusal } from "../base/refusal";
 import type { PlanSummary } from "../library/plan-summary";
 import { LIMITS } from "../plan/limits";
@@ -140,6 +141,7 @@ class LibraryConnection {
     };
     socket.onmessage = ({ data }) => {
       const message: ServerMessage = JSON.parse(data);
+      addMessages(message.messages);
       if (message.type === "answer" || message.type === "refused") return this.settle(message);
       if (message.type === "plans") this.updatePlanList(message);
       if (message.type === "plans" && message.all) onListed();
@@ -183,7 +185,10 @@ class LibraryConnection {
     const known = this.state.getState().plans;
     if (!all && !known) return;
     const plans = new Map(all ? [] : known);
-    for (const plan of changed) plans.set(plan.key, plan);
+    for (const plan of changed) {
+      addMessages(plan.messages);
+      plans.set(plan.key, plan);
+    }
     if (gone) plans.delete(gone);
     this.state.setState({ status: "connected", refusal: undefined, plans });
   }

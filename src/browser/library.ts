@@ -1,4 +1,5 @@
 import { systemClock } from "../base/clock";
+import { t } from "../base/i18n";
 import { Refusal } from "../base/refusal";
 import type { Origin } from "../engine/journal/events";
 import { LivePlan } from "../engine/journal/live-plan";
@@ -10,7 +11,7 @@ import { journalLengthOf, UnsavedWork } from "../library/unsaved-work";
 import type { Spend } from "../llm/meter";
 import { resetInProgress } from "../plan/compare-fields";
 import { revisePlan } from "../plan/edits";
-import { type Plan, titleOf } from "../plan/schema";
+import { type Plan, shownTitleOf } from "../plan/schema";
 import { indexedDbStore } from "./indexed-db-store";
 import { libraryConnection } from "./library-connection";
 import { withLibraryLock } from "./library-lock";
@@ -18,7 +19,7 @@ import { isServedLocally } from "./local-server";
 import { announceMerge } from "./merge-news";
 import { afterMove, keepMoving, moveFirst, moveToDisk } from "./move-check";
 import { newId } from "./new-id";
-import { forgetPreferences } from "./plan-preferences";
+import { addImportMessages, forgetPreferences } from "./plan-preferences";
 import { servedStore } from "./served-store";
 import { storageErrors } from "./storage-errors";
 import { adoptLeftovers, mirror } from "./unsaved-mirror";
@@ -29,7 +30,7 @@ export const planStore: PlanStore = isServedLocally() ? servedStore : indexedDbS
 /** All plans are read and written through this, so that a plan that cannot be saved survives in this tab. */
 export const unsavedWork = new UnsavedWork((key) => planStore.journal(key), {
   keepCopy,
-  onMerged: (plan) => announceMerge({ title: titleOf(plan) }),
+  onMerged: (plan) => announceMerge({ title: shownTitleOf(plan) }),
   mirror: isServedLocally() ? mirror : undefined,
 });
 /** Settles once what closed tabs had not saved is in its plans. */
@@ -98,11 +99,15 @@ export async function storePlanOnce(plan: Plan, origin: Origin): Promise<string>
 
 /** Keeps this tab's version of a plan whose stored version has gone another way. Several tabs make one copy. */
 export async function keepCopy(plan: Plan): Promise<void> {
-  const copy = await storePlanOnce({ ...resetInProgress(plan), name: `${plan.name} (my version)` }, "copy");
-  announceMerge({ title: titleOf(plan), copy });
+  const copy = await storePlanOnce(
+    { ...resetInProgress(plan), name: t("{name} (my version)", { name: plan.name }) },
+    "copy",
+  );
+  announceMerge({ title: shownTitleOf(plan), copy });
 }
 
 export async function openPlan(key: string): Promise<LivePlan> {
+  addImportMessages(key);
   await leftoversAdopted;
   await moveFirst(key);
   return LivePlan.open(unsavedWork.journal(key), systemClock);

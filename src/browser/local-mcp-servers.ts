@@ -1,3 +1,4 @@
+import { addMessages, joinMessages, msg } from "../base/messages";
 import type { ToolResult } from "../engine/executors/model/tool-use/tool";
 import { type LocalServersView, MCP_SOCKET, type McpReply, type McpRequest } from "../protocol/mcp";
 import type { McpServer } from "../tools/mcp/server";
@@ -22,6 +23,7 @@ export class LocalMcpServers {
       const socket = openSocket(MCP_SOCKET);
       socket.onmessage = ({ data }) => {
         const reply: McpReply = JSON.parse(data);
+        addMessages(reply.messages);
         if (reply.type === "result") this.calls.get(reply.id)?.(reply.result);
         else if (reply.type === "lost") this.calls.get(reply.id)?.(new Error(reply.cause));
         else this.publish(reply.view);
@@ -59,7 +61,7 @@ export class LocalMcpServers {
   private async call(server: string, tool: string, input: Record<string, unknown>, signal: AbortSignal, key?: string) {
     const socket = await this.connect();
     signal.throwIfAborted();
-    if (!socket) return { text: `The call was not made. ${SERVER_UNREACHABLE}`, failed: true };
+    if (!socket) return { text: joinMessages([msg("The call was not made."), SERVER_UNREACHABLE]), failed: true };
     const id = ++this.lastId;
     return new Promise<ToolResult>((resolve, reject) => {
       const abort = () => {

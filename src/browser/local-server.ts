@@ -1,5 +1,7 @@
+import { msg } from "../base/messages";
 import { Refusal } from "../base/refusal";
 import { PAGE_ID, relayProtocol, SERVER_MARK } from "../protocol/api";
+import { ENVELOPE_TYPE, openEnvelope } from "../protocol/envelope";
 import { newId } from "./new-id";
 import { preferences } from "./preferences";
 
@@ -7,9 +9,12 @@ const TOKEN = "planvas.token";
 const UNLOAD_MS = 250;
 const pageId = newId();
 
-export const SERVER_UNREACHABLE = "The local Planvas server does not answer. Start it again with planvas or npm start.";
-export const UNKNOWN_BROWSER =
-  "The local server does not know this browser. Open the link that planvas printed, or run planvas for it.";
+export const SERVER_UNREACHABLE = msg(
+  "The local Planvas server does not answer. Start it again with planvas or npm start.",
+);
+export const UNKNOWN_BROWSER = msg(
+  "The local server does not know this browser. Open the link that planvas printed, or run planvas for it.",
+);
 
 export function isServedLocally(): boolean {
   return document.querySelector(`meta[name="${SERVER_MARK}"]`) !== null;
@@ -38,14 +43,14 @@ export function unlessUnloading(): Promise<void> {
 
 export async function fetchFromServer(route: string, init?: RequestInit): Promise<Response> {
   if (!isServedLocally()) {
-    throw new Refusal(
-      "That needs the local Planvas server, which this host is not. Open the link that planvas printed.",
-    );
+    throw new Refusal(msg("That needs Planvas running on your computer. Open the link that planvas printed."));
   }
-  const headers = { authorization: `Bearer ${serverToken()}` };
-  const response = await fetch(route, { ...init, headers }).catch((cause: unknown) => {
-    throw new Refusal(SERVER_UNREACHABLE, { cause });
-  });
+  const headers = { authorization: `Bearer ${serverToken()}`, accept: ENVELOPE_TYPE };
+  const response = await fetch(route, { ...init, headers })
+    .then(openEnvelope)
+    .catch((cause: unknown) => {
+      throw new Refusal(SERVER_UNREACHABLE, { cause });
+    });
   if (response.status === 401) {
     throw new Refusal(UNKNOWN_BROWSER);
   }

@@ -1,4 +1,5 @@
 import pLimit from "p-limit";
+import { msg } from "../base/messages";
 import { Refusal } from "../base/refusal";
 import type { PlanSummary } from "../library/plan-summary";
 import { indexedDbStore } from "./indexed-db-store";
@@ -60,7 +61,9 @@ export async function moveFirst(key: string): Promise<void> {
   // If the server is away, opening the plan says so.
   const reason = await move().catch(() => undefined);
   if (reason && !libraryConnection.state.getState().plans?.has(key))
-    throw new Refusal(`It is still only in this browser, and you can download it from the start page. ${reason}`);
+    throw new Refusal(
+      msg("It is still only in this browser, and you can download it from the start page. {reason}", { reason }),
+    );
 }
 
 export function keepMoving(): void {

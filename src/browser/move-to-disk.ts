@@ -1,3 +1,4 @@
+import { msg } from "../base/messages";
 import { messageOf } from "../base/text";
 import { checksumOf } from "../engine/journal/history";
 import type { PlanSummary } from "../library/plan-summary";
@@ -75,7 +76,7 @@ async function movePlan(plan: PlanSummary): Promise<void> {
   const { key, deletedAt } = plan;
   // The server would close the socket on such a request, and so stop the others.
   if (!PLAN_KEY.test(key) || !(deletedAt === undefined || (Number.isFinite(deletedAt) && deletedAt >= 0)))
-    throw new Error("Its entry in the browser's list is damaged.");
+    throw new Error(msg("Its entry in the browser's list is damaged."));
   const mark = moveMarkOf(key);
   const ask = (checksum: string, upload?: number) =>
     libraryConnection.request({ type: "move", key, checksum, deletedAt, upload });
@@ -87,12 +88,12 @@ async function movePlan(plan: PlanSummary): Promise<void> {
     // Each visit would find another version of a run that is under way, so this waits for its end.
     if (mark && mark.length !== length && (await runsInOldTab(key))) return;
     const history = await indexedDbStore.journal(key).entries(0);
-    if (history.length < length) throw new Error("A part of its history is missing.");
+    if (history.length < length) throw new Error(msg("A part of its history is missing."));
     length = history.length;
     checksum = checksumOf(history);
     arrival = (await ask(checksum)) ?? (await ask(checksum, await uploadHistory(history)));
   }
-  if (!arrival) throw new Error("The local server did not store it.");
+  if (!arrival) throw new Error(msg("The local server did not store it."));
   if (arrival.outcome === "erased") return eraseFromBrowser(key, arrival.key);
 
   if (arrival.length) rebaseStashedChanges({ key, length }, { key: arrival.key, length: arrival.length });

@@ -1,3 +1,5 @@
+import { addMessages, type Message } from "../base/messages";
+import { tryParseJson } from "../base/try-parse-json";
 import { preferences } from "./preferences";
 import { deleteImport } from "./stored-files";
 
@@ -20,8 +22,16 @@ const KINDS = [
   "rewrite",
 ] as const;
 
+type StoredReport = { messages?: Message[] } | null | undefined;
+
 export function planPreferenceKey(kind: (typeof KINDS)[number], key: string): string {
   return `planvas.${kind}.${key}`;
+}
+
+/** An import's report outlasts the page that read the file, and so must what translates it. */
+export function addImportMessages(key: string): void {
+  const report = tryParseJson(preferences.get(planPreferenceKey("import", key)) ?? "null") as StoredReport;
+  addMessages(report?.messages);
 }
 
 export function forgetImportReport(key: string): void {

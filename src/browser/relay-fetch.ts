@@ -1,3 +1,4 @@
+import { addMessages, joinMessages, msg } from "../base/messages";
 import { ModelFault } from "../llm/fault";
 import type { Fetch } from "../llm/provider";
 import { MESSAGE_TOO_BIG, ROUTES } from "../protocol/api";
@@ -19,13 +20,14 @@ export function connectRelay(): Promise<WebSocket> {
     socket.onopen = () => resolve(socket);
     socket.onmessage = ({ data }) => {
       const message: ServerMessage = JSON.parse(data);
+      if (message.type === "error") addMessages(message.messages);
       calls.get(message.id)?.receive(message);
     };
     socket.onclose = ({ code, reason }) => {
       connection = undefined;
       const fault = new ModelFault(
         "relay-gone",
-        code === MESSAGE_TOO_BIG ? `The local server refused a call. ${reason}` : SERVER_UNREACHABLE,
+        code === MESSAGE_TOO_BIG ? joinMessages([msg("The local server refused a call."), reason]) : SERVER_UNREACHABLE,
       );
       const lost = [...calls];
       void unlessUnloading().then(() => {

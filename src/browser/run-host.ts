@@ -1,3 +1,4 @@
+import { msg } from "../base/messages";
 import { Refusal } from "../base/refusal";
 import type { LivePlan } from "../engine/journal/live-plan";
 import { isRunning } from "../engine/journal/state";
@@ -57,7 +58,7 @@ const lockFor = (key: string) => `planvas-run:${key}`;
 function withRunLock<Result>(key: string, live: LivePlan, run: () => Promise<Result>): Promise<Result> {
   const superseded = new AbortController();
   const abortIfRunning = () => {
-    if (isRunning(live.state)) superseded.abort(new Refusal("Another tab is already running this plan."));
+    if (isRunning(live.state)) superseded.abort(new Refusal(msg("Another tab is already running this plan.")));
   };
   const unsubscribe = live.subscribe(abortIfRunning);
   abortIfRunning();

@@ -1,3 +1,4 @@
+import { addMessages, type Message } from "../base/messages";
 import type { LivePlan } from "../engine/journal/live-plan";
 import { isRunning } from "../engine/journal/state";
 import { StreamDecoder, StreamEncoder, type Texts } from "../library/handover/stream-updates";
@@ -18,11 +19,15 @@ export interface StreamChannel {
 
 type Open = (key: string, live: LivePlan, listener: (streamed: Streamed) => void) => StreamChannel;
 
-const tabs = broadcast<Streamed & { key: string }>("planvas-streams");
+const tabs = broadcast<Streamed & { key: string; messages?: Message[] }>("planvas-streams");
 
 const betweenTabs: Open = (key, _live, listener) => ({
-  post: (streamed) => tabs.post({ key, ...streamed }),
-  close: tabs.listen((message) => message.key === key && listener(message)),
+  post: ({ streams, ...rest }) => tabs.post({ key, streams, ...withMessages(rest) }),
+  close: tabs.listen((message) => {
+    if (message.key !== key) return;
+    addMessages(message.messages);
+    listener(message);
+  }),
 });
 
 /** The run may be in the command, or in another browser. */

@@ -1,17 +1,20 @@
 import { createStore } from "zustand/vanilla";
-import { messageOf } from "../base/text";
+import { t, translate } from "../base/i18n";
+import { describeError } from "../base/text";
 
 /** The local server cannot be reached, or cannot write. Unlike after a `Refusal`, the same request may succeed later. */
 export class ServerFailure extends Error {}
 
-/** Why the page could not store something, as a clause for a message. */
+/** Why the page could not store something, as a clause in the reader's language. */
 export function describeStorageError(cause: unknown): string {
   if (cause instanceof ServerFailure)
-    return cause.message.replace(/^./, (first) => first.toLowerCase()).replace(/\.$/, "");
-  if (isStorageFull(cause)) return "this browser's storage is full";
+    return translate(cause.message)
+      .replace(/^./, (first) => first.toLowerCase())
+      .replace(/[.。]$/, "");
+  if (isStorageFull(cause)) return t("this browser's storage is full");
   return isStorageDenied(cause)
-    ? "this browser does not let Planvas store anything"
-    : `this browser's storage failed (${messageOf(cause).replace(/\.$/, "")})`;
+    ? t("this browser does not let Planvas store anything")
+    : t("this browser's storage failed ({cause})", { cause: describeError(cause).replace(/[.。]$/, "") });
 }
 
 export function isStorageFull(cause: unknown): boolean {

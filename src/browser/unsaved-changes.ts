@@ -1,3 +1,4 @@
+import { addMessages, type Message, withMessages } from "../base/messages";
 import type { LivePlan } from "../engine/journal/live-plan";
 import { change } from "../engine/scheduler/actions";
 import type { Change } from "../plan/change";
@@ -10,11 +11,13 @@ interface Unsaved {
   /** The journal's length when the changes were made. */
   after: number;
   changes: Change[];
+  messages?: Message[];
 }
 
 export function stashUnsavedChanges(key: string, live: LivePlan, changes: Change[]): void {
-  if (changes.length > 0)
-    preferences.set(planPreferenceKey("unsaved", key), JSON.stringify({ after: live.length, changes }));
+  if (changes.length === 0) return;
+  const unsaved: Unsaved = withMessages({ after: live.length, changes });
+  preferences.set(planPreferenceKey("unsaved", key), JSON.stringify(unsaved));
 }
 
 /** Keeps the stashed changes valid for a journal that has moved, and may have gained an entry or another key. */
@@ -33,5 +36,6 @@ export async function applyStashedChanges(key: string, live: LivePlan): Promise<
   // A run may have gone on without the page.
   const since = unsaved.after < live.length ? await live.entries(unsaved.after) : [];
   if (since.some((entry) => entry.type === "changed" && entry.change.author === "user")) return;
+  addMessages(unsaved.messages);
   await Promise.allSettled(unsaved.changes.map((made) => change(live, () => made)));
 }

@@ -1,4 +1,6 @@
 import type { JSONPath } from "jsonc-parser";
+import { t } from "../base/i18n";
+import { msg } from "../base/messages";
 import { Refusal } from "../base/refusal";
 import { excerpt } from "../base/text";
 import { uniqueNamer } from "../base/unique-namer";
@@ -40,7 +42,7 @@ export const agentScopeJson: Format = {
     });
     const parts = choosePart("plan", names, source.part);
     const chosen = found[names.indexOf(parts.chosen)];
-    if (!chosen) throw new Refusal("Read as AgentScope, it has no current plan, no earlier one and no tasks.");
+    if (!chosen) throw new Refusal(msg("Read as AgentScope, it has no current plan, no earlier one and no tasks."));
     const { value, path, kind } = chosen;
     return {
       parts,
@@ -86,7 +88,7 @@ function readPlan(plan: Fields): Draft {
   return {
     plan: { id: plan.text("id"), name: plan.text("name"), ...fieldsOf(plan) },
     items,
-    impliedBy: "the order of its list, which AgentScope follows",
+    impliedBy: msg("the order of its list, which AgentScope follows"),
     leftOut: [
       ...otherFields(subtasks, "name description expected_outcome state outcome created_at finished_at"),
       ...states.leftOut,
@@ -129,7 +131,7 @@ function write(plan: Plan): Written {
   return {
     text: `${JSON.stringify({ id: plan.id, ...fieldsOf(plan), subtasks: sequence.map(fieldsOf) }, null, 2)}\n`,
     lost: [
-      ...(isChain ? [] : ["the dependencies (the subtasks are in one sequence that respects them)"]),
+      ...(isChain ? [] : [t("the dependencies (the subtasks are in one sequence that respects them)")]),
       ...unsupportedContent(plan, {
         subtasks: ["dependencies", "states", "descriptions", "expected outcomes", "outcomes"],
         plan: ["name", "goal", "expected outcome", "answer"],

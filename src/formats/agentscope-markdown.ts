@@ -1,3 +1,4 @@
+import { msg } from "../base/messages";
 import { checkCountLimit } from "../plan/limits";
 import { normalizeKey } from "../plan/schema";
 import { LOCAL_TIME } from "./agentscope-shape";
@@ -65,7 +66,7 @@ function read({ text }: Source): Draft {
   return {
     plan: { name, ...fieldsOf(head, PLAN_FIELD) },
     items,
-    impliedBy: "the order of its list, which AgentScope follows",
+    impliedBy: msg("the order of its list, which AgentScope follows"),
   };
 }
 

@@ -1,4 +1,5 @@
-import { count, excerpt, listOf } from "../base/text";
+import { atMost, msg } from "../base/messages";
+import { excerpt } from "../base/text";
 import type { Format, Item } from "./format";
 import { Fields, fieldOf, otherFields } from "./json-fields";
 import { nest } from "./nest";
@@ -39,9 +40,20 @@ export const beads: Format = {
     return {
       items,
       leftOut: [
-        ...(notWork > 0 ? [`${count(notWork, "entry", "entries")} for deleted issues or other records.`] : []),
+        ...(notWork > 0
+          ? [
+              msg("{count, plural, one {# entry} other {# entries}} for deleted issues or other records.", {
+                count: notWork,
+              }),
+            ]
+          : []),
         ...(otherLinks.length > 0
-          ? [`${count(otherLinks.length, "link")} other than “blocks”: ${listOf([...new Set(otherLinks)], 6)}.`]
+          ? [
+              msg("{count, plural, one {# link} other {# links}} other than “blocks”: {kinds}.", {
+                count: otherLinks.length,
+                kinds: atMost([...new Set(otherLinks)], 6),
+              }),
+            ]
           : []),
         ...leftOut,
         ...otherFields(issues, READ),

@@ -1,4 +1,5 @@
 import { utf8ToBytes } from "@noble/hashes/utils.js";
+import { msg } from "../base/messages";
 import { Refusal } from "../base/refusal";
 import { excerpt } from "../base/text";
 import { extractSubtasks } from "../plan/copies";
@@ -29,7 +30,7 @@ export function readClipboardText(given: string): Pasted {
   checkByteLimit(given.length);
   const text = given.trim();
   const pasted = JSON_START.test(text) ? fromPlan(text) : fromLines(text);
-  if (pasted.subtasks.length === 0) throw new Refusal("It holds no subtasks and no lines of text.");
+  if (pasted.subtasks.length === 0) throw new Refusal(msg("It holds no subtasks and no lines of text."));
   return pasted;
 }
 

@@ -1,9 +1,10 @@
+import { msg } from "../base/messages";
 import type { State, Subtask } from "../plan/schema";
 import type { Item } from "./format";
 
 // Task Master never offers the subtasks of a task that is done or cancelled, whatever their own status says.
 
-const REASONS = { DONE: "Its parent task is done.", ABANDONED: "Its parent task is cancelled." } as const;
+const REASONS = { DONE: msg("Its parent task is done."), ABANDONED: msg("Its parent task is cancelled.") } as const;
 type ClosedState = keyof typeof REASONS;
 
 export function isClosed(state: State | undefined): state is ClosedState {

@@ -1,5 +1,6 @@
 import { groupBy } from "../base/group-by";
-import { listOf, quote } from "../base/text";
+import { atMost, msg } from "../base/messages";
+import { quote } from "../base/text";
 import { nameKey } from "./clean-text";
 import type { Item } from "./format";
 
@@ -64,10 +65,14 @@ export class References {
   get leftOut(): string[] {
     return [
       ...(this.ambiguous.length > 0
-        ? [`Dependencies on a name that several rows have: ${listOf(this.ambiguous)}. Give the rows ids.`]
+        ? [
+            msg("Dependencies on a name that several rows have: {names}. Give the rows ids.", {
+              names: atMost(this.ambiguous),
+            }),
+          ]
         : []),
       ...(this.scheduled
-        ? ["Lags and the kinds of link (SS, FF, SF): each predecessor must simply finish first."]
+        ? [msg("Lags and the kinds of link (SS, FF, SF): each predecessor must simply finish first.")]
         : []),
     ];
   }
@@ -80,7 +85,7 @@ export class References {
     const sameName = this.byName.get(nameKey(text)) ?? [];
     const item = this.withId(text) ?? (sameName.length === 1 ? sameName[0] : undefined);
     if (item) return [item];
-    if (sameName.length > 1) this.ambiguous.push(`${quote(text)} on line ${line}`);
+    if (sameName.length > 1) this.ambiguous.push(msg("{text} on line {line}", { text: quote(text), line }));
     if (sameName.length > 1 || text === "" || NOTHING.test(text)) return [];
     const [first, last] = (RANGE.exec(text) ?? []).slice(1).map(Number);
     if (first !== undefined && last !== undefined && first < last && last - first < this.byId.size) {

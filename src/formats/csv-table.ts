@@ -1,6 +1,6 @@
 import Papa from "papaparse";
+import { msg } from "../base/messages";
 import { Refusal } from "../base/refusal";
-import { count } from "../base/text";
 import { checkCountLimit, LIMITS } from "../plan/limits";
 import { columnsOf, headerScore } from "./csv-columns";
 import type { Lines } from "./format";
@@ -59,7 +59,7 @@ export function findHeader(text: string, insist = false): Header | undefined {
 /** The rows below the header, without blank rows and repeats of the header. */
 export function rowsUnder(header: Header, text: string): Row[] {
   if (text.split(header.delimiter, MAX_CELLS + 1).length > MAX_CELLS) {
-    throw new Refusal(`It has more than ${count(MAX_CELLS, "cell")}, the limit for a table.`);
+    throw new Refusal(msg("It has more than {count, number} cells, the limit for a table.", { count: MAX_CELLS }));
   }
   const rows: Row[] = [];
   eachRow(text, header.delimiter, (row, broken) => {
@@ -67,12 +67,18 @@ export function rowsUnder(header: Header, text: string): Row[] {
     if (line <= header.lines[0] || header.cells.every((cell, at) => cell === row.cells[at])) return true;
     if (broken) {
       throw new Refusal(
-        `On line ${line}, a cell opens a quotation mark and does not end where it closes. Double a mark that is part of the text.`,
+        msg(
+          "On line {line}, a cell opens a quotation mark and does not end where it closes. Double a mark that is part of the text.",
+          { line },
+        ),
       );
     }
     if (row.cells.slice(header.cells.length).some(Boolean)) {
       throw new Refusal(
-        `Line ${line} has ${row.cells.length} cells, and the header has ${header.cells.length}. Put quotation marks round a cell that holds the delimiter.`,
+        msg(
+          "Line {line} has {cells} cells, and the header has {columns}. Put quotation marks round a cell that holds the delimiter.",
+          { line, cells: row.cells.length, columns: header.cells.length },
+        ),
       );
     }
     // Parents are rows too, so the subtasks are counted later. This only stops early on a file that cannot fit.

@@ -1,5 +1,7 @@
+import { t } from "../base/i18n";
+import { atMost, msg } from "../base/messages";
 import { Refusal } from "../base/refusal";
-import { count, excerpt, listOf, quote } from "../base/text";
+import { excerpt, quote } from "../base/text";
 import { uniqueNamer } from "../base/unique-namer";
 import { caveatLinesOf, readCaveatLines } from "../plan/caveat-fields";
 import { slug } from "../plan/ids";
@@ -42,7 +44,8 @@ interface Entry extends Row {
 function read(source: Source): Draft {
   const text = unfenced(source.text);
   const header = findHeader(text) ?? findHeader(text, true);
-  if (!header) throw new Refusal("No row near its top is a header with a column such as Task, Name, Title or Summary.");
+  if (!header)
+    throw new Refusal(msg("No row near its top is a header with a column such as Task, Name, Title or Summary."));
   const under = rowsUnder(header, text);
   const columns = columnsFor(header.cells, under);
   const all = isTodoist(header) ? todoistTasks(header, under) : under;
@@ -70,11 +73,26 @@ function read(source: Source): Draft {
   return {
     plan: { name: excerpt(header.above[0]?.cells.find(Boolean)?.replace(/^#+ /, "") ?? "", 120) },
     items,
-    impliedBy: ordered ? undefined : "the order of its rows, one after another",
+    impliedBy: ordered ? undefined : msg("the order of its rows, one after another"),
     leftOut: [
-      ...(nameless.length > 0 ? [`${count(nameless.length, "row")} with no name: line ${listOf(nameless, 6)}.`] : []),
-      ...(unmatched.length > 0 ? [`Blocked tasks that are not in the table: ${listOf(unmatched)}.`] : []),
-      ...(all.length < under.length ? [`${count(under.length - all.length, "row")} for comments and settings.`] : []),
+      ...(nameless.length > 0
+        ? [
+            msg("{count, plural, one {# row} other {# rows}} with no name: line {lines}.", {
+              count: nameless.length,
+              lines: atMost(nameless, 6),
+            }),
+          ]
+        : []),
+      ...(unmatched.length > 0
+        ? [msg("Blocked tasks that are not in the table: {names}.", { names: atMost(unmatched) })]
+        : []),
+      ...(all.length < under.length
+        ? [
+            msg("{count, plural, one {# row} other {# rows}} for comments and settings.", {
+              count: under.length - all.length,
+            }),
+          ]
+        : []),
       ...references.leftOut,
       ...leftOut,
       ...otherColumns(header, columns, rows),
@@ -126,7 +144,7 @@ function link(entries: readonly Entry[], columns: Columns, references: Reference
       checkCountLimit("dependencies", ++links);
     }
     for (const other of listed("blocks")) {
-      if (typeof other === "string") unmatched.push(`${quote(other)} on line ${line}`);
+      if (typeof other === "string") unmatched.push(msg("{text} on line {line}", { text: quote(other), line }));
       else own.get(other)?.dependsOn.push(entry.item.id);
     }
   }
@@ -174,9 +192,18 @@ function otherColumns(header: Header, { other: _other, ...read }: Columns, rows:
   const filled = new Set<number>();
   for (const { cells } of rows) for (const [at, cell] of cells.entries()) if (cell && !used.has(at)) filled.add(at);
   const names = new Set(
-    [...filled].sort((a, b) => a - b).map((at) => excerpt(header.cells[at] || `number ${at + 1}`, 40)),
+    [...filled]
+      .sort((a, b) => a - b)
+      .map((at) => excerpt(header.cells[at] || msg("number {column}", { column: at + 1 }), 40)),
   );
-  return names.size > 0 ? [`The column${names.size > 1 ? "s" : ""} ${listOf([...names], 12)}.`] : [];
+  return names.size > 0
+    ? [
+        msg("The {count, plural, one {column} other {columns}} {names}.", {
+          count: names.size,
+          names: atMost([...names], 12),
+        }),
+      ]
+    : [];
 }
 
 function write(plan: Plan): Written {
@@ -214,7 +241,9 @@ function write(plan: Plan): Written {
         subtasks: ["dependencies", "states", "groups", "descriptions", "expected outcomes", "complexity", "outcomes"],
         plan: [],
       }),
-      ...(keepsIds ? [] : [`the ids of ${count(rows.length, "subtask")}`]),
+      ...(keepsIds
+        ? []
+        : [t("the ids of {count, plural, one {# subtask} other {# subtasks}}", { count: rows.length })]),
     ],
   };
 }

@@ -1,4 +1,5 @@
 import { isMap, isNode, LineCounter, parseDocument } from "yaml";
+import { msg } from "../base/messages";
 import { Refusal } from "../base/refusal";
 import { excerpt, messageOf } from "../base/text";
 import { checkCountLimit, LIMITS } from "../plan/limits";
@@ -34,7 +35,7 @@ function read(source: Source): Draft {
   const { frontMatter, body } = splitFrontMatter(source);
   const { fields, linesOf } = parse(frontMatter);
   const todos = fieldOf(fields, "todos");
-  if (!Array.isArray(todos)) throw new Refusal('Its front matter must have a list of "todos".');
+  if (!Array.isArray(todos)) throw new Refusal(msg('Its front matter must have a list of "todos".'));
   checkCountLimit("subtasks", todos.length);
   const states = new StateReader();
   const items = todos.flatMap((todo: unknown, at): Item[] => {
@@ -42,7 +43,7 @@ function read(source: Source): Draft {
     const id = textOf(fieldOf(todo, "id"));
     // Cursor saves a row that was added and never filled in.
     if (!content && fieldOf(todo, "content") === "") return [];
-    if (!content) throw new Refusal(`On line ${linesOf(at)?.[0] ?? 1}, a to-do has no "content".`);
+    if (!content) throw new Refusal(msg('On line {line}, a to-do has no "content".', { line: linesOf(at)?.[0] ?? 1 }));
     const name = excerpt(content, MAX_NAME_LENGTH);
     const dependencies = [fieldOf(todo, "dependencies") ?? fieldOf(todo, "dependsOn")].flat();
     return [
@@ -85,7 +86,8 @@ function splitFrontMatter(source: Source): { frontMatter: string; body: string }
 
 function parse(frontMatter: string) {
   checkCountLimit("subtasks", frontMatter.split(/^[ -]*content:/m, LIMITS.subtasks + 2).length - 1);
-  if (frontMatter.length > MAX_FRONT_MATTER_LENGTH) throw new Refusal("Its front matter is over the limit of 2 MB.");
+  if (frontMatter.length > MAX_FRONT_MATTER_LENGTH)
+    throw new Refusal(msg("Its front matter is over the limit of 2 MB."));
   const lineCounter = new LineCounter();
   // Every value is read as text, so that the ids 1.1 and 1.10 stay apart.
   const options = { schema: "failsafe", lineCounter, prettyErrors: false };
@@ -94,12 +96,19 @@ function parse(frontMatter: string) {
   const lineAt = (offset: number) => lineCounter.linePos(offset).line;
   const [error] = document.errors;
   if (error)
-    throw new Refusal(`On line ${lineAt(error.pos[0])}, its front matter is not valid YAML: ${error.message}.`);
+    throw new Refusal(
+      msg("On line {line}, its front matter is not valid YAML: {cause}.", {
+        line: lineAt(error.pos[0]),
+        cause: error.message,
+      }),
+    );
   const linesOf = (at: number) => {
     const node = document.getIn(["todos", at], true);
     const [start, end] = (isNode(node) && node.range) || [];
     if (isMap(node) && new Set(node.items.map(({ key }) => String(key))).size < node.items.length) {
-      throw new Refusal(`On line ${lineAt(start ?? 0)}, a to-do has a field twice. Start each to-do with "- ".`);
+      throw new Refusal(
+        msg('On line {line}, a to-do has a field twice. Start each to-do with "- ".', { line: lineAt(start ?? 0) }),
+      );
     }
     return start === undefined || end === undefined ? undefined : ([lineAt(start), lineAt(end - 1)] as const);
   };
@@ -107,7 +116,7 @@ function parse(frontMatter: string) {
     const fields: unknown = document.toJS();
     return { fields, linesOf };
   } catch (cause) {
-    throw new Refusal(`Its front matter is not valid YAML: ${messageOf(cause)}.`);
+    throw new Refusal(msg("Its front matter is not valid YAML: {cause}.", { cause: messageOf(cause) }));
   }
 }
 

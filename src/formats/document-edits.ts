@@ -1,3 +1,4 @@
+import { msg } from "../base/messages";
 import { Refusal } from "../base/refusal";
 import type { AttachedDocument } from "../plan/background";
 import { checkDocumentsSize, withDocuments } from "../plan/documents";
@@ -25,17 +26,21 @@ export function attachDocument(...attached: AttachedDocument[]): Edit {
     const fields = { attachedDocuments: withDocuments(withNewVersions(plan, attached), attached) };
     checkDocumentsSize(fields.attachedDocuments);
     if (new TextEncoder().encode(writePlanJson({ ...plan, ...fields })).length > LIMITS.bytes) {
-      throw new Refusal(`With it the plan would be larger than ${megabytes(LIMITS.bytes)}, the limit for a plan file.`);
+      throw new Refusal(
+        msg("With it the plan would be larger than {size}, the limit for a plan file.", {
+          size: megabytes(LIMITS.bytes),
+        }),
+      );
     }
     const isNew = fields.attachedDocuments !== plan.attachedDocuments;
-    return byUser("Attach a document", isNew ? [{ type: "set-plan", fields }] : []);
+    return byUser(msg("Attach a document"), isNew ? [{ type: "set-plan", fields }] : []);
   };
 }
 
 export function removeDocument({ name, text }: AttachedDocument): Edit {
   return ({ attachedDocuments = [] }) => {
     const remaining = attachedDocuments.filter((other) => other.name !== name || other.text !== text);
-    return byUser("Remove a document", [
+    return byUser(msg("Remove a document"), [
       { type: "set-plan", fields: { attachedDocuments: remaining.length > 0 ? remaining : null } },
     ]);
   };

@@ -1,3 +1,4 @@
+import { msg } from "../base/messages";
 import type { Plan, Subtask } from "../plan/schema";
 import type { ReadFormat } from "./format-names";
 
@@ -47,23 +48,22 @@ export interface Item extends Partial<Omit<Subtask, "dependsOn">> {
 export interface Draft {
   plan?: Partial<Omit<Plan, "subtasks">>;
   items: readonly Item[];
-  /** Where any `follows` come from, as a phrase for the import report, such as "its phases and [P] marks". */
+  /** Where any `follows` come from, as a phrase for the import report, such as msg("its phases and [P] marks"), from `msg`. */
   impliedBy?: string;
   parts?: Parts;
-  /** One sentence for each kind of thing in the file that is not in the plan. */
+  /** One sentence for each kind of thing in the file that is not in the plan, from `msg`. */
   leftOut?: readonly string[];
 }
 
 export interface Parts {
-  /** Such as "tag" or "diagram". */
-  noun: string;
-  /** Unique within the file. */
+  noun: "tag" | "diagram" | "part" | "plan" | "order";
+  /** Unique within the file. Those that Planvas makes up are from `msg`. */
   names: readonly string[];
   chosen: string;
 }
 
 export interface Written {
   text: string;
-  /** One phrase for each kind of thing in the plan that is not in the text, such as "the outcomes of 3 subtasks". */
+  /** One phrase for each kind of thing in the plan that is not in the text, such as "the outcomes of 3 subtasks", from `t`. */
   lost: string[];
 }

@@ -1,3 +1,4 @@
+import { joinMessages, msg } from "../base/messages";
 import { Refusal } from "../base/refusal";
 import { excerpt } from "../base/text";
 import { countDependencies } from "../plan/limits";
@@ -27,15 +28,16 @@ export function importSource(source: Source, newId: () => string, options: Impor
   // For unrecognised JSON, the Planvas reader's error explains what a plan needs.
   if (source.json !== undefined) return importOwnFormat(source, newId);
   throw new Refusal(
-    "It is no plan that Planvas can read. It is not valid JSON, and it has no checklist, numbered steps, " +
-      "Mermaid flowchart or table with a column such as Task.",
+    msg(
+      "It is no plan that Planvas can read. It is not valid JSON, and it has no checklist, numbered steps, Mermaid flowchart or table with a column such as Task.",
+    ),
   );
 }
 
 export function exportPlan(plan: Plan, to: WriteFormat): Written {
   if (to === "json") return { text: writePlanJson(plan), lost: [] };
   const { write, writesGroupText } = FORMATS.find((format) => format.name === to && format.write) ?? {};
-  if (!write) throw new Refusal(`Planvas does not write the format "${to}".`);
+  if (!write) throw new Refusal(msg('Planvas does not write the format "{format}".', { format: to }));
   return write(writesGroupText ? plan : withGroupTextInline(plan));
 }
 
@@ -45,7 +47,7 @@ function formatOf(source: Source, { from }: ImportOptions): Format | undefined {
   if (from === undefined) return likely.find((format) => format.recognises(source));
   const named = (format: Format) => format.name === from;
   const format = FORMATS.filter(named).find((each) => each.recognises(source)) ?? FORMATS.find(named);
-  if (!format) throw new Refusal(`Planvas does not read the format "${from}".`);
+  if (!format) throw new Refusal(msg('Planvas does not read the format "{format}".', { format: from }));
   return format;
 }
 
@@ -54,7 +56,8 @@ function readAs(format: Format, source: Source, newId: () => string, options: Im
   const draft = format.read({ ...source, currentTag });
   if (source.part !== undefined && !draft.parts) throw onePlanOnly();
   const flat = flatten(draft.items);
-  if (flat.subtasks.length === 0) throw new Refusal(`Read as ${format.title}, it holds no tasks.`);
+  if (flat.subtasks.length === 0)
+    throw new Refusal(msg("Read as {format}, it holds no tasks.", { format: format.title }));
   const fields = {
     id: newId(),
     name: nameFor(format, draft, fileName),
@@ -81,6 +84,6 @@ function readAs(format: Format, source: Source, newId: () => string, options: Im
 /** A name for a plan that has none. Many files are just called "tasks", so those are named after their format. */
 function nameFor({ title }: Format, { parts }: Draft, fileName = ""): string {
   const stem = fileName.replace(/\.\w{1,8}$/, "");
-  const name = /^(?:tasks|issues|plan|)$/i.test(stem) ? `${title} plan` : stem;
-  return excerpt(parts && parts.names.length > 1 ? `${name}: ${parts.chosen}` : name, 120);
+  const name = /^(?:tasks|issues|plan|)$/i.test(stem) ? msg("{format} plan", { format: title }) : stem;
+  return excerpt(parts && parts.names.length > 1 ? joinMessages([name, parts.chosen], ": ") : name, 120);
 }

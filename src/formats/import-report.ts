@@ -1,4 +1,6 @@
-import { count, listOf, quote } from "../base/text";
+import { english } from "../base/format-message";
+import { atMost, type Message, msg, withMessages } from "../base/messages";
+import { quote } from "../base/text";
 import type { Dependency } from "../plan/graph";
 import { groupsIn } from "../plan/group-details";
 import type { Lines, Parts } from "./format";
@@ -42,6 +44,8 @@ export interface ImportReport {
   parts?: Parts;
   repairs: string[];
   leftOut: readonly string[];
+  /** Its sentences are English. With these they can be translated, wherever it is sent or stored. */
+  messages?: Message[];
 }
 
 const MAX_REPAIRS = 200;
@@ -51,33 +55,54 @@ export function reportOf({ plan, formatTitle, order, stated, parts, repairs, lef
   const groups = groupsIn(subtasks);
   const done = subtasks.filter(({ state }) => state === "DONE").length;
   const counts = [
-    `${count(subtasks.length, "subtask")}${done > 0 ? ` (${done.toLocaleString("en")} done)` : ""}`,
-    ...(groups.size > 0 ? [count(groups.size, "group")] : []),
-    count(order.stated + order.implied, "dependency", "dependencies"),
+    done > 0
+      ? msg("{count, plural, one {# subtask} other {# subtasks}} ({done, number} done)", {
+          count: subtasks.length,
+          done,
+        })
+      : msg("{count, plural, one {# subtask} other {# subtasks}}", { count: subtasks.length }),
+    ...(groups.size > 0 ? [msg("{count, plural, one {# group} other {# groups}}", { count: groups.size })] : []),
+    msg("{count, plural, one {# dependency} other {# dependencies}}", { count: order.stated + order.implied }),
   ];
   const unlisted = repairs.length - MAX_REPAIRS;
-  return {
-    summary: `Read as ${formatTitle}: ${listOf(counts)}.`,
+  return withMessages({
+    summary: msg("Read as {format}: {counts}.", { format: formatTitle, counts }),
     order: describeOrder(order, subtasks.length),
     orderIsImplied: order.implied > 0,
     stated,
     parts,
     repairs: [
       ...new Set(repairs.slice(0, MAX_REPAIRS).map(describeRepair)),
-      ...(unlisted > 0 ? [`There are ${count(unlisted, "more repair")} like these.`] : []),
+      ...(unlisted > 0
+        ? [
+            msg("There are {count, plural, one {# more repair} other {# more repairs}} like these.", {
+              count: unlisted,
+            }),
+          ]
+        : []),
     ],
     leftOut,
-  };
+  });
 }
 
+/** For the command line. */
 export function describeParts({ noun, names, chosen }: Parts): string {
-  const others = names.filter((name) => name !== chosen).map(quote);
-  return `This is the ${noun} ${quote(chosen)}. The file also has ${listOf(others, 8)}.`;
+  const others = atMost(names.filter((name) => name !== chosen).map(quote), 8);
+  return english("This is the {noun} {chosen}. The file also has {others}.", { noun, chosen: quote(chosen), others });
 }
 
-function describeOrder({ stated, implied, impliedBy = "its layout" }: Imported["order"], subtasks: number): string {
-  if (implied === 0 && stated > 0) return "Every dependency is stated in the file.";
-  if (implied === 0) return `It states no dependencies${subtasks > 1 ? ", so no subtask waits for another" : ""}.`;
-  if (stated === 0) return `It states no dependencies, so they come from ${impliedBy}.`;
-  return `It states ${count(stated, "dependency", "dependencies")}. The rest come from ${impliedBy}.`;
+function describeOrder(
+  { stated, implied, impliedBy: source = msg("its layout") }: Imported["order"],
+  subtasks: number,
+): string {
+  if (implied === 0 && stated > 0) return msg("Every dependency is stated in the file.");
+  if (implied === 0)
+    return subtasks > 1
+      ? msg("It states no dependencies, so no subtask waits for another.")
+      : msg("It states no dependencies.");
+  if (stated === 0) return msg("It states no dependencies, so they come from {source}.", { source });
+  return msg("It states {count, plural, one {# dependency} other {# dependencies}}. The rest come from {source}.", {
+    count: stated,
+    source,
+  });
 }

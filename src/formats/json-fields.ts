@@ -1,6 +1,7 @@
 import type { JSONPath } from "jsonc-parser";
+import { atMost, msg } from "../base/messages";
 import { Refusal } from "../base/refusal";
-import { excerpt, listOf } from "../base/text";
+import { excerpt } from "../base/text";
 import { isRecord, normalizeKey } from "../plan/schema";
 import type { Source } from "./format";
 import { lineOfValue } from "./source";
@@ -23,8 +24,8 @@ export class Fields {
     value: unknown = source.json,
     readonly path: JSONPath = [],
   ) {
-    if (source.json === undefined) throw new Refusal("It is not JSON, as that format is.");
-    if (!isRecord(value)) throw this.refusal("must be an object");
+    if (source.json === undefined) throw new Refusal(msg("That format needs JSON, and this is not JSON."));
+    if (!isRecord(value)) throw this.refusal(msg("must be an object"));
     this.record = value;
     this.keys = new Map(Object.keys(value).map((key) => [normalizeKey(key), key]));
   }
@@ -33,7 +34,7 @@ export class Fields {
   static list(source: Source, value: unknown, path: JSONPath): Fields[] {
     if (value === undefined || value === null) return [];
     if (Array.isArray(value)) return value.map((each, index) => new Fields(source, each, [...path, index]));
-    throw refusalAt(source, path, "must be a list");
+    throw refusalAt(source, path, msg("must be a list"));
   }
 
   get(name: string): unknown {
@@ -48,7 +49,7 @@ export class Fields {
 
   required(name: string): string {
     const text = this.text(name);
-    if (text === "") throw this.refusal(`has no "${name}"`);
+    if (text === "") throw this.refusal(msg('has no "{field}"', { field: name }));
     return text;
   }
 
@@ -57,7 +58,7 @@ export class Fields {
     return [this.get(name) ?? []].flat().flatMap((value) => {
       if (typeof value !== "object") return String(value).trim() || [];
       if (value === null) return [];
-      throw refusalAt(this.source, this.pathTo(name), "must be text");
+      throw refusalAt(this.source, this.pathTo(name), msg("must be text"));
     });
   }
 
@@ -85,11 +86,22 @@ export class Fields {
 export function otherFields(objects: readonly Fields[], read: string): string[] {
   const known = new Set(read.split(" ").map(normalizeKey));
   const others = [...new Set(objects.flatMap((fields) => fields.unknownFields(known)))].map((key) => excerpt(key, 40));
-  return others.length > 0 ? [`The field${others.length > 1 ? "s" : ""} ${listOf(others, 12)}.`] : [];
+  return others.length > 0
+    ? [
+        msg("The {count, plural, one {field} other {fields}} {names}.", {
+          count: others.length,
+          names: atMost(others, 12),
+        }),
+      ]
+    : [];
 }
 
 function refusalAt(source: Source, path: JSONPath, cause: string): Refusal {
   const place = path.map((step) => (typeof step === "number" ? `[${step}]` : `.${step}`)).join("");
-  const subject = path.some((step) => typeof step === "string") ? excerpt(place.replace(/^\./, ""), 80) : "the entry";
-  return new Refusal(`On line ${lineOfValue(source, path)}, ${subject} ${cause}.`);
+  const subject = path.some((step) => typeof step === "string")
+    ? excerpt(place.replace(/^\./, ""), 80)
+    : msg("the entry");
+  return new Refusal(
+    msg("On line {line}, {field} {problem}.", { line: lineOfValue(source, path), field: subject, problem: cause }),
+  );
 }

@@ -1,4 +1,5 @@
 import { type ParseErrorCode, parse, printParseErrorCode, visit } from "jsonc-parser";
+import { msg } from "../base/messages";
 import { Refusal } from "../base/refusal";
 import { checkEscapeLimit, checkJsonLimits, type JsonLimits } from "../plan/json-limits";
 
@@ -27,14 +28,17 @@ function parseLeniently(text: string, firstLine: number): unknown {
   const deeper = () => void depth++;
   const shallower = () => void depth--;
   const onError = (code: ParseErrorCode, offset: number, length: number, line: number, column: number) => {
-    const place = `line ${line + firstLine}, column ${column + 1}`;
+    const place = { line: line + firstLine, column: column + 1 };
     const cause = printParseErrorCode(code)
       .replace(/\B[A-Z]/g, " $&")
       .toLowerCase();
     throw new Refusal(
       depth > 0 && text.slice(offset + length).trim() === "" && /expected|end of/.test(cause)
-        ? `It is not valid JSON: it ends too soon, at ${place}. It may have been cut off; save it again.`
-        : `It is not valid JSON: ${cause} at ${place}. Correct it there.`,
+        ? msg(
+            "It is not valid JSON: it ends too soon, at line {line}, column {column}. It may have been cut off; save it again.",
+            place,
+          )
+        : msg("It is not valid JSON: {cause} at line {line}, column {column}. Correct it there.", { ...place, cause }),
     );
   };
   // Check for errors in a separate pass, since `parse` would continue past them.

@@ -1,5 +1,6 @@
+import { atMost, msg } from "../base/messages";
 import { Refusal } from "../base/refusal";
-import { count, listOf, quote } from "../base/text";
+import { quote } from "../base/text";
 import { isRecord } from "../plan/schema";
 import type { Draft, Format, Item, Source } from "./format";
 import { readJsonText } from "./json-text";
@@ -80,7 +81,9 @@ function wavesOf({ fences }: Outline): string[][] {
     const tasks = isRecord(wave) ? wave.tasks : wave;
     if (Array.isArray(tasks)) return tasks.map((task) => String(isRecord(task) ? task.id : task).replace(/\.$/, ""));
     throw new Refusal(
-      `Each of the waves at line ${fence.first + 1} must have a list of "tasks", such as ["1.1", "1.2"].`,
+      msg('Each of the waves at line {line} must have a list of "tasks", such as ["1.1", "1.2"].', {
+        line: fence.first + 1,
+      }),
     );
   });
   return lists.filter(({ length }) => length > 0);
@@ -104,7 +107,11 @@ function linkWaves(items: readonly Item[], waves: readonly string[][]): string[]
   const unknown = [...new Set(waves.flat())].filter((id) => !byId.has(id));
   const loose = leavesOf(items).length - new Set(leavesOf([...placed])).size;
   return [
-    ...(unknown.length > 0 ? [`Ids in the waves that name no task: ${listOf(unknown.map(quote))}.`] : []),
-    ...(loose > 0 ? [`The order of ${count(loose, "task")} in no wave.`] : []),
+    ...(unknown.length > 0
+      ? [msg("Ids in the waves that name no task: {ids}.", { ids: atMost(unknown.map(quote)) })]
+      : []),
+    ...(loose > 0
+      ? [msg("The order of {count, plural, one {# task} other {# tasks}} in no wave.", { count: loose })]
+      : []),
   ];
 }

@@ -1,4 +1,5 @@
-import { listOf, quote } from "../base/text";
+import { atMost, msg } from "../base/messages";
+import { quote } from "../base/text";
 import { checkCountLimit } from "../plan/limits";
 import type { Item } from "./format";
 import { lineOf, TaskIndex } from "./markdown-references";
@@ -32,7 +33,9 @@ export function linkTasks(all: readonly Task[], items: readonly Item[]): string[
       }
       index ??= new TaskIndex(all, flat);
       const named = index.resolve(relation.text, item);
-      if (!relation.isLoose) for (const words of named.unknown) unknown.add(`${quote(words)} at line ${lineOf(item)}`);
+      if (!relation.isLoose)
+        for (const words of named.unknown)
+          unknown.add(msg("{text} at line {line}", { text: quote(words), line: lineOf(item) }));
       if (relation.isReversed) for (const other of named.found) link(other, [item]);
       else if (named.found.length > 0) {
         link(item, named.found);
@@ -41,7 +44,7 @@ export function linkTasks(all: readonly Task[], items: readonly Item[]): string[
     }
   }
   linkInStages(items, oneByOne(items), explicit);
-  return unknown.size > 0 ? [`Dependencies that name no task: ${listOf([...unknown])}.`] : [];
+  return unknown.size > 0 ? [msg("Dependencies that name no task: {names}.", { names: atMost([...unknown]) })] : [];
 }
 
 /** A paragraph after a section's checklist applies to the section, unless other checkboxes state their own relations. */

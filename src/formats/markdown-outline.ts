@@ -1,4 +1,5 @@
 import { memo } from "../base/memo";
+import { msg } from "../base/messages";
 import { Refusal } from "../base/refusal";
 import { checkCountLimit, LIMITS, nestingTooDeep } from "../plan/limits";
 import type { Source } from "./format";
@@ -84,7 +85,7 @@ export function checkedOutlineOf(source: Source): Outline {
   if (outline.tooMany === "subtasks") checkCountLimit("subtasks", Number.POSITIVE_INFINITY);
   if (outline.tooMany === "levels") throw nestingTooDeep();
   if (outline.tooMany)
-    throw new Refusal("It has too many paragraphs and list items to read. Split it into smaller plans.");
+    throw new Refusal(msg("It has too many paragraphs and list items to read. Split it into smaller plans."));
   return outline;
 }
 
@@ -170,9 +171,14 @@ function isClosed(first: number, last: number, lines: readonly string[]): boolea
 }
 
 function skippedContentOf({ type, first, last }: BlockRange, lines: readonly string[]): string[] {
-  if (type === "yaml" || type === "toml") return ["Its front matter."];
+  if (type === "yaml" || type === "toml") return [msg("Its front matter.")];
   if (last < lines.length - 2) return [];
   const isOpen = type === "code" ? !isClosed(first, last, lines) : type === "html" && !lines[last]?.includes("-->");
-  const what = type === "code" ? "code fence" : "comment";
-  return isOpen ? [`Any tasks after line ${first + 1}, where a ${what} opens and is never closed.`] : [];
+  if (!isOpen) return [];
+  const line = first + 1;
+  return [
+    type === "code"
+      ? msg("Any tasks after line {line}, where a code fence opens and is never closed.", { line })
+      : msg("Any tasks after line {line}, where a comment opens and is never closed.", { line }),
+  ];
 }

@@ -1,7 +1,8 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+import { atMost, msg } from "../base/messages";
 import { countOccurrences } from "../base/statistics";
-import { listOf, quote } from "../base/text";
+import { quote } from "../base/text";
 import { uniqueNamer } from "../base/unique-namer";
 import { slug } from "../plan/ids";
 import { checkCountLimit } from "../plan/limits";
@@ -107,7 +108,10 @@ export function tasksOf(
       description: [withoutBold(preamble), ...about.map(({ text }) => asGoal(text))].filter(Boolean).join("\n\n"),
       expectedOutcome: criteria.map(({ text }) => withoutBold(text)).join("\n\n"),
     },
-    leftOut: [...outline.leftOut, ...(names.length > 0 ? [`Sections with no tasks: ${listOf(names, 8)}.`] : [])],
+    leftOut: [
+      ...outline.leftOut,
+      ...(names.length > 0 ? [msg("Sections with no tasks: {names}.", { names: atMost(names, 8) })] : []),
+    ],
   };
 }
 
@@ -143,7 +147,7 @@ export function itemsOf(tasks: readonly Task[], read: (task: Task) => Partial<It
       ...own,
       ...progress,
     };
-    const reason = `It is part of ${quote(item.name)}, which is not to be done.`;
+    const reason = msg("It is part of {name}, which is not to be done.", { name: quote(item.name) });
     const inherited = stated.state === "ABANDONED" ? { state: stated.state, reason } : dropped;
     return { ...item, name: item.name || "Untitled", children: itemsOf(children, read, inherited) };
   });

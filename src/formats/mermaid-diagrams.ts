@@ -1,5 +1,6 @@
 import { detectFlowchart } from "@mermaid-js/diagram-flowchart/language";
 import { memo } from "../base/memo";
+import { msg } from "../base/messages";
 import { excerpt } from "../base/text";
 import { uniqueNamer } from "../base/unique-namer";
 import type { Parts, Source } from "./format";
@@ -17,7 +18,7 @@ export interface Diagram {
   heading?: Block;
 }
 
-const TEXT_PART = "The tasks in the text";
+const TEXT_PART = msg("The tasks in the text");
 const HEADER = /^([ \t]*)(graph|flowchart(?:-elk)?)(?:[ \t]+(TB|TD|BT|LR|RL)\b|(?=[ \t]*(?:;|$)))/im;
 const ABOUT_ORDER = /dependenc|critical path|\bDAG\b|依[赖賴存]/i;
 

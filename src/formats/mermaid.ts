@@ -5,8 +5,8 @@ import {
   type FlowVertex,
   parseFlowchart,
 } from "@mermaid-js/diagram-flowchart/language";
+import { msg } from "../base/messages";
 import { Refusal } from "../base/refusal";
-import { count } from "../base/text";
 import { checkCountLimit, LIMITS, nestingTooDeep } from "../plan/limits";
 import type { Draft, Format, Item, Source } from "./format";
 import { plainText } from "./markdown-text";
@@ -35,7 +35,7 @@ export const mermaid: Format = {
 function read(source: Source): Draft {
   const parts = chooseDiagram(source, "diagram");
   const diagram = diagramsOf(source).find(({ name }) => name === parts?.chosen);
-  if (!diagram) throw new Refusal('It has no Mermaid flowchart. One starts with a line such as "flowchart TD".');
+  if (!diagram) throw new Refusal(msg('It has no Mermaid flowchart. One starts with a line such as "flowchart TD".'));
   const { model, lines } = parse(diagram);
   const titles = new Map(
     model.subgraphs.map(({ id, title, labelType }) => [id, linesOf(title, labelType).join(" ") || id]),
@@ -79,9 +79,20 @@ function read(source: Source): Draft {
     items: [...items.values()],
     parts,
     leftOut: [
-      ...(undirected > 0 ? [`${count(undirected, "link")} with no arrowhead, or with one at each end.`] : []),
+      ...(undirected > 0
+        ? [
+            msg("{count, plural, one {# link} other {# links}} with no arrowhead, or with one at each end.", {
+              count: undirected,
+            }),
+          ]
+        : []),
       ...(labelled > 0
-        ? [`The text on ${count(labelled, "arrow")}. An arrow leads from what comes first to what waits for it.`]
+        ? [
+            msg(
+              "The text on {count, plural, one {# arrow} other {# arrows}}. An arrow leads from what comes first to what waits for it.",
+              { count: labelled },
+            ),
+          ]
         : []),
     ],
   };
@@ -89,7 +100,11 @@ function read(source: Source): Draft {
 
 function parse({ text, offset }: Diagram): { model: FlowModel; lines: Map<string, number> } {
   if (text.split(BETWEEN_STATEMENTS, MAX_STATEMENTS + 1).length > MAX_STATEMENTS) {
-    throw new Refusal(`Its flowchart has more than ${count(MAX_STATEMENTS, "line")} and arrows, the limit for one.`);
+    throw new Refusal(
+      msg("Its flowchart has more than {count, number} lines and arrows, the limit for one.", {
+        count: MAX_STATEMENTS,
+      }),
+    );
   }
   const { model, diagnostics, symbols } = parseFlowchart(text, CAPS);
   const error = diagnostics.find(({ severity }) => severity === "error");
@@ -98,7 +113,12 @@ function parse({ text, offset }: Diagram): { model: FlowModel; lines: Map<string
   if (error?.code === "DEPTH_LIMIT") throw nestingTooDeep();
   if (error || !model) {
     const line = offset + lineAt(text, error?.range?.start ?? 0);
-    throw new Refusal(`Its Mermaid flowchart has a mistake at line ${line}. ${error?.message.slice(0, 300) ?? ""}`);
+    throw new Refusal(
+      msg("Its Mermaid flowchart has a mistake at line {line}. {cause}", {
+        line,
+        cause: error?.message.slice(0, 300) ?? "",
+      }),
+    );
   }
   const lines = new Map<string, number>();
   let [line, lineEnd] = [offset + 1, text.indexOf("\n")];

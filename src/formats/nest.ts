@@ -1,4 +1,5 @@
-import { listOf, quote } from "../base/text";
+import { atMost, msg } from "../base/messages";
+import { quote } from "../base/text";
 import type { Item } from "./format";
 
 /**
@@ -31,6 +32,9 @@ export function nest(list: readonly Item[], given: ReadonlyMap<Item, Item>): { i
   }
   return {
     items,
-    leftOut: looped.length > 0 ? [`The parent of ${listOf(looped)}, since the parents form a loop.`] : [],
+    leftOut:
+      looped.length > 0
+        ? [msg("The parent of {names}, since the parents form a loop.", { names: atMost(looped) })]
+        : [],
   };
 }

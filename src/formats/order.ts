@@ -1,7 +1,8 @@
+import { msg } from "../base/messages";
 import type { Item } from "./format";
 
 /** The value of `impliedBy` for a plain sequence. */
-export const FILE_ORDER = "the order of the file, one after another";
+export const FILE_ORDER = msg("the order of the file, one after another");
 
 export function leavesOf(items: readonly Item[]): Item[] {
   return items.flatMap((item) => (item.children?.length ? leavesOf(item.children) : item));

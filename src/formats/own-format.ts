@@ -1,3 +1,4 @@
+import { msg } from "../base/messages";
 import { Refusal } from "../base/refusal";
 import { countDependencies } from "../plan/limits";
 import { isRecord, normalizeKey } from "../plan/schema";
@@ -28,5 +29,5 @@ export function importOwnFormat({ json, part }: Source, newId: () => string): Im
 }
 
 export function onePlanOnly(): Refusal {
-  return new Refusal("It holds one plan, so there is no part to choose.");
+  return new Refusal(msg("It holds one plan, so there is no part to choose."));
 }

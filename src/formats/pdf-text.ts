@@ -1,5 +1,6 @@
 import { utf8ToBytes } from "@noble/hashes/utils.js";
 import type * as PdfJs from "pdfjs-dist";
+import { msg } from "../base/messages";
 import { Refusal } from "../base/refusal";
 import { messageOf } from "../base/text";
 import { hasText, PAGE_BREAK } from "../plan/background";
@@ -48,7 +49,7 @@ export async function pdfText(bytes: Uint8Array, loadPdfJs: LoadPdfJs, onPage?: 
     .finally(() => task.destroy());
   if (cMapError) throw cMapError;
   if (!pages.some(hasText)) {
-    throw new Refusal("It has no text, so it may be a scan. Run it through text recognition (OCR) first.");
+    throw new Refusal(msg("It has no text, so it may be a scan. Run it through text recognition (OCR) first."));
   }
   return { text: dehyphenate(pages.map(cleaned)).join(PAGE_BREAK), cut };
 }
@@ -96,6 +97,8 @@ function cleaned(page: string): string {
 
 function describeFailure(cause: unknown): string {
   return cause instanceof Error && cause.name === "PasswordException"
-    ? "It is encrypted. Save a copy without the password first."
-    : `It is damaged, or is not a PDF (${messageOf(cause).replace(/\.$/, "")}). Save or download it again.`;
+    ? msg("It is encrypted. Save a copy without the password first.")
+    : msg("It is damaged, or is not a PDF ({cause}). Save or download it again.", {
+        cause: messageOf(cause).replace(/\.$/, ""),
+      });
 }

@@ -1,5 +1,6 @@
 import type * as z from "zod";
 import { memo } from "../base/memo";
+import { joinMessages, msg } from "../base/messages";
 import { Refusal } from "../base/refusal";
 import { excerpt } from "../base/text";
 import { claimId, slug } from "../plan/ids";
@@ -24,22 +25,28 @@ export function readPlanJson(text: string, newId: () => string): Plan {
 
 export function planFromJson(json: unknown, newId: () => string): Plan {
   if (isRecord(json) && json.format === BACKUP_FORMAT) {
-    throw new Refusal("It is a backup of a whole library, not one plan. Import it on the editor's start page.");
+    throw new Refusal(msg("It is a backup of a whole library, not one plan. Import it on the editor's start page."));
   }
   if (isRecord(json) && Number(json.version) > FORMAT_VERSION) {
     throw new Refusal(
-      `It is in format version ${json.version}, and this Planvas reads version ${FORMAT_VERSION}. Update Planvas to open it.`,
+      msg("It is in format version {found}, and this Planvas reads version {known}. Update Planvas to open it.", {
+        found: `${json.version}`,
+        known: FORMAT_VERSION,
+      }),
     );
   }
   const [, list] = Object.entries(isRecord(json) ? json : {}).find(([key]) => normalizeKey(key) === "subtasks") ?? [];
   if (!Array.isArray(list)) {
-    throw new Refusal('It has no "subtasks" list. The smallest plan is {"subtasks": [{"name": "…"}]}.');
+    throw new Refusal(
+      msg('It has no "subtasks" list. The smallest plan is {example}.', { example: '{"subtasks": [{"name": "…"}]}' }),
+    );
   }
   checkCountLimit("subtasks", list.length);
 
   const parsed = planFileSchema.safeParse(json, {
     // Default messages for the fields whose schema has none.
-    error: (issue) => (issue.code === "invalid_type" ? `must be of the type ${issue.expected}` : "is not valid"),
+    error: (issue) =>
+      issue.code === "invalid_type" ? msg("must be of the type {type}", { type: issue.expected }) : msg("is not valid"),
   });
   if (!parsed.success) throw new Refusal(describeIssues(parsed.error.issues));
 
@@ -58,7 +65,7 @@ export function planFromJson(json: unknown, newId: () => string): Plan {
     ...rest,
     ...(settings && { settings: withoutKeys(settings) }),
     id: id || newId(),
-    name: name ?? (excerpt(rest.description ?? "", 60) || "Untitled plan"),
+    name: name ?? (excerpt(rest.description ?? "", 60) || msg("Untitled plan")),
     subtasks: identified.map((subtask) => ({
       ...subtask,
       dependsOn: [...new Set(subtask.dependsOn.map((dependency) => idsByName.get(dependency) ?? dependency))],
@@ -108,7 +115,10 @@ function withoutKeys(settings: Record<string, unknown>): Record<string, unknown>
 function describeIssues(issues: readonly z.core.$ZodIssue[]): string {
   const sentences = issues.slice(0, 3).map(({ path, message }) => {
     const place = path.map((step) => (typeof step === "number" ? `[${step}]` : `.${String(step)}`)).join("");
-    return `${excerpt(place.slice(1), 80)} ${message}.`;
+    return msg("{field} {problem}.", { field: excerpt(place.slice(1), 80), problem: message });
   });
-  return [...sentences, ...(issues.length > 3 ? [`There are ${issues.length - 3} more like this.`] : [])].join(" ");
+  return joinMessages([
+    ...sentences,
+    issues.length > 3 && msg("There are {count} more like this.", { count: issues.length - 3 }),
+  ]);
 }

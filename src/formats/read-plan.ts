@@ -1,3 +1,4 @@
+import { joinMessages } from "../base/messages";
 import { quote } from "../base/text";
 import { checkGraphSize } from "../plan/limits";
 import { describeProblem } from "../plan/problems";
@@ -27,7 +28,7 @@ export function repairPlan(plan: Plan): LoadedPlan {
 }
 
 export function describeRepair({ problem, remedy }: Repair): string {
-  return `${describeProblem(problem, quote)} ${remedy}`;
+  return joinMessages([describeProblem(problem, quote), remedy]);
 }
 
 /** Lists a graph's problems as indented lines, for an error message. */

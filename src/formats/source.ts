@@ -1,5 +1,6 @@
 import { createScanner, findNodeAtLocation, type JSONPath, parseTree } from "jsonc-parser";
 import { decodeText } from "../base/decode-text";
+import { msg } from "../base/messages";
 import { Refusal } from "../base/refusal";
 import { checkEscapeLimit, checkJsonLimits } from "../plan/json-limits";
 import { checkByteLimit, checkLineLimit, LIMITS } from "../plan/limits";
@@ -16,7 +17,7 @@ const NO_VALUE = /^\s*(?:$|\/\/|```)/;
 export function textOf(bytes: Uint8Array): string {
   checkByteLimit(bytes.length);
   const text = decodeText(bytes);
-  if (text.trim() === "") throw new Refusal("It is empty.");
+  if (text.trim() === "") throw new Refusal(msg("It is empty."));
   checkLineLimit(text);
   return cleanText(text);
 }

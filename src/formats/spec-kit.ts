@@ -1,4 +1,4 @@
-import { count } from "../base/text";
+import { msg } from "../base/messages";
 import { reachableFrom } from "../plan/graph";
 import { checkCountLimit } from "../plan/limits";
 import { plainSpaces } from "./clean-text";
@@ -21,8 +21,8 @@ const START = new RegExp(
   "i",
 );
 const REFERENCE = new RegExp(String.raw`\b(${ID})(?: ?(?:[-–~]|\.\.|to|through) ?(${ID}))?`, "gi");
-const ORDERS = ["Stated dependencies only", "Phases and [P] marks too"] as const;
-const MIXED = "Phases only for tasks that state nothing";
+const ORDERS = [msg("Stated dependencies only"), msg("Phases and [P] marks too")] as const;
+const MIXED = msg("Phases only for tasks that state nothing");
 /** Where this share of the tasks state their dependencies, the file is taken to state them all. */
 const NEARLY_ALL = 0.8;
 
@@ -71,10 +71,16 @@ function read(source: Source): Draft {
     plan: { ...plan, name: plan.name?.replace(/^(?:Implementation )?Tasks ?[:：] ?/i, "") },
     items,
     parts,
-    impliedBy: "its phases and [P] marks",
+    impliedBy: msg("its phases and [P] marks"),
     leftOut: [
-      ...(isImplied ? [] : ["The order of its phases and [P] marks, since it states dependencies of its own."]),
-      ...(idless > 0 ? [`${count(idless, "checkbox", "checkboxes")} with no task id, such as T001.`] : []),
+      ...(isImplied ? [] : [msg("The order of its phases and [P] marks, since it states dependencies of its own.")]),
+      ...(idless > 0
+        ? [
+            msg("{count, plural, one {# checkbox} other {# checkboxes}} with no task id, such as T001.", {
+              count: idless,
+            }),
+          ]
+        : []),
       ...leftOut,
     ],
   };

@@ -1,4 +1,5 @@
-import { listOf, quote } from "../base/text";
+import { atMost, msg } from "../base/messages";
+import { quote } from "../base/text";
 import { normalizeKey, type State } from "../plan/schema";
 
 const WORDS: Record<State, string> = {
@@ -33,6 +34,10 @@ export class StateReader {
 
   get leftOut(): string[] {
     if (this.unknown.size === 0) return [];
-    return [`States that Planvas does not know, which count as to do: ${listOf([...this.unknown].map(quote), 6)}.`];
+    return [
+      msg("States that Planvas does not know, which count as to do: {states}.", {
+        states: atMost([...this.unknown].map(quote), 6),
+      }),
+    ];
   }
 }

@@ -1,5 +1,5 @@
+import { t } from "../base/i18n";
 import { countOccurrences } from "../base/statistics";
-import { count } from "../base/text";
 import { detailsAt, groupKey } from "../plan/group-details";
 import { type Plan, type State, type Subtask, titleOf } from "../plan/schema";
 import { closedParentOf, isClosed } from "./closed-parents";
@@ -71,7 +71,7 @@ export function writeTaskMaster(given: Plan): Written {
         subtasks: ["dependencies", "states", "groups", "descriptions", "expected outcomes", "complexity"],
         plan: ["name", "goal"],
       }),
-      ...(renamed > 0 ? [`the ids of ${count(renamed, "subtask")}`] : []),
+      ...(renamed > 0 ? [t("the ids of {count, plural, one {# subtask} other {# subtasks}}", { count: renamed })] : []),
     ],
   };
 }

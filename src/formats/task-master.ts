@@ -1,4 +1,5 @@
 import type { JSONPath } from "jsonc-parser";
+import { msg } from "../base/messages";
 import { Refusal } from "../base/refusal";
 import { isRecord, type Subtask } from "../plan/schema";
 import { withParentState } from "./closed-parents";
@@ -40,7 +41,12 @@ export const taskMaster: Format = {
     const usual = [source.currentTag, ...stated, "master"].flatMap((tag) => filled.find((name) => name === tag) ?? []);
     const parts = choosePart("tag", filled, source.part, usual[0]);
     const tag = tags.get(parts.chosen);
-    if (!tag) throw new Refusal(`Read as Task Master, it ${names.length ? "holds no tasks" : 'has no "tasks" list'}.`);
+    if (!tag)
+      throw new Refusal(
+        names.length > 0
+          ? msg("Read as {format}, it holds no tasks.", { format: "Task Master" })
+          : msg('Read as Task Master, it has no "tasks" list.'),
+      );
     return { parts, ...readTag(source, tag) };
   },
   write: writeTaskMaster,

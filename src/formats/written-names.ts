@@ -1,4 +1,4 @@
-import { count } from "../base/text";
+import { t } from "../base/i18n";
 import { uniqueNamer } from "../base/unique-namer";
 import { type Plan, titleOf } from "../plan/schema";
 
@@ -10,7 +10,9 @@ export function oneLine(name: string): string {
 /** The phrase for `Written.lost`, if `oneLine` changes any name. */
 export function lostSpacing({ subtasks }: Plan): string[] {
   const changed = subtasks.filter(({ name }) => name.trim() && oneLine(name) !== name.trim()).length;
-  return changed > 0 ? [`the line breaks and spacing in ${count(changed, "name")}`] : [];
+  return changed > 0
+    ? [t("the line breaks and spacing in {count, plural, one {# name} other {# names}}", { count: changed })]
+    : [];
 }
 
 /** Maps each subtask's id to a unique id for export. Ids that `safe` leaves unchanged are kept. */

@@ -1,4 +1,5 @@
 import { decodeText } from "../base/decode-text";
+import { msg } from "../base/messages";
 import { Refusal } from "../base/refusal";
 import { BACKUP_FORMAT, BACKUP_VERSION } from "../formats/backup-mark";
 import { readJsonText } from "../formats/json-text";
@@ -63,17 +64,21 @@ async function parse(json: Blob): Promise<unknown> {
 }
 
 function plansIn(text: string): unknown[] {
-  if (text.trim() === "") throw new Refusal("It is empty.");
+  if (text.trim() === "") throw new Refusal(msg("It is empty."));
   const json = readJsonText(text, LIMITS);
   if (!isRecord(json) || json.format !== BACKUP_FORMAT) {
-    throw new Refusal(`It is not a Planvas backup: its "format" is not "${BACKUP_FORMAT}".`);
+    throw new Refusal(msg('It is not a Planvas backup: its "format" is not "{format}".', { format: BACKUP_FORMAT }));
   }
   if (Number(json.version) > BACKUP_VERSION) {
     throw new Refusal(
-      `It is in backup version ${json.version}, and this Planvas reads version ${BACKUP_VERSION}. Update Planvas to restore it.`,
+      msg("It is in backup version {found}, and this Planvas reads version {known}. Update Planvas to restore it.", {
+        found: `${json.version}`,
+        known: BACKUP_VERSION,
+      }),
     );
   }
-  if (Number(json.version) !== BACKUP_VERSION) throw new Refusal(`Its "version" must be ${BACKUP_VERSION}.`);
-  if (!Array.isArray(json.plans)) throw new Refusal('It has no "plans" list.');
+  if (Number(json.version) !== BACKUP_VERSION)
+    throw new Refusal(msg('Its "version" must be {version}.', { version: BACKUP_VERSION }));
+  if (!Array.isArray(json.plans)) throw new Refusal(msg('It has no "plans" list.'));
   return json.plans;
 }

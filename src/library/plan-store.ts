@@ -1,3 +1,4 @@
+import { msg } from "../base/messages";
 import type { Entry } from "../engine/journal/events";
 import type { Journal } from "../engine/journal/journal";
 import type { PlanState } from "../engine/journal/state";
@@ -41,7 +42,7 @@ export interface PlanStore {
   watch(listener: () => void): () => void;
 }
 
-export const ERASED = "This plan has been deleted. Export it to keep a copy.";
+export const ERASED = msg("This plan has been deleted. Export it to keep a copy.");
 
 /** A user's action on a plan in the bin, in a tab that still has it open, restores it. A late model reply does not. */
 export function isUsersWork(entry: Entry): boolean {

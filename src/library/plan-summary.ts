@@ -1,3 +1,4 @@
+import { type Message, messageFor } from "../base/messages";
 import { excerpt } from "../base/text";
 import type { Entry } from "../engine/journal/events";
 import { isRunning, type PlanState } from "../engine/journal/state";
@@ -10,7 +11,9 @@ import type { State } from "../plan/schema";
 import { isTemplate } from "../plan/template";
 
 /** Increase this when `summaryOf` changes. The command then makes its cached summaries anew. */
-export const SUMMARY_VERSION = 4;
+export const SUMMARY_VERSION = 5;
+
+const MAX_MESSAGE_LENGTH = 600;
 
 /**
  * What the library shows of a plan without opening it. A browser keeps a summary until its plan next changes, so one
@@ -54,6 +57,8 @@ export interface PlanSummary extends Progress {
   problem?: string;
   /** When it was moved to the bin. */
   deletedAt?: number;
+  /** For `news` and `problem`. */
+  messages?: Message[];
 }
 
 export function summaryOf(key: string, state: PlanState, length: number, last?: { at: string }): PlanSummary {
@@ -70,7 +75,7 @@ export function summaryOf(key: string, state: PlanState, length: number, last?: 
     template: !supervision && isTemplate(plan),
     running: isRunning(state),
     startedAt: run?.startedAt,
-    news: news && { kind: news.kind, detail: excerpt(news.detail, 200) },
+    ...withMessages({ news: news && { kind: news.kind, detail: shortened(news.detail) } }),
     agent: supervision && {
       name: excerpt(supervision.agent, 60),
       phase: phaseOf(supervision),
@@ -82,6 +87,11 @@ export function summaryOf(key: string, state: PlanState, length: number, last?: 
     codingId: grant || plan.baseCommit ? plan.id : undefined,
     follows: state.followed && { id: state.followed.file.id, part: state.followed.file.part },
   };
+}
+
+/** A message that is cut can no longer be translated, so it is given more room. */
+function shortened(detail: string): string {
+  return messageFor(detail) && detail.length <= MAX_MESSAGE_LENGTH ? detail : excerpt(detail, 200);
 }
 
 export function needsUser({ news, agent }: PlanSummary): boolean {

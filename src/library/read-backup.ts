@@ -1,6 +1,7 @@
 import type * as z from "zod";
+import { addMessages, joinMessages, msg } from "../base/messages";
 import { Refusal } from "../base/refusal";
-import { count, excerpt, firstLines, messageOf, quote } from "../base/text";
+import { excerpt, firstLines, messageOf, quote } from "../base/text";
 import { planShape } from "../engine/journal/event-fields";
 import { type Entry, EVENT_VERSION, entrySchema } from "../engine/journal/events";
 import { checksumOf, type Replayed, sanitizeHistory } from "../engine/journal/history";
@@ -19,56 +20,76 @@ export type RestorablePlan = Replayed & { inBin: boolean };
 
 /** Adds a message to `unreadable` for each plan that it skips. Throws a `Refusal` if it skips them all. */
 export async function* readBackup(file: Blob, unreadable: string[]): AsyncGenerator<RestorablePlan> {
-  if (file.size > MAX_BACKUP_BYTES) throw new Refusal("It is larger than 500 MB, the limit for a backup.");
+  if (file.size > MAX_BACKUP_BYTES) throw new Refusal(msg("It is larger than 500 MB, the limit for a backup."));
   let total = 0;
   for await (const parse of backupRecords(file)) {
     total++;
-    let name = "";
+    let name: string | undefined;
     try {
       const given = await parse();
       const plan = isRecord(given) ? given : {};
-      if (typeof plan.name === "string") name = `, ${quote(plan.name)},`;
+      if (typeof plan.name === "string") name = quote(plan.name);
       yield readOne(plan);
     } catch (cause) {
-      unreadable.push(`Plan ${total}${name} cannot be read. ${messageOf(cause)}`);
+      const which = name
+        ? msg("Plan {number}, {name}, cannot be read.", { number: total, name })
+        : msg("Plan {number} cannot be read.", { number: total });
+      unreadable.push(joinMessages([which, messageOf(cause)]));
       if (unreadable.length > MAX_UNREADABLE)
-        throw new Refusal(`More than ${count(MAX_UNREADABLE, "plan")} in it cannot be read. ${unreadable[0]}`);
+        throw new Refusal(
+          joinMessages([
+            msg("More than {count, number} plans in it cannot be read.", { count: MAX_UNREADABLE }),
+            unreadable[0],
+          ]),
+        );
     }
   }
   if (total > 0 && unreadable.length === total) throw new Refusal(describeUnreadable(unreadable));
 }
 
 export function describeUnreadable(unreadable: readonly string[]): string {
-  return firstLines(unreadable, MAX_LISTED, (rest) => `${count(rest, "other plan")} cannot be read either.`).join(" ");
+  const others = (count: number) =>
+    msg("{count, plural, one {# other plan} other {# other plans}} cannot be read either.", { count });
+  return joinMessages(firstLines(unreadable, MAX_LISTED, others));
 }
 
 function readOne({ history: given, checksum, inBin }: Record<string, unknown>): RestorablePlan {
-  if (!Array.isArray(given)) throw new Refusal('It has no "history" list.');
+  if (!Array.isArray(given)) throw new Refusal(msg('It has no "history" list.'));
   const entries = given.map(readEntry);
   if (checksum !== undefined && checksum !== checksumOf(entries)) {
     throw new Refusal(
-      'Its history has been altered since the backup was made. If that was meant, remove its "checksum" field.',
+      msg('Its history has been altered since the backup was made. If that was meant, remove its "checksum" field.'),
     );
   }
   const { history, state } = sanitizeHistory(entries);
   const { plan } = state;
-  for (const shape of [planShape, planFileSchema]) check(shape, plan, "Its history ends in a damaged plan");
+  for (const shape of [planShape, planFileSchema]) {
+    const field = invalidField(shape, plan);
+    if (field !== undefined)
+      throw new Refusal(msg('Its history ends in a damaged plan: "{field}" is missing or not valid.', { field }));
+  }
   checkGraphSize(plan.subtasks);
   const [problem] = graphProblems(plan.subtasks);
   if (problem) throw new Refusal(describeProblem(problem, quote));
+  // Its summary may repeat one of them.
+  addMessages(state.messages.values());
   return { inBin: inBin === true, history, state };
 }
 
 function readEntry(given: unknown, index: number): Entry {
-  const place = `Entry ${index + 1} of its history`;
-  if (!isRecord(given)) throw new Refusal(`${place} is not an object.`);
+  const number = index + 1;
+  if (!isRecord(given)) throw new Refusal(msg("Entry {number} of its history is not an object.", { number }));
   if (Number(given.version) > EVENT_VERSION)
-    throw new Refusal("A newer Planvas wrote it. Update Planvas to restore it.");
-  check(entrySchema(given.type), given, `${place} is damaged`);
+    throw new Refusal(msg("A newer Planvas wrote it. Update Planvas to restore it."));
+  const field = invalidField(entrySchema(given.type), given);
+  if (field !== undefined)
+    throw new Refusal(
+      msg('Entry {number} of its history is damaged: "{field}" is missing or not valid.', { number, field }),
+    );
   return given as Entry;
 }
 
-function check(shape: z.ZodType, value: unknown, message: string): void {
+function invalidField(shape: z.ZodType, value: unknown): string | undefined {
   const [issue] = shape.safeParse(value).error?.issues ?? [];
-  if (issue) throw new Refusal(`${message}: "${excerpt(issue.path.join("."), 80)}" is missing or not valid.`);
+  return issue && excerpt(issue.path.join("."), 80);
 }

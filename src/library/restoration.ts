@@ -1,4 +1,6 @@
-import { count, messageOf } from "../base/text";
+import { joinTranslated, t } from "../base/i18n";
+import { msg } from "../base/messages";
+import { messageOf } from "../base/text";
 import type { Entry } from "../engine/journal/events";
 import { checksumOf, historyStartsWith, withRenaming } from "../engine/journal/history";
 import type { PlanStore } from "./plan-store";
@@ -44,11 +46,14 @@ export async function restore(
   } catch (error) {
     const isUndone = result.added.length === 0 || (await library.erase(result.added).catch(() => false));
     if (isUndone) throw error;
-    const stopped = `The restore stopped after ${count(result.added.length, "plan")}.`;
-    return { text: `${stopped} ${messageOf(error)} Restore the file again to add the rest.`, partial: true };
+    const text = t(
+      "The restore stopped after {count, plural, one {# plan} other {# plans}}. {cause} Restore the file again to add the rest.",
+      { count: result.added.length, cause: messageOf(error) },
+    );
+    return { text, partial: true };
   }
   const { unreadable } = result;
-  return { text: `${describe(result)} ${describeUnreadable(unreadable)}`.trim(), partial: unreadable.length > 0 };
+  return { text: joinTranslated([describe(result), describeUnreadable(unreadable)]), partial: unreadable.length > 0 };
 }
 
 /** Versions of one plan have the same first entry, so no other plan's history need be read. */
@@ -75,7 +80,9 @@ async function restorePlan(
   const [existing] = upToDate;
   if (!existing) {
     const isCopy = versions.length > 0;
-    const whole = isCopy ? withRenaming(plan, { suffix: "(from backup)", reason: "Restore from a backup", at }) : plan;
+    const whole = isCopy
+      ? withRenaming(plan, { suffix: t("(from backup)"), reason: msg("Restore from a backup"), at })
+      : plan;
     const place = { key: library.newKey(), inBin: plan.inBin };
     await library.add([{ ...whole, ...place }]);
     result.added.push(place);
@@ -88,15 +95,20 @@ async function restorePlan(
 function describe({ added, copies, outOfBin, present }: Restoration): string {
   const restored = added.length + outOfBin.size;
   const binned = added.filter(({ inBin }) => inBin).length;
-  if (restored + present === 0) return "The backup has no plans in it.";
-  return [
-    restored > 0
-      ? `Restored ${count(restored, "plan")}${binned > 0 ? `, ${binned} of them to the bin` : ""}.`
-      : "Nothing to restore.",
+  if (restored + present === 0) return t("The backup has no plans in it.");
+  return joinTranslated([
+    restored === 0 && t("Nothing to restore."),
+    restored > 0 && binned === 0 && t("Restored {count, plural, one {# plan} other {# plans}}.", { count: restored }),
+    binned > 0 &&
+      t("Restored {count, plural, one {# plan} other {# plans}}, {binned, number} of them to the bin.", {
+        count: restored,
+        binned,
+      }),
     copies > 0 &&
-      `${count(copies, "plan differs", "plans differ")} from what is here, so both are kept: look for “(from backup)”.`,
-    present > 0 && `${count(present, "plan is", "plans are")} already here.`,
-  ]
-    .filter(Boolean)
-    .join(" ");
+      t(
+        "{count, plural, one {# plan differs} other {# plans differ}} from what is here, so both are kept: look for “(from backup)”.",
+        { count: copies },
+      ),
+    present > 0 && t("{count, plural, one {# plan is} other {# plans are}} already here.", { count: present }),
+  ]);
 }

@@ -61,7 +61,8 @@ export function matchPassages(passages: readonly Passage[], words: readonly stri
   const folded = memo(({ text }: Passage) => foldForSearch(text));
   const found = words.map((word) => ({ word, passage: passages.find((each) => folded(each).includes(word)) }));
   if (found.some(({ passage }) => !passage)) return undefined;
-  const { word = "", passage } = found.find((each) => each.passage?.subtask !== undefined || each.passage?.isAnswer) ?? {};
+  const { word = "", passage } =
+    found.find((each) => each.passage?.subtask !== undefined || each.passage?.isAnswer) ?? {};
   if (!passage) return {};
   if (passage.text === passage.subtask) return { where: passage.text };
   const text = excerptAround(passage.text, word, 160);

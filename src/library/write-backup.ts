@@ -1,3 +1,4 @@
+import { msg } from "../base/messages";
 import { Refusal } from "../base/refusal";
 import { quote } from "../base/text";
 import { type Entry, EVENT_VERSION } from "../engine/journal/events";
@@ -79,7 +80,9 @@ export async function writeBackup(
       withoutHistory.push(plan.name);
     }
     if (record.size > room)
-      throw new Refusal(`${quote(plan.name)} is too large for a backup. Split it into smaller plans.`);
+      throw new Refusal(
+        msg("{name} is too large for a backup. Split it into smaller plans.", { name: quote(plan.name) }),
+      );
     if (record.size === 0) continue;
     if (file.bytes + record.size > room) {
       file = { parts: [], bytes: 0 };

@@ -1,5 +1,6 @@
+import { english } from "../base/format-message";
 import { Refusal } from "../base/refusal";
-import { count, quote } from "../base/text";
+import { quote } from "../base/text";
 import { markdownTables } from "../formats/rows/markdown-tables";
 import type { AnswerFormat } from "../sharing/answer-formats";
 import type { AnswerToSave } from "../sharing/answer-to-save";
@@ -30,9 +31,11 @@ async function write(answer: AnswerToSave, to: AnswerFormat, note: (text: string
   }
   const tables = markdownTables(answer.text);
   const [first] = tables;
-  if (!first) throw new Refusal(`There is no table in ${quote(answer.title)} to save as ${to}.`);
+  if (!first)
+    throw new Refusal(english("There is no table in {title} to save as {to}.", { title: quote(answer.title), to }));
   const { csvFile, excelFile } = await import("../sharing/table-files");
   if (to === "xlsx") return excelFile(tables, answer.caveats);
-  if (tables.length > 1) note(`This is the first of ${count(tables.length, "table")}. An xlsx file has them all.`);
+  if (tables.length > 1)
+    note(english("This is the first of {count, number} tables. An xlsx file has them all.", { count: tables.length }));
   return csvFile(first);
 }

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { joinMessages, msg } from "../base/messages";
 import { Refusal } from "../base/refusal";
 import { BUILT_IN, ENGINE_URL, NO_EMBEDDINGS } from "../llm/built-in";
 import { OPENAI_URL, presetOf } from "../llm/presets";
@@ -50,11 +51,16 @@ export function chooseModels(overrides: ModelOverrides, stored: ModelSettings | 
   const file = models.find((model) => model !== BUILT_IN && isOnEngine(model));
   if (file) {
     throw new Refusal(
-      `${file} cannot take one role beside a provider's model. Use it for every role, or use ${BUILT_IN}.`,
+      msg("{file} cannot take one role beside a provider's model. Use it for every role, or use {builtIn}.", {
+        file,
+        builtIn: BUILT_IN,
+      }),
     );
   }
   if (overrides.embedding && isOnEngine(overrides.embedding)) {
-    throw new Refusal(`${overrides.embedding} cannot be the embedding model. ${NO_EMBEDDINGS}`);
+    throw new Refusal(
+      joinMessages([msg("{model} cannot be the embedding model.", { model: overrides.embedding }), NO_EMBEDDINGS]),
+    );
   }
   return baseUrl ? { ...saved, baseUrl, plannerModel, executorModel, reviewerModel, embeddingModel } : undefined;
 }

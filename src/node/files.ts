@@ -3,12 +3,14 @@ import { lstat, mkdir, open, readdir, stat, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { Readable } from "node:stream";
-import { getSystemErrorMap } from "node:util";
 import { writeFile as writeFileAtomically } from "atomically";
+import { msg } from "../base/messages";
 import { Refusal } from "../base/refusal";
 import { sum } from "../base/statistics";
-import { messageOf } from "../base/text";
 import { checkByteLimit } from "../plan/limits";
+import { cannotWrite, describeFileError } from "./file-errors";
+
+export { describeFileError };
 
 /** The disk refused a write, which may succeed later. */
 export class StorageFailure extends Refusal {}
@@ -24,7 +26,9 @@ export async function readBytes(path: string): Promise<Uint8Array<ArrayBuffer>> 
       chunks.push(chunk);
     }
   } catch (error) {
-    throw error instanceof Refusal ? error : new Refusal(`${describeFileError(error)}.`, { cause: error });
+    throw error instanceof Refusal
+      ? error
+      : new Refusal(msg("{cause}.", { cause: describeFileError(error) }), { cause: error });
   }
   return Buffer.concat(chunks);
 }
@@ -40,14 +44,14 @@ export async function writeAtomically(path: string, text: string | Buffer, mode?
     // Pass a stream. Given text, the library writes once and does not notice a short write on a full disk.
     else await writeFileAtomically(path, Readable.from(text), { mode, timeout: 1000 });
   } catch (error) {
-    throw new StorageFailure(`Cannot write ${path}. ${describeFileError(error)}.`, { cause: error });
+    throw new StorageFailure(cannotWrite(path, error), { cause: error });
   }
 }
 
 /** Creates a folder that only its owner can read, or makes an existing one so. */
 export async function makePrivateFolder(path: string): Promise<void> {
   await mkdir(path, { recursive: true, mode: 0o700 }).catch((cause: unknown) => {
-    throw new StorageFailure(`Cannot write ${path}. ${describeFileError(cause)}.`, { cause });
+    throw new StorageFailure(cannotWrite(path, cause), { cause });
   });
   keepPrivate(path);
 }
@@ -70,13 +74,6 @@ export async function syncFolder(path: string): Promise<void> {
   const folder = await open(path, "r").catch(() => undefined);
   await folder?.sync().catch(() => {});
   await folder?.close();
-}
-
-export function describeFileError(error: unknown): string {
-  const cause = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1] ?? messageOf(error);
-  return cause
-    .replace("illegal operation on a directory", "it is a folder")
-    .replace(/^./, (first) => first.toUpperCase());
 }
 
 /** The size of a file, or the total size of a folder. Files that vanish meanwhile count as 0. */

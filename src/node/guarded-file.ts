@@ -18,7 +18,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { Refusal } from "../base/refusal";
 import { LIMITS } from "../plan/limits";
-import { describeFileError } from "./files";
+import { cannotWrite } from "./file-errors";
 
 /** Windows refuses to replace a file while a virus scanner or an editor has it open. */
 const BUSY = { codes: ["EPERM", "EBUSY", "EACCES"], attempts: 20, waitMs: 50 };
@@ -62,7 +62,7 @@ export class GuardedFile {
       this.lastKnown = { stamp, content };
       return true;
     } catch (cause) {
-      throw new Refusal(`Cannot write ${this.name}. ${describeFileError(cause)}.`, { cause });
+      throw new Refusal(cannotWrite(this.name, cause), { cause });
     } finally {
       ifAllowed(() => rmSync(staged, { force: true }));
     }

@@ -4,12 +4,13 @@ import type { MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { every } from "hono/combine";
 import { WebSocket, WebSocketServer } from "ws";
+import { msg } from "../base/messages";
 import { messageOf } from "../base/text";
 import { checkJsonLimits, ENVELOPE_JSON_LIMITS } from "../plan/json-limits";
 import { LIMITS, megabytes } from "../plan/limits";
 import { MESSAGE_TOO_BIG, ROUTES, relayProtocol } from "../protocol/api";
 
-const TOO_LARGE = `It is larger than ${megabytes(LIMITS.bytes)}, the limit for a request.`;
+const TOO_LARGE = msg("It is larger than {size}, the limit for a request.", { size: megabytes(LIMITS.bytes) });
 
 export const ownPageOnly: MiddlewareHandler = async (c, next) =>
   isOwnPage(c.req.header("host"), c.req.header("origin")) ? next() : c.text("Planvas answers only its own page.", 403);

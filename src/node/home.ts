@@ -1,21 +1,22 @@
 import { randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { homedir } from "node:os";
 import { join } from "node:path";
 import { ZodError, type ZodType } from "zod";
 import { decodeText } from "../base/decode-text";
+import { joinMessages, msg } from "../base/messages";
 import { Refusal } from "../base/refusal";
 import { messageOf } from "../base/text";
 import { readJsonText } from "../formats/json-text";
 import { NO_SETTINGS, type StoredSettings, storedSettingsSchema } from "../llm/settings";
+import { cannotRead, homePath } from "./file-errors";
 import { writeAtomically } from "./files";
 
 const OWNER_ONLY = 0o600;
 
 /** The folder where the command keeps its data. */
 export class Home {
-  constructor(readonly path = process.env.PLANVAS_HOME || join(homedir(), ".planvas")) {}
+  constructor(readonly path = homePath()) {}
 
   /** The token that a page needs to use the local server. It is stored, so that open pages survive a restart. */
   async token(): Promise<string> {
@@ -40,8 +41,10 @@ export class Home {
     try {
       return text === undefined ? undefined : schema.parse(readJsonText(text));
     } catch (cause) {
-      const advice = `${join(this.path, name)} is damaged or from a newer Planvas. Fix or delete it.`;
-      throw new Refusal(`${advice} ${describeFault(cause)}`, { cause });
+      const advice = msg("{path} is damaged or from a newer Planvas. Fix or delete it.", {
+        path: join(this.path, name),
+      });
+      throw new Refusal(joinMessages([advice, describeFault(cause)]), { cause });
     }
   }
 
@@ -52,11 +55,13 @@ export class Home {
   private async read(name: string): Promise<string | undefined> {
     const path = join(this.path, name);
     if (!existsSync(path)) return undefined;
-    const bytes = await readFile(path);
+    const bytes = await readFile(path).catch((cause: unknown) => {
+      throw new Refusal(cannotRead(path, cause), { cause });
+    });
     try {
       return decodeText(bytes);
     } catch (cause) {
-      throw new Refusal(`Cannot read ${path}. ${messageOf(cause)}`, { cause });
+      throw new Refusal(msg("Cannot read {path}. {cause}", { path, cause: messageOf(cause) }), { cause });
     }
   }
 }
@@ -65,5 +70,7 @@ export class Home {
 function describeFault(cause: unknown): string {
   const issue = cause instanceof ZodError ? cause.issues[0] : undefined;
   if (!issue) return messageOf(cause);
-  return issue.path.length > 0 ? `At "${issue.path.join(".")}": ${issue.message}.` : `${issue.message}.`;
+  return issue.path.length > 0
+    ? msg('At "{field}": {problem}.', { field: issue.path.join("."), problem: issue.message })
+    : `${issue.message}.`;
 }

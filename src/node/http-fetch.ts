@@ -2,6 +2,7 @@ import { type IncomingMessage, request as plainRequest } from "node:http";
 import { request as secureRequest } from "node:https";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
+import { msg } from "../base/messages";
 import { plainHeaders } from "../llm/provider";
 
 /** What `fetch` sends. Some firewalls refuse a request with no user agent. */
@@ -28,7 +29,10 @@ export function httpFetch(url: string, init: RequestInit): Promise<Response> {
     signal?.addEventListener("abort", abort);
     request.on("close", () => signal?.removeEventListener("abort", abort));
     request.on("error", reject);
-    request.on("timeout", () => request.socket?.connecting && request.destroy(new Error("the connection timed out")));
+    request.on(
+      "timeout",
+      () => request.socket?.connecting && request.destroy(new Error(msg("the connection timed out"))),
+    );
     request.on("response", (message) => {
       reply = message;
       const isRedirect = REDIRECTS.includes(message.statusCode ?? 0) && message.headers.location;
@@ -42,7 +46,7 @@ export function httpFetch(url: string, init: RequestInit): Promise<Response> {
 async function follow(redirect: IncomingMessage, from: URL, init: RequestInit): Promise<Response> {
   redirect.destroy();
   const to = new URL(redirect.headers.location ?? "", from);
-  if (!/^https?:$/.test(to.protocol)) throw new TypeError("it redirects to an address that is not on the web");
+  if (!/^https?:$/.test(to.protocol)) throw new TypeError(msg("it redirects to an address that is not on the web"));
   const headers = new Headers(init.headers);
   if (to.origin !== from.origin) headers.delete("authorization");
   if (redirect.statusCode === 307 || redirect.statusCode === 308) return fetch(to, { ...init, headers });

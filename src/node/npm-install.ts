@@ -3,8 +3,9 @@ import { existsSync } from "node:fs";
 import { mkdtemp, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import { msg } from "../base/messages";
 import { Refusal } from "../base/refusal";
-import { capitalised, excerpt } from "../base/text";
+import { excerpt } from "../base/text";
 import { diskUsage } from "./files";
 
 const PROGRESS_MS = 700;
@@ -93,16 +94,19 @@ type NpmFailure = NodeJS.ErrnoException & { stderr?: string };
 function explainFailure({ title, unsupported }: NpmProject, cause: NpmFailure): Error {
   if (cause.code === "ENOENT") {
     return new Refusal(
-      `${capitalised(title)} is installed with npm, which is not on the PATH. Install npm and try again.`,
+      msg("npm is needed to install {title}, but is not on the PATH. Install npm and try again.", { title }),
     );
   }
   const lines = (cause.stderr ?? "").split("\n").map((line) => line.replace(/^npm (error|ERR!) ?/, "").trim());
   if (lines.includes("code EBADPLATFORM")) return new Refusal(unsupported);
   if (lines.includes("code ENOSPC"))
-    return Object.assign(new Error("The disk is full.", { cause }), { code: "ENOSPC" });
+    return Object.assign(new Error(msg("The disk is full."), { cause }), { code: "ENOSPC" });
   const reason = lines.find((line) => line !== "" && !/^(code|syscall|errno|path) /.test(line)) ?? cause.message;
   return new Error(
-    `npm could not install ${title} (${excerpt(reason, 200)}). Check that you are online, and try again.`,
+    msg("npm could not install {title} ({reason}). Check that you are online, and try again.", {
+      title,
+      reason: excerpt(reason, 200),
+    }),
     { cause },
   );
 }

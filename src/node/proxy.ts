@@ -1,5 +1,6 @@
 import { BlockList, isIP } from "node:net";
 import type { Dispatcher, ProxyAgent } from "undici";
+import { msg } from "../base/messages";
 import { Refusal } from "../base/refusal";
 import { rootCause } from "../llm/diagnose";
 import { httpFetch } from "./http-fetch";
@@ -19,7 +20,7 @@ export function proxyFor(url: URL, env = process.env): URL | undefined {
   const address = value.includes("://") ? value : `http://${value}`;
   // The value is not quoted, since it may hold a password.
   if (!URL.canParse(address) || !/^(https?|socks5?):/i.test(address)) {
-    throw new Refusal(`${name} is not a proxy's address. One looks like http://proxy.example.com:3128.`);
+    throw new Refusal(msg("{name} is not a proxy's address. One looks like http://proxy.example.com:3128.", { name }));
   }
   return new URL(address);
 }
@@ -82,6 +83,6 @@ export async function proxiedFetch(url: string | URL, init: RequestInit = {}): P
   const send = undici.fetch as unknown as (url: string | URL, init: object) => Promise<Response>;
   return send(url, { ...init, dispatcher: routing }).catch((error: unknown) => {
     if (!proxy || init.signal?.aborted) throw error;
-    throw new TypeError(`${rootCause(error)}, through the proxy at ${proxy.host}`);
+    throw new TypeError(msg("{cause}, through the proxy at {host}", { cause: rootCause(error), host: proxy.host }));
   });
 }

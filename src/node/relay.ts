@@ -1,4 +1,5 @@
 import type { WebSocket } from "ws";
+import { withMessages } from "../base/messages";
 import type { KeptCalls } from "../library/handover/kept-calls";
 import { rootCause } from "../llm/diagnose";
 import type { Fetch } from "../llm/provider";
@@ -30,7 +31,7 @@ export function relay(socket: WebSocket, page: string, kept: KeptCalls, fetchFor
       if (response.body) await forward(response.body, (text) => send({ id, type: "text", text }));
       send({ id, type: "end" });
     } catch (error) {
-      send({ id, type: "error", message: rootCause(error) });
+      send(withMessages({ id, type: "error", message: rootCause(error) }));
     }
   }
 

@@ -7,6 +7,8 @@ import { getRequestListener, type HttpBindings } from "@hono/node-server";
 import { serveStatic } from "@hono/node-server/serve-static";
 import { type Context, Hono } from "hono";
 import { secureHeaders } from "hono/secure-headers";
+import { english } from "../base/format-message";
+import { msg } from "../base/messages";
 import { Refusal } from "../base/refusal";
 import type { KeptCalls } from "../library/handover/kept-calls";
 import { BUILT_IN } from "../llm/built-in";
@@ -15,6 +17,7 @@ import { PAGE_ID, ROUTES, SERVER_MARK } from "../protocol/api";
 import type { Downloads } from "./built-in/downloads";
 import { readModelName } from "./built-in/model-file";
 import { contentPolicyHeader } from "./content-policy";
+import { envelopeReplies } from "./envelope-replies";
 import { apiGuards, limitedSockets, mayOpenSocket, ownPageOnly } from "./guards";
 import type { ModelSetup } from "./model-setup";
 import { relay } from "./relay";
@@ -36,7 +39,6 @@ export interface ServerOptions {
 
 const API = "/api/";
 const POLICY = "content-security-policy";
-const OTHER_PORT = "Choose another with --port.";
 
 export class PortInUse extends Refusal {}
 
@@ -68,8 +70,12 @@ export async function startServer(options: ServerOptions): Promise<LocalServer> 
   });
 
   await once(server.listen(port, "127.0.0.1"), "listening").catch((cause: NodeJS.ErrnoException) => {
-    if (cause.code === "EADDRINUSE") throw new PortInUse(`Port ${port} is in use by another program. ${OTHER_PORT}`);
-    throw new Refusal(`Port ${port} cannot be used (${cause.code}). ${OTHER_PORT}`, { cause });
+    if (cause.code === "EADDRINUSE")
+      throw new PortInUse(`Port ${port} is in use by another program. Choose another with --port.`);
+    throw new Refusal(
+      english("Port {port} cannot be used ({code}). Choose another with --port.", { port, code: `${cause.code}` }),
+      { cause },
+    );
   });
   return {
     port: (server.address() as AddressInfo).port,
@@ -90,10 +96,10 @@ function apiRoutes({ setup, downloads, file: first, parts = [] }: ServerOptions)
   for (const part of parts) if (part.routes) app.route("/", part.routes);
   app.get(ROUTES.settings, (c) => c.json(setup.view));
   app.put(ROUTES.settings, async (c) => {
-    await setup.save(await readBody(c, settingsUpdateSchema, "Those are not model settings."));
+    await setup.save(await readBody(c, settingsUpdateSchema, msg("Those are not model settings.")));
     return c.json(setup.view);
   });
-  app.get(ROUTES.file, (c) => (file ? c.body(file) : c.text("This Planvas was not started with a file.", 404)));
+  app.get(ROUTES.file, (c) => (file ? c.body(file) : c.text(msg("This Planvas was not started with a file."), 404)));
   // For a second `planvas FILE`, which finds the port taken and hands its file over.
   app.put(ROUTES.file, async (c) => {
     file = new Uint8Array(await c.req.arrayBuffer());
@@ -130,7 +136,7 @@ function createApp({ token, pageDir }: ServerOptions, api: Hono) {
     return next();
   });
   app.use(ownPageOnly);
-  app.use(`${API}*`, apiGuards(token));
+  app.use(`${API}*`, envelopeReplies, apiGuards(token));
   app.route("/", api);
   app.on("GET", ["/", "/index.html"], async (c) => {
     const page = await readFile(join(pageDir, "index.html"), "utf8");

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { msg } from "../base/messages";
 
 /** A document that the user attached, stored as extracted text. */
 export const documentSchema = z.object({ name: z.string(), text: z.string() });
@@ -40,6 +41,9 @@ export function namePagesWithoutText(document: AttachedDocument): string | undef
   if (pages.length === 0) return undefined;
   const firsts = pages.filter((page, index) => pages[index - 1] !== page - 1);
   const lasts = pages.filter((page, index) => pages[index + 1] !== page + 1);
-  const ranges = firsts.map((first, index) => (first === lasts[index] ? `${first}` : `${first} to ${lasts[index]}`));
-  return `${pages.length === 1 ? "page" : "pages"} ${new Intl.ListFormat("en-GB").format(ranges)}`;
+  const ranges = firsts.map((first, index) => {
+    const last = lasts[index] ?? first;
+    return first === last ? `${first}` : msg("{first} to {last}", { first, last });
+  });
+  return msg("{count, plural, one {page} other {pages}} {ranges}", { count: pages.length, ranges });
 }

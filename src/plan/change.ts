@@ -1,3 +1,4 @@
+import { msg } from "../base/messages";
 import { Refusal } from "../base/refusal";
 import { quote } from "../base/text";
 import { graphOf } from "./graph";
@@ -25,7 +26,7 @@ export interface Change {
 /** Validates and applies a change atomically: either all of it is applied, or a `Refusal` is thrown. */
 export function applyChange(before: Plan, { ops }: Change): { plan: Plan; inverse: Op[] } {
   const { plan, inverse, missing } = applyOps(before, ops);
-  if (missing.length > 0) throw new Refusal("That subtask is no longer in the plan.");
+  if (missing.length > 0) throw new Refusal(msg("That subtask is no longer in the plan."));
   checkGraphSize(plan.subtasks);
 
   // Checked once, at the end: a change may name a dependency before it adds that subtask.
@@ -35,7 +36,9 @@ export function applyChange(before: Plan, { ops }: Change): { plan: Plan; invers
   const label = (id: string) => quote(titleOf(graphOf(plan).get(id) ?? graphOf(before).get(id) ?? { name: id }));
   throw new Refusal(
     problem.kind === "loop"
-      ? `That would make a loop: ${loopText(problem.path, label)}. Remove one of its other arrows first.`
+      ? msg("That would make a loop: {loop}. Remove one of its other arrows first.", {
+          loop: loopText(problem.path, label),
+        })
       : describeProblem(problem, label),
   );
 }

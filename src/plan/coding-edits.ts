@@ -1,3 +1,4 @@
+import { msg } from "../base/messages";
 import type { AttachedDocument } from "./background";
 import type { CodingSettings } from "./coding";
 import { withDocuments } from "./documents";
@@ -29,13 +30,13 @@ export function assignToAgent(agent: string): Edit {
       const leave = writesTests(subtask) ? { check: "" } : { checkMayFail: true };
       return setSubtaskOp(subtask.id, { assignee: "agent", ...(isEarly && leave) });
     });
-    return byUser("Assign to a coding agent", [...settingsOps(plan, { agent }), ...links, ...ops]);
+    return byUser(msg("Assign to a coding agent"), [...settingsOps(plan, { agent }), ...links, ...ops]);
   };
 }
 
 /** A setting that is undefined stays as it is, and an empty one is removed. */
 export function reviseCodingSettings(settings: CodingSettings): Edit {
-  return (plan) => byUser("Set up the work in a repository", settingsOps(plan, settings));
+  return (plan) => byUser(msg("Set up the work in a repository"), settingsOps(plan, settings));
 }
 
 function settingsOps({ settings = {} }: Plan, given: CodingSettings): Op[] {
@@ -54,6 +55,6 @@ export function attachTaskDocuments(documents: readonly AttachedDocument[]): Edi
     const updated = attachedDocuments.map((old) => documents.find(({ name }) => name === old.name) ?? old);
     const all = withDocuments(updated, documents);
     const isSame = JSON.stringify(all) === JSON.stringify(attachedDocuments);
-    return byUser("Attach the spec", isSame ? [] : [{ type: "set-plan", fields: { attachedDocuments: all } }]);
+    return byUser(msg("Attach the spec"), isSame ? [] : [{ type: "set-plan", fields: { attachedDocuments: all } }]);
   };
 }

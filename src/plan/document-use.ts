@@ -1,17 +1,23 @@
 import * as z from "zod";
+import { tc } from "../base/i18n";
+import { msg } from "../base/messages";
 import type { AttachedDocument } from "./background";
 
 /** How a subtask uses an attached document. */
 export const DOCUMENT_MODES = ["whole", "search", "none"] as const;
 export type DocumentMode = (typeof DOCUMENT_MODES)[number];
 
-export const DOCUMENT_MODE_LABELS: Record<DocumentMode, string> = { whole: "Whole", search: "Search", none: "None" };
+export const DOCUMENT_MODE_LABELS: Record<DocumentMode, string> = {
+  whole: tc("document use", "Whole"),
+  search: tc("document use", "Search"),
+  none: tc("document use", "None"),
+};
 
 /** Keyed by document name. A document that is not listed is read whole. */
 export const documentUseSchema = z.record(
   z.string(),
-  z.enum(DOCUMENT_MODES, { error: `must be one of ${DOCUMENT_MODES.join(", ")}` }),
-  { error: "must map the names of documents to how they are read" },
+  z.enum(DOCUMENT_MODES, { error: msg("must be one of {words}", { words: DOCUMENT_MODES.join(", ") }) }),
+  { error: msg("must map the names of documents to how they are read") },
 );
 export type DocumentUse = z.output<typeof documentUseSchema>;
 

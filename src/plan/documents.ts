@@ -1,3 +1,4 @@
+import { msg } from "../base/messages";
 import { Refusal } from "../base/refusal";
 import { quote } from "../base/text";
 import { uniqueNamer } from "../base/unique-namer";
@@ -7,7 +8,10 @@ import type { Plan } from "./schema";
 /** About 1,300 pages. It leaves most of a plan file to the outcomes. */
 const MAX_MB = 4;
 export const MAX_DOCUMENT_BYTES = MAX_MB * 1024 * 1024;
-export const TOO_MUCH_TEXT = `It has more than ${MAX_MB} MB of text, the limit for a plan's documents. Attach a part of it.`;
+export const TOO_MUCH_TEXT = msg(
+  "It has more than {size} MB of text, the limit for a plan's documents. Attach a part of it.",
+  { size: MAX_MB },
+);
 
 /** Adds a document, numbering its name if that is taken. A document whose text is already attached is ignored. */
 function withDocument(documents: AttachedDocument[], { name, text }: AttachedDocument): AttachedDocument[] {
@@ -23,7 +27,10 @@ export function checkDocumentsSize(documents: readonly AttachedDocument[]): void
   throw new Refusal(
     documents.length === 1
       ? TOO_MUCH_TEXT
-      : `With it the documents would have more than ${MAX_MB} MB of text, the limit for a plan. Leave one out, or attach a part.`,
+      : msg(
+          "With it the documents would have more than {size} MB of text, the limit for a plan. Leave one out, or attach a part.",
+          { size: MAX_MB },
+        ),
   );
 }
 
@@ -41,7 +48,10 @@ export function blankPageWarnings(documents: readonly AttachedDocument[]): strin
   return documents.flatMap((document) => {
     const pages = namePagesWithoutText(document);
     return pages
-      ? `${quote(document.name)} has no text on ${pages}. No model sees what is scanned there: run the file through text recognition (OCR) first.`
+      ? msg(
+          "{name} has no text on {pages}. No model sees what is scanned there: run the file through text recognition (OCR) first.",
+          { name: quote(document.name), pages },
+        )
       : [];
   });
 }

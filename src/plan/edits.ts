@@ -1,4 +1,4 @@
-import { count } from "../base/text";
+import { msg } from "../base/messages";
 import type { Change } from "./change";
 import { impliedDependencies, withoutConsumptionOf } from "./data-flow";
 import { movedItemSource } from "./for-each";
@@ -25,7 +25,7 @@ export function setSubtaskOp(id: string, fields: SubtaskPatch): Op {
 }
 
 export function addSubtask(subtask: Subtask): Edit {
-  return () => byUser("Add a subtask", [{ type: "add-subtask", subtask }]);
+  return () => byUser(msg("Add a subtask"), [{ type: "add-subtask", subtask }]);
 }
 
 /** Inserts a subtask on an arrow: the subtask depends on `from`, and `to` depends on the subtask instead. */
@@ -33,7 +33,7 @@ export function insertSubtask(subtask: Subtask, { from, to }: Dependency): Edit 
   return (plan) => {
     const dependent = graphOf(plan).get(to);
     const moved = dependent ? movedItemSource(plan, dependent, from, subtask.id) : {};
-    return byUser("Insert a subtask", [
+    return byUser(msg("Insert a subtask"), [
       { type: "add-subtask", subtask: { ...subtask, dependsOn: [from] } },
       rewire(plan, to, (dependsOn) => dependsOn.map((id) => (id === from ? subtask.id : id))),
       ...(moved.forEach ? [setSubtaskOp(to, moved)] : []),
@@ -48,15 +48,15 @@ export function reviseSubtask(id: string, fields: SubtaskPatch): Edit {
       const revised = applyOps(plan, ops).plan;
       ops.push(...addDependencies(impliedDependencies(revised.subtasks))(revised).ops);
     }
-    return byUser("Edit a subtask", ops);
+    return byUser(msg("Edit a subtask"), ops);
   };
 }
 
 export function revisePlan(fields: PlanPatch): Edit {
-  return () => byUser("Edit the plan", [{ type: "set-plan", fields }]);
+  return () => byUser(msg("Edit the plan"), [{ type: "set-plan", fields }]);
 }
 
-export function moveSubtasks(positions: ReadonlyMap<string, Position>, reason = "Move"): Edit {
+export function moveSubtasks(positions: ReadonlyMap<string, Position>, reason = msg("Move")): Edit {
   return (plan) =>
     byUser(
       reason,
@@ -72,7 +72,7 @@ export function addDependencies(dependencies: readonly Dependency[]): Edit {
     const sourcesOf = (id: string) => dependencies.filter(({ to }) => to === id).map(({ from }) => from);
     const dependents = [...new Set(dependencies.map(({ to }) => to))];
     return byUser(
-      "Add a dependency",
+      msg("Add a dependency"),
       dependents.map((id) => rewire(plan, id, (dependsOn) => [...dependsOn, ...sourcesOf(id)])),
     );
   };
@@ -90,7 +90,12 @@ export function removeSubtasks(ids: readonly string[], dependencies: readonly De
       // A deleted producer cannot bring its dependency back, so `consumes` needs no cleaning in that case.
       ops.push(cut.size > 0 ? rewire(plan, id, () => remaining) : setSubtaskOp(id, { dependsOn: remaining }));
     }
-    return byUser(ids.length > 0 ? `Delete ${count(ids.length, "subtask")}` : "Remove a dependency", ops);
+    return byUser(
+      ids.length > 0
+        ? msg("Delete {count, plural, one {# subtask} other {# subtasks}}", { count: ids.length })
+        : msg("Remove a dependency"),
+      ops,
+    );
   };
 }
 
@@ -108,7 +113,7 @@ export function bridgingDependencies(plan: Plan, ids: readonly string[]): Depend
 export function abandon(ids: readonly string[]): Edit {
   return () =>
     byUser(
-      `Abandon ${count(ids.length, "subtask")}`,
+      msg("Abandon {count, plural, one {# subtask} other {# subtasks}}", { count: ids.length }),
       ids.map((id) => setSubtaskOp(id, { state: "ABANDONED", abandonedBy: "user", reason: null })),
     );
 }

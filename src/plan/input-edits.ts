@@ -1,3 +1,4 @@
+import { msg } from "../base/messages";
 import { Refusal } from "../base/refusal";
 import { quote } from "../base/text";
 import { byUser, type Edit, setSubtaskOp } from "./edits";
@@ -17,12 +18,14 @@ function consumptionOps(name: string, { id, consumes = [] }: Subtask, given: boo
 /** The input is given to the subtasks with no dependencies, unless some subtask already consumes that name. */
 export function addInput(name: string): Edit {
   return ({ inputs = {}, subtasks }) => {
-    if (Object.hasOwn(inputs, name)) throw new Refusal(`There is already an input named ${quote(name)}.`);
-    if (name.includes("=")) throw new Refusal("An input's name cannot have “=” in it, which ends the name in --input.");
+    if (Object.hasOwn(inputs, name))
+      throw new Refusal(msg("There is already an input named {name}.", { name: quote(name) }));
+    if (name.includes("="))
+      throw new Refusal(msg("An input's name cannot have “=” in it, which ends the name in --input."));
     if (subtasks.some(({ produces }) => produces?.includes(name)))
-      throw new Refusal(`A subtask already produces ${quote(name)}. Give the input another name.`);
+      throw new Refusal(msg("A subtask already produces {name}. Give the input another name.", { name: quote(name) }));
     const wanted = subtasks.some(({ consumes }) => consumes?.includes(name));
-    return byUser(`Add the input ${quote(name)}`, [
+    return byUser(msg("Add the input {name}", { name: quote(name) }), [
       setInputs([...Object.entries(inputs), [name, ""]]),
       ...subtasks.flatMap((subtask) =>
         wanted || subtask.dependsOn.length > 0 ? [] : consumptionOps(name, subtask, true),
@@ -33,12 +36,12 @@ export function addInput(name: string): Edit {
 
 export function reviseInput(name: string, text: string): Edit {
   return ({ inputs = {} }) =>
-    byUser(`Edit the input ${quote(name)}`, [setInputs([...Object.entries(inputs), [name, text]])]);
+    byUser(msg("Edit the input {name}", { name: quote(name) }), [setInputs([...Object.entries(inputs), [name, text]])]);
 }
 
 export function removeInput(name: string): Edit {
   return ({ inputs = {}, subtasks }) =>
-    byUser(`Remove the input ${quote(name)}`, [
+    byUser(msg("Remove the input {name}", { name: quote(name) }), [
       setInputs(Object.entries(inputs).filter(([other]) => other !== name)),
       ...subtasks.flatMap((subtask) => consumptionOps(name, subtask, false)),
     ]);
@@ -47,7 +50,7 @@ export function removeInput(name: string): Edit {
 export function setInputConsumer(name: string, id: string, given: boolean): Edit {
   return ({ subtasks }) =>
     byUser(
-      `Change who is given ${quote(name)}`,
+      msg("Change who is given {name}", { name: quote(name) }),
       subtasks.flatMap((subtask) => (subtask.id === id ? consumptionOps(name, subtask, given) : [])),
     );
 }

@@ -1,5 +1,5 @@
+import { msg } from "../base/messages";
 import { Refusal } from "../base/refusal";
-import { count } from "../base/text";
 import { LIMITS, nestingTooDeep } from "./limits";
 
 export interface JsonLimits {
@@ -24,7 +24,9 @@ export function checkJsonLimits(text: string, limits: JsonLimits = LIMITS): void
     else if (mark !== "," && ++depth > limits.nesting) {
       throw nestingTooDeep(limits.nesting);
     } else if (++values > limits.values) {
-      throw new Refusal(`It holds more than ${count(limits.values, "value")}, the limit for JSON.`);
+      throw new Refusal(
+        msg("It holds more than {count, number} values, the limit for JSON.", { count: limits.values }),
+      );
     }
   }
 }
@@ -35,7 +37,10 @@ export function checkEscapeLimit(text: string): void {
   for (let at = text.indexOf("\\"); at >= 0; at = text.indexOf("\\", at + 2)) {
     if (++escapes > LIMITS.escapes) {
       throw new Refusal(
-        `It holds more than ${count(LIMITS.escapes, "escape")}, the limit for JSON that has comments or mistakes, or is saved in place.`,
+        msg(
+          "It holds more than {count, number} escapes, the limit for JSON that has comments or mistakes, or is saved in place.",
+          { count: LIMITS.escapes },
+        ),
       );
     }
   }

@@ -1,5 +1,5 @@
+import { msg } from "../base/messages";
 import { Refusal } from "../base/refusal";
-import { count } from "../base/text";
 import type { Subtask } from "./schema";
 
 const MB = 1024 * 1024;
@@ -26,7 +26,13 @@ export const DEFAULT_MAX_SUBTASKS = 15;
 export function checkCountLimit(what: "subtasks" | "dependencies", amount: number): void {
   if (amount <= LIMITS[what]) return;
   throw new Refusal(
-    `A plan can hold ${count(LIMITS[what], what, what)} and this one has more. Split it into smaller plans.`,
+    what === "subtasks"
+      ? msg("A plan can hold {count, number} subtasks and this one has more. Split it into smaller plans.", {
+          count: LIMITS.subtasks,
+        })
+      : msg("A plan can hold {count, number} dependencies and this one has more. Split it into smaller plans.", {
+          count: LIMITS.dependencies,
+        }),
   );
 }
 
@@ -40,7 +46,7 @@ export function checkGraphSize(subtasks: readonly Subtask[]): void {
 }
 
 export function nestingTooDeep(limit: number = LIMITS.nesting): Refusal {
-  return new Refusal(`Its nesting is deeper than the limit of ${limit}.`);
+  return new Refusal(msg("Its nesting is deeper than the limit of {limit}.", { limit }));
 }
 
 export function megabytes(bytes: number): string {
@@ -49,13 +55,15 @@ export function megabytes(bytes: number): string {
 
 export function checkByteLimit(bytes: number): void {
   if (bytes > LIMITS.bytes)
-    throw new Refusal(`It is larger than ${megabytes(LIMITS.bytes)}, the limit for a plan file.`);
+    throw new Refusal(msg("It is larger than {size}, the limit for a plan file.", { size: megabytes(LIMITS.bytes) }));
 }
 
 export function checkLineLimit(text: string): void {
   const breaks = /\r\n?|\n/g;
   for (let lines = 1; breaks.test(text); lines++) {
     if (lines > LIMITS.lines)
-      throw new Refusal(`It has more than ${count(LIMITS.lines, "line")}, the limit for a plan file.`);
+      throw new Refusal(
+        msg("It has more than {count, number} lines, the limit for a plan file.", { count: LIMITS.lines }),
+      );
   }
 }

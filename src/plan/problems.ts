@@ -1,3 +1,4 @@
+import { msg } from "../base/messages";
 import { Graph, type Linked } from "./graph";
 
 export type Problem =
@@ -58,11 +59,14 @@ function loops(graph: Graph<Linked>): Problem[] {
 export function describeProblem(problem: Problem, label: (id: string) => string): string {
   switch (problem.kind) {
     case "repeated-id":
-      return `More than one subtask has the id ${label(problem.id)}.`;
+      return msg("More than one subtask has the id {id}.", { id: label(problem.id) });
     case "unknown-dependency":
-      return `${label(problem.id)} depends on ${label(problem.dependency)}, which is not in the plan.`;
+      return msg("{subtask} depends on {dependency}, which is not in the plan.", {
+        subtask: label(problem.id),
+        dependency: label(problem.dependency),
+      });
     case "loop":
-      return `The dependencies form a loop: ${loopText(problem.path, label)}.`;
+      return msg("The dependencies form a loop: {loop}.", { loop: loopText(problem.path, label) });
   }
 }
 

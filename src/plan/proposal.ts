@@ -1,3 +1,4 @@
+import { msg } from "../base/messages";
 import { applyChange, type Change } from "./change";
 import { setSubtaskOp } from "./edits";
 import { graphOf, reachableFrom } from "./graph";
@@ -85,12 +86,13 @@ export function partsOf(plan: Plan, proposal: Proposal, isFinished: IsFinished):
   return [...byId].map(([id, ops]): ProposalPart => {
     const [now, was] = [graph.get(id), seen.get(id)];
     const after = applyOps({ ...plan, subtasks: was ? [now ?? was] : [] }, ops).plan.subtasks[0];
-    if (!was) return { id, kind: "added", after, obstacle: now && "Another subtask has taken its id." };
+    if (!was) return { id, kind: "added", after, obstacle: now && msg("Another subtask has taken its id.") };
     const kind = after ? "changed" : "removed";
-    if (!now) return { id, kind, before: was, after, obstacle: "It is no longer in the plan." };
-    const needed = !after && graph.dependentsOf(id).some(isProtected) ? "Finished work depends on it." : undefined;
+    if (!now) return { id, kind, before: was, after, obstacle: msg("It is no longer in the plan.") };
+    const needed = !after && graph.dependentsOf(id).some(isProtected) ? msg("Finished work depends on it.") : undefined;
     const redo = proposal.redos?.find((other) => other.id === id);
-    const unfinished = redo && now.state !== "DONE" ? "It is no longer done, so there is nothing to redo." : undefined;
+    const unfinished =
+      redo && now.state !== "DONE" ? msg("It is no longer done, so there is nothing to redo.") : undefined;
     // These cannot conflict: dependencies are rebased, and states change during a run anyway.
     const fields = ops.map((op) =>
       op.type === "set-subtask" ? without(op.fields, ["dependsOn", "state", "abandonedBy", "reason"]) : TEXT,
@@ -100,7 +102,7 @@ export function partsOf(plan: Plan, proposal: Proposal, isFinished: IsFinished):
       kind,
       before: now,
       after,
-      obstacle: isProtected(now) ? "It is done, and finished work stays as it is." : (needed ?? unfinished),
+      obstacle: isProtected(now) ? msg("It is done, and finished work stays as it is.") : (needed ?? unfinished),
       contested: fields.some((named) => !fieldsEqual(named, was, now)),
       ...(scope && !scope.includes(id) && (redo || !ops.every(changesOnlyDependencies)) && { outOfScope: true }),
       ...(redo && { feedback: redo.feedback }),

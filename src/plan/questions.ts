@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { memo } from "../base/memo";
+import { joinMessages, msg } from "../base/messages";
 import { singleLine } from "../base/text";
 import { byUser, type Edit } from "./edits";
 import type { Plan } from "./schema";
@@ -43,25 +44,29 @@ export function openQuestions(plan: Plan): Question[] {
 export function answerQuestion(asked: string, answer: string): Edit {
   return (plan) => {
     const was = questionsOf(plan).find(({ question }) => question === asked);
-    if (!was) return byUser("Answer a question", []);
+    if (!was) return byUser(msg("Answer a question"), []);
     const is = { ...was, answer: singleLine(answer) };
     const { assumptions: earlier = [] } = plan;
     // The line may have been edited since, but it still begins with the question.
     const place = earlier.findIndex((line) => line.startsWith(singleLine(asked)));
     const assumptions = place < 0 ? [...earlier, assumptionFor(is)] : earlier.with(place, assumptionFor(is));
     const questions = questionsOf(plan).map((other) => (other === was ? is : other));
-    return byUser("Answer a question", [{ type: "set-plan", fields: { assumptions, questions } }]);
+    return byUser(msg("Answer a question"), [{ type: "set-plan", fields: { assumptions, questions } }]);
   };
 }
 
 /** Removes the questions. What was answered or assumed stays among the assumptions. */
 export const closeQuestions: Edit = () =>
-  byUser("Close the questions", [{ type: "set-plan", fields: { questions: null } }]);
+  byUser(msg("Close the questions"), [{ type: "set-plan", fields: { questions: null } }]);
 
 /** One request for a revision that covers every answer which the planner did not assume, if there is any. */
 export function revisionForAnswers(plan: Plan): string | undefined {
   const lines = openQuestions(plan)
     .filter(({ assumed, answer = assumed }) => answer !== assumed)
-    .map((question) => `- ${assumptionFor(question)} (You assumed: ${question.assumed})`);
-  return lines.length > 0 ? `Change the subtasks that no longer fit my answers:\n${lines.join("\n")}` : undefined;
+    .map((question) =>
+      msg("- {answer} (You assumed: {assumed})", { answer: assumptionFor(question), assumed: question.assumed }),
+    );
+  return lines.length > 0
+    ? joinMessages([msg("Change the subtasks that no longer fit my answers:"), ...lines], "\n")
+    : undefined;
 }

@@ -1,4 +1,5 @@
-import { count } from "../base/text";
+import { t } from "../base/i18n";
+import { msg } from "../base/messages";
 import { byUser, type Edit, setSubtaskOp } from "./edits";
 import { graphOf } from "./graph";
 import { groupKey, groupsIn, withDetails } from "./group-details";
@@ -57,7 +58,8 @@ export function preservingGroupDetails(edit: Edit): Edit {
 }
 
 export function reviseGroup(details: GroupDetails): Edit {
-  return (plan) => byUser("Edit a group", [{ type: "set-plan", fields: { groupDetails: withDetails(plan, details) } }]);
+  return (plan) =>
+    byUser(msg("Edit a group"), [{ type: "set-plan", fields: { groupDetails: withDetails(plan, details) } }]);
 }
 
 function subtasksById(plan: Plan, ids: readonly string[]): Subtask[] {
@@ -79,7 +81,7 @@ export function group(ids: readonly string[], title: string): Edit {
       const inner = partialGroups.has(innerOf(member)) ? [] : (member.group ?? []).slice(outer.length);
       return setSubtaskOp(member.id, { group: [...outer, title, ...inner] });
     });
-    return byUser(`Group ${count(members.length, "subtask")}`, ops);
+    return byUser(msg("Group {count, plural, one {# subtask} other {# subtasks}}", { count: members.length }), ops);
   });
 }
 
@@ -91,12 +93,15 @@ export function ungroup(ids: readonly string[]): Edit {
     const ops = members.map(({ id, group = [] }) =>
       setSubtaskOp(id, { group: group.length > 1 ? group.toSpliced(level, 1) : null }),
     );
-    return byUser(`Ungroup ${count(members.length, "subtask")}`, ops);
+    return byUser(msg("Ungroup {count, plural, one {# subtask} other {# subtasks}}", { count: members.length }), ops);
   });
 }
 
 /** The first of "Phase 1", "Phase 2" and so on that no group uses. */
 export function freeGroupTitle({ subtasks }: Plan): string {
   const taken = new Set(subtasks.flatMap(({ group = [] }) => group));
-  for (let number = 1; ; number++) if (!taken.has(`Phase ${number}`)) return `Phase ${number}`;
+  for (let number = 1; ; number++) {
+    const title = t("Phase {number}", { number });
+    if (!taken.has(title)) return title;
+  }
 }

@@ -1,3 +1,4 @@
+import { msg } from "../base/messages";
 import { quote } from "../base/text";
 import { impliedDependencies, withoutConsumptionOf } from "./data-flow";
 import { claimId } from "./ids";
@@ -21,7 +22,7 @@ export function repairGraph(given: readonly Subtask[]): { subtasks: Subtask[]; r
     if (id === subtask.id) continue;
     repairs.push({
       problem: { kind: "repeated-id", id: subtask.id },
-      remedy: `${quote(subtask.name)} now has the id ${quote(id)}.`,
+      remedy: msg("{name} now has the id {id}.", { name: quote(subtask.name), id: quote(id) }),
     });
   }
 
@@ -31,7 +32,7 @@ export function repairGraph(given: readonly Subtask[]): { subtasks: Subtask[]; r
       const dependsOn = subtask.dependsOn.filter((other) => other !== dependency);
       byId.set(id, withoutConsumptionOf({ ...subtask, dependsOn }, [byId.get(dependency) ?? []].flat()));
     }
-    return `${quote(id)} no longer depends on ${quote(dependency)}.`;
+    return msg("{subtask} no longer depends on {dependency}.", { subtask: quote(id), dependency: quote(dependency) });
   };
   for (const problem of graphProblems([...byId.values()])) {
     if (problem.kind === "unknown-dependency") {

@@ -1,5 +1,7 @@
+import { english } from "../base/format-message";
+import { atMost, joinMessages, msg } from "../base/messages";
 import { Refusal } from "../base/refusal";
-import { excerpt, firstLines, listOf, quote } from "../base/text";
+import { excerpt, firstLines, quote } from "../base/text";
 import { setSubtaskOp } from "./edits";
 import { graphOf } from "./graph";
 import type { Op } from "./ops";
@@ -52,15 +54,19 @@ export function notesIn({ subtasks }: Pick<Plan, "subtasks">): RevisionNote[] {
 /** Builds a request from the instruction or, without one, from the revision notes. Any `ids` limit its scope. */
 export function requestFor(plan: Plan, instruction: string | undefined, ids: readonly string[] = []): RevisionRequest {
   const unknown = ids.find((id) => !graphOf(plan).get(id));
-  if (unknown !== undefined) throw new Refusal(`The plan has no subtask with the id ${quote(unknown)}.`);
+  if (unknown !== undefined)
+    throw new Refusal(msg("The plan has no subtask with the id {id}.", { id: quote(unknown) }));
   if (instruction !== undefined) {
-    if (instruction.trim() === "") throw new Refusal("The instruction is empty. Say what should change.");
+    if (instruction.trim() === "") throw new Refusal(msg("The instruction is empty. Say what should change."));
     return { kind: "instruction", text: instruction.trim(), ...(ids.length > 0 && { scope: [...new Set(ids)] }) };
   }
   const notes = notesIn(plan).filter(({ id }) => ids.length === 0 || ids.includes(id));
   if (notes.length > 0) return { kind: "notes", notes };
-  const which = ids.length > 0 ? "none of those subtasks" : "no subtask";
-  throw new Refusal(`There is no instruction, and ${which} has a revisionNote. Say what should change.`);
+  throw new Refusal(
+    ids.length > 0
+      ? english("There is no instruction, and none of those subtasks has a revisionNote. Say what should change.")
+      : english("There is no instruction, and no subtask has a revisionNote. Say what should change."),
+  );
 }
 
 /** The quoted request is stored on every subtask that a revision writes, so a long one is truncated. */
@@ -72,9 +78,14 @@ const nameOf = (plan: Plan, id: string) => quote(titleOf(graphOf(plan).get(id) ?
 /** Describes the request for the plan's history. */
 export function requestText(plan: Plan, request: RevisionRequest): string {
   const quoted = (text: string) => `“${excerpt(text, MAX_QUOTE_LENGTH)}”`;
-  if (request.kind === "instruction") return `You asked: ${quoted(request.text)}`;
-  const lines = request.notes.map(({ id, text }) => `You noted on ${nameOf(plan, id)}: ${quoted(text)}`);
-  return firstLines(lines, MAX_QUOTED_NOTES, (rest) => `And ${rest} more.`).join("\n");
+  if (request.kind === "instruction") return msg("You asked: {text}", { text: quoted(request.text) });
+  const lines = request.notes.map(({ id, text }) =>
+    msg("You noted on {name}: {text}", { name: nameOf(plan, id), text: quoted(text) }),
+  );
+  return joinMessages(
+    firstLines(lines, MAX_QUOTED_NOTES, (count) => msg("And {count} more.", { count })),
+    "\n",
+  );
 }
 
 export function messageText(plan: Plan, request: RevisionRequest): string {
@@ -86,9 +97,10 @@ export function messageText(plan: Plan, request: RevisionRequest): string {
 export function subjectText(plan: Plan, subject: Subject | RevisionRequest): string | undefined {
   if ("notes" in subject) return undefined;
   const { scope, assumption, passage } = subject;
-  if (passage) return `the passage ${quote(passage.text)}`;
-  if (assumption) return `the assumption ${quote(assumption)}`;
-  return scope && listOf(scope.map((id) => nameOf(plan, id)));
+  if (passage) return msg("the passage {text}", { text: quote(passage.text) });
+  if (assumption) return msg("the assumption {text}", { text: quote(assumption) });
+  const names = scope?.map((id) => nameOf(plan, id));
+  return names && names.length > 1 ? msg("{names}", { names: atMost(names) }) : names?.join("");
 }
 
 /** Clears the notes that an accepted revision answers, unless they have been changed since. */

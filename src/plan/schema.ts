@@ -1,4 +1,6 @@
 import * as z from "zod";
+import { t } from "../base/i18n";
+import { msg } from "../base/messages";
 import { documentSchema, recalledPassageSchema } from "./background";
 import { codeChangeSchema } from "./commit-schema";
 import { documentUseSchema, savedNotesSchema } from "./document-use";
@@ -24,7 +26,7 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 function oneOf<const Words extends readonly [string, ...string[]]>(words: Words) {
   return z.preprocess(
     (given) => words.find((word) => typeof given === "string" && normalizeKey(word) === normalizeKey(given)) ?? given,
-    z.enum(words, { error: `must be one of ${words.join(", ")}` }),
+    z.enum(words, { error: msg("must be one of {words}", { words: words.join(", ") }) }),
   );
 }
 
@@ -78,20 +80,20 @@ function lenientObject<Shape extends z.ZodRawShape>({ shape }: z.ZodObject<Shape
     });
   return z.preprocess(
     (given) => (isRecord(given) ? Object.fromEntries(respell(given)) : given),
-    z.looseObject(shape, { error: "must be an object" }),
+    z.looseObject(shape, { error: msg("must be an object") }),
   );
 }
 
 const text = z
   .union([z.string(), z.number()], {
-    error: ({ input }) => (input === undefined ? "is missing" : "must be text"),
+    error: ({ input }) => (input === undefined ? msg("is missing") : msg("must be text")),
   })
   .transform(String);
 const list = z.union([z.array(text), text.transform((one) => (one === "" ? [] : [one]))], {
-  error: "must be a list of texts",
+  error: msg("must be a list of texts"),
 });
-const number = z.number({ error: "must be a number" });
-const boolean = z.boolean({ error: "must be true or false" });
+const number = z.number({ error: msg("must be a number") });
+const boolean = z.boolean({ error: msg("must be true or false") });
 
 const progress = {
   state: oneOf(STATES).default("TODO"),
@@ -154,7 +156,7 @@ const subtaskFields = z.object({
     .optional()
     .describe("If true, an agent need not pass a check that its starting code has not passed."),
   waitForReview: z.unknown().optional().describe("If true, an agent's change is not done until the user accepts it."),
-  position: z.looseObject({ x: number, y: number }, { error: "must have an x and a y" }).optional(),
+  position: z.looseObject({ x: number, y: number }, { error: msg("must have an x and a y") }).optional(),
   ...progress,
   pinned: boolean.optional().describe("A person wrote or pinned the outcome, so no run replaces it unasked."),
   sampleOutcome: boolean.optional().describe("The outcome was written for an example, and did not come from a run."),
@@ -177,7 +179,7 @@ const subtaskFields = z.object({
   toolCallsSoFar: savedToolCallsSchema.optional().describe("Tool calls that the next run must not make again."),
   itemResults: z.array(itemResultSchema).optional().describe("For forEach: each item's result, so that it runs once."),
   sources: z
-    .array(z.unknown(), { error: "must be a list" })
+    .array(z.unknown(), { error: msg("must be a list") })
     .optional()
     .describe("What its tools read: each a title and a url."),
 });
@@ -189,12 +191,14 @@ const groupDetailsSchema = z.object(
     expectedOutcome: text.optional(),
     complexity: oneOf(COMPLEXITIES).optional(),
   },
-  { error: "must be an object" },
+  { error: msg("must be an object") },
 );
 
 const planFields = z.object({
-  format: z.literal("planvas", { error: 'must be "planvas"' }).optional(),
-  version: z.literal([FORMAT_VERSION, `${FORMAT_VERSION}`], { error: `must be ${FORMAT_VERSION}` }).optional(),
+  format: z.literal("planvas", { error: msg("must be {value}", { value: '"planvas"' }) }).optional(),
+  version: z
+    .literal([FORMAT_VERSION, `${FORMAT_VERSION}`], { error: msg("must be {value}", { value: FORMAT_VERSION }) })
+    .optional(),
   id: text.optional(),
   name: text.optional(),
   description: text.optional().describe("The goal, as the user gave it."),
@@ -207,11 +211,11 @@ const planFields = z.object({
     .optional()
     .describe("[{question, options, assumed}]: what the planner would ask about a vague goal. No run waits for them."),
   complexityScore: number.optional(),
-  inputs: z.record(z.string(), text, { error: "must map names to texts" }).optional(),
+  inputs: z.record(z.string(), text, { error: msg("must map names to texts") }).optional(),
   notes: z.unknown().optional(),
-  settings: z.record(z.string(), z.unknown(), { error: "must be an object" }).optional(),
+  settings: z.record(z.string(), z.unknown(), { error: msg("must be an object") }).optional(),
   groupDetails: z
-    .array(groupDetailsSchema, { error: "must be a list" })
+    .array(groupDetailsSchema, { error: msg("must be a list") })
     .optional()
     .describe("What a group says for all its members, such as the text of an imported parent task."),
   attachedDocuments: z.array(documentSchema).optional(),
@@ -226,7 +230,7 @@ const planFields = z.object({
   baseCommit: z.unknown().optional().describe("The git commit that the work started from."),
   branch: z.unknown().optional().describe("The git branch that holds the result."),
   ...progress,
-  subtasks: z.array(lenientObject(subtaskFields), { error: "must be a list" }),
+  subtasks: z.array(lenientObject(subtaskFields), { error: msg("must be a list") }),
 });
 
 /** The schema of a plan file. `Plan` is the same, with missing ids and names filled in. */
@@ -244,8 +248,14 @@ export type Plan = Omit<z.output<typeof planFields>, "format" | "version" | "sub
   subtasks: readonly Subtask[];
 };
 
+/** Always English, for prompts, hashes and stored text. */
 export function titleOf({ name }: { name: string }): string {
   return name.trim() || "Untitled";
+}
+
+/** `titleOf` for the screen, in the reader's language. */
+export function shownTitleOf({ name }: { name: string }): string {
+  return name.trim() || t("Untitled");
 }
 
 export function planJsonSchema(): object {

@@ -1,4 +1,5 @@
 import { memo } from "../base/memo";
+import { msg } from "../base/messages";
 import { singleLine } from "../base/text";
 import { byUser, type Edit } from "./edits";
 import { forEachOf } from "./for-each";
@@ -57,8 +58,8 @@ export function moveSection(id: string, by: -1 | 1): Edit {
     const place = parts.findIndex((part) => part.id === id);
     const subtask = parts[place];
     const neighbour = parts[place + by];
-    if (!subtask || !neighbour) return byUser("Move a section", []);
-    return byUser("Move a section", [
+    if (!subtask || !neighbour) return byUser(msg("Move a section"), []);
+    return byUser(msg("Move a section"), [
       { type: "remove-subtask", id },
       { type: "add-subtask", subtask, index: plan.subtasks.indexOf(neighbour) },
     ]);

@@ -1,3 +1,4 @@
+import { tc } from "../base/i18n";
 import type { Subtask } from "./schema";
 
 /**
@@ -6,7 +7,7 @@ import type { Subtask } from "./schema";
  */
 export interface SubtaskKind {
   name: NonNullable<Subtask["assignee"]>;
-  /** Its name in the "Done by" field. */
+  /** Its name in the "Done by" field, in the reader's language. */
   label: string;
   /** Shown on its card. The default kind has none. */
   badge?: "Person" | "Agent" | "Command";
@@ -23,10 +24,17 @@ export interface SubtaskKind {
 const IN_REPOSITORY = { automatic: true, callsModel: false, inRepository: true } as const;
 
 export const SUBTASK_KINDS: Record<SubtaskKind["name"], SubtaskKind> = {
-  model: { name: "model", label: "Model", automatic: true, callsModel: true, typicalMs: 15_000 },
-  human: { name: "human", label: "Person", badge: "Person", automatic: false, callsModel: false, typicalMs: 3_600_000 },
-  agent: { ...IN_REPOSITORY, name: "agent", label: "Agent", badge: "Agent", typicalMs: 120_000 },
-  command: { ...IN_REPOSITORY, name: "command", label: "Command", badge: "Command", typicalMs: 20_000 },
+  model: { name: "model", label: tc("done by", "Model"), automatic: true, callsModel: true, typicalMs: 15_000 },
+  human: {
+    name: "human",
+    label: tc("done by", "Person"),
+    badge: "Person",
+    automatic: false,
+    callsModel: false,
+    typicalMs: 3_600_000,
+  },
+  agent: { ...IN_REPOSITORY, name: "agent", label: tc("done by", "Agent"), badge: "Agent", typicalMs: 120_000 },
+  command: { ...IN_REPOSITORY, name: "command", label: tc("done by", "Command"), badge: "Command", typicalMs: 20_000 },
 };
 
 export const DEFAULT_KIND = SUBTASK_KINDS.model;

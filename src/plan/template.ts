@@ -1,5 +1,6 @@
+import { joinMessages, msg } from "../base/messages";
 import { Refusal } from "../base/refusal";
-import { listOf, quote } from "../base/text";
+import { quote } from "../base/text";
 import { byUser, type Edit, setSubtaskOp } from "./edits";
 import { forEachOf, itemSourceOf } from "./for-each";
 import { visibleDetails } from "./group-details";
@@ -107,14 +108,14 @@ export function unfilledPlaceholders(plan: Plan, given: TemplateValues): Placeho
 }
 
 export function titleOfPlaceholder({ name, input }: Pick<Placeholder, "name" | "input">): string {
-  return input ? `the input ${quote(name)}` : `{{${name}}}`;
+  return input ? msg("the input {name}", { name: quote(name) }) : `{{${name}}}`;
 }
 
 /** Fills in every variable and input. Throws a `Refusal` for an unknown name or a missing value. */
 export function fillTemplate(plan: Plan, given: TemplateValues): Plan {
   const values = normalizeNames(plan, given);
   const problems = problemsWith(plan, given);
-  if (problems.length > 0) throw new Refusal(problems.join(" "));
+  if (problems.length > 0) throw new Refusal(joinMessages(problems));
 
   const inputNames = inputNamesOf(plan);
   const inputs = [...values].filter(([name]) => inputNames.includes(name));
@@ -142,15 +143,19 @@ function problemsWith(plan: Plan, given: TemplateValues): string[] {
   const unknown = [...values.keys()].filter((name) => !known.includes(name) && !fillableIn(plan).includes(name));
   const missing = unfilledPlaceholders(plan, given);
   const [twice] = [...given].find(([name, value]) => values.get(matchName(name, known) ?? name) !== value) ?? [];
-  const all = (names: string[]) => listOf(names, Number.POSITIVE_INFINITY);
   return [
-    missing.length > 0 && `The plan needs a value for ${all(missing.map(titleOfPlaceholder))}.`,
-    twice !== undefined && `${quote(twice)} is given two values. Letter case does not tell variables apart.`,
+    missing.length > 0 && msg("The plan needs a value for {names}.", { names: missing.map(titleOfPlaceholder) }),
+    twice !== undefined &&
+      msg("{name} is given two values. Letter case does not tell variables apart.", { name: quote(twice) }),
     unknown.length > 0 &&
-      `The plan has no variable or input named ${all(unknown.map(quote))}. It has ${all(known.map(quote)) || "none"}.`,
+      msg("The plan has no variable or input named {unknown}. It has {count, plural, =0 {none} other {{known}}}.", {
+        unknown: unknown.map(quote),
+        count: known.length,
+        known: known.map(quote),
+      }),
     unknown.length > 0 &&
       isFilled(plan) &&
-      "Its variables are already filled in: to change one, start from the template.",
+      msg("Its variables are already filled in: to change one, start from the template."),
   ].flatMap((problem) => problem || []);
 }
 
@@ -161,7 +166,7 @@ export function fillIn(values: TemplateValues): Edit {
       Object.fromEntries(
         Object.entries(is).filter(([field, value]) => field !== "subtasks" && value !== Reflect.get(was ?? {}, field)),
       );
-    return byUser("Fill in the variables", [
+    return byUser(msg("Fill in the variables"), [
       { type: "set-plan", fields: changed(plan, after) },
       ...after.subtasks.flatMap((subtask, place) => {
         const fields = changed(plan.subtasks[place], subtask);
@@ -172,7 +177,7 @@ export function fillIn(values: TemplateValues): Edit {
 }
 
 export const keepBraces: Edit = (plan) =>
-  byUser("Keep the braces as text", [{ type: "set-plan", fields: { settings: markedFilled(plan).settings } }]);
+  byUser(msg("Keep the braces as text"), [{ type: "set-plan", fields: { settings: markedFilled(plan).settings } }]);
 
 /** Prepares a plan for an unattended run. Throws a `Refusal` if a variable has no value. */
 export function readyToRun(plan: Plan, values: TemplateValues): Plan {

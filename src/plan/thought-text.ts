@@ -1,4 +1,5 @@
-import { count } from "../base/text";
+import { t, translate } from "../base/i18n";
+import { msg } from "../base/messages";
 import { type ThoughtPath, thoughtPathsOf } from "./thought-paths";
 import type { Thought, ThoughtTree } from "./thoughts";
 
@@ -6,7 +7,7 @@ export function scoreText(score: number): string {
   return score.toFixed(2);
 }
 
-const CUTS = { pruned: "Pruned", screened: "Screened out", outranked: "Outranked" };
+const CUTS = { pruned: t("Pruned"), screened: t("Screened out"), outranked: t("Outranked") };
 
 export function cutText({ cut }: Thought): string | undefined {
   return cut && CUTS[cut];
@@ -15,20 +16,30 @@ export function cutText({ cut }: Thought): string | undefined {
 export function callsText({ calls }: Pick<ThoughtTree, "calls">): string | undefined {
   if (!calls) return undefined;
   const { made, most, repairs } = calls;
-  return `${made} of at most ${count(most, "call")}${repairs > 0 ? `, and ${count(repairs, "repair")}` : ""}`;
+  return repairs > 0
+    ? t(
+        "{made} of at most {most, plural, one {# call} other {# calls}}, and {repairs, plural, one {# repair} other {# repairs}}",
+        { made, most, repairs },
+      )
+    : t("{made} of at most {most, plural, one {# call} other {# calls}}", { made, most });
 }
 
-/** As in "path 2 of 7, which scores 2.31". */
+/** As in "path 2 of 7, which scores 2.31". It is also stored, so it is English until it is translated. */
 export function rankText(tree: ThoughtTree, path: ThoughtPath): string {
   const { ranked } = thoughtPathsOf(tree);
   const rank = ranked.indexOf(path) + 1;
-  const place = rank === 1 ? `the best of ${ranked.length} paths` : `path ${rank} of ${ranked.length}`;
-  const which = rank === 0 ? "an unranked path" : ranked.length === 1 ? "the only path left" : place;
-  return `${which}, which scores ${scoreText(path.sum)}`;
+  const [score, count] = [scoreText(path.sum), ranked.length];
+  if (rank === 0) return msg("an unranked path, which scores {score}", { score });
+  if (count === 1) return msg("the only path left, which scores {score}", { score });
+  if (rank === 1) return msg("the best of {count} paths, which scores {score}", { count, score });
+  return msg("path {rank} of {count}, which scores {score}", { rank, count, score });
 }
 
 export function notesOn(tree: ThoughtTree): string[] {
   const orphans = tree.thoughts.length - thoughtPathsOf(tree).all.length;
-  const leftOut = `${count(orphans, "thought")} in the file ${orphans === 1 ? "has" : "have"} no place in the tree.`;
-  return [...new Set(tree.notes?.slice(0, 10)), ...(orphans > 0 ? [leftOut] : [])];
+  const leftOut = t(
+    "{count, plural, one {# thought in the file has} other {# thoughts in the file have}} no place in the tree.",
+    { count: orphans },
+  );
+  return [...new Set(tree.notes?.slice(0, 10).map(translate)), ...(orphans > 0 ? [leftOut] : [])];
 }

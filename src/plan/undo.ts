@@ -1,5 +1,6 @@
+import { messageFor, msg } from "../base/messages";
 import { Refusal } from "../base/refusal";
-import { quote } from "../base/text";
+import { excerpt, quote } from "../base/text";
 import type { Change } from "./change";
 import { differingFields } from "./compare-fields";
 import { graphOf } from "./graph";
@@ -26,8 +27,8 @@ export function undoChange(plan: Plan, { reason, inverse, after }: UndoRecord): 
   );
   for (const op of inverse) {
     if (op.type === "remove-subtask" && moved.has(op.id)) continue;
-    const conflict = conflictWith(op, after, plan);
-    if (conflict) throw new Refusal(`${quote(reason)} cannot be taken back: ${conflict}.`);
+    const conflict = conflictWith(op, after, plan, messageFor(reason) ? reason : excerpt(reason, 60));
+    if (conflict) throw new Refusal(conflict);
   }
   const ops = inverse.map((op) => {
     const subtask = op.type === "add-subtask" && moved.get(op.subtask.id);
@@ -36,22 +37,34 @@ export function undoChange(plan: Plan, { reason, inverse, after }: UndoRecord): 
   return { author: "user", reason, ops };
 }
 
-function conflictWith(op: Op, then: Plan, now: Plan): string | undefined {
+/** Why the edit with that label cannot be undone, if it cannot. */
+function conflictWith(op: Op, then: Plan, now: Plan, edit: string): string | undefined {
   if (op.type === "add-subtask") return undefined;
-  if (op.type === "set-plan") return fieldsEqual(op.fields, then, now) ? undefined : "the plan has changed since";
+  if (op.type === "set-plan")
+    return fieldsEqual(op.fields, then, now)
+      ? undefined
+      : msg("“{edit}” cannot be taken back: the plan has changed since.", { edit });
   const was = graphOf(then).get(op.id);
   const is = graphOf(now).get(op.id);
   if (!was) return undefined;
-  if (!is) return `${quote(titleOf(was))} has been deleted since`;
+  if (!is)
+    return msg("“{edit}” cannot be taken back: {name} has been deleted since.", { edit, name: quote(titleOf(was)) });
+  const unlessUnchanged = (fields: Parameters<typeof fieldsEqual>[0]) =>
+    fieldsEqual(fields, was, is)
+      ? undefined
+      : msg("“{edit}” cannot be taken back: {name} has changed since.", { edit, name: quote(titleOf(is)) });
   if (op.type === "set-subtask") {
     // Undoing a redo brings back the outcome from before it. The newer one stays among the earlier outcomes.
     const wasRedone = was.state === "TODO" && op.fields.state === "DONE" && op.fields.outcome === (was.outcome ?? "");
     if (wasRedone) return undefined;
-    return fieldsEqual(op.fields, was, is) ? undefined : `${quote(titleOf(is))} has changed since`;
+    return unlessUnchanged(op.fields);
   }
-  if (is.outcome !== was.outcome) return `${quote(titleOf(is))} now has an outcome that would be lost`;
-  const text = { name: null, description: null, expectedOutcome: null };
-  return fieldsEqual(text, was, is) ? undefined : `${quote(titleOf(is))} has changed since`;
+  if (is.outcome !== was.outcome)
+    return msg("“{edit}” cannot be taken back: {name} now has an outcome that would be lost.", {
+      edit,
+      name: quote(titleOf(is)),
+    });
+  return unlessUnchanged({ name: null, description: null, expectedOutcome: null });
 }
 
 /** Undo does not restart a call that the change aborted, so IN_PROGRESS is restored as TODO. */

@@ -1,5 +1,5 @@
 import { formatBytes } from "../base/format";
-import { listOf } from "../base/text";
+import { formatList, t } from "../base/i18n";
 import { DEFAULT_MODEL } from "../llm/built-in";
 
 /** The progress of the current download. */
@@ -30,10 +30,12 @@ export function missingBytes({ missing }: Pick<BuiltInStatus, "missing">): numbe
 
 /** Such as "1.28 GB for Qwen3.5 2B and 49 MB for the engine". */
 export function describeMissing({ engine, model }: BuiltInStatus["missing"]): string {
-  const rest = model < DEFAULT_MODEL.bytes ? "the rest of " : "";
-  return listOf([
-    ...(model > 0 ? [`${formatBytes(model)} for ${rest}${DEFAULT_MODEL.title}`] : []),
-    ...(engine > 0 ? [`${formatBytes(engine)} for the engine`] : []),
+  const values = { size: formatBytes(model), name: DEFAULT_MODEL.title };
+  const forModel =
+    model < DEFAULT_MODEL.bytes ? t("{size} for the rest of {name}", values) : t("{size} for {name}", values);
+  return formatList([
+    ...(model > 0 ? [forModel] : []),
+    ...(engine > 0 ? [t("{size} for the engine", { size: formatBytes(engine) })] : []),
   ]);
 }
 
@@ -42,6 +44,9 @@ export function percentOf({ bytes, totalBytes }: Download): number {
 }
 
 export function describeDownload({ what, bytes, totalBytes }: Download): string {
-  if (bytes < totalBytes) return `Downloading the ${what}, ${formatBytes(bytes)} of ${formatBytes(totalBytes)}`;
-  return what === "engine" ? "Installing the engine" : "Checking the model";
+  if (bytes >= totalBytes) return what === "engine" ? t("Installing the engine") : t("Checking the model");
+  const values = { done: formatBytes(bytes), total: formatBytes(totalBytes) };
+  return what === "engine"
+    ? t("Downloading the engine, {done} of {total}", values)
+    : t("Downloading the model, {done} of {total}", values);
 }

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { Message } from "../base/messages";
 import type { Reply } from "../llm/stream-reply";
 
 /** POST an `AskRequest` to have an agent answer from a repository's code. The response is JSON Lines of `AskUpdate`. */
@@ -14,4 +15,9 @@ export const askRequestSchema = z.object({
 export type AskRequest = z.infer<typeof askRequestSchema>;
 
 /** `text` replaces all but the first `keep` characters of the agent's current message. */
-export type AskUpdate = { keep: number; text: string } | { status: string } | { reply: Reply } | { problem: string };
+export type AskUpdate = { messages?: Message[] } & (
+  | { keep: number; text: string }
+  | { status: string }
+  | { reply: Reply }
+  | { problem: string }
+);

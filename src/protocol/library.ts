@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { Message } from "../base/messages";
 import type { Entry } from "../engine/journal/events";
 import type { PlainSnapshot } from "../engine/journal/snapshot";
 import type { PlanSummary } from "../library/plan-summary";
@@ -88,7 +89,7 @@ export interface LibraryAnswers extends Record<LibraryRequest["type"], unknown> 
 export const pageMessageSchema = z.object({ id: z.int(), request: requestSchema });
 export type PageMessage = z.infer<typeof pageMessageSchema>;
 
-export type ServerMessage =
+export type ServerMessage = { messages?: Message[] } & (
   | RunMessage
   | { type: "answer"; id: number; answer: unknown }
   /** With `temporary`, the request was in order but the disk failed. */
@@ -99,4 +100,5 @@ export type ServerMessage =
   /** The journal's file was rewritten or deleted, so it is no longer followed. */
   | { type: "file-changed"; journal: number }
   | { type: "write-failed"; journal: number; message: string }
-  | { type: "entries"; journal: number; after: number; entries: Entry[] };
+  | { type: "entries"; journal: number; after: number; entries: Entry[] }
+);

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Message } from "../base/messages";
 import type { ToolResult } from "../engine/executors/model/tool-use/tool";
 import type { McpServer } from "../tools/mcp/server";
 
@@ -32,8 +33,9 @@ export interface LocalServersView {
   problem?: string;
 }
 
-export type McpReply =
+export type McpReply = { messages?: Message[] } & (
   | { type: "servers"; view: LocalServersView }
   /** The call was interrupted, so its effect is unknown. */
   | { type: "lost"; id: number; cause: string }
-  | { type: "result"; id: number; result: ToolResult };
+  | { type: "result"; id: number; result: ToolResult }
+);

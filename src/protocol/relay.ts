@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { Message } from "../base/messages";
 import { OLLAMA_PATHS } from "../llm/ollama";
 
 // Many model calls share one WebSocket, because a browser opens only six connections to a host.
@@ -31,5 +32,5 @@ export type ServerMessage = { id: number } & (
   | { type: "head"; status: number; headers: Record<string, string> }
   | { type: "text"; text: string }
   | { type: "end" }
-  | { type: "error"; message: string }
+  | { type: "error"; message: string; messages?: Message[] }
 );

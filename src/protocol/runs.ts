@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { Message } from "../base/messages";
 import type { StreamUpdate } from "../library/handover/stream-updates";
 import { mcpChangeSchema, mcpSettingsSchema } from "../tools/mcp/browser-settings";
 
@@ -11,6 +12,7 @@ export const streamUpdateSchema: z.ZodType<StreamUpdate> = z.object({
   streams: z.array(z.tuple([target, z.int().nonnegative(), z.string()])),
   statuses: z.array(z.tuple([target, z.string()])),
   whole: z.boolean().optional(),
+  messages: z.array(z.object({ code: z.string(), values: z.custom<Message["values"]>().optional() })).optional(),
 });
 
 export const RUN_REQUESTS = [

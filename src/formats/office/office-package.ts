@@ -1,5 +1,6 @@
 import { unzipSync } from "fflate";
 import { decodeText } from "../../base/decode-text";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { type Consumers, childrenNamed, parseXml, UNPACKS_TOO_LARGE, type XmlElement } from "./xml";
 
@@ -57,6 +58,6 @@ function textOfPart(bytes: Uint8Array, path: string): string {
     return decodeText(bytes);
   } catch (cause) {
     // Not a `Refusal`: its advice to save as UTF-8 makes no sense here.
-    throw new Error(`${path} is not text`, { cause });
+    throw new Error(msg("{path} is not text", { path }), { cause });
   }
 }

@@ -1,5 +1,6 @@
+import { atMost, msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
-import { listOf, messageOf, quote } from "../../base/text";
+import { messageOf, quote } from "../../base/text";
 import type { AttachedDocument } from "../../plan/background";
 import { OfficePackage, targetOfType } from "./office-package";
 import { wordText } from "./word-text";
@@ -12,12 +13,14 @@ export type OnWarning = (message: string) => void;
 export function readOffice(name: string, bytes: Uint8Array, onWarning?: OnWarning): AttachedDocument[] {
   try {
     const documents = documentsIn(new OfficePackage(bytes), name, onWarning);
-    if (documents.length === 0) throw new Refusal("It has no text. Pictures and charts are not read.");
+    if (documents.length === 0) throw new Refusal(msg("It has no text. Pictures and charts are not read."));
     return documents;
   } catch (cause) {
     if (cause instanceof Refusal) throw cause;
     throw new Refusal(
-      `It is damaged, or is not a Word or Excel file (${messageOf(cause)}). Save or download it again.`,
+      msg("It is damaged, or is not a Word or Excel file ({cause}). Save or download it again.", {
+        cause: messageOf(cause),
+      }),
       { cause },
     );
   }
@@ -35,9 +38,12 @@ function documentsIn(file: OfficePackage, name: string, onWarning?: OnWarning): 
     const hidden = hiddenSheetsOf(main).map(quote);
     if (hidden.length > 0)
       onWarning?.(
-        `Hidden sheets of ${quote(name)} were left out: ${listOf(hidden)}. To use one, unhide it in Excel first.`,
+        msg("Hidden sheets of {name} were left out: {sheets}. To use one, unhide it in Excel first.", {
+          name: quote(name),
+          sheets: atMost(hidden),
+        }),
       );
     return sheets.map((sheet) => ({ name: sheets.length > 1 ? `${name}: ${sheet.name}` : name, text: sheet.text }));
   }
-  throw new Error("it holds no document and no workbook");
+  throw new Error(msg("it holds no document and no workbook"));
 }

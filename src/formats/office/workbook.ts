@@ -1,4 +1,5 @@
 import Papa from "papaparse";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { MAX_DOCUMENT_BYTES, TOO_MUCH_TEXT } from "../../plan/documents";
 import { type CellContext, cellText, numberFormatsIn, stringIn } from "./cell-text";
@@ -53,7 +54,7 @@ function readSheet(file: OfficePackage, path: string | undefined, context: CellC
     if (cells.size > 0) rows.push({ number, cells });
   };
   const sheet = file.read(path, new Map([["row", readRow]]));
-  if (!sheet) throw new Error("a sheet is missing");
+  if (!sheet) throw new Error(msg("a sheet is missing"));
   const merges = childrenNamed(child(sheet, "mergeCells"), "mergeCell").map(({ attributes: { ref = "" } }): Merge => {
     const [from = "", to = from] = ref.split(":");
     return { from: parseAddress(from), to: parseAddress(to) };

@@ -1,7 +1,9 @@
 import { escapeUTF8 } from "entities/escape";
 import { strToU8, zipSync } from "fflate";
+import { t } from "../../base/i18n";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
-import { count, singleLine } from "../../base/text";
+import { singleLine } from "../../base/text";
 import { displayWidth, widestOf } from "../rows/column-widths";
 import type { TextTable } from "../rows/markdown-tables";
 import { columnLetters } from "./sheet-table";
@@ -68,7 +70,7 @@ function sheetNames(tables: readonly TextTable[]): string[] {
         /^[\s']+|[\s'\ufffd]+$/g,
         "",
       );
-      const candidate = (cut || `Table ${index + 1}`) + suffix;
+      const candidate = (cut || t("Table {number}", { number: index + 1 })) + suffix;
       if (taken.has(candidate.toLowerCase())) continue;
       taken.add(candidate.toLowerCase());
       return candidate;
@@ -78,7 +80,7 @@ function sheetNames(tables: readonly TextTable[]): string[] {
 
 function sheetXml([header = [], ...body]: TextTable["rows"], styles: Styles): string {
   if (header.length > EXCEL_LIMITS.columns || body.length >= EXCEL_LIMITS.rows)
-    throw new Refusal("The table has more rows or columns than a sheet can hold. Save it as CSV.");
+    throw new Refusal(msg("The table has more rows or columns than a sheet can hold. Save it as CSV."));
   const columns = header.map((name, index) => {
     const texts = body.map((row) => row[index] ?? "");
     // The header is bold, and has a filter button.
@@ -128,7 +130,10 @@ function cellXml(address: string, text: string, typed: TypedCell | undefined, wr
 function textCell(address: string, text: string, style: number): string {
   if (text.length > EXCEL_LIMITS.cellLength) {
     throw new Refusal(
-      `Cell ${address} has more than ${count(EXCEL_LIMITS.cellLength, "character")}, which is Excel's limit. Save the table as CSV.`,
+      msg("Cell {address} has more than {count, number} characters, which is Excel's limit. Save the table as CSV.", {
+        address,
+        count: EXCEL_LIMITS.cellLength,
+      }),
     );
   }
   // Excel would read `_x0041_` as an escaped "A".

@@ -1,5 +1,6 @@
 import { decodeXML } from "entities/decode";
 import { Parser } from "saxen";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 
 /** Names have no namespace prefix, since each program that writes these files chooses its own. */
@@ -18,7 +19,7 @@ export type Consumers = ReadonlyMap<string, (element: XmlElement) => void>;
 const MAX_ELEMENTS = 2_000_000;
 const MAX_DEPTH = 200;
 
-export const UNPACKS_TOO_LARGE = "It unpacks to more than Planvas can read. Attach a part of it.";
+export const UNPACKS_TOO_LARGE = msg("It unpacks to more than Planvas can read. Attach a part of it.");
 
 /** Returns the root element. */
 export function parseXml(xml: string, consumers?: Consumers): XmlElement | undefined {

@@ -1,3 +1,4 @@
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { quote } from "../../base/text";
 import { graphOf } from "../../plan/graph";
@@ -17,7 +18,7 @@ import { ownGroupOf, type Task, tasksAfterEdits, tasksOf } from "./task-master-t
 /** Applies the edits to one tag of a Task Master file. Returns the ids of the plan's subtasks in the file's order. */
 export function intoTaskMaster(file: unknown, tagName: string, edits: EditList): string[] {
   const tag = tagsOf(file).get(tagName);
-  if (!tag) throw new Refusal(`It has no tag ${quote(tagName)}.`);
+  if (!tag) throw new Refusal(msg("It has no tag {name}.", { name: quote(tagName) }));
   const before = tasksOf(tag, edits.read);
   const after = tasksAfterEdits(before, edits);
   const earlier = new Map(before.map((task) => [task.record, task]));
@@ -124,7 +125,7 @@ function writeMetadata(file: unknown, { path, metadata }: Tag, { plan, planField
   if (!renamed && !described) return;
   const holder = path.slice(0, -1).reduce((value, key) => fieldOf(value, String(key)), file);
   if (!isRecord(holder) || !/^tasks$/i.test(String(path.at(-1)))) {
-    throw new Refusal("It is a bare list of tasks, with no place for the plan's title or goal. Undo that edit.");
+    throw new Refusal(msg("It is a bare list of tasks, with no place for the plan's title or goal. Undo that edit."));
   }
   const about = isRecord(metadata) ? metadata : {};
   if (renamed) setField(about, "projectName", plan.name);

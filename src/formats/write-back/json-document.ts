@@ -1,4 +1,5 @@
 import { createScanner, type Node, type ParseError, parseTree } from "jsonc-parser";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { checkEscapeLimit } from "../../plan/json-limits";
 import { isRecord } from "../../plan/schema";
@@ -27,7 +28,8 @@ export class JsonDocument {
     checkEscapeLimit(text);
     const errors: ParseError[] = [];
     const root = parseTree(text, errors, { allowTrailingComma: true });
-    if (!root || errors.length > 0) throw new Refusal("It holds more than one piece of JSON, such as a code fence.");
+    if (!root || errors.length > 0)
+      throw new Refusal(msg("It holds more than one piece of JSON, such as a code fence."));
     this.root = root;
     this.value = this.valueOf(root);
     this.newline = text.includes("\r\n") ? "\r\n" : "\n";

@@ -1,3 +1,4 @@
+import { msg } from "../../base/messages";
 import type { ReadFormat } from "../format-names";
 
 /** The formats whose files can be changed in place with nothing lost. */
@@ -6,7 +7,9 @@ export function isSavable(format: ReadFormat): boolean {
 }
 
 export function whyNoSave(formatTitle: string): string {
-  return `${formatTitle} has no Save, since writing it back could lose what Planvas does not read.`;
+  return msg("{format} has no Save, since writing it back could lose what Planvas does not read.", {
+    format: formatTitle,
+  });
 }
 
 const IN_TASK_MASTER = {

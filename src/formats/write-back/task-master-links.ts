@@ -1,3 +1,4 @@
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { quote } from "../../base/text";
 import { graphOf, reachableFrom } from "../../plan/graph";
@@ -176,7 +177,9 @@ function resolver(tasks: readonly Task[]) {
 function ambiguous(plan: Plan, id: string, dependency: string): Refusal {
   const label = (one: string) => quote(titleOf(graphOf(plan).get(one) ?? { name: one }));
   return new Refusal(
-    `Task Master cannot say that ${label(id)} waits for ${label(dependency)}: that number would mean another subtask. ` +
-      "Remove that arrow, or make the whole group wait.",
+    msg(
+      "Task Master cannot say that {subtask} waits for {dependency}: that number would mean another subtask. Remove that arrow, or make the whole group wait.",
+      { subtask: label(id), dependency: label(dependency) },
+    ),
   );
 }

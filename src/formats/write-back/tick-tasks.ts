@@ -1,3 +1,4 @@
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { countOccurrences } from "../../base/statistics";
 import type { Subtask } from "../../plan/schema";
@@ -20,7 +21,7 @@ const OPEN_BOX = /^(\ufeff?\s*(?:[-*+]|\d+[.)])\s*\\?\[)[ \u00a0~/-]?(?=\\?\])/;
 /** Marks these tasks as done in a checklist or a Task Master file, and changes no other byte. */
 export function tickTasks(text: string, done: readonly TaskName[], currentTag?: string): Ticked {
   // The text was decoded, so such a file would not be written back as it was.
-  if (/[\0\ufffd]/.test(text)) throw new Refusal("It is not UTF-8 text.");
+  if (/[\0\ufffd]/.test(text)) throw new Refusal(msg("It is not UTF-8 text."));
   const bytes = new TextEncoder().encode(text);
   const options: ImportOptions = { currentTag };
   const read = importPlan(bytes, () => "", options);

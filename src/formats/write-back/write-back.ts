@@ -1,6 +1,7 @@
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { utf16fromString } from "@exodus/bytes/utf16.js";
 import { decodeText } from "../../base/decode-text";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { quote } from "../../base/text";
 import { graphOf } from "../../plan/graph";
@@ -32,7 +33,7 @@ export function writeBack(bytes: Uint8Array, plan: Plan, options: ImportOptions 
     read.format === "json"
       ? intoPlanJson(document.value as JsonRecord, edits)
       : intoTaskMaster(document.value, partOf(read, bytes) ?? "", edits);
-  if (read.format !== "json" && order.length === 0) throw new Refusal("It would have no tasks left.");
+  if (read.format !== "json" && order.length === 0) throw new Refusal(msg("It would have no tasks left."));
 
   const written = encoderLike(bytes)(document.print());
   const reread = importPlan(written, () => plan.id, options).plan;
@@ -59,7 +60,10 @@ function checkArrows(edits: EditList, reread: Plan, ids: ReadonlyMap<string, str
       !edits.removed.has(other) && edits.removesArrow(other, id) && stated.has(idOf(other));
     return dependsOn.some(isLost) || graphOf(edits.read).get(id)?.dependsOn.some(isBack);
   });
-  if (wrong) throw new Refusal(`Its format cannot say what ${quote(wrong.name)} waits for. Export the plan instead.`);
+  if (wrong)
+    throw new Refusal(
+      msg("Its format cannot say what {name} waits for. Export the plan instead.", { name: quote(wrong.name) }),
+    );
 }
 
 function encoderLike(bytes: Uint8Array): (text: string) => Uint8Array {

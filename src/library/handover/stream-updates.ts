@@ -1,3 +1,4 @@
+import { addMessages, type Message } from "../../base/messages";
 import type { Target } from "../../engine/journal/events";
 
 export type Texts = [Target, string][];
@@ -8,6 +9,8 @@ export interface StreamUpdate {
   statuses: Texts;
   /** It has every text and status, from the start. */
   whole?: boolean;
+  /** For the statuses. */
+  messages?: Message[];
 }
 
 /** Collects what a run streams, in the page or the command that runs it. It does no work until an update is taken. */
@@ -42,8 +45,8 @@ export class StreamEncoder {
       text.startsWith(sent) ? [target, sent.length, text.slice(sent.length)] : [target, 0, text],
     );
     const statuses = unsent(this.statuses).map(({ target, text }): Texts[number] => [target, text]);
-    if (whole) return { streams, statuses, whole };
-    return streams.length + statuses.length > 0 ? { streams, statuses } : undefined;
+    if (whole) return { streams, ...withMessages({ statuses }), whole };
+    return streams.length + statuses.length > 0 ? { streams, ...withMessages({ statuses }) } : undefined;
   }
 
   private set(all: typeof this.texts, target: Target, text: string): void {
@@ -63,6 +66,7 @@ export class StreamDecoder {
 
   /** The texts and statuses that the update changes. */
   apply(update: StreamUpdate): { streams: Texts; statuses: Texts } {
+    addMessages(update.messages);
     const streams = update.streams.flatMap(([target, known, rest]): Texts => {
       const start = known === 0 ? "" : this.texts.get(target);
       // It joined after the start was sent, and a whole update is on its way.

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { quote } from "../../base/text";
 import { type Entry, EVENT_VERSION, entrySchema } from "../../engine/journal/events";
@@ -112,7 +113,9 @@ export function entriesFromPage(given: readonly unknown[]): Entry[] {
   return given.map((entry) => {
     const type = headSchema.safeParse(entry).data?.type;
     if (type === undefined || !entrySchema(type).safeParse(entry).success) {
-      throw new Refusal("The local server cannot read that change. Reload the page, as it may be of another version.");
+      throw new Refusal(
+        msg("The local server cannot read that change. Reload the page, as it may be of another version."),
+      );
     }
     return entry as Entry;
   });
@@ -132,9 +135,9 @@ export function checkPageEntry(state: PlanState, entry: Entry): void {
   if (isAgents ? author !== "anyone" && author !== "supervisor" : author === "runner" && isWatched(state))
     throw new Refusal(ONLY_WATCHED);
   if (!isAgents && (author === "supervisor" || author === "no page"))
-    throw new Refusal(`A page cannot record ${quote(entry.type)} in this plan.`);
+    throw new Refusal(msg("A page cannot record {type} in this plan.", { type: quote(entry.type) }));
   if (author === "runner" && entry.type !== "run-started" && !isRunning(state))
-    throw new Refusal("This plan is not running.");
+    throw new Refusal(msg("This plan is not running."));
 
   if (entry.type === "changed") checkChange(state, entry);
   else if (entry.type === "approved") checkApprovals(state, entry.approvals);
@@ -146,7 +149,7 @@ export function checkPageEntry(state: PlanState, entry: Entry): void {
 function checkChange(state: PlanState, { change, proposal }: Extract<Entry, { type: "changed" }>): void {
   const accepted = openProposals(state).some(({ id }) => id === proposal);
   if (state.supervision && change.author !== "user" && !accepted && !onlyMovesCards(change))
-    throw new Refusal("A page can change an agent's plan only in the user's name.");
+    throw new Refusal(msg("A page can change an agent's plan only in the user's name."));
   const { plan } = applyChange(state.plan, change);
   const before = graphOf(state.plan);
   const edited = plan.subtasks.filter((subtask) => subtask !== before.get(subtask.id));
@@ -166,16 +169,17 @@ function onlyMovesCards({ ops }: Change): boolean {
 }
 
 function checkFields(plan: Fields & { subtasks: readonly Fields[] }): void {
-  const refusal = (problem: string) => new Refusal(`That change cannot be kept: ${problem}.`);
+  const refusal = (field: string, problem: string) =>
+    new Refusal(msg("That change cannot be kept: {field} {problem}.", { field, problem }));
   const { data, error } = planFileSchema.safeParse(plan);
   const [issue] = error?.issues ?? [];
-  if (issue) throw refusal(`${String(issue.path.at(-1))} ${issue.message}`);
+  if (issue) throw refusal(String(issue.path.at(-1)), issue.message);
   // The schema mends a file's values, such as a word in place of a list. An entry is stored as it was sent.
   const read: readonly (Fields | undefined)[] = [data, ...(data?.subtasks ?? [])];
   for (const [index, given] of [plan, ...plan.subtasks].entries()) {
     for (const [key, value] of Object.entries(given)) {
       const mended = read[index]?.[key] ?? value;
-      if (typeof mended !== typeof value) throw refusal(`${key} has the wrong type`);
+      if (typeof mended !== typeof value) throw refusal(key, msg("has the wrong type"));
     }
   }
 }
@@ -185,7 +189,7 @@ function checkApprovals({ plan }: PlanState, approvals: readonly [string, string
   for (const [id, hash] of approvals) {
     const subtask = graphOf(plan).get(id);
     if (hash !== null && (!subtask || hash !== approvalHash(plan, subtask)))
-      throw new Refusal("That subtask has changed since it was shown. Read it, and approve it again.");
+      throw new Refusal(msg("That subtask has changed since it was shown. Read it, and approve it again."));
   }
 }
 
@@ -193,10 +197,10 @@ function checkConsent(state: PlanState, { target, id }: { target: string; id: st
   const waits = callsAwaitingUser(state).some(
     (one) => one.target === target && one.item === item && one.call.id === id,
   );
-  if (!waits) throw new Refusal("That call no longer waits for an answer.");
+  if (!waits) throw new Refusal(msg("That call no longer waits for an answer."));
 }
 
 function checkRequest(state: PlanState, { target, id }: Extract<Entry, { type: "permission-answered" }>): void {
   if (!requestsAwaitingUser(state).some((open) => open.target === target && open.request.id === id))
-    throw new Refusal("That request no longer waits for an answer.");
+    throw new Refusal(msg("That request no longer waits for an answer."));
 }

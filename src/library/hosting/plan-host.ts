@@ -1,4 +1,5 @@
 import pLimit from "p-limit";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { messageOf } from "../../base/text";
 import type { Entry } from "../../engine/journal/events";
@@ -70,7 +71,7 @@ export class PlanHost<Page> {
     return this.queue(async () => {
       const { live } = this;
       if (length !== live.length) await live.refresh();
-      if (length > live.length) throw new Refusal("The stored plan is older than this page's. Reload the page.");
+      if (length > live.length) throw new Refusal(msg("The stored plan is older than this page's. Reload the page."));
       const stored = length < live.length ? await live.entries(length) : [];
       if (!entries.every((entry, index) => index >= stored.length || isSame(entry, stored[index]))) return false;
       const added = entries.slice(stored.length);

@@ -1,3 +1,5 @@
+import { msg } from "../../base/messages";
+
 /** Decides which process runs a plan. The system frees it however its holder ends, so it needs no heartbeat. */
 export interface RunLock {
   /** Takes the lock and returns the function that frees it, or undefined if it is taken. */
@@ -6,4 +8,4 @@ export interface RunLock {
   whenFree(signal: AbortSignal): Promise<void>;
 }
 
-export const ALREADY_RUNNING = "This plan is already running elsewhere.";
+export const ALREADY_RUNNING = msg("This plan is already running elsewhere.");

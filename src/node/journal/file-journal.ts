@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
+import { msg } from "../../base/messages";
 import { tryParseJson } from "../../base/try-parse-json";
 import { AppendLog, appendSchema } from "../../engine/journal/append-log";
 import type { Entry } from "../../engine/journal/events";
@@ -95,7 +96,9 @@ export class FileJournal implements Journal {
       if (append?.after === this.log.length) this.garbledSinceLastAppend = false;
       else if (!append && !isTorn(record)) this.garbledSinceLastAppend = true;
       if (append && !this.log.add(append)) {
-        throw new DamagedJournal(`${this.path} is damaged: a part of it is missing. Restore it or delete it.`);
+        throw new DamagedJournal(
+          msg("{path} is damaged: a part of it is missing. Restore it or delete it.", { path: this.path }),
+        );
       }
       this.recordsRead++;
     }

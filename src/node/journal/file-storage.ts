@@ -1,4 +1,5 @@
 import { join, resolve } from "node:path";
+import { english } from "../../base/format-message";
 import { Refusal } from "../../base/refusal";
 import type { NotebookStorage } from "../../external/notebook/storage";
 import { JsonLinesFile } from "./json-lines-file";
@@ -7,13 +8,16 @@ const KEY = /^[a-z0-9_-]{1,120}$/;
 
 /** A JSON Lines file for each key, in a folder that any number of processes may share. */
 export function fileStorage(folder: string): NotebookStorage {
-  if (typeof folder !== "string" || folder === "") throw new Refusal("fileStorage needs the path of a folder.");
+  if (typeof folder !== "string" || folder === "")
+    throw new Refusal(english("fileStorage needs the path of a folder."));
   const root = resolve(folder);
   const files = new Map<string, JsonLinesFile>();
 
   function fileFor(key: string): JsonLinesFile {
     if (!KEY.test(key))
-      throw new Refusal(`"${key}" is not a valid key. Use small letters, digits, hyphens and underscores.`);
+      throw new Refusal(
+        english('"{key}" is not a valid key. Use small letters, digits, hyphens and underscores.', { key }),
+      );
     const file = files.get(key) ?? new JsonLinesFile(join(root, `${key}.jsonl`));
     files.set(key, file);
     return file;

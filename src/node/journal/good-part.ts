@@ -1,3 +1,4 @@
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { tryParseJson } from "../../base/try-parse-json";
 import { AppendLog, appendSchema } from "../../engine/journal/append-log";
@@ -53,13 +54,13 @@ export function readGoodPart(path: string): GoodPart {
 /** Like `reduce`, but throws if the entry is damaged. A later entry may hide that, though not from History or Undo. */
 export function replayed(before: PlanState | undefined, entry: Entry): PlanState {
   const start = before ?? (entry.type === "created" && initialState(entry.plan));
-  if (!start) throw new Refusal("This plan's history is damaged: its beginning is missing.");
+  if (!start) throw new Refusal(msg("This plan's history is damaged: its beginning is missing."));
   // The reducer takes any unknown type for a newer release's, but none would be spelled like this.
-  if (!/^[a-z-]+$/.test(entry.type ?? "")) throw new Refusal("This plan's history is damaged: a type is garbled.");
+  if (!/^[a-z-]+$/.test(entry.type ?? "")) throw new Refusal(msg("This plan's history is damaged: a type is garbled."));
   const state = reduce(start, entry);
   const isNamed = ({ name }: { name: unknown }) => typeof name === "string";
   if (changesPlan(entry) && !(isNamed(state.plan) && state.plan.subtasks.every(isNamed)))
-    throw new Refusal("This plan's history is damaged: a name is missing.");
+    throw new Refusal(msg("This plan's history is damaged: a name is missing."));
   return state;
 }
 

@@ -1,5 +1,6 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { PLAN_KEY } from "../../protocol/library";
 import type { Home } from "../home";
@@ -35,7 +36,9 @@ export class JournalFolder {
 
   pathOf(key: string, extension = EXTENSION): string {
     if (!PLAN_KEY.test(key)) {
-      throw new Refusal(`"${key}" cannot name a plan. Use up to 100 small letters, digits, hyphens and underscores.`);
+      throw new Refusal(
+        msg('"{key}" cannot name a plan. Use up to 100 small letters, digits, hyphens and underscores.', { key }),
+      );
     }
     return join(this.path, `${key}${extension}`);
   }

@@ -3,10 +3,12 @@ import { closeSync, constants, fdatasync, fstatSync, mkdirSync, openSync, readSy
 import { dirname } from "node:path";
 import { promisify } from "node:util";
 import { crc32 } from "node:zlib";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { tryParseJson } from "../../base/try-parse-json";
 import { DamagedJournal } from "../../external/notebook/damage";
-import { describeFileError, StorageFailure, syncFolder } from "../files";
+import { cannotRead, cannotWrite } from "../file-errors";
+import { StorageFailure, syncFolder } from "../files";
 
 const NEWLINE = 0x0a;
 /** How many bytes of the previous read are read again, to detect a file that was rewritten. */
@@ -39,7 +41,7 @@ export class JsonLinesFile {
     const start = from > 0 && this.cursor.records <= from ? this.cursor : START;
     const bytes = this.bytesFrom(start.bytes - start.tail.length);
     if (!start.tail.equals(bytes.subarray(0, start.tail.length))) {
-      throw new DamagedJournal(`${this.path} was changed or deleted while in use.`);
+      throw new DamagedJournal(msg("{path} was changed or deleted while in use.", { path: this.path }));
     }
     const records: string[] = [];
     this.unfinishedLine = "";
@@ -102,7 +104,7 @@ export class JsonLinesFile {
       if (writeSync(file, bytes) < bytes.length) {
         // A short write reports no cause, but the next write does.
         writeSync(file, "\n");
-        throw new Error("the disk is full");
+        throw new Error(msg("The disk is full"));
       }
       const end = cursor.bytes + bytes.length;
       if (fstatSync(file).size !== end) return false;
@@ -136,7 +138,7 @@ export class JsonLinesFile {
   }
 
   private cannotWrite(cause: unknown): Refusal {
-    return new StorageFailure(`Cannot write ${this.path}. ${describeFileError(cause)}.`, { cause });
+    return new StorageFailure(cannotWrite(this.path, cause), { cause });
   }
 
   /** Synchronous, because reading a cached line takes less time than one round trip through the thread pool. */
@@ -149,7 +151,7 @@ export class JsonLinesFile {
       return buffer.subarray(0, readSync(file, buffer, { position }));
     } catch (cause) {
       if ((cause as NodeJS.ErrnoException).code === "ENOENT") return Buffer.alloc(0);
-      throw new Refusal(`Cannot read ${this.path}. ${describeFileError(cause)}.`, { cause });
+      throw new Refusal(cannotRead(this.path, cause), { cause });
     } finally {
       if (file !== undefined) closeSync(file);
     }

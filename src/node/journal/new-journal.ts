@@ -4,12 +4,14 @@ import { link, mkdir, open, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { crc32 } from "node:zlib";
 import { inChunks } from "../../base/in-chunks";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import type { Entry } from "../../engine/journal/events";
-import { describeFileError, StorageFailure, syncFolder } from "../files";
+import { cannotWrite } from "../file-errors";
+import { StorageFailure, syncFolder } from "../files";
 import type { FilePosition } from "./json-lines-file";
 
-export const KEY_TAKEN = "The library already has a plan with that key.";
+export const KEY_TAKEN = msg("The library already has a plan with that key.");
 
 /**
  * Writes a whole history as a new journal, which appears complete and synced, or not at all. It never replaces a file.
@@ -41,7 +43,7 @@ export async function writeNewJournal(path: string, history: readonly Entry[]): 
     return end;
   } catch (cause) {
     if (cause instanceof Refusal) throw cause;
-    throw new StorageFailure(`Cannot write ${path}. ${describeFileError(cause)}.`, { cause });
+    throw new StorageFailure(cannotWrite(path, cause), { cause });
   } finally {
     await rm(drafts, { recursive: true, force: true }).catch(() => {});
   }

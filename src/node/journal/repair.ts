@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { msg } from "../../base/messages";
 import { messageOf } from "../../base/text";
 import { type Entry, EVENT_VERSION } from "../../engine/journal/events";
 import { isRunning } from "../../engine/journal/state";
@@ -35,7 +36,10 @@ export function repair(path: string): Promise<void> {
       writeKnownLength(path, history.length);
       await syncFolder(dirname(path));
     } catch (cause) {
-      throw new DamagedJournal(`${path} is damaged, and its good part cannot be saved. ${messageOf(cause)}`, { cause });
+      throw new DamagedJournal(
+        msg("{path} is damaged, and its good part cannot be saved. {cause}", { path, cause: messageOf(cause) }),
+        { cause },
+      );
     }
   });
 }
@@ -45,7 +49,10 @@ function interruption(entries: readonly Entry[]): Entry {
 }
 
 export function describeLostBeginning(path: string): string {
-  return `${path} is damaged from its first line, so it was left as it is. Restore it from a backup, or delete the plan.`;
+  return msg(
+    "{path} is damaged from its first line, so it was left as it is. Restore it from a backup, or delete the plan.",
+    { path },
+  );
 }
 
 /** What to tell the user about a repair, until they dismiss it or delete the original. */
@@ -53,7 +60,10 @@ export function repairNotice(path: string): string | undefined {
   if (!existsSync(noticePathOf(path))) return undefined;
   const original = join(dirname(path), basename(readFileSync(noticePathOf(path), "utf8")));
   if (!existsSync(original)) return undefined;
-  return `This plan's file was damaged, so it opened up to the damage. Later edits and outcomes may be missing. The original is kept as ${original}`;
+  return msg(
+    "This plan's file was damaged, so it opened up to the damage. Later edits and outcomes may be missing. The original is kept as {original}",
+    { original },
+  );
 }
 
 export function dismissRepairNotice(path: string): void {

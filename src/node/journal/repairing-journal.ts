@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { msg } from "../../base/messages";
 import type { Entry } from "../../engine/journal/events";
 import type { Snapshot } from "../../engine/journal/journal";
 import type { PlanState } from "../../engine/journal/state";
@@ -64,7 +65,7 @@ export class RepairingJournal extends FileJournal {
     const knownLength = readKnownLength(this.path);
     const { snapshot, entries } = await this.readFromSnapshot();
     const length = (snapshot?.length ?? 0) + entries.length;
-    if (length < knownLength || this.endsGarbled) throw new Error(`${this.path} is damaged.`);
+    if (length < knownLength || this.endsGarbled) throw new Error(msg("{path} is damaged.", { path: this.path }));
     const state = entries.reduce<PlanState | undefined>(replayed, snapshot?.state);
     if (!state) return undefined;
     checkUsable(state);

@@ -1,3 +1,4 @@
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { excerpt, messageOf, quote } from "../../base/text";
 import type { Target } from "../../engine/journal/events";
@@ -130,7 +131,7 @@ class LatestModels {
       advice: SETTINGS_HINTS,
       wrapFetch: (fetch) => calls.adoptingFetch(page, fetch),
       onMissing() {
-        throw new Refusal("The built-in model is not downloaded. Download it in Settings, then resume.");
+        throw new Refusal(msg("The built-in model is not downloaded. Download it in Settings, then resume."));
       },
     });
     if (!models || (load !== this.loads && this.current)) return;

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { realpath } from "node:fs/promises";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { messageOf } from "../../base/text";
 import type { CodingRunner } from "../../engine/executors/coding/job";
@@ -45,7 +46,10 @@ export class CodingRuns {
     const follow = async () => {
       const wanted = repositoryOf(live.state);
       if (ended.aborted || !wanted || wanted === folder) return undefined;
-      if (folder) return fail(`The repository was changed from ${folder} to ${wanted}. Resume to work in that one.`);
+      if (folder)
+        return fail(
+          msg("The repository was changed from {folder} to {wanted}. Resume to work in that one.", { folder, wanted }),
+        );
       folder = wanted;
       runner = await this.start(key, live, folder, ended).catch((error: unknown) => fail(messageOf(error)));
       if (runner && !ended.aborted) listener?.(runner);
@@ -92,7 +96,9 @@ export class CodingRuns {
     try {
       // If the folder has lost its .git, git finds the repository around it, which the user has not allowed.
       if ((await realpath(workspace.repository.root)) !== (await realpath(folder)))
-        throw new Refusal(`${folder} is no longer the top folder of a repository. Choose the repository again.`);
+        throw new Refusal(
+          msg("{folder} is no longer the top folder of a repository. Choose the repository again.", { folder }),
+        );
       await prepareCodingRun(live, workspace);
       const runner = new LocalRunner(workspace, this.slots);
       onReady(runner);

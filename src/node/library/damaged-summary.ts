@@ -9,7 +9,17 @@ import { describeLostBeginning } from "../journal/repair";
  */
 export function damagedSummary(key: string, path: string, at: string, failure?: unknown): PlanSummary | undefined {
   const withProblem = (problem: string): PlanSummary => {
-    return { key, name: key, goal: "", state: "TODO", done: 0, total: 0, length: 0, updatedAt: at, problem };
+    return {
+      key,
+      name: key,
+      goal: "",
+      state: "TODO",
+      done: 0,
+      total: 0,
+      length: 0,
+      updatedAt: at,
+      ...withMessages({ problem }),
+    };
   };
   try {
     const { entries, state, isDamaged } = readGoodPart(path);

@@ -3,6 +3,7 @@ import { existsSync, realpathSync, rmSync, unlinkSync, writeFileSync } from "nod
 import { rm, utimes } from "node:fs/promises";
 import { homedir, hostname } from "node:os";
 import { join, resolve } from "node:path";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import type { Entry } from "../../engine/journal/events";
 import type { Journal } from "../../engine/journal/journal";
@@ -227,7 +228,7 @@ function remove(path: string): void {
     unlinkSync(path);
   } catch (cause) {
     if ((cause as NodeJS.ErrnoException).code === "ENOENT") return;
-    throw new Refusal(`Cannot delete ${path}. ${describeFileError(cause)}.`, { cause });
+    throw new Refusal(msg("Cannot delete {path}. {cause}.", { path, cause: describeFileError(cause) }), { cause });
   }
 }
 

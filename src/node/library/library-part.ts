@@ -1,6 +1,7 @@
 import { EventEmitter, once } from "node:events";
 import { Hono } from "hono";
 import type { WebSocket } from "ws";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import type { LivePlan } from "../../engine/journal/live-plan";
 import { isRunning, type PlanState } from "../../engine/journal/state";
@@ -104,7 +105,7 @@ export class LibraryPart implements ServerPart {
       this.lastPageClosedAt = Date.now();
     });
     const listed = this.sendList(page).catch(() =>
-      socket.close(INTERNAL_ERROR, "The library's folder cannot be read."),
+      socket.close(INTERNAL_ERROR, msg("The library's folder cannot be read.")),
     );
   }
 
@@ -137,7 +138,7 @@ export class LibraryPart implements ServerPart {
 
   /** Returns false if no page is open or opening. `opening` says that the caller will then open one. */
   private async show(key: string, opening: boolean): Promise<boolean> {
-    if (!PLAN_KEY.test(key)) throw new Refusal("That is not the key of a plan.");
+    if (!PLAN_KEY.test(key)) throw new Refusal(msg("That is not the key of a plan."));
     const waitMs = this.startedAt + RECONNECT_MS - Date.now();
     if (this.pages.size === 0 && waitMs > 0) {
       await once(this.arrivals, "page", { signal: AbortSignal.timeout(waitMs) }).catch(() => {});

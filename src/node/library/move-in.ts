@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import type { Entry } from "../../engine/journal/events";
 import { checksumOf, endingRun, isInterruption, replay, withRenaming } from "../../engine/journal/history";
@@ -12,7 +13,7 @@ import type { FileStore } from "./file-store";
 
 // Earlier releases kept a served page's plans in the browser. This takes them into the library on disk.
 
-const COPY_REASON = "Keep the browser's version too";
+const COPY_REASON = msg("Keep the browser's version too");
 
 export interface BrowserPlan {
   key: string;
@@ -44,7 +45,9 @@ export function moveIn(store: FileStore, plan: BrowserPlan, given: readonly unkn
     const arrival = await storeHistory(store, plan, history);
     const stored = await store.journal(arrival.key).entries(0);
     if (!startsWith(withoutRenaming(stored), history))
-      throw new StorageFailure(`${store.pathOf(arrival.key)} does not hold what was written to it.`);
+      throw new StorageFailure(
+        msg("{path} does not hold what was written to it.", { path: store.pathOf(arrival.key) }),
+      );
     store.receipts.write(arrival.key, plan.checksum);
     return arrival;
   });
@@ -89,11 +92,11 @@ function readHistory(given: readonly unknown[], { key, checksum }: BrowserPlan):
     if (!given.every(isRecord) || checksumOf(given) !== checksum) throw new Error("It did not arrive as it was sent.");
     const history = given as Entry[];
     const state = replay(history);
-    if (state.supervision) throw new Refusal("It is an agent's plan, which only that agent can store.");
+    if (state.supervision) throw new Refusal(msg("It is an agent's plan, which only that agent can store."));
     summaryOf(key, state, history.length);
     return history;
   } catch (cause) {
-    throw cause instanceof Refusal ? cause : new Refusal("Its history is damaged.", { cause });
+    throw cause instanceof Refusal ? cause : new Refusal(msg("Its history is damaged."), { cause });
   }
 }
 

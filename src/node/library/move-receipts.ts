@@ -1,6 +1,7 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
-import { describeFileError, StorageFailure } from "../files";
+import { cannotWrite } from "../file-errors";
+import { StorageFailure } from "../files";
 
 /**
  * For each plan that came from a browser, a file with the checksums of the histories that it was given. The file
@@ -21,7 +22,7 @@ export class MoveReceipts {
       mkdirSync(this.folder, { recursive: true, mode: 0o700 });
       appendFileSync(this.path(key), checksum ? `\n${checksum}\n` : "", { mode: 0o600 });
     } catch (cause) {
-      throw new StorageFailure(`Cannot write ${this.path(key)}. ${describeFileError(cause)}.`, { cause });
+      throw new StorageFailure(cannotWrite(this.path(key), cause), { cause });
     }
   }
 

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import pLimit from "p-limit";
 import type { WebSocket } from "ws";
+import { msg, withMessages } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { messageOf } from "../../base/text";
 import { sanitizeHistory } from "../../engine/journal/history";
@@ -38,6 +39,8 @@ interface Followed {
 /** These may take seconds on a cold cache. They start in their turn, but a plan's requests do not wait for their end. */
 const SLOW: readonly LibraryRequest["type"][] = ["sync", "search", "excerpts", "recent"];
 const WRITES: readonly LibraryRequest["type"][] = ["append", "add", "move", "bin", "erase", "seen"];
+/** Entries, snapshots, summaries and streams carry their own messages, and are too long to search for more. */
+const BULK: readonly (ServerMessage | LibraryRequest)["type"][] = ["entries", "plans", "streams", "read", "recent"];
 
 /** One open page: its requests, which are handled in order, and the journals that it follows. */
 export class PageConnection {
@@ -54,15 +57,20 @@ export class PageConnection {
     readonly id: string,
     private readonly feed: Pick<SummaryFeed, "onChanged" | "flush">,
   ) {
-    onMessage(socket, pageMessageSchema, "That is not a request to the library.", (message) => {
-      void this.queue(() => (SLOW.includes(message.request.type) ? void this.answer(message) : this.answer(message)));
-    });
+    onMessage(
+      socket,
+      pageMessageSchema,
+      msg("The local server did not understand this page. Reload the page."),
+      (message) => {
+        void this.queue(() => (SLOW.includes(message.request.type) ? void this.answer(message) : this.answer(message)));
+      },
+    );
     // Queued, so that the run is taken over only after all that the page sent has been stored.
     socket.on("close", () => void this.queue(() => this.leave()));
   }
 
-  send(message: ServerMessage): void {
-    this.socket.send(JSON.stringify(message));
+  send(message: ServerMessage, isBulk = BULK.includes(message.type)): void {
+    this.socket.send(JSON.stringify(isBulk ? message : withMessages(message)));
   }
 
   /** Resolves once the page has been sent every stored entry and every pending answer. */
@@ -77,7 +85,7 @@ export class PageConnection {
 
   private async answer({ id, request }: PageMessage): Promise<void> {
     try {
-      this.send({ type: "answer", id, answer: await this.handle(request) });
+      this.send({ type: "answer", id, answer: await this.handle(request) }, BULK.includes(request.type));
     } catch (error) {
       this.send({ type: "refused", id, message: messageOf(error), temporary: error instanceof StorageFailure });
     }

@@ -2,6 +2,7 @@ import { existsSync, rmSync, statSync } from "node:fs";
 import pLimit from "p-limit";
 import * as z from "zod";
 import { version } from "../../../package.json";
+import { addMessages } from "../../base/messages";
 import type { Entry } from "../../engine/journal/events";
 import { type PlanState, STATE_VERSION } from "../../engine/journal/state";
 import { type PlanSummary, SUMMARY_VERSION, summaryOf } from "../../library/plan-summary";
@@ -139,6 +140,8 @@ export class SummaryIndex {
     const replayed = this.replayed.get(key) ?? new ReplayedJournal(this.folder.journal(key));
     this.replayed.delete(key);
     await replayed.catchUp();
+    // Another process may have recorded why the run ended, which the summary repeats.
+    addMessages(replayed.state?.messages.values());
     keepRecent(this.replayed, key, replayed);
     return replayed;
   }

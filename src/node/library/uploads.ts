@@ -1,3 +1,4 @@
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { tryParseJson } from "../../base/try-parse-json";
 import { checkJsonLimits, ENVELOPE_JSON_LIMITS } from "../../plan/json-limits";
@@ -25,7 +26,7 @@ export class Uploads {
     for (const abandoned of [...this.uploads.keys()].slice(0, -MAX_AT_ONCE)) this.uploads.delete(abandoned);
     upload.bytes += Buffer.byteLength(text);
     if (upload.bytes > MAX_HISTORY_BYTES)
-      throw new Refusal(`Its history is larger than ${megabytes(MAX_HISTORY_BYTES)}.`);
+      throw new Refusal(msg("Its history is larger than {size}.", { size: megabytes(MAX_HISTORY_BYTES) }));
     const lines = text.split("\n");
     lines[0] = upload.rest + lines[0];
     upload.rest = lines.pop() ?? "";
