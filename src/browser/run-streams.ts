@@ -1,4 +1,4 @@
-import { addMessages, type Message } from "../base/messages";
+import { addMessages, type Message, withMessages } from "../base/messages";
 import type { LivePlan } from "../engine/journal/live-plan";
 import { isRunning } from "../engine/journal/state";
 import { StreamDecoder, StreamEncoder, type Texts } from "../library/handover/stream-updates";

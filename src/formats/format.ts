@@ -1,4 +1,3 @@
-import { msg } from "../base/messages";
 import type { Plan, Subtask } from "../plan/schema";
 import type { ReadFormat } from "./format-names";
 
@@ -48,7 +47,7 @@ export interface Item extends Partial<Omit<Subtask, "dependsOn">> {
 export interface Draft {
   plan?: Partial<Omit<Plan, "subtasks">>;
   items: readonly Item[];
-  /** Where any `follows` come from, as a phrase for the import report, such as msg("its phases and [P] marks"), from `msg`. */
+  /** Where any `follows` come from, as a phrase for the import report, such as "its phases and [P] marks", from `msg`. */
   impliedBy?: string;
   parts?: Parts;
   /** One sentence for each kind of thing in the file that is not in the plan, from `msg`. */
@@ -64,6 +63,6 @@ export interface Parts {
 
 export interface Written {
   text: string;
-  /** One phrase for each kind of thing in the plan that is not in the text, such as "the outcomes of 3 subtasks", from `t`. */
+  /** A phrase from `t` for each kind of thing in the plan that is not in the text: "the outcomes of 3 subtasks". */
   lost: string[];
 }

@@ -54,8 +54,8 @@ export async function readDocuments(
   return [{ name, text }];
 }
 
-return t("Reading page {page, number} of {pages, number} in {name}", { page, pages, name });
-  return `Reading page ${page.toLocaleString("en")} of ${pages.toLocaleString("en")} in ${name}`;
+export function readingStatus(name: string, page: number, pages: number): string {
+  return t("Reading page {page, number} of {pages, number} in {name}", { page, pages, name });
 }
 
 function plainText(bytes: Uint8Array): string {

@@ -1,4 +1,4 @@
-import { type Message, messageFor } from "../base/messages";
+import { type Message, messageFor, withMessages } from "../base/messages";
 import { excerpt } from "../base/text";
 import type { Entry } from "../engine/journal/events";
 import { isRunning, type PlanState } from "../engine/journal/state";

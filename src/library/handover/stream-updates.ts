@@ -1,4 +1,4 @@
-import { addMessages, type Message } from "../../base/messages";
+import { addMessages, type Message, withMessages } from "../../base/messages";
 import type { Target } from "../../engine/journal/events";
 
 export type Texts = [Target, string][];

@@ -1,3 +1,4 @@
+import { withMessages } from "../../base/messages";
 import { messageOf } from "../../base/text";
 import { type PlanSummary, summaryOf } from "../../library/plan-summary";
 import { readGoodPart } from "../journal/good-part";
