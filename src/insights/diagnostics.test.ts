@@ -26,13 +26,13 @@ test("an ordinary run has none, even with every subtask reviewed or with one rep
 
 test("replans after more than half of the reviews mean a coarse plan", async () => {
   const script = ({ model }: TestEditor) => model.on("verdict a", rewrite("b")).on("verdict b", rewrite("c"));
-  expect(await diagnose(reviewed("a>b>c"), script)).toEqual([expect.stringMatching(/2 of 3 reviews.*too coarse/)]);
+  expect(await diagnose(reviewed("a>b>c"), script)).toEqual([expect.stringMatching(/2 of 3 reviews.*smaller subtasks/)]);
   expect(await diagnose(reviewed("a>b>c>d"), script)).toEqual([]);
 });
 
 test("a long run of reviews that change nothing suggests a cheaper mode, unless they were unreadable", async () => {
   const long = reviewed("a>b>c>d>e>f>g>h");
-  expect(await diagnose(long)).toEqual([expect.stringMatching(/^8 reviews changed nothing.*“hard”/)]);
+  expect(await diagnose(long)).toEqual([expect.stringMatching(/^8 reviews changed nothing.*fewer subtasks/)]);
   expect(await diagnose(long, ({ model }) => model.on("verdict", "No idea"))).toEqual([]);
 });
 

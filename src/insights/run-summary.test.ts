@@ -96,7 +96,7 @@ test("a run whose next coverage round is rejected says that it ended for that", 
   const { ended } = await editor.start();
   await rejectProposal(editor.live, "1");
   await editor.clock.finish(ended);
-  expect(summariseRun(editor.live.state).ended).toMatch(/short of its aim.*not accepted/);
+  expect(summariseRun(editor.live.state).ended).toMatch(/with gaps.*not accepted/);
 });
 
 test("a plain run has only its ending to tell, which an edit dates", async () => {

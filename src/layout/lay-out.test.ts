@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { layered, plan } from "../testing/build-plan";
 import { CARD, cardAt, STEP } from "./card-box";
-import { detours } from "./detours";
+import { detours, returnLane } from "./detours";
 import { freePositionNear, placeMissing } from "./free-space";
-import { framesOf } from "./groups";
+import { framesOf, titleOfFrame } from "./groups";
 import { layOut } from "./lay-out";
 
 const ids = (amount) => Array.from({ length: amount }, (_, index) => `s${index}`);
@@ -102,4 +102,17 @@ test("an arrow that skips columns crosses each clear of its cards", () => {
   const row = [0, 400, 800].map((x) => ({ x, y: 0 }));
   expect(detours(row[0], row[2], row)).toEqual([{ x: 400, y: -12 }]);
   expect(detours(row[0], row[1], row)).toEqual([]);
+});
+
+test("an arrow keeps out of a group's title, whether it goes forwards or back", () => {
+  const inner = { x: 400, y: 200 };
+  const title = titleOfFrame({ x: 386, y: 154, width: 276 });
+  const through = (y) => y > title.y && y < title.y + title.height;
+  const ends = [0, 800].map((x) => ({ x, y: 172 - CARD.height / 2 }));
+  expect(through(detours(...ends, [inner])[0].y)).toBe(true);
+  expect(through(detours(...ends, [inner], [title])[0].y)).toBe(false);
+
+  const above = { x: 800, y: 10 };
+  expect(through(returnLane(above, inner, [above, inner]))).toBe(true);
+  expect(through(returnLane(above, inner, [above, inner], [title]))).toBe(false);
 });

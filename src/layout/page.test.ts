@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
 import { plan } from "../testing/build-plan";
-import { CARD, cardAt, contains, overlap } from "./card-box";
+import { boundingBox, CARD, cardAt, contains, overlap } from "./card-box";
 import { returnLane } from "./detours";
 import { extentOf, framesOf } from "./groups";
 import { layOut } from "./lay-out";
+import { showsMinimap } from "./minimap";
 import { nextStep, READABLE_ZOOM, readableArea } from "./opening-view";
 import { redundantDependencies } from "./redundant-dependencies";
 
@@ -75,4 +76,16 @@ test.each([0, 3000, 5884])("the opening view holds the card at %i, and nothing b
 test("a shortcut is a dependency that others imply", () => {
   const shortcuts = redundantDependencies(plan("a>b>c>d a>d a>x>d b>d").subtasks);
   expect([...shortcuts].flatMap(([to, all]) => [...all].map((from) => `${from}>${to}`)).sort()).toEqual(["a>d", "b>d"]);
+});
+
+test("the minimap shows for a plan that does not fit or on request, and covers no card until the user moves", () => {
+  const view = { x: 0, y: 0, width: 1000, height: 600, zoom: 1 };
+  const shows = (positions, more) => {
+    const cards = positions.map(([x, y]) => cardAt({ x, y }));
+    return showsMinimap({ view, cards, bounds: boundingBox(cards), always: false, moved: false, ...more });
+  };
+  const [seen, inCorner, beyond] = [[50, 50], [50, 450], [2000, 50]];
+  expect([shows([seen]), shows([seen], { always: true }), shows([seen, beyond])]).toEqual([false, true, true]);
+  expect([shows([inCorner, beyond]), shows([inCorner, beyond], { moved: true })]).toEqual([false, true]);
+  expect(shows([seen, beyond], { always: true, view: { ...view, width: 390 } })).toBe(false);
 });

@@ -36,7 +36,7 @@ test("an attempt is drawn around its waits for the user and for the tool, and al
     ["tool", 2, undefined],
     ["try", 1, "kept"],
   ]);
-  expect(lane().marks).toMatchObject([{ kind: "tool", title: "save: returned after 2.0 s", reason: "Milk → Saved." }]);
+  expect(lane().marks).toMatchObject([{ kind: "tool", title: "save: Returned after 2.0 s", reason: "Milk → Saved." }]);
   expect(summariseRun(editor.live.state).toolUses).toMatchObject([{ callCounts: "save", problems: [] }]);
 });
 
@@ -44,7 +44,7 @@ test("a denied call is marked with the user's reason, and is not counted as made
   const { editor, ended, answer, lane } = await askedToSave();
   await answer(false, "Not there.");
   await editor.clock.finish(ended);
-  expect(lane().marks).toMatchObject([{ kind: "denied", title: "save: denied", reason: "Milk → Not there." }]);
+  expect(lane().marks).toMatchObject([{ kind: "denied", title: "save: Denied", reason: "Milk → Not there." }]);
   expect(summariseRun(editor.live.state).toolUses).toMatchObject([
     { callCounts: "", problems: [{ title: "Denied: save" }] },
   ]);

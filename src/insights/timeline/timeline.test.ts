@@ -98,7 +98,7 @@ test("a replan keeps the bar of what it removed, with the wait for the user's de
     z: "kept 6*",
   });
   expect(found.lanes.filter(({ removedAfter }) => removedAfter).map(({ title }) => title)).toEqual(["Step hike"]);
-  expect(found.lanes[1]?.marks.map(({ title }) => title)).toEqual(["Verdict: try again", "Verdict: replan"]);
+  expect(found.lanes[1]?.marks.map(({ title }) => title)).toEqual(["Review: try again", "Review: change the plan"]);
   expect(found.plan.marks[0]).toMatchObject({ title: "Replan", reason: "A storm. You accepted it." });
 });
 
@@ -141,9 +141,9 @@ test("coverage rounds are on the plan's own bar", async () => {
   expect(drawn(found.plan)).toBe("coverage 3*, coverage 3*");
   expect(Object.values(bars(found))).toEqual(["kept 6*", "kept 6*", "kept 6*"]);
   expect(found.plan.marks.map(({ title }) => title)).toEqual([
-    "Coverage, round 1: 60%",
-    "Coverage gaps",
-    "Coverage, round 2: 91%",
+    "Goal covered in round 1: 60%",
+    "Gaps in the answer",
+    "Goal covered in round 2: 91%",
     "End of run 1",
   ]);
 });

@@ -87,7 +87,7 @@ describe("history", () => {
     await type("b", "name", "Wr", "Write");
     expect((await whats(editor)).slice(1)).toEqual([
       "Renamed “Step a” to “Research”",
-      ...Array(3).fill("Changed the description of “Research”"),
+      ...Array(3).fill("Changed “Research”: Description"),
       "Added “Write”",
     ]);
   });

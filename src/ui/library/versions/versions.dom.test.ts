@@ -3,7 +3,7 @@ import { expect, expectArrows, expectStates, test } from "../../../testing/dom/f
 import { unsavedChanges } from "../../../testing/long-history";
 import { step, verdict } from "../../../testing/replies";
 
-const history = ({ page }) => page.getByRole("complementary", { name: "History" });
+const history = ({ page }) => page.getByRole("complementary", { name: "Version history" });
 const rows = ({ page }) => page.getByRole("list", { name: "Versions" }).getByRole("button", { name: /^Version/ });
 const version = ({ page }, number) => page.getByRole("button", { name: new RegExp(`^Version ${number}\\b`) });
 const differences = ({ page }) => page.getByRole("list", { name: "Differences" }).getByRole("listitem");
@@ -41,7 +41,7 @@ test("back to the first version: nothing is lost or paid for twice", async ({ ed
   await expect(editor.page.getByText("Version 1 is restored, with 3 outcomes.")).toBeVisible();
   await expectArrows(editor, "a>b b>c");
   await expectStates(editor, { a: "DONE", b: "DONE", c: "DONE" });
-  await expect(editor.cards.filter({ hasText: "Stale" })).toHaveCount(0);
+  await expect(editor.cards.filter({ hasText: "Out of date" })).toHaveCount(0);
   expect(["a", "b", "c"].map((id) => model.requestsFor(id).length)).toEqual([1, 1, 1]);
 
   await keyboard.press("h");
@@ -104,7 +104,7 @@ test("a model's change has its reason, and a fork from before it has outcomes bu
   await expect(version(editor, 2)).toContainText(`Added “Step x”The reviewer, accepted by you${reason}`);
   await expect(version(editor, 1)).toContainText("The plannerGoal: Write a report");
   await version(editor, 1).click();
-  await editor.button("Fork as a new plan").dblclick();
+  await editor.button("Copy as a new plan").dblclick();
 
   await expect(editor.field("Plan title")).toHaveValue("Report (from version 1)");
   await expectStates(editor, { a: "DONE", b: "TODO" });
@@ -123,7 +123,7 @@ test("another tab's edit ends a comparison, and joins the list", async ({ editor
 
   const other = await editor.secondTab();
   await other.field("Plan title").fill("Retitled");
-  await expect(version(editor, 5)).toContainText("Changed the plan's title");
+  await expect(version(editor, 5)).toContainText("Changed the plan: Title");
   await expect(editor.button("Back to now")).toBeHidden();
 });
 

@@ -65,7 +65,7 @@ export function Lanes({ lanes, renderBar, onPick }: Props) {
       onFocus={() => setFollowing(false)}
       onKeyDown={move}
       // Half a row shows that there are more.
-      style={{ maxHeight: `calc(round(down, min(${MAX_ROWS * ROW_PX}px, 24dvh), ${ROW_PX}px) + ${ROW_PX / 2}px)` }}
+      style={{ maxHeight: `calc(round(down,min(${MAX_ROWS * ROW_PX}px,24dvh),${ROW_PX}px) + ${ROW_PX / 2}px)` }}
       className="overflow-x-hidden overflow-y-auto"
     >
       <div role="rowgroup" className="relative" style={{ height: lanes.length * ROW_PX }}>

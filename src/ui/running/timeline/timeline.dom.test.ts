@@ -71,13 +71,13 @@ test("after a reload, the timeline and the trace reach back past the journal's s
   await run(editor, { ...layered(6, 8), settings: { review: "always" } });
   await page.reload();
   await toggle(editor).click();
-  await expect(row(editor, "Step l0n0").getByRole("button", { name: "Verdict: go on" })).toBeVisible();
-  await expect(page.getByRole("list", { name: "Diagnostics" })).toContainText("48 reviews changed nothing");
-  await expect(row(editor, "Merge into one answer")).toHaveCount(0);
+  await expect(row(editor, "Step l0n0").getByRole("button", { name: "Review: go on" })).toBeVisible();
+  await expect(page.getByRole("list", { name: "Tips" })).toContainText("48 reviews changed nothing");
+  await expect(row(editor, "Combine into one answer")).toHaveCount(0);
   await row(editor, "Step l0n0").getByRole("button").first().press("End");
-  await expect(editor.button("Merge into one answer")).toBeFocused();
+  await expect(editor.button("Combine into one answer")).toBeFocused();
 
-  const text = await editor.download(editor.button("Download the Trace"));
+  const text = await editor.download(editor.button("Download the log"));
   const lines = text.trimEnd().split("\n");
   const types = lines.map((line) => JSON.parse(line).type);
   expect([types[0], types.at(-1)]).toEqual(["created", "run-ended"]);
@@ -91,7 +91,7 @@ test("a plan's file alone tells how coverage grew and why it stopped", async ({ 
   await expect(editor.answer.getByRole("article")).not.toContainText("Coverage");
 
   await editor.select("gap-3-1");
-  await expect(editor.inspector).toContainText(/Added in round 3, for a gap in coverage\s*Support/);
+  await expect(editor.inspector).toContainText(/Added in round 3, to fill a gap in the answer\s*Support/);
   await editor.page.keyboard.press("Escape");
   await expect(editor.inspector).toContainText(/Why the run ended.*meets the aim.*Critical gap: Prices/);
 });

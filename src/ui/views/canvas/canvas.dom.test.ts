@@ -48,6 +48,13 @@ test("the focus dims what a card neither needs nor is needed by, until something
   await expect(dimmed).toHaveCount(0);
   await keyboard.press("l");
   await expect(dimmed).toHaveCount(2);
+  await editor.button("Close").click();
+  await editor.button("Show as outline").click();
+  await expect(editor.page.getByRole("row")).toHaveCount(3);
+  await editor.page.getByRole("row").first().press("Control+a");
+  await expect(editor.page.getByRole("row", { selected: true })).toHaveCount(3);
+  await editor.button("Show as canvas").click();
+  await expect(dimmed).toHaveCount(2);
   await editor.select("x");
   await expect(dimmed).toHaveCount(0);
 });

@@ -37,13 +37,6 @@ function chainFocusOn(subtasks: readonly Subtask[], ids: readonly string[]): Cha
   };
 }
 
-/** What Select all takes: the subtasks that no focus dims or hides. */
-export function selectableIds(editor: Editor): string[] {
-  const { subtasks } = editor.plan;
-  const chainFocus = chainFocusOn(subtasks, chainFocusStoreOf(editor).getState().ids ?? []);
-  return subtasks.map(({ id }) => id).filter((id) => !chainFocus || chainFocus.highlighted.has(id));
-}
-
 export function endChainFocus(editor: Editor): void {
   chainFocusStoreOf(editor).setState({ ids: undefined });
   announce(editor, t("Showing the whole plan."));

@@ -46,3 +46,10 @@ test("a group counts as the top bar does, and says when its done work has caveat
   await editor.edit(reviseSubtask("c", { description: "Anew" }));
   expect(progress("b", "c")).toBe("1 of 2 done");
 });
+
+test("a card shows a task's own id only if the plan came from another tool", async () => {
+  const editor = await TestEditor.open(plan("T025 a"));
+  const imported = { ...editor.live.state, foreign: true };
+  expect(["T025", "a"].map((id) => cardFactsOf(imported, editor.subtask(id)).taskId)).toEqual(["T025", undefined]);
+  expect(cardOf(editor, "T025").taskId).toBeUndefined();
+});
