@@ -8,31 +8,17 @@ import { type Plan, titleOf } from "../plan/schema";
 
 // How the notice, cards, notifications and announcements describe what an agent asks for.
 
-interface KindText {
-  /** Follows "asks to". */
-  action: string;
-  /** What the request's `detail` is. */
-  subject: string;
-  /** All requests of the kind. Absent if that says too little to be allowed at once. */
-  all?: string;
-}
-
-const OTHER: KindText = { action: "use a tool", subject: "Details" };
-
-const KINDS: Partial<Record<ToolKind, KindText>> = {
-  read: { action: "read a file", subject: "Path", all: "reading anywhere" },
-  edit: { action: "edit a file", subject: "Path", all: "edits anywhere" },
-  delete: { action: "delete a file", subject: "Path", all: "deleting anywhere" },
-  move: { action: "move a file", subject: "Path", all: "moving files anywhere" },
-  search: { action: "search", subject: "Search", all: "all searches" },
-  execute: { action: "run a command", subject: "Command", all: "all commands" },
-  fetch: { action: "fetch from the web", subject: "Address", all: "all fetches" },
-  switch_mode: { action: "change its mode", subject: "Details" },
-};
-
-export function kindText(kind: string): KindText {
-  return (Object.hasOwn(KINDS, kind) && KINDS[kind as ToolKind]) || OTHER;
-}
+/** The kinds of request that the messages below have words for. */
+const KINDS: readonly string[] = [
+  "read",
+  "edit",
+  "delete",
+  "move",
+  "search",
+  "execute",
+  "fetch",
+  "switch_mode",
+] satisfies ToolKind[];
 
 export function askerOf(plan: Plan, target: Target): string {
   const subtask = subtaskOf(plan, target);
@@ -42,7 +28,7 @@ export function askerOf(plan: Plan, target: Target): string {
 /** The kind is the agent's own text, so only a known one may choose a branch of a message. */
 function valuesOf({ kind, title, detail }: PermissionRequest) {
   return {
-    kind: Object.hasOwn(KINDS, kind) ? kind : "other",
+    kind: KINDS.includes(kind) ? kind : "other",
     detail: excerpt(revealHiddenCharacters((detail ?? title).slice(0, 400)), 120),
   };
 }

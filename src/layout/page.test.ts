@@ -84,7 +84,11 @@ test("the minimap shows for a plan that does not fit or on request, and covers n
     const cards = positions.map(([x, y]) => cardAt({ x, y }));
     return showsMinimap({ view, cards, bounds: boundingBox(cards), always: false, moved: false, ...more });
   };
-  const [seen, inCorner, beyond] = [[50, 50], [50, 450], [2000, 50]];
+  const [seen, inCorner, beyond] = [
+    [50, 50],
+    [50, 450],
+    [2000, 50],
+  ];
   expect([shows([seen]), shows([seen], { always: true }), shows([seen, beyond])]).toEqual([false, true, true]);
   expect([shows([inCorner, beyond]), shows([inCorner, beyond], { moved: true })]).toEqual([false, true]);
   expect(shows([seen, beyond], { always: true, view: { ...view, width: 390 } })).toBe(false);

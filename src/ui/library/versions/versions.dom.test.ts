@@ -57,7 +57,7 @@ test("back to the first version: nothing is lost or paid for twice", async ({ ed
 test("any two versions are compared on a canvas that cannot be edited meanwhile", async ({ editor }) => {
   await editor.import(plan("a>b>c"));
   await editThrice(editor);
-  await editor.button("History").click();
+  await editor.choose("Version history");
   await version(editor, 2).click();
   await expect(editor.card("b")).toHaveAttribute("data-diff", "removed");
   await expect(editor.cards.filter({ hasText: "Proofread" })).toHaveAttribute("data-diff", "added");
@@ -84,7 +84,7 @@ test("any two versions are compared on a canvas that cannot be edited meanwhile"
   await expect(editor.card("b")).toBeVisible();
   await history(editor).getByRole("button", { name: "Close" }).click();
   await expect(editor.card("b")).toHaveCount(0);
-  await expect(editor.button("History")).toBeFocused();
+  await expect(editor.button("More")).toBeFocused();
 });
 
 test("a model's change has its reason, and a fork from before it has outcomes but no approval", async ({
@@ -100,7 +100,7 @@ test("a model's change has its reason, and a fork from before it has outcomes bu
   await editor.button("Accept").click();
   await expect(editor.answer).toContainText("Outcome of b");
 
-  await editor.button("History").click();
+  await editor.choose("Version history");
   await expect(version(editor, 2)).toContainText(`Added “Step x”The reviewer, accepted by you${reason}`);
   await expect(version(editor, 1)).toContainText("The plannerGoal: Write a report");
   await version(editor, 1).click();
@@ -117,7 +117,7 @@ test("a model's change has its reason, and a fork from before it has outcomes bu
 test("another tab's edit ends a comparison, and joins the list", async ({ editor }) => {
   await editor.import(plan("a>b>c"));
   await editThrice(editor);
-  await editor.button("History").click();
+  await editor.choose("Version history");
   await version(editor, 1).click();
   await expect(editor.button("Back to now")).toBeVisible();
 
@@ -134,7 +134,7 @@ test("a long history comes a page at a time, and any version can be found", asyn
   profile.localStorage.set(`planvas.unsaved.${key}`, unsavedChanges(plan("a>b"), { after: 1, count: 1000 }));
   await editor.page.reload();
   await expect(editor.card("a")).toContainText("Wording 1000");
-  await editor.button("History").click();
+  await editor.choose("Version history");
   await expect(rows(editor)).toHaveCount(51);
   await expect(rows(editor).last()).toContainText("Started with 2 subtasks");
   await editor.button("Show 50 more of the 950 between").click();

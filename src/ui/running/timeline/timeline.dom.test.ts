@@ -52,7 +52,7 @@ test("an edit, a rehearsal and a new run each end a replay", async ({ editor }) 
   await toggle(editor).click();
   const actions = [
     () => editor.field("Description").fill("Shorter"),
-    () => editor.button("Rehearse").click(),
+    () => editor.command("Rehearse"),
     () => editor.button("Approve and run").click(),
   ];
   for (const act of actions) {

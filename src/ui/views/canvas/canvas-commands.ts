@@ -12,6 +12,7 @@ export const CANVAS_COMMANDS = {
     aliases: t("map overview hide"),
     // A phone has no room for it.
     applies: (editor) => hasSubtasks(editor) && !showsOutline() && matchMedia("(width >= 48rem)").matches,
+    isOn: () => useMinimapPreference.getState().always,
     run: () => useMinimapPreference.setState(({ always }) => ({ always: !always })),
   },
 } satisfies Record<string, Command>;

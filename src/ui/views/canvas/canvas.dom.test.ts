@@ -24,7 +24,7 @@ test("a scattered group is named on its cards, which stay put until Tidy up fram
   await expect(editor.card("a")).toContainText("Apart");
   await expect(group(editor, "Apart")).toHaveCount(0);
   expect(positions(await editor.export())).toEqual(positions(scattered));
-  await editor.button("Tidy up").click();
+  await editor.choose("Tidy up");
   await expect(group(editor, "Apart")).toBeVisible();
 });
 

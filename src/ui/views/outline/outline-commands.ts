@@ -34,6 +34,7 @@ export const OUTLINE_COMMANDS = {
     icon: Rows4,
     section: "View",
     applies: showsOutline,
+    isOn: () => useLayoutPreferences.getState().compact === true,
     run: () => useLayoutPreferences.setState(({ compact }) => ({ compact: !compact })),
   },
   inspectRows: {

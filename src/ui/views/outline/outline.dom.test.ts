@@ -43,7 +43,7 @@ test("the help sheet and the palette offer what works in the outline", async ({ 
   await expect(page.getByRole("dialog")).toContainText("Go from row to row");
   await expect(page.getByRole("dialog")).not.toContainText("Follow an arrow");
   await page.keyboard.press("Escape");
-  await editor.button("Commands").click();
+  await editor.button("Search and commands").click();
   await expect(page.getByRole("option", { name: "Compact rows" })).toBeVisible();
   await expect(page.getByRole("option", { name: "Tidy up" })).toHaveCount(0);
 });
@@ -51,7 +51,7 @@ test("the help sheet and the palette offer what works in the outline", async ({ 
 test("a rehearsal and the past are shown, and the past cannot be edited", async ({ editor }) => {
   const { page } = editor;
   await openOutline(editor, plan("a>b"));
-  await editor.button("Rehearse").click();
+  await editor.command("Rehearse");
   await expect(page.getByRole("row", { name: "2. Step b. Done in the rehearsal. Critical" })).toHaveAttribute(
     "data-critical",
     "2",
