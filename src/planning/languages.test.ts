@@ -1,9 +1,12 @@
-import { afterEach, expect, test, vi } from "vitest";
-import { currentLanguage, setLanguage } from "../base/i18n";
-import { toPlainSnapshot } from "../engine/journal/snapshot";
+import { afterEach, expect, test } from "vitest";
+import { currentLanguage, setLanguage, translate } from "../base/i18n";
+import { addMessages, messageFor } from "../base/messages";
+import { LivePlan } from "../engine/journal/live-plan";
+import { fromPlainSnapshot, toPlainSnapshot } from "../engine/journal/snapshot";
 import { allow } from "../engine/scheduler/actions";
 import { toFilePlan } from "../engine/status/answer";
-import { withCaveats } from "../engine/status/caveats";
+import { budgetLimitMessage } from "../engine/status/budget";
+import { caveatsOf, withCaveats } from "../engine/status/caveats";
 import { verdict } from "../testing/replies";
 import { scriptedModels, TestEditor } from "../testing/test-editor";
 import { makePlan } from "./make-plan";
@@ -68,32 +71,23 @@ test("a run stores and sends the same in every language, and is read in the read
     new Set(["set-back", "sent-back", "decided", "accepted", "drafted", "faltered", "failed"]),
   );
 
-  // New modules know no message, as in a page that has just opened.
-  vi.resetModules();
-  const [i18n, messages, { LivePlan }, { fromPlainSnapshot }, caveats, { budgetLimitMessage }] = await Promise.all([
-    import("../base/i18n"),
-    import("../base/messages"),
-    import("../engine/journal/live-plan"),
-    import("../engine/journal/snapshot"),
-    import("../engine/status/caveats"),
-    import("../engine/status/budget"),
-  ]);
-  i18n.setLanguage(MARKED);
+  // Forget each sentence's code and values, as a page that has just opened would not know them.
+  addMessages(record.entries.flatMap(sentencesIn).map((code) => ({ code })));
   const snapshot = fromPlainSnapshot(JSON.parse(JSON.stringify(toPlainSnapshot(editor.live))));
   const read = async (length) => ({ ...(length === 0 && { snapshot }), entries: [] });
   const { state } = await LivePlan.open({ read, subscribe: () => () => {} }, editor.clock);
 
   for (const entry of record.entries) {
     for (const sentence of sentencesIn(entry)) {
-      expect(entry.messages, sentence).toContainEqual(messages.messageFor(sentence));
-      expect(i18n.translate(sentence)).toMatch(/^⟪/);
+      expect(entry.messages, sentence).toContainEqual(messageFor(sentence));
+      expect(translate(sentence)).toMatch(/^⟪/);
     }
   }
-  expect(caveats.caveatsOf(state.plan, state.plan.subtasks[1]).texts).toEqual([
+  expect(caveatsOf(state.plan, state.plan.subtasks[1]).texts).toEqual([
     "⟪The tool “mail” was not available.⟫",
     expect.stringMatching(/^⟪“Step a”: ⟪Best effort\.⟫ ⟪?Thin\..*…⟫$/),
   ]);
   expect(budgetLimitMessage(stopped)).toBe("⟪The budget of ⟪200 tokens⟫ is spent.⟫");
   // A file that was written in English gains no caveat and loses none.
-  expect(caveats.withCaveats(english.record.file)).toEqual(english.record.file);
+  expect(withCaveats(english.record.file)).toEqual(english.record.file);
 });

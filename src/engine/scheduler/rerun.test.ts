@@ -36,7 +36,7 @@ describe("what will run", () => {
     await editor.edit(reword("b"));
     expect(previewRun(editor.live.state)).toEqual({ certain: ["b"], possible: ["c"], reused: [], merges: true });
     expect(previewText(previewRun(editor.live.state))).toBe(
-      "1 subtask will run, and up to 1 more if outcomes change. Merging the answer may take one more call.",
+      "1 subtask will run, and up to 1 more if outcomes change. Writing the answer may take one more call.",
     );
   });
 

@@ -160,7 +160,7 @@ describe("a download", () => {
 
   test("that is refused, or cannot fit, is known before the engine is fetched", async () => {
     downloads.claimedBytes = 1e15;
-    expect((await download()).stderr).toMatch(/needs 1000000 GB in .* free\. Free some space/);
+    expect((await download()).stderr).toMatch(/needs 1,000,000 GB in .* free\. Free some space/);
     downloads.status = 403;
     expect((await download()).stderr).toMatch(/HTTP 403.*HF_ENDPOINT.*\.gguf file/);
     downloads.close();
