@@ -14,7 +14,7 @@ test("a figure that takes too long ends its worker, and the next figure gets a n
   const terminate = vi.fn();
   const workers = [Object.assign(stuck.port1, { terminate }), working.port1];
   vi.stubGlobal("Worker", new Proxy(class {}, { construct: () => workers.shift() }));
-  expose({ figure: ({ source }) => `drawn ${source}` }, working.port2);
+  expose({ setLanguage() {}, figure: ({ source }) => `drawn ${source}` }, working.port2);
 
   const drawings = ["a", "b"].map((source) => drawFigureInWorker({ kind: "diagram", source }));
   await vi.advanceTimersByTimeAsync(15_000);

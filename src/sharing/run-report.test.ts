@@ -29,7 +29,7 @@ test("a finished run gives its goal, its answer once, each outcome and its cost"
   expect(report).toContain("## Answer\n\n### Verdict\n\nTake the **second**.");
   expect(report.match(/Take the/g)).toHaveLength(1);
   expect(report).toMatch(/### 1\. Step a\n\n- \*\*State\*\*: Done · .* · 120 tokens · small\n\n.*\n\nOutcome of a/);
-  expect(report).toContain("| Executor | 1 | 100 | 20 | $0.12 |");
+  expect(report).toContain("| Doing subtasks | 1 | 100 | 20 | $0.12 |");
   expect(report).toContain("| In all | 2 | 200 | 40 | $0.12+ |");
 });
 

@@ -283,12 +283,12 @@ test("the share dialog lists what the link holds", async () => {
       "the approach",
       "2 subtasks",
       "the text of the inputs “code” and “city”",
-      "the strategy",
+      "the run's settings",
     ],
     optional: [
-      { part: "outcomes", what: "1 outcome", detail: "With states, caveats and the sources read." },
-      { part: "notes", what: "1 note", detail: "What you wrote on cards for the next revision." },
-      { part: "documents", what: "1 attached document", detail: "The whole text of “notes.md”." },
+      { part: "outcomes", label: "Include 1 outcome", detail: "With states, caveats and the sources read." },
+      { part: "notes", label: "Include 1 note", detail: "What you wrote on cards for the next revision." },
+      { part: "documents", label: "Include 1 attached document", detail: "The whole text of “notes.md”." },
     ],
   });
   expect(await link(sent, EVERYTHING)).not.toMatch(/Unused|earlier/);

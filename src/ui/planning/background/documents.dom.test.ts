@@ -121,11 +121,12 @@ test("earlier plans go to the planner only once that is turned on, and only thos
   await page.reload();
   await expect(memory(editor)).toBeChecked();
   await editor.button("Generate plan").click();
-  await editor.inspector.getByText("What the planner recalled").click();
+  await editor.inspector.getByText("Details and settings").click();
+  await editor.inspector.getByText("Used in planning").click();
   await expect(editor.inspector).toContainText(/Earlier plan: Kept.*“Step a” failed. The benchmark timed out./s);
   expect(model.requests[1].prompt.match(/<plan name=.*/g)).toEqual(['<plan name="Kept">']);
 
   expect(JSON.stringify(await editor.export())).not.toMatch(/Kept|timed out/);
   await editor.button("Remove this text").click();
-  await expect(editor.inspector).not.toContainText("What the planner recalled");
+  await expect(editor.inspector).not.toContainText("Used in planning");
 });

@@ -26,14 +26,14 @@ test("an explored goal where the user picks the second-best path", async ({ edit
 
   await expect(page.getByRole("banner")).toContainText("19 of at most 20 calls");
   await expect(thought(editor, "3")).toHaveText("Step 3 0.30 Pruned. Because of 3");
-  await expect(thought(editor, "2.2")).toContainText("0.50 Flagged. The reply is not JSON");
+  await expect(thought(editor, "2.2")).toContainText("0.50 Guessed score. The reply is not JSON");
   await expect(thought(editor, "2.1.1").getByLabel("Being scored")).toBeVisible();
   last.release();
 
   const best = [/^Step 1Do/, /^Step 1\.1Do/, /^Step 1\.1\.1/, /^Write the answer/];
   await expect(editor.cards).toHaveText(best);
-  await expect(page.getByText("This is the best of 10 paths, which scores 2.60.")).toBeVisible();
-  await editor.button("See the others").click();
+  await expect(editor.inspector).toContainText("The plan follows the best of 10 paths.");
+  await editor.button("Compare paths").click();
   await expect(path(editor, 1)).toBeFocused();
   await path(editor, 2).check();
   await expect(thought(editor, "2.1.3")).toHaveAttribute("aria-pressed", "true");
@@ -48,7 +48,7 @@ test("an explored goal where the user picks the second-best path", async ({ edit
   expect(model.requests).toHaveLength(20);
 
   await page.reload();
-  await expect(editor.inspector).toContainText("The plan follows path 2 of 10, which scores 2.50.");
+  await expect(editor.inspector).toContainText("The plan follows path 2 of 10.");
   model.on("Write the answer", "Take the ferry.");
   await editor.button("Approve and run").click();
   await expect(editor.answer).toContainText("Take the ferry.");
@@ -61,7 +61,7 @@ test("an explored goal where the user picks the second-best path", async ({ edit
   await expect(editor.inspector).toContainText("This step scored 0.80. Because of 2");
   await editor.button("Compare paths").click();
   await thought(editor, "3").click();
-  await expect(page.getByRole("dialog")).toContainText("This removes “Step 2” with its outcome");
+  await expect(page.getByRole("dialog")).toContainText("The work and edits in “Step 2”");
   await editor.button("Take this path").click();
   await expect(editor.cards).toHaveText([/^Step 3/, /^Write the answer/]);
 });

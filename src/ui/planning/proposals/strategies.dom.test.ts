@@ -53,7 +53,7 @@ test("a research run whose coverage goes 60%, 82%, 91% and stops", async ({ edit
   await editor.button("Approve and run").click();
   await expect(proposal(editor)).toContainText("Coverage is 60%, with 1 critical gap");
   await expect(proposal(editor)).toContainText("Prices");
-  await editor.button("Take this and all later changes in this plan").click();
+  await editor.button("Accept, and stop asking in this plan").click();
 
   await expect(editor.answer).toContainText(/60%.*82%.*91%/);
   await expect(editor.card("prices")).toContainText("Round 2");

@@ -93,7 +93,7 @@ test("an answer streams in, changes nothing, and is kept for a reload and a seco
   await editor.page.reload();
   await editor.button("Show the conversation").click();
   await expect(thread(editor)).toContainText("Twelve euros.");
-  await editor.button("Start afresh").click();
+  await editor.button("Clear the conversation").click();
   await expect(thread(other)).toHaveCount(0);
   await expect(editor.page.getByText(/They stay in the plan's history/)).toBeVisible();
   await expect(prompt(editor)).toBeFocused();

@@ -14,6 +14,12 @@ export function subjectIn(plan: Plan, subtask: string | undefined, span: Span | 
   return span && source ? { passage: { ...place, ...passageOf(source, span) } } : undefined;
 }
 
+/** As Select all leaves it. That is done to copy the text, and not to talk about it. */
+function isWholeText({ startContainer: text, endContainer, startOffset, endOffset }: Range): boolean {
+  const isText = text instanceof Element && text.matches("article, .prose");
+  return isText && text === endContainer && startOffset === 0 && endOffset === text.childNodes.length;
+}
+
 /**
  * Makes selected text the subject, if it is inside an element whose `data-passages` is a subtask's id, or is empty for
  * the answer. The subject outlasts the selection, which the browser drops when the user moves to the bar.
@@ -27,9 +33,8 @@ export function useSelectedPassage(): void {
       const texts = [...document.querySelectorAll<HTMLElement>("[data-passages]")];
       const rendered = range && texts.find((element) => element.contains(range.startContainer));
       if (!range || !rendered) return;
-      // All of a text is selected to copy it.
-      const isAll = range.startContainer === rendered && range.endContainer === rendered;
-      const span = range.collapsed || isAll ? undefined : selectedSpan(rendered, range);
+
+      const span = range.collapsed || isWholeText(range) ? undefined : selectedSpan(rendered, range);
       composerOf(editor).setState({ chosen: subjectIn(editor.plan, rendered.dataset.passages, span) });
     };
     document.addEventListener("selectionchange", onSelectionChange);

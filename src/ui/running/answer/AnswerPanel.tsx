@@ -1,5 +1,5 @@
 import { Copy, Maximize2, Minimize2, Printer } from "lucide-react";
-import { lazy, Suspense, useEffect, useRef, useState } from "react";
+import { lazy, Suspense, useState } from "react";
 import { t } from "../../../base/i18n";
 
 import { linkCheckForAnswer } from "../../../engine/status/link-check";
@@ -12,7 +12,7 @@ import { CommandButton } from "../../editor/CommandButton";
 import { useCommands } from "../../editor/command-table";
 import { useEditor, useView } from "../../editor/editor";
 import { IconButton } from "../../kit/Button";
-import { isTextField, pressedKeys } from "../../kit/keys";
+
 import { TablesOf } from "../../kit/markdown/TableTools";
 import { PanelHeader, SidePanel } from "../../kit/Workspace";
 import { Passages } from "../../planning/revise/Passages";
@@ -30,7 +30,7 @@ export function AnswerPanel({ title, shown }: { title: string; shown: ShownAnswe
   const { text: answer, caveats, outOfDate } = shown;
   const [wide, setWide] = useState(false);
   const editor = useEditor();
-  const article = useSelectAll();
+
   const sources = useView(({ state }) => sourcesOfAnswer(state.plan));
   const isCoding = useView(({ state }) => isCodingPlan(state.plan));
 
@@ -59,7 +59,7 @@ export function AnswerPanel({ title, shown }: { title: string; shown: ShownAnswe
         <Passages
           className={`mx-auto max-w-3xl animate-fade px-6 print:p-0 ${wide ? "py-12 text-base" : "py-5 text-[14px]"}`}
         >
-          <article ref={article} data-answer>
+          <article data-answer>
             <CaveatList caveats={caveats} className="mb-5" />
             {answer ? (
               <TablesOf value={{ title, caveats }}>
@@ -79,21 +79,4 @@ export function AnswerPanel({ title, shown }: { title: string; shown: ShownAnswe
       </div>
     </SidePanel>
   );
-}
-
-/** A ref for the text that Ctrl+A selects while the focus is in its panel. */
-function useSelectAll() {
-  const text = useRef<HTMLElement>(null);
-  useEffect(() => {
-    const article = text.current;
-    const listener = new AbortController();
-    const onKeyDown = (event: KeyboardEvent) => {
-      if (!article || !event.key || isTextField(event.target) || pressedKeys(event) !== "Mod+A") return;
-      event.preventDefault();
-      getSelection()?.selectAllChildren(article.parentElement ?? article);
-    };
-    article?.closest("aside")?.addEventListener("keydown", onKeyDown, listener);
-    return () => listener.abort();
-  }, []);
-  return text;
 }

@@ -41,6 +41,6 @@ test("a rejected reply is kept with one click, and an answer stays readable afte
   await expect(caveatsIn(editor.answer)).toHaveText(["“Step a”: The reply lacks “VAT”, which it must include."]);
 
   await editor.button("Add subtask").click();
-  await editor.button("Earlier answer").click();
+  await editor.choose("Earlier answer");
   await expect(editor.answer).toContainText(/out of date.*Outcome of merge/);
 });

@@ -15,10 +15,17 @@ test("a workbook dropped anywhere on the start page is attached to the goal, a s
 
 test("each table of an answer or an outcome can be saved, with the rows that are not on screen", async ({ hosted }) => {
   const long = `| N |\n|---|\n${"| a row of some length |\n".repeat(300)}`;
-  const outcome = "| A |\n|---|\n| =1 |\n\n> | B |\n> |---|\n> | x<br>y |";
+  const outcome = "| A |\n|----------------------|\n| =1 |\n\n> | B |\n> |---|\n> | x<br>y |";
   await hosted.import(plan("a>b", { a: { state: "DONE", outcome: long }, b: { state: "DONE", outcome } }));
   await hosted.button("Download").click();
   expect(await hosted.download("CSV of the first table")).toBe("A\r\n'=1\r\n");
+  await hosted.button("Export").click();
+  await expect(hosted.page.getByRole("menuitem")).toHaveText([
+    ...["Table as Excel", "Table as CSV", "Plan JSON", "Save as template"],
+    ...["Share as a link", "Report of the run", "Picture of the plan", "Other formats"],
+  ]);
+  await hosted.page.getByRole("menuitem", { name: "Other formats" }).press("ArrowRight");
+  expect(await hosted.download("Subtask list as CSV")).toContain("Step a");
   await hosted.button("Save table").nth(1).click();
   expect(await hosted.download("CSV")).toBe('B\r\n"x\ny"\r\n');
 

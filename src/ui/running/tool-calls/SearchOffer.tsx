@@ -16,7 +16,7 @@ import { ONE_CLICK_SERVICES, saveWebSettings, webSettingsQuery } from "../../set
 import { searchNeedOf } from "./search-need";
 
 /** Whether the open plan needs web search and would run without it. */
-export function useLacksSearch(): boolean {
+function useLacksSearch(): boolean {
   const state = useView((view) => (view.past ? undefined : view.state));
   const need = useMemo(() => state && searchNeedOf(state), [state]);
   const { data: web } = useQuery(webSettingsQuery);

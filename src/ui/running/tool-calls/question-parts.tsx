@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { t } from "../../../base/i18n";
+import { t, translate } from "../../../base/i18n";
 import { excerpt } from "../../../base/text";
 import type { Tool } from "../../../engine/executors/model/tool-use/tool";
 import type { PlanState } from "../../../engine/journal/state";
@@ -43,7 +43,7 @@ const REPEATS = t(
 );
 
 function Asker({ name }: { name: string }) {
-  return <bdi className="font-semibold">{name}</bdi>;
+  return <bdi className="font-semibold">{translate(name)}</bdi>;
 }
 
 export function callParts(state: PlanState, question: AwaitingCall, tools: readonly Tool[]): QuestionParts {

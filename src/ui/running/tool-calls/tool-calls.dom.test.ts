@@ -45,7 +45,7 @@ test("a research goal ends in an answer with its sources", async ({ serve, model
   for (const [menu, item] of [
     ["Download", "Markdown"],
     ["Download", "Web page"],
-    ["Export", "Report as Markdown"],
+    ["Export", "Report of the run"],
   ]) {
     await editor.button(menu).click();
     expect(await editor.download(item)).toMatch(/\(unverified\).*Sources read.*Akashi_Kaikyo_Bridge/s);

@@ -1,10 +1,12 @@
 import { useMemo } from "react";
+import { WEB_FETCH, WEB_SEARCH } from "../../../engine/executors/model/tool-use/tool";
 import type { Finding } from "../../../engine/journal/finding";
 import type { PlanState } from "../../../engine/journal/state";
 import { isWatched } from "../../../engine/status/watched";
 import { findingsOf } from "../../../planning/checks/findings";
 import { useServersStarting } from "../../settings/mcp/mcp-tools";
 import { useTools } from "../../settings/tools/tool-registry";
+import { searchNeedOf } from "./search-need";
 
 let latest: readonly string[] = [];
 
@@ -23,6 +25,8 @@ export function useFindings(state: PlanState): readonly Finding[] {
       starting || isWatched(state)
         ? state.plan.subtasks.flatMap((subtask) => subtask.tools ?? [])
         : tools.map(({ name }) => name);
-    return findingsOf(state, intern(names));
+    // `SearchOffer` reports a lack of search, with a better fix than removing the tool.
+    const isOffered = !names.includes(WEB_SEARCH) && searchNeedOf(state) === "tool";
+    return findingsOf(state, intern(isOffered ? [...names, WEB_SEARCH, WEB_FETCH] : names));
   }, [state, tools, starting]);
 }
