@@ -1,19 +1,32 @@
-import { capitalised, count, excerpt, listOf, quote } from "../../base/text";
+import { joinTranslated, tc, t } from "../../base/i18n";
+import { atMost } from "../../base/messages";
+import { excerpt, quote } from "../../base/text";
 import type { EditLocation } from "../../formats/write-back/edits";
 import { graphOf } from "../../plan/graph";
 import { changedGroups, describeGroup, detailsAt } from "../../plan/group-details";
 import { type Plan, type State, titleOf } from "../../plan/schema";
 import { valueAt } from "./edits";
 
-const STATES: Record<State, string> = {
-  TODO: "to do",
-  IN_PROGRESS: "in progress",
-  DONE: "done",
-  ABANDONED: "abandoned",
-};
+const STATES: Record<State, string> = { TODO: t("To do"), IN_PROGRESS: t("In progress"), DONE: t("Done"), ABANDONED: t("Abandoned") };
 
+const FIELDS = new Map([
+  ["name", tc("field", "name")],
+  ["description", tc("field", "description")],
+  ["expectedOutcome", tc("field", "expected outcome")],
+  ["outcome", tc("field", "outcome")],
+  ["state", tc("field", "state")],
+  ["dependsOn", tc("field", "dependencies")],
+  ["complexity", tc("field", "complexity")],
+  ["assignee", tc("field", "assignee")],
+  ["group", tc("field", "group")],
+  ["groupDetails", tc("field", "group details")],
+  ["position", tc("field", "position")],
+  ["settings", tc("field", "settings")],
+]);
+
+/** A file may have any other field, which goes by its own name. */
 export function fieldLabel(field: string): string {
-  return field === "dependsOn" ? "dependencies" : field.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
+  return FIELDS.get(field) ?? field.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
 }
 
 interface ConflictText {
@@ -29,24 +42,28 @@ export function describeConflict(plan: Plan, read: Plan, location: EditLocation)
     const value = valueAt(source, location);
     if (field === undefined) {
       const subtask = graphOf(source).get(id ?? "");
-      if (!subtask) return "Deleted";
-      const awaited = subtask.dependsOn.length > 0 && `Waits for ${listOf(subtask.dependsOn.map(label))}`;
+      if (!subtask) return t("Deleted");
+      const awaited = subtask.dependsOn.length > 0 && t("Waits for {names}", { names: atMost(subtask.dependsOn.map(label)) });
       const waiting = graphOf(source).dependentsOf(subtask.id);
-      const needed = waiting.length > 0 && `Needed by ${listOf(waiting.map((other) => label(other.id)))}`;
-      const lines = [`${titleOf(subtask)} (${STATES[subtask.state]})`, subtask.description, awaited, needed];
+      const needed = waiting.length > 0 && t("Needed by {names}", { names: atMost(waiting.map((other) => label(other.id))) });
+      const lines = [`${titleOf(subtask)} (${STATES[subtask.state].toLowerCase()})`, subtask.description, awaited, needed];
       return lines.filter(Boolean).join("\n");
     }
     if (field === "groupDetails") {
       const texts = changedGroups(read, plan).map((path) => describeGroup(detailsAt(source, path) ?? { path }));
-      return texts.filter(Boolean).join("\n\n") || "Nothing";
+      return texts.filter(Boolean).join("\n\n") || t("Nothing");
     }
-    if (field === "state") return capitalised(STATES[value as State]);
+    if (field === "state") return STATES[value as State];
     const texts = [value ?? []].flat().map((one) => (typeof one === "string" ? one : JSON.stringify(one)));
-    return (field === "dependsOn" ? texts.map(label) : texts).join(", ") || "Nothing";
+    return (field === "dependsOn" ? texts.map(label) : texts).join(", ") || t("Nothing");
   };
-  const subject = id === undefined ? "the plan" : label(id);
-  const about = field === undefined ? subject : `The ${fieldLabel(field)} of ${subject}`;
+  const subject = id === undefined ? t("the plan") : label(id);
+  const about = field === undefined ? subject : t("The {field} of {subject}", { field: fieldLabel(field), subject });
   return { about, mine: format(plan), theirs: format(read) };
+}
+
+export function describeState(name: string, state: State): string {
+  return t("{name}: {state}.", { name, state: STATES[state].toLowerCase() });
 }
 
 /** Describes what a new read of the file changed, for screen readers. */
@@ -55,9 +72,10 @@ export function describeProgress(before: Plan, after: Plan): string {
     ...after.subtasks.flatMap((subtask) => {
       const was = graphOf(before).get(subtask.id);
       if (was?.state === subtask.state) return [];
-      return `${excerpt(titleOf(subtask), 80)}: ${was ? STATES[subtask.state] : "added"}.`;
+      const name = excerpt(titleOf(subtask), 80);
+      return was ? describeState(name, subtask.state) : t("{name}: added.", { name });
     }),
-    ...before.subtasks.flatMap((one) => (graphOf(after).get(one.id) ? [] : `${excerpt(titleOf(one), 80)}: removed.`)),
+    ...before.subtasks.flatMap((one) => (graphOf(after).get(one.id) ? [] : t("{name}: removed.", { name: excerpt(titleOf(one), 80) }))),
   ];
-  return sentences.length > 5 ? `The file changed ${count(sentences.length, "subtask")}.` : sentences.join(" ");
+  return sentences.length > 5 ? t("The file changed {count, number} subtasks.", { count: sentences.length }) : joinTranslated(sentences);
 }

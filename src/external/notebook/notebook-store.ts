@@ -136,7 +136,7 @@ export class NotebookStore {
       }
       const fingerprint = outcome === undefined ? undefined : answerFingerprint(state.plan);
       const fields = { state: how === "done" ? "DONE" : "ABANDONED", outcome, fingerprint, finishedAt } as const;
-      const reason = how === "done" ? "Finish the plan" : "Abandon the plan";
+      const reason = how === "done" ? msg("Finish the plan") : msg("Abandon the plan");
       record({ type: "changed", change: { author: "agent", reason, ops: [{ type: "set-plan", fields }] } });
       record({ type: "closed", how });
     });

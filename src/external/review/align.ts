@@ -1,3 +1,4 @@
+import { type Revision } from "./versions";
 import { groupBy } from "../../base/group-by";
 import { memo } from "../../base/memo";
 import { graphOf } from "../../plan/graph";
@@ -32,7 +33,15 @@ export function isRelated(submission: Submission, present: Plan): boolean {
   return pairUp(submission, present).size >= fewer / 2;
 }
 
-function pairUp({ plan, text }: Submission, present: Plan): Map<Subtask, Subtask> {
+/** The ids of the steps that the user deleted, and that the agent's new version still has. */
+export function keptAfterDeletion({ before, submittedBefore, after }: Revision): Set<string> {
+  if (!submittedBefore) return new Set();
+  const lacked = (plan: Plan) => ({ ...plan, subtasks: plan.subtasks.filter(({ id }) => !graphOf(before).get(id)) });
+  const pairs = pairUp({ plan: lacked(after), text: "" }, lacked(submittedBefore));
+  return new Set(Array.from(pairs.keys(), ({ id }) => id));
+}
+
+function pairUp({ plan, text }: Pick<Submission, "plan" | "text">, present: Plan): Map<Subtask, Subtask> {
   const pairs = new Map<Subtask, Subtask>();
   const free = new Set(present.subtasks);
   const pair = (subtask: Subtask, other: Subtask | undefined) =>

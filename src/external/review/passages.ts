@@ -46,6 +46,20 @@ export function passagesOf(text: string): Passage[] {
   return blocksOf(text).flatMap((node) => collect(node, 0));
 }
 
+/** A passage's words without Markdown's marks. An address stays, since a change to it must be seen. */
+export function plainTextOf({ node, item }: Passage): string {
+  return item?.checked === undefined ? textIn(node) : textIn(node).replace(BOX, "");
+}
+
+const SEPARATORS: Partial<Record<RootContent["type"], string>> = { blockquote: "\n", list: "\n", listItem: "\n", table: "\n", tableRow: " | " };
+
+function textIn(node: RootContent): string {
+  if (node.type === "break") return "\n";
+  const inside = "children" in node ? node.children.map(textIn).join(SEPARATORS[node.type] ?? "") : "value" in node ? node.value : "";
+  if (node.type === "delete") return `~~${inside}~~`;
+  return "url" in node && node.url !== inside ? `${inside} (${node.url})` : inside;
+}
+
 /** Returns a lookup from a line number to the subtask that it belongs to, if any. */
 export function subtaskByLine(lines: SubmittedFile["lines"]): (line: number) => string | undefined {
   const owners = new Map<number, string>();

@@ -1,3 +1,4 @@
+import { ENDED_REVIEWS_ROUTE } from "../../external/review/ended-reviews-route";
 import { Hono } from "hono";
 import type { WebSocket } from "ws";
 import * as z from "zod";
@@ -11,7 +12,10 @@ import { registeredPath } from "./registered-files";
 
 const saveSchema = z.object({ version: z.string(), part: z.string().optional(), plan: z.unknown() });
 
-/** Lets pages follow and save the files that were named on a command line. Each is watched from its first use. */
+/**
+ * Lets pages follow work that is done elsewhere: the files that were named on a command line, each watched from its
+ * first use, and the reviews that commands wait on.
+ */
 export function followedPart(home: Home): ServerPart {
   const files = new Map<string, Promise<FollowedFile>>();
   let closed = false;
@@ -35,6 +39,7 @@ export function followedPart(home: Home): ServerPart {
 
   return {
     routes: new Hono()
+      .get(ENDED_REVIEWS_ROUTE, async (c) => c.json(await (await import("../notebooks/review-rows")).endedReviews(home)))
       .get(`${FOLLOWED_ROUTE}/:id`, async (c) => {
         const file = await fileFor(c.req.param("id"));
         c.header("cache-control", "no-store");

@@ -1,5 +1,6 @@
+import { type Row, reviewsFolder, reviewLog, latestRows } from "./review-rows";
 import { join } from "node:path";
-import * as z from "zod";
+
 import { systemClock } from "../../base/clock";
 import { messageOf } from "../../base/text";
 import { notebookKey } from "../../external/notebook/bookmark";
@@ -10,20 +11,10 @@ import type { Submission } from "../../external/review/versions";
 import { withFileLock } from "../file-lock";
 import { makePrivateFolder } from "../files";
 import type { Home } from "../home";
-import { fileStorage } from "../journal/file-storage";
 import { agentPlansFolder, type JournalFolder } from "../journal/journal-folder";
 import { isAlive } from "./is-alive";
 
-/** `pid`: the process awaiting the verdict. `passed`: the agent was allowed to proceed. `damaged`: skip it. */
-const rowSchema = z.object({
-  key: z.string(),
-  source: z.string(),
-  pid: z.int().positive().optional(),
-  since: z.number(),
-  passed: z.boolean().optional(),
-  damaged: z.boolean().optional(),
-});
-type Row = z.output<typeof rowSchema>;
+
 
 /** How many of a source's own reviews, and of other sources' unfinished ones, a submission is compared with. */
 const MAX_CANDIDATES = 8;
@@ -50,9 +41,9 @@ export class Reviews {
     private readonly source: string,
     private readonly warn: (message: string) => void,
   ) {
-    this.folder = join(home.path, "reviews");
+    this.folder = reviewsFolder(home);
     this.key = notebookKey(project);
-    this.records = new RecordLog(fileStorage(this.folder), this.key, rowSchema);
+    this.records = reviewLog(home, this.key);
     this.plans = agentPlansFolder(home);
   }
 
@@ -76,25 +67,17 @@ export class Reviews {
 
   /** Closes the reviews left open by an agent that has proceeded without a verdict from Planvas. */
   async answeredElsewhere(): Promise<void> {
-    const open = (await this.rows()).filter(({ source, passed }) => source === this.source && !passed);
+    const open = (await latestRows(this.records)).filter(({ source, passed }) => source === this.source && !passed);
     for (const row of open.slice(0, MAX_CANDIDATES)) {
       const review = await this.read(row);
       await review?.closeAsAnswered().finally(() => review.live.close());
     }
   }
 
-  /** The latest row of each review, newest first. */
-  private async rows(): Promise<Row[]> {
-    const latest = new Map<string, Row>();
-    for (const row of await this.records.unread()) {
-      latest.delete(row.key);
-      latest.set(row.key, row);
-    }
-    return [...latest.values()].filter(({ damaged }) => !damaged).reverse();
-  }
+  
 
   private async find(submission: Submission): Promise<OpenedReview | undefined> {
-    const rows = await this.rows();
+    const rows = await latestRows(this.records);
     const own = rows.filter(({ source }) => source === this.source);
     // An agent that was killed may come back under another name.
     const orphans = rows.filter((row) => row.source !== this.source && !row.passed && !isAlive(row));

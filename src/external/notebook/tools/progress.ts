@@ -1,6 +1,6 @@
 import { timestamp } from "../../../base/clock";
 import { english } from "../../../base/format-message";
-import { atMost } from "../../../base/messages";
+import { msg, atMost } from "../../../base/messages";
 import { quote } from "../../../base/text";
 import type { PlanState } from "../../../engine/journal/state";
 import { awaitsDecision } from "../../../engine/status/proposals";
@@ -18,6 +18,13 @@ import { fields, flag, INDEX_ALIASES, nonEmptyText, oneOf, subtaskIndex } from "
 import { type CallContext, intendedPlan, subtaskAt, tool } from "./tool";
 
 const CLEARED = { abandonedBy: null, reason: null, finishedAt: null, fingerprint: null } as const;
+
+const LABELS = {
+  Reopen: (name: string) => msg("Reopen {name}", { name }),
+  Start: (name: string) => msg("Start {name}", { name }),
+  Abandon: (name: string) => msg("Abandon {name}", { name }),
+  Finish: (name: string) => msg("Finish {name}", { name }),
+};
 
 const TRANSITIONS = {
   todo: { state: "TODO", verb: "Reopen" },
@@ -69,7 +76,7 @@ export const finishSubtask = tool({
 function advance(
   call: CallContext,
   at: number,
-  verb: string,
+  verb: keyof typeof LABELS,
   patchFor: (state: PlanState, subtask: Subtask) => SubtaskPatch & Pick<Subtask, "state">,
 ): Promise<string> {
   return intendedPlan(call).live.transact(({ state, record }) => {
@@ -84,7 +91,7 @@ function advance(
     }
     const patch = patchFor(state, subtask);
     if (patch.state !== subtask.state || (patch.outcome ?? subtask.outcome) !== subtask.outcome) {
-      const reason = `${verb} ${quote(titleOf(subtask))}`;
+      const reason = LABELS[verb](quote(titleOf(subtask)));
       record({ type: "changed", change: { author: "agent", reason, ops: [setSubtaskOp(subtask.id, patch)] } });
     }
     return `Marked ${subject} as ${patch.state.toLowerCase()}.`;

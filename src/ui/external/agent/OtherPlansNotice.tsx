@@ -1,5 +1,8 @@
+import { useHasEnded } from "./ended-reviews";
+import { rich } from "../../kit/rich";
+import { t } from "../../../base/i18n";
 import { useStore } from "zustand";
-import { count, excerpt, quote } from "../../../base/text";
+import { excerpt, quote } from "../../../base/text";
 import { libraryConnection } from "../../../browser/library-connection";
 import { titleOf } from "../../../plan/schema";
 import { useEditor } from "../../editor/editor";
@@ -14,18 +17,25 @@ export function OtherPlansNotice() {
   const keys = useOffers((offers) => offers.keys);
   const plans = useStore(libraryConnection.state, (connection) => (keys.length > 0 ? connection.plans : undefined));
   const [first, ...more] = keys.flatMap((key) => plans?.get(key) ?? []);
+  const hasEnded = useHasEnded(first?.key, first?.agent?.request);
   if (!first) return null;
+  const values = {
+    agent: <bdi className="font-medium">{first.agent?.name || t("An agent")}</bdi>,
+    title: <bdi>{quote(excerpt(titleOf(first), 60))}</bdi>,
+  };
   const dismiss = () => {
     focusStage(editor);
     withdrawOffers(keys);
   };
   const open = () => navigate(planLink(first.key));
   return (
-    <Notice banner tone="info" actions={[{ label: "Open it", onClick: open }]} onDismiss={dismiss}>
-      <bdi className="font-medium">{first.agent?.name || "An agent"}</bdi>{" "}
-      {first.agent?.request ? "waits for you on" : "has begun"} another plan,{" "}
-      <bdi>{quote(excerpt(titleOf(first), 60))}</bdi>.
-      {more.length > 0 && ` ${count(more.length, "more follows", "more follow")}.`}
+    <Notice banner tone="info" actions={[{ label: t("Open it"), onClick: open }]} onDismiss={dismiss}>
+      {hasEnded
+        ? rich("{agent} left another plan for you to review, {title}.", values)
+        : first.agent?.request
+          ? rich("{agent} waits for you on another plan, {title}.", values)
+          : rich("{agent} has begun another plan, {title}.", values)}{" "}
+      {more.length > 0 && t("{count, plural, one {# more follows} other {# more follow}}.", { count: more.length })}
     </Notice>
   );
 }

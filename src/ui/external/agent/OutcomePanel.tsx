@@ -1,3 +1,6 @@
+import { DownloadMenu } from "../../running/answer/DownloadMenu";
+import { followedAnswerOf } from "../follow/followed-answer";
+import { t } from "../../../base/i18n";
 import { Copy } from "lucide-react";
 import { copyText } from "../../../browser/clipboard";
 import { answerCaveats } from "../../../engine/status/caveats";
@@ -11,17 +14,20 @@ import { showError, showToast } from "../../kit/toast";
 import { PanelHeader, SidePanel } from "../../kit/Workspace";
 import { CaveatList } from "../../running/answer/CaveatList";
 
-/** Shows the outcome that the agent wrote when it finished the plan. */
+/** Shows the outcome that an agent wrote when it finished the plan, or the answer in a followed file. */
 export function OutcomePanel() {
   const commands = useCommands();
-  const outcome = useView(({ state }) => state.plan.outcome);
+  const isFollowed = useView(({ state }) => state.followed !== undefined);
+  const outcome = useView(({ state }) => followedAnswerOf(state) ?? state.plan.outcome);
+  const title = isFollowed ? t("Answer") : t("Outcome");
   const caveats = useView(({ state }) => answerCaveats(state.plan));
   const copy = (text: string) =>
-    copyText(prependCaveats(text, caveats)).then(() => showToast({ text: "Copied as Markdown." }), showError);
+    copyText(prependCaveats(text, caveats)).then(() => showToast({ text: t("Copied as Markdown.") }), showError);
   return (
-    <SidePanel label="Outcome" size={outcome ? "answer" : "inspector"}>
-      <PanelHeader title="Outcome">
-        {outcome && <IconButton icon={Copy} label="Copy" onClick={() => copy(outcome)} />}
+    <SidePanel label={title} size={outcome ? "answer" : "inspector"}>
+      <PanelHeader title={title}>
+        {outcome && <IconButton icon={Copy} label={t("Copy")} onClick={() => copy(outcome)} />}
+        {isFollowed && <DownloadMenu />}
         <CommandButton command={commands.deselect} />
       </PanelHeader>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard can scroll only what it can focus. */}
@@ -32,7 +38,7 @@ export function OutcomePanel() {
             <Markdown text={outcome} />
           </>
         ) : (
-          <p className="text-muted">The agent wrote no outcome for this plan.</p>
+          <p className="text-muted">{t("The agent wrote no outcome for this plan.")}</p>
         )}
       </div>
     </SidePanel>

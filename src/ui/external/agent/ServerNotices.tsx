@@ -1,3 +1,4 @@
+import { t } from "../../../base/i18n";
 import { useStore } from "zustand";
 import { libraryConnection } from "../../../browser/library-connection";
 import { Notice } from "../../kit/Notice";
@@ -14,7 +15,7 @@ export function ServerNotices() {
   return (
     <div className="mt-6 flex flex-col gap-2 empty:hidden">
       {agentIsIdle && (
-        <Notice tone="info">An agent is connected. Ask it for a plan, and that opens here by itself.</Notice>
+        <Notice tone="info">{t("An agent is connected. Ask it for a plan, and that opens here by itself.")}</Notice>
       )}
     </div>
   );

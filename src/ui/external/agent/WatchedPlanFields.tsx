@@ -1,3 +1,4 @@
+import { t } from "../../../base/i18n";
 import { CommandTextButton } from "../../editor/CommandButton";
 import { useView } from "../../editor/editor";
 import { Section } from "../../views/inspector/fields";
@@ -14,14 +15,14 @@ export function WatchedPlanFields() {
     <>
       {supervision && notes.length > 0 && (
         <Section>
-          <h3 className="caption -mb-1">Your notes</h3>
+          <h3 className="caption -mb-1">{t("Your notes")}</h3>
           <NoteList supervision={supervision} />
         </Section>
       )}
       {/* The top bar has the copy button for a followed file, and once the agent has finished. */}
       {!followed && !supervision?.closed && (
         <Section>
-          <p className="text-xs text-muted">This plan is only watched here. For Planvas to do the work, make a copy.</p>
+          <p className="text-xs text-muted">{t("An outside agent does this plan's work. For Planvas to do it, make a copy.")}</p>
           <CommandTextButton small command={AGENT_COMMANDS.copyToMyPlans} className="self-start" />
         </Section>
       )}

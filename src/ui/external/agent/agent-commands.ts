@@ -1,3 +1,4 @@
+import { t } from "../../../base/i18n";
 import {
   Check,
   CopyPlus,
@@ -28,56 +29,56 @@ function during(...phases: Phase[]): Required<Pick<Command, "applies" | "whenWat
 
 export const AGENT_COMMANDS = {
   approveAgentPlan: {
-    label: "Approve",
+    label: t("Approve"),
     icon: Check,
     section: "Run",
-    aliases: "agent accept go ahead",
+    aliases: t("agent accept go ahead"),
     menu: "plan",
     ...during("awaiting-review", "changes-requested"),
     run: (editor) => giveVerdict(editor, true),
   },
   requestChanges: {
-    label: "Request changes",
+    label: t("Request changes"),
     icon: MessageSquareReply,
     section: "Run",
-    aliases: "agent send back reject",
+    aliases: t("agent send back reject"),
     menu: "plan",
     ...during("awaiting-review", "changes-requested", "paused"),
     run: (editor) => giveVerdict(editor, false),
   },
   pauseAgent: {
-    label: "Pause",
+    label: t("Pause"),
     icon: Pause,
     section: "Run",
-    aliases: "agent hold",
+    aliases: t("agent hold"),
     menu: "plan",
     ...during("approved"),
     run: ({ live }) => pauseAgent(live),
   },
   resumeAgent: {
-    label: "Resume",
+    label: t("Resume"),
     icon: Play,
     section: "Run",
-    aliases: "agent continue",
+    aliases: t("agent continue"),
     menu: "plan",
     ...during("paused"),
     run: ({ live }) => resumeAgent(live),
   },
   writeToAgent: {
-    label: "Write to the agent",
+    label: t("Write to the agent"),
     icon: MessagesSquare,
     section: "Revise",
-    aliases: "note message",
+    aliases: t("note message"),
     menu: "plan",
     ...during("awaiting-review", "changes-requested", "approved", "paused"),
     run: (editor) => composerOf(editor).setState({ focusRequest: "message" }),
   },
   leaveNote: {
-    label: "Leave a note",
+    label: t("Leave a note"),
     icon: MessageSquare,
     section: "Revise",
     keys: ["C"],
-    aliases: "comment",
+    aliases: t("comment"),
     menu: "subtask",
     whenWatched: true,
     applies: ({ selected, live: { state } }) =>
@@ -89,10 +90,10 @@ export const AGENT_COMMANDS = {
   },
   ...REVIEW_COMMANDS,
   goToOutcome: {
-    label: "Outcome",
+    label: t("Outcome"),
     icon: FileText,
     section: "Go to",
-    aliases: "answer result",
+    aliases: t("answer result"),
     ...during("finished"),
     run(editor) {
       editor.showPanel("answer");
@@ -100,10 +101,10 @@ export const AGENT_COMMANDS = {
     },
   },
   copyToMyPlans: {
-    label: "Copy to my plans",
+    label: t("Copy to my plans"),
     icon: CopyPlus,
     section: "Export",
-    aliases: "duplicate library run",
+    aliases: t("duplicate library run"),
     menu: "plan",
     // A followed file uses "Run here…" instead, which first explains what a run can do.
     applies: ({ live }) => isWatched(live.state) && !live.state.followed,

@@ -1,3 +1,5 @@
+import { t } from "../../../base/i18n";
+import { msg } from "../../../base/messages";
 import { systemClock } from "../../../base/clock";
 import { AgentJournal } from "../../../browser/agent-journal";
 import { withPositions } from "../../../browser/layout";
@@ -57,7 +59,7 @@ export class AgentEditor extends Editor {
   override perform(command: (editor: Editor) => unknown): void {
     void this.commitTyping();
     if (this.hasUnsentChanges && libraryConnection.isLost) {
-      showError("That has to wait until Planvas is back and has your last change.");
+      showError(t("That has to wait until Planvas is back and has your last change."));
     } else super.perform(command);
   }
 }
@@ -83,7 +85,7 @@ async function placeCards(live: LivePlan): Promise<void> {
     const positions = await positionsFor(live.state);
     await change(live, ({ subtasks }) => ({
       author: "model",
-      reason: "Lay out",
+      reason: msg("Lay out"),
       ops: subtasks.flatMap(({ id, position }) => {
         const newPosition = positions.get(id);
         return position || !newPosition ? [] : [setSubtaskOp(id, { position: newPosition })];

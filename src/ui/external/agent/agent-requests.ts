@@ -1,3 +1,4 @@
+import { fetchEndedReviews } from "./ended-reviews";
 import { create } from "zustand";
 import { pendingAppends } from "../../../browser/agent-journal";
 import { libraryConnection } from "../../../browser/library-connection";
@@ -47,16 +48,23 @@ function onListChanged(plans: Plans, before: Plans): void {
   );
   const answered = useOffers.getState().keys.filter((key) => requestIn(before, key) && !requestIn(plans, key));
   if (answered.length > 0) withdrawOffers(answered);
-  for (const plan of newRequests.sort(latestFirst)) {
-    if (before) openOrOffer(plan.key);
-    else if (Date.now() - Date.parse(plan.updatedAt) < FRESH_MS) (openedWithoutRoute ? openOrOffer : offer)(plan.key);
-  }
+  newRequests.sort(latestFirst);
+  if (before) for (const { key } of newRequests) openOrOffer(key);
+  else void openAtLaunch(newRequests.filter(({ updatedAt }) => Date.now() - Date.parse(updatedAt) < FRESH_MS));
+
   // An agent that replaces its plan may create the new one before it closes the old one.
   const route = useRoute.getState();
   const [was, is] = route.screen === "plan" ? [before?.get(route.key)?.agent, plans.get(route.key)?.agent] : [];
   if (!was || was.closed || !is?.closed || !(was.request || is.closed === "replaced")) return;
   const replacement = useOffers.getState().keys.findLast((key) => plans.get(key)?.agent?.name === is.name);
   if (replacement) openOrOffer(replacement);
+}
+
+/** A review whose command has ended stays in the list, but nobody waits for it. */
+async function openAtLaunch(requests: readonly PlanSummary[]): Promise<void> {
+  if (requests.length === 0) return;
+  const ended = await fetchEndedReviews().catch((): string[] => []);
+  for (const { key } of requests) if (!ended.includes(key)) (openedWithoutRoute ? openOrOffer : offer)(key);
 }
 
 function openOrOffer(key: string): void {

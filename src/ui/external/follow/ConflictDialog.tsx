@@ -1,5 +1,6 @@
+import { t } from "../../../base/i18n";
+import { msg } from "../../../base/messages";
 import { type ReactNode, useEffect, useRef } from "react";
-import { count } from "../../../base/text";
 import { editLocationKey } from "../../../engine/journal/followed-file";
 import { resolveWithFile, resolveWithMine } from "../../../external/following/actions";
 import { describeConflict } from "../../../external/following/describe-conflict";
@@ -34,15 +35,15 @@ export function ConflictDialog({ onClose }: { onClose(): void }) {
     // The pressed button unmounts with its row, so move the focus first.
     list.current?.focus();
     if (side === "mine") resolveWithMine(editor.live, locations, followed).catch(showError);
-    else void editor.edit(resolveWithFile(followed, locations, "Take from the file"));
+    else void editor.edit(resolveWithFile(followed, locations, msg("Take from the file")));
   };
   return (
     <Modal
-      title={`You and ${followed.file.name} both changed this`}
-      description="Choose what the plan should say. Choosing writes nothing to the file."
+      title={t("You and {name} both changed this", { name: followed.file.name })}
+      description={t("Choose what the plan should say. Choosing writes nothing to the file.")}
       onClose={onClose}
     >
-      <ul ref={list} tabIndex={-1} aria-label="Changed on both sides" className="space-y-4 outline-none">
+      <ul ref={list} tabIndex={-1} aria-label={t("Changed on both sides")} className="space-y-4 outline-none">
         {shown.map((location) => {
           const { about, mine, theirs } = describeConflict(plan, followed.read, location);
           return (
@@ -50,11 +51,11 @@ export function ConflictDialog({ onClose }: { onClose(): void }) {
               <fieldset className="min-w-0">
                 <legend className="mb-1.5 font-medium wrap-anywhere">{about}</legend>
                 <div className="grid gap-2 sm:grid-cols-2">
-                  <Side caption="Yours" text={mine} onChoose={() => choose("mine", [location])}>
-                    Keep mine
+                  <Side caption={t("Yours")} text={mine} onChoose={() => choose("mine", [location])}>
+                    {t("Keep mine")}
                   </Side>
-                  <Side caption="In the file" text={theirs} onChoose={() => choose("file", [location])}>
-                    Take the file's
+                  <Side caption={t("In the file")} text={theirs} onChoose={() => choose("file", [location])}>
+                    {t("Take the file's")}
                   </Side>
                 </div>
               </fieldset>
@@ -65,10 +66,10 @@ export function ConflictDialog({ onClose }: { onClose(): void }) {
       {conflicts.length > 1 && (
         <div className="mt-5 flex flex-wrap items-center justify-end gap-2">
           {conflicts.length > shown.length && (
-            <p className="flex-1 text-muted">{count(conflicts.length - shown.length, "more", "more")} after these.</p>
+            <p className="flex-1 text-muted">{t("{count, number} more after these.", { count: conflicts.length - shown.length })}</p>
           )}
-          <Button onClick={() => choose("mine", shown)}>Keep all {shown.length} of mine</Button>
-          <Button onClick={() => choose("file", shown)}>Take all {shown.length} from the file</Button>
+          <Button onClick={() => choose("mine", shown)}>{t("Keep all {count} of mine", { count: shown.length })}</Button>
+          <Button onClick={() => choose("file", shown)}>{t("Take all {count} from the file", { count: shown.length })}</Button>
         </div>
       )}
     </Modal>

@@ -1,3 +1,5 @@
+import { followedAnswerOf } from "./followed-answer";
+import { t } from "../../../base/i18n";
 import { useStore } from "zustand";
 import type { FollowedFileInfo } from "../../../engine/journal/followed-file";
 import { unsavedEditsOf } from "../../../external/following/edits";
@@ -9,28 +11,30 @@ import { CODING_SETUP_COMMANDS, followsCodingTasks } from "../../running/coding/
 import { FOLLOW_COMMANDS } from "./follow-commands";
 import { followerOf } from "./follower";
 
-const { runHere, saveFile } = FOLLOW_COMMANDS;
+const { goToFileAnswer, runHere, saveFile } = FOLLOW_COMMANDS;
 
-/** The top bar's buttons for a plan that follows a file. */
+/** The top bar's buttons for a plan that follows a file: its next step, and Save. */
 export function FollowControls({ file }: { file: FollowedFileInfo }) {
   const editor = useEditor();
   const unsaved = useView(({ state }) => unsavedEditsOf(state).length > 0);
   const isCoding = useView(({ state }) => followsCodingTasks(state));
   const saving = useStore(followerOf(editor).store, (following) => following.saving);
+  const hasAnswer = useView(({ state }) => followedAnswerOf(state) !== undefined);
+  const next = hasAnswer ? goToFileAnswer : isCoding ? CODING_SETUP_COMMANDS.runWithAgent : runHere;
   return (
     <>
       <CommandTextButton
-        command={isCoding ? CODING_SETUP_COMMANDS.runWithAgent : runHere}
-        tone={isCoding && !unsaved ? "primary" : "plain"}
-        iconOnlyWhenNarrow={!isCoding || isSavable(file.format)}
-        aria-haspopup="dialog"
+        command={next}
+        tone={next !== runHere && !unsaved ? "primary" : "plain"}
+        iconOnlyWhenNarrow={next === runHere || isSavable(file.format)}
+        aria-haspopup={hasAnswer ? undefined : "dialog"}
       />
       {/* Never disabled: Save also commits text that is still being typed, and the button must keep the focus. */}
       {isSavable(file.format) && (
         <CommandTextButton
           command={saveFile}
           tone={unsaved ? "primary" : "plain"}
-          title={`Write your edits to ${file.name} (${shortcutText(saveFile.keys[0])})`}
+          title={t("Write your edits to {name} ({keys})", { name: file.name, keys: shortcutText(saveFile.keys[0]) })}
           aria-busy={saving}
         />
       )}

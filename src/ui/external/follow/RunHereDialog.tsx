@@ -1,3 +1,5 @@
+import { rich } from "../../kit/rich";
+import { t } from "../../../base/i18n";
 import { CopyPlus } from "lucide-react";
 import type { FollowedFileInfo } from "../../../engine/journal/followed-file";
 import { useEditor } from "../../editor/editor";
@@ -20,28 +22,26 @@ export function RunHereDialog({ file, onClose }: { file: FollowedFileInfo; onClo
   };
   return (
     <Modal
-      title="Run a copy of this plan here?"
-      description={`This plan only follows ${file.name}, while someone else does the work.`}
+      title={t("Run a copy of this plan here?")}
+      description={t("This plan only follows {name}, while someone else does the work.", { name: file.name })}
       onClose={onClose}
     >
       <ul className="list-disc space-y-1.5 pl-5">
         <li>
-          Here a model <span className="font-medium">writes text</span> for each subtask. Unless you give it tools, it
-          cannot change code or run anything, so a green card would not mean that the work is done.
+          {rich("Here a model <b>writes text</b> for each subtask. Unless you give it tools, it cannot change code or run anything, so a green card would not mean that the work is done.", { b: (text) => <span className="font-medium">{text}</span> })}
         </li>
         <li>
-          The run is on a copy in your plans. The copy does not follow <bdi className="wrap-anywhere">{file.name}</bdi>,
-          and never ticks anything off in it.
+          {rich("The run is on a copy in your plans. The copy does not follow {name}, and never ticks anything off in it.", { name: <bdi className="wrap-anywhere">{file.name}</bdi> })}
         </li>
-        <li>Nothing starts until you approve the copy.</li>
+        <li>{t("Nothing starts until you approve the copy.")}</li>
       </ul>
       <div className="mt-5 flex flex-wrap justify-end gap-2">
-        <Button onClick={onClose}>Keep following</Button>
+        <Button onClick={onClose}>{t("Keep following")}</Button>
         <Button icon={runWithAgent.icon} onClick={handToAgent}>
           {runWithAgent.label}
         </Button>
         <Button tone="primary" icon={CopyPlus} onClick={copy}>
-          Make a copy to run
+          {t("Make a copy to run")}
         </Button>
       </div>
     </Modal>

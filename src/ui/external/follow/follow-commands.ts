@@ -1,6 +1,12 @@
-import { Eraser, GitCompareArrows, Play, Save } from "lucide-react";
+import { saveFollowReport } from "./open-followed";
+import { readFollowed } from "../../../browser/followed";
+import { focusPanel } from "../../editor/controls";
+import { followedAnswerOf } from "./followed-answer";
+import { joinTranslated, translate, t } from "../../../base/i18n";
+import { atMost, msg } from "../../../base/messages";
+import { BookOpenText, Eraser, FileSearch, GitCompareArrows, Play, Save } from "lucide-react";
 import { Refusal } from "../../../base/refusal";
-import { listOf, messageOf } from "../../../base/text";
+import { messageOf } from "../../../base/text";
 import { resolveWithFile } from "../../../external/following/actions";
 import { fieldLabel } from "../../../external/following/describe-conflict";
 import { conflictsOf, editsOf } from "../../../external/following/edits";
@@ -33,25 +39,25 @@ async function save(editor: Editor): Promise<void> {
   if (!file) return;
   const { name, format, formatTitle } = file;
   if (!isSavable(format)) {
-    const actions = [{ label: "Export a copy", run: () => editor.perform(closestExportCommand(format).run) }];
-    return showToast({ text: whyNoSave(formatTitle), actions });
+    const actions = [{ label: t("Export a copy"), run: () => editor.perform(closestExportCommand(format).run) }];
+    return showToast({ text: translate(whyNoSave(formatTitle)), actions });
   }
   const follower = followerOf(editor);
   if (follower.store.getState().saving) return;
   const result = await follower.save().catch((cause: unknown) => {
-    throw new Refusal(`${name} was not saved, and your edits are kept here. ${messageOf(cause)}`, { cause });
+    throw new Refusal(msg("{name} was not saved, and your edits are kept here. {cause}", { name, cause: messageOf(cause) }), { cause });
   });
   switch (result) {
     case "saved":
-      return showToast({ text: `Saved to ${name}.${unwritableFieldsNote(editor)}` });
+      return showToast({ text: joinTranslated([t("Saved to {name}.", { name }), unwritableFieldsNote(editor)]) });
     case "nothing":
-      return showToast({ text: `There is nothing new to write to ${name}.${unwritableFieldsNote(editor)}` });
+      return showToast({ text: joinTranslated([t("There is nothing new to write to {name}.", { name }), unwritableFieldsNote(editor)]) });
     case "conflicts":
       return follower.store.setState({ dialog: "conflicts" });
     case "outdated":
-      throw new Refusal(`${name} has just changed, so nothing was written. Look at what is new, then save again.`);
+      throw new Refusal(msg("{name} has just changed, so nothing was written. Look at what is new, then save again.", { name }));
     case "unreadable":
-      throw new Refusal(`${name} cannot be read just now, so nothing was written. Your edits are kept here.`);
+      throw new Refusal(msg("{name} cannot be read just now, so nothing was written. Your edits are kept here.", { name }));
   }
 }
 
@@ -61,48 +67,78 @@ const INTERNAL_FIELDS = ["abandonedBy", "createdAt", "addedBecause"];
 function unwritableFieldsNote({ live: { state } }: Editor): string {
   const fields = editsOf(state).flatMap(({ field }) => (field && !INTERNAL_FIELDS.includes(field) ? field : []));
   if (fields.length === 0 || state.followed?.file.format === "json") return "";
-  return ` Task Master has no place for ${listOf([...new Set(fields)].map(fieldLabel))}, which stay in Planvas.`;
+  return t("Task Master has no place for {fields}, which stay in Planvas.", { fields: atMost([...new Set(fields)].map(fieldLabel)) });
+}
+
+async function showReport({ key, live }: Editor): Promise<void> {
+  const file = live.state.followed?.file;
+  const result = file && (await readFollowed(file.id, file.part));
+  if (!result || "unchanged" in result) return;
+  if ("problem" in result) throw new Refusal(result.problem);
+  if (result.file.format === "json" && result.report.repairs.length === 0) showToast({ text: t("All of the file was read.") });
+  else saveFollowReport(key, result);
 }
 
 export const FOLLOW_COMMANDS = {
   saveFile: {
-    label: "Save",
+    label: t("Save"),
     icon: Save,
     section: "Edit",
     keys: ["Mod+S"],
     scope: "everywhere",
-    aliases: "write file",
+    aliases: t("write file"),
     applies: isFollowed,
     run: save,
   },
   compareWithFile: {
-    label: "Choose between my edits and the file's",
+    label: t("Choose between my edits and the file's"),
     icon: GitCompareArrows,
     section: "Edit",
-    aliases: "conflict clash merge",
+    aliases: t("conflict clash merge"),
     applies: ({ live }) => conflictsOf(live.state).length > 0,
     run: (editor) => followerOf(editor).store.setState({ dialog: "conflicts" }),
   },
   discardEdits: {
-    label: "Discard my edits",
+    label: t("Discard my edits"),
     icon: Eraser,
     section: "Edit",
-    aliases: "revert reload file",
+    aliases: t("revert reload file"),
     menu: "plan",
     applies: ({ live }) => editsOf(live.state).length > 0,
     run: refusedInPast(async (editor) => {
       const { state } = editor.live;
-      if (!state.followed || !(await editor.edit(resolveWithFile(state.followed, editsOf(state), "Discard my edits"))))
+      if (!state.followed || !(await editor.edit(resolveWithFile(state.followed, editsOf(state), msg("Discard my edits")))))
         return;
-      const actions = [{ label: "Bring them back", run: () => editor.perform(({ history }) => history.undo()) }];
-      showToast({ text: `The plan is as ${state.followed.file.name} has it.`, actions });
+      const actions = [{ label: t("Bring them back"), run: () => editor.perform(({ history }) => history.undo()) }];
+      showToast({ text: t("The plan is as {name} has it.", { name: state.followed.file.name }), actions });
     }),
   },
+  showFileReport: {
+    label: t("Show how the file was read"),
+    icon: FileSearch,
+    section: "View",
+    aliases: t("import report left out"),
+    menu: "plan",
+    applies: isFollowed,
+    run: showReport,
+  },
+  goToFileAnswer: {
+    label: t("Answer"),
+    icon: BookOpenText,
+    section: "Go to",
+    aliases: t("answer result"),
+    applies: ({ live }) => followedAnswerOf(live.state) !== undefined,
+    run(editor) {
+      editor.showPanel("answer");
+      return focusPanel();
+    },
+  },
   runHere: {
-    label: "Run here…",
+    menu: "plan",
+    label: t("Run here…"),
     icon: Play,
     section: "Run",
-    aliases: "copy model",
+    aliases: t("copy model"),
     whenWatched: true,
     applies: (editor) => isFollowed(editor) && !followsCodingTasks(editor.live.state),
     run: (editor) => followerOf(editor).store.setState({ dialog: "run" }),

@@ -1,3 +1,4 @@
+import { t } from "../../../base/i18n";
 import { createStore } from "zustand";
 import { memo } from "../../../base/memo";
 import { Refusal } from "../../../base/refusal";
@@ -47,7 +48,7 @@ class Follower {
     signal.addEventListener("abort", unsubscribe);
     const onLost = (connectionError: string) => this.store.setState({ connectionError });
     if (isServedLocally()) void watchFollowed(id, signal, () => this.withFileLock(() => this.reload()), onLost);
-    else onLost("Following a file needs the local Planvas server, which this host is not.");
+    else onLost(t("To follow the file, run planvas with its name."));
   }
 
   async save(): Promise<SaveResult> {

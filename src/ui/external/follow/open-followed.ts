@@ -1,3 +1,4 @@
+import { msg } from "../../../base/messages";
 import { Refusal } from "../../../base/refusal";
 import { readFollowed } from "../../../browser/followed-file";
 import { withPositions } from "../../../browser/layout";
@@ -20,7 +21,7 @@ export async function openFollowed(id: string, part?: string): Promise<void> {
     if ("file" in result) return following(result.file.part) ?? storeFollowedPlan(result);
     // The file cannot say which of its parts comes first, so the plan that changed last stands in.
     const key = part === undefined ? plans[0]?.key : following(part);
-    if (!key) throw new Refusal("problem" in result ? result.problem : "It could not be read.");
+    if (!key) throw new Refusal("problem" in result ? result.problem : msg("It could not be read."));
     return key;
   });
   navigate(planLink(key));
@@ -29,7 +30,8 @@ export async function openFollowed(id: string, part?: string): Promise<void> {
 async function storeFollowedPlan(reading: ReadingWithReport): Promise<string> {
   const key = await storePlan(await withPositions(reading.plan), "file");
   await withPlan(key, (live) => mergeFileReading(live, reading));
-  if (reading.file.format !== "json" || reading.report.repairs.length > 0) saveFollowReport(key, reading);
+  // The plan has a notice already, so the report is shown unasked only if the file has faults.
+  if (reading.report.repairs.length > 0) saveFollowReport(key, reading);
   return key;
 }
 

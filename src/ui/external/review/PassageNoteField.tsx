@@ -1,3 +1,4 @@
+import { t } from "../../../base/i18n";
 import { ArrowUp } from "lucide-react";
 import { useEffect, useRef } from "react";
 import { useEditor } from "../../editor/editor";
@@ -30,8 +31,8 @@ export function PassageNoteField({ subject, takesFocus, onFocus, onEnd }: Passag
         ref={field}
         dir="auto"
         rows={1}
-        aria-label="Note on this passage"
-        placeholder="For the agent"
+        aria-label={t("Note on this passage")}
+        placeholder={t("For the agent")}
         value={draft}
         onFocus={onFocus}
         onChange={({ target }) => setNoteDraft(editor, subject, target.value)}
@@ -45,7 +46,7 @@ export function PassageNoteField({ subject, takesFocus, onFocus, onEnd }: Passag
         className="field field-sizing-content max-h-32 min-w-0 flex-1 resize-none"
       />
       <Button icon={ArrowUp} onClick={send}>
-        Add note
+        {t("Add note")}
       </Button>
     </div>
   );

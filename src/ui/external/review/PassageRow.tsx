@@ -1,5 +1,9 @@
+import { KeptMark } from "./KeptMark";
+import { plainTextOf } from "../../../external/review/passages";
+import { Scrolls } from "../../kit/markdown/Scrolls";
+import { t } from "../../../base/i18n";
 import { MessageSquare, MessageSquarePlus, Square, SquareCheck } from "lucide-react";
-import { memo, useId, useRef } from "react";
+import { memo, type ReactNode, useId, useRef } from "react";
 import type { AgentNote } from "../../../engine/journal/supervision/events";
 import type { Passage } from "../../../external/review/passages";
 import { Markdown } from "../../kit/Markdown";
@@ -19,6 +23,8 @@ interface PassageRowProps {
   selected: boolean;
   /** The user has deleted this passage's subtask. */
   deleted: boolean;
+  /** The user deleted it from the last version, and this one still has it. */
+  kept: boolean;
   /** The agent has finished with the plan, so it takes no more notes. */
   closed: boolean;
   isTabStop: boolean;
@@ -28,7 +34,7 @@ interface PassageRowProps {
 }
 
 export const PassageRow = memo(function PassageRow(props: PassageRowProps) {
-  const { row, notes, selected, deleted, closed, isTabStop, writing, onVisit, onWrite } = props;
+  const { row, notes, selected, deleted, kept, closed, isTabStop, writing, onVisit, onWrite } = props;
   const { passage, change, was } = row;
   const textId = useId();
   const button = useRef<HTMLButtonElement>(null);
@@ -53,14 +59,11 @@ export const PassageRow = memo(function PassageRow(props: PassageRowProps) {
           onClick={() => !removed && onVisit(row)}
         >
           {change && <p className={`text-xs font-semibold ${DIFF_COLOURS[change]}`}>{DIFF_LABELS[change]}</p>}
-          {deleted && passage.item && <p className="text-xs font-semibold text-failed">You deleted this subtask</p>}
+          {deleted && row.opensSubtask && <p className="text-xs font-semibold text-failed">{t("You deleted this subtask")}</p>}
+          {kept && !deleted && row.opensSubtask && <KeptMark />}
           <div className={`relative ${removed || deleted ? "text-muted line-through" : ""}`}>
             {passage.item && <Marker {...passage.item} />}
-            {was === undefined || was === passage.quote ? (
-              <PassageText passage={passage} />
-            ) : (
-              <PassageDiff was={was} is={passage.quote} />
-            )}
+            {was && plainTextOf(was) !== plainTextOf(passage) ? <PassageDiff was={was} is={passage} /> : <PassageText passage={passage} />}
           </div>
         </div>
         {!removed && (
@@ -69,10 +72,10 @@ export const PassageRow = memo(function PassageRow(props: PassageRowProps) {
             type="button"
             data-stop={row.key}
             tabIndex={isTabStop ? 0 : -1}
-            aria-label={`Note on line ${passage.line}`}
+            aria-label={t("Note on line {line}", { line: passage.line })}
             aria-describedby={textId}
             aria-disabled={closed}
-            title={closed ? undefined : "Write a note on this passage"}
+            title={closed ? undefined : t("Write a note on this passage")}
             onClick={() => !closed && onWrite(row)}
             className={`grid size-6 shrink-0 place-items-center rounded-md text-muted group-hover:opacity-100 hover:bg-wash hover:text-ink focus-visible:opacity-100 pointer-coarse:opacity-100 ${isTabStop ? "" : "opacity-0"}`}
           >
@@ -84,7 +87,7 @@ export const PassageRow = memo(function PassageRow(props: PassageRowProps) {
         {notes?.map(({ at, text }) => (
           <p key={at + text} className="flex gap-1.5 rounded-lg bg-wash px-2.5 py-1.5">
             <MessageSquare className="mt-0.5 size-3.5 text-accent-ink" />
-            <span className="sr-only">Your note:</span>
+            <span className="sr-only">{t("Your note:")}</span>
             <bdi className="min-w-0 whitespace-pre-wrap wrap-anywhere">{text}</bdi>
           </p>
         ))}
@@ -109,7 +112,7 @@ function Marker({ number, checked }: NonNullable<Passage["item"]>) {
   return (
     <span className="absolute -start-6 flex h-[1.65em] w-5 items-center justify-end text-muted tabular-nums">
       {checked === undefined ? number === undefined ? "•" : `${number}.` : <Box className="size-3.5" />}
-      {checked && <span className="sr-only">Done:</span>}
+      {checked && <span className="sr-only">{t("Done:")}</span>}
     </span>
   );
 }
@@ -138,25 +141,43 @@ function PassageText({ passage: { node, quote } }: { passage: Passage }) {
       />
     );
   }
+  if (node.type === "code") return <Code>{node.value}</Code>;
   // Show the source, since an HTML comment or a link definition would render as nothing.
   return (
     <div className="prose">
       <pre className="wrap-anywhere">
-        <code>{node.type === "code" ? node.value : quote}</code>
+        <code>{quote}</code>
       </pre>
     </div>
   );
 }
 
-function PassageDiff({ was, is }: { was: string; is: string }) {
+/** It scrolls, since a wrapped line of code would read as two. */
+function Code({ children }: { children: ReactNode }) {
   return (
-    <p dir="auto" className="whitespace-pre-wrap wrap-anywhere">
+    <div className="prose">
+      <Scrolls label={t("Code")}>
+        <pre className="m-0! w-max min-w-full whitespace-pre!">
+          <code>{children}</code>
+        </pre>
+      </Scrolls>
+    </div>
+  );
+}
+
+function PassageDiff({ was, is }: { was: Passage; is: Passage }) {
+  const [before, after] = [plainTextOf(was), plainTextOf(is)];
+  const diff = (
+    <span aria-hidden>
+      <WordDiff before={before} after={after} />
+    </span>
+  );
+  return (
+    <div dir="auto" className="whitespace-pre-wrap wrap-anywhere">
       {/* Few screen readers announce struck or underlined words, so give them both texts in full. */}
-      <span className="sr-only">{`was ${was}; became ${is}`}</span>
-      <span aria-hidden>
-        <WordDiff before={was} after={is} />
-      </span>
-    </p>
+      <span className="sr-only">{t("was {before}; became {after}", { before, after })}</span>
+      {is.node.type === "code" ? <Code>{diff}</Code> : diff}
+    </div>
   );
 }
 

@@ -1,3 +1,5 @@
+import { keptAfterDeletion } from "../../../external/review/align";
+import { t } from "../../../base/i18n";
 import { type KeyboardEvent, useCallback, useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
 import type { AgentNote } from "../../../engine/journal/supervision/events";
 import { graphOf } from "../../../plan/graph";
@@ -17,6 +19,7 @@ export function PlanText({ covers }: { covers: boolean }) {
   const [latest, revision] = [useLatestVersion(), useRevision()];
   const textBefore = revision?.textBefore;
   const rows = useMemo(() => (latest?.text === undefined ? [] : rowsOf(latest, textBefore)), [latest, textBefore]);
+  const kept = useMemo(() => (revision ? keptAfterDeletion(revision) : new Set<string>()), [revision]);
   const noted = useNotesByRow(rows);
   const selected = useView(({ selection }) => selection.ids);
   const graph = useView(({ state }) => graphOf(state.plan));
@@ -71,10 +74,10 @@ export function PlanText({ covers }: { covers: boolean }) {
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the arrow keys from the buttons inside it.
     <div ref={scroller} onKeyDown={onKeyDown} className="relative h-full scroll-py-12 overflow-y-auto">
-      <h2 className="sr-only">{rows.length > 0 ? "The plan as the agent wrote it" : "What the agent changed"}</h2>
-      {revision && <GraphChanges differences={revision.differences} startsOpen={rows.length === 0} />}
+      <h2 className="sr-only">{rows.length > 0 ? t("The plan as the agent wrote it") : t("What the agent changed")}</h2>
+      {revision && <GraphChanges differences={revision.differences} kept={kept} startsOpen={rows.length === 0} />}
       {rows.length > 0 && (
-        <p className="sr-only">Each passage has a button for a note. The up and down arrows move among them.</p>
+        <p className="sr-only">{t("Each passage has a button for a note. The up and down arrows move among them.")}</p>
       )}
       <div className="py-3">
         {rows.map((row) => (
@@ -85,6 +88,7 @@ export function PlanText({ covers }: { covers: boolean }) {
             notes={noted.get(row)}
             selected={isSelected(row)}
             deleted={row.subtask !== undefined && !graph.get(row.subtask)}
+            kept={row.subtask !== undefined && kept.has(row.subtask)}
             isTabStop={row === tabStop}
             writing={row === writing}
             onVisit={visit}
@@ -104,7 +108,7 @@ function useNotesByRow(rows: readonly Row[]): ReadonlyMap<Row, AgentNote[]> {
     for (const note of notes) {
       const { quote, start } = note.passage ?? {};
       const matches = rows.filter(
-        ({ passage, was }) => quote !== undefined && (passage.quote === quote || was === quote),
+        ({ passage, was }) => quote !== undefined && (passage.quote === quote || was?.quote === quote),
       );
       const row = matches.length === 1 ? matches[0] : matches.find(({ passage }) => passage.start === start);
       if (row) noted.set(row, [...(noted.get(row) ?? []), note]);

@@ -1,3 +1,4 @@
+import { t } from "../../../base/i18n";
 import { BookOpenText, MessageSquareQuote } from "lucide-react";
 import type { Command } from "../../editor/command";
 import type { Editor } from "../../editor/editor";
@@ -12,18 +13,18 @@ function hasPassage(editor: Editor): boolean {
 
 export const REVIEW_COMMANDS = {
   goToText: {
-    label: "Full text",
+    label: t("Full text"),
     icon: BookOpenText,
     section: "Go to",
-    aliases: "markdown passage source agent",
+    aliases: t("markdown passage source agent"),
     applies: (editor) => reviewStoreOf(editor).getState().latest?.text !== undefined,
     run: (editor) => textPaneStoreOf(editor).setState({ open: true, focusRequest: "passage" }),
   },
   noteOnPassage: {
-    label: "Note on its passage",
+    label: t("Note on its passage"),
     icon: MessageSquareQuote,
     section: "Revise",
-    aliases: "comment text agent",
+    aliases: t("comment text agent"),
     menu: "subtask",
     whenWatched: true,
     applies: (editor) => hasPassage(editor) && !editor.live.state.supervision?.closed,

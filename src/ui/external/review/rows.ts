@@ -7,9 +7,11 @@ export interface Row {
   key: string;
   passage: Passage;
   subtask?: string;
+  /** It is the first passage of its subtask. */
+  opensSubtask?: boolean;
   change?: "added" | "changed" | "removed";
   /** What a changed passage said before. */
-  was?: string;
+  was?: Passage;
 }
 
 /** Past this edit distance, give up diffing and show the whole old text as removed. */
@@ -18,8 +20,12 @@ const MAX_EDIT_DISTANCE = 1000;
 /** A row for each passage of a version, interleaved with the passages removed since `textBefore`. */
 export function rowsOf({ text = "", lines }: Version, textBefore?: string): Row[] {
   const subtaskAt = subtaskByLine(lines);
-  const present = (passage: Passage): Row => ({ key: `${passage.start}`, passage, subtask: subtaskAt(passage.line) });
   const passages = passagesOf(text);
+  const firsts = new Map(passages.toReversed().map((passage) => [subtaskAt(passage.line), passage]));
+  const present = (passage: Passage): Row => {
+    const subtask = subtaskAt(passage.line);
+    return { key: `${passage.start}`, passage, subtask, opensSubtask: firsts.get(subtask) === passage };
+  };
   if (textBefore === undefined) return passages.map(present);
 
   const before = passagesOf(textBefore);
@@ -32,7 +38,7 @@ export function rowsOf({ text = "", lines }: Version, textBefore?: string): Row[
     for (const passage of addedRun) {
       const at = removedRun.slice(0, MAX_LOOKAHEAD).findIndex((old) => isRewording(old, passage));
       const skipped = removedRun.splice(0, at + 1);
-      const was = skipped.pop()?.quote;
+      const was = skipped.pop();
       rows.push(...skipped.map(removed), { ...present(passage), was, change: was === undefined ? "added" : "changed" });
     }
     rows.push(...removedRun.map(removed));

@@ -1,3 +1,4 @@
+import { t } from "../../../base/i18n";
 import { useSyncExternalStore } from "react";
 import { editorStore } from "../../editor/editor-store";
 import { useLatestVersion, useRevision } from "./revision";
@@ -20,11 +21,11 @@ function onResize(listener: () => void): () => void {
 }
 
 /** The pane has a `title` only if there is something to show in it. */
-export function useTextPane(): { title?: "Full text" | "Changes"; open: boolean; covers: boolean } {
+export function useTextPane(): { title?: string; open: boolean; covers: boolean } {
   const wide = useSyncExternalStore(onResize, () => WIDE.matches);
   const chosen = useTextPaneState((pane) => pane.open);
   const [latest, revision] = [useLatestVersion(), useRevision()];
-  const title = latest?.text === undefined ? revision && "Changes" : "Full text";
+  const title = latest?.text === undefined ? revision && t("Changes") : t("Full text");
   const open = title !== undefined && (chosen ?? wide);
   return { title, open, covers: open && !wide };
 }

@@ -1,6 +1,7 @@
+import { t } from "../../../base/i18n";
 import { ArrowUp, CheckCheck, Clock } from "lucide-react";
 import { useId } from "react";
-import { count, excerpt, quote } from "../../../base/text";
+import { excerpt, quote } from "../../../base/text";
 import type { AgentNote, AgentState } from "../../../engine/journal/supervision/events";
 import { graphOf } from "../../../plan/graph";
 import { titleOf } from "../../../plan/schema";
@@ -20,18 +21,18 @@ export function NoteBar({ supervision: { closed, notesHeard, verdict } }: { supe
   if (closed) return null;
   const undelivered = notes.length - notesHeard;
   return (
-    <section aria-label="Write to the agent" data-prompt-bar className="shrink-0 border-t bg-surface px-2 py-1.5">
+    <section aria-label={t("Write to the agent")} data-prompt-bar className="shrink-0 border-t bg-surface px-2 py-1.5">
       <div className="mx-auto max-w-3xl">
         <p role="status" className="px-2 pb-1.5 text-xs text-muted empty:p-0">
           {notes.length > 0 &&
             (undelivered > 0
-              ? `${count(undelivered, "note waits", "notes wait")} for the agent's next call.`
-              : `The agent has your ${notes.length > 1 ? "notes" : "note"}.`)}
+              ? t("{count, plural, one {# note waits} other {# notes wait}} until the agent next checks the plan.", { count: undelivered })
+              : t("The agent has your {count, plural, one {note} other {notes}}.", { count: notes.length }))}
         </p>
         <NoteField
           subject={WHOLE_PLAN}
-          aria-label="Note to the agent"
-          placeholder={verdict === "approved" ? "Write to the agent…" : "Add a note to your review…"}
+          aria-label={t("Note to the agent")}
+          placeholder={verdict === "approved" ? t("Write to the agent…") : t("Add a note to your review…")}
         />
       </div>
     </section>
@@ -46,9 +47,9 @@ export function SubtaskNotes({ id, supervision }: { id: string; supervision: Age
       {!supervision.closed && (
         <>
           <label htmlFor={fieldId} className="caption">
-            Note on this subtask
+            {t("Note on this subtask")}
           </label>
-          <NoteField subject={id} id={fieldId} placeholder="For the agent" />
+          <NoteField subject={id} id={fieldId} placeholder={t("For the agent")} />
         </>
       )}
       <NoteList supervision={supervision} about={id} />
@@ -81,7 +82,7 @@ function NoteField({ subject, ...props }: NoteFieldProps) {
         className="field field-sizing-content max-h-32 min-w-0 flex-1 resize-none"
       />
       <Button icon={ArrowUp} iconOnlyWhenNarrow onClick={() => (draft.trim() ? send() : field.current?.focus())}>
-        {subject === WHOLE_PLAN ? "Send note" : "Add"}
+        {subject === WHOLE_PLAN ? t("Send note") : t("Add")}
       </Button>
     </div>
   );
@@ -94,19 +95,19 @@ export function NoteList({ supervision, about }: { supervision: AgentState; abou
   const { notesHeard, closed } = supervision;
   const shown = [...notes.entries()].filter(([, { subtask }]) => about === undefined || subtask === about).reverse();
   const subjectOf = ({ subtask, passage, verdict }: AgentNote) => {
-    if (verdict) return verdict === "approved" ? "With your approval" : "With your request";
-    if (passage) return `On ${quote(excerpt(passage.quote, 40))}`;
+    if (verdict) return verdict === "approved" ? t("With your approval") : t("With your request");
+    if (passage) return t("On {subject}", { subject: quote(excerpt(passage.quote, 40)) });
     if (subtask === undefined || about !== undefined) return undefined;
     const card = graphOf(plan).get(subtask);
-    return card ? `On ${quote(excerpt(titleOf(card), 40))}` : "On a deleted subtask";
+    return card ? t("On {subject}", { subject: quote(excerpt(titleOf(card), 40)) }) : t("On a deleted subtask");
   };
   if (shown.length === 0) return null;
   return (
-    <ul aria-label="Your notes" className="flex flex-col gap-1.5">
+    <ul aria-label={t("Your notes")} className="flex flex-col gap-1.5">
       {shown.map(([index, note]) => {
         const delivered = index < notesHeard;
         const Icon = delivered ? CheckCheck : Clock;
-        const delivery = delivered ? "Delivered" : closed ? "Never delivered" : "Not delivered yet";
+        const delivery = delivered ? t("Delivered") : closed ? t("Never delivered") : t("Not delivered yet");
         return (
           <li key={index} className="rounded-lg bg-wash px-2.5 py-1.5">
             <p dir="auto" className="whitespace-pre-wrap wrap-anywhere">

@@ -1,3 +1,4 @@
+import { t } from "../../../../base/i18n";
 import { Trash2 } from "lucide-react";
 import { type KeyboardEvent, useEffect, useId } from "react";
 import { fetchAuthors } from "../../../../browser/code-review";
@@ -22,7 +23,7 @@ import {
   updateComment,
   useComments,
 } from "./comments";
-import { kindOfLine, lineLabel } from "./diff-lines";
+import { placeOfLine, kindOfLine } from "./diff-lines";
 import { useShownDiff } from "./shown-diff";
 
 /** The ids that lead from a comment's field to the button that opens it, and back. */
@@ -80,20 +81,22 @@ function CommentForm({ comment, quoted }: { comment: ReviewComment; quoted?: boo
     if (remove) removeComments(editor, [comment]);
   };
   const onKeyDown = (event: KeyboardEvent) => isPlainEscape(event) && leave(!isWritten(comment));
-  const place = line ? lineLabel(line) : path === undefined ? "the whole change" : "the file";
+  const caption = line
+    ? t("Your comment on {kind, select, added {added line} removed {removed line} other {line}} {number}", placeOfLine(line))
+    : path === undefined ? t("Your comment on the whole change") : t("Your comment on the file");
   return (
     <div className="m-2 flex max-w-3xl flex-col gap-1.5 rounded-lg border border-line-strong bg-raised p-2 font-sans text-sm shadow-card">
       <div className="-my-1 flex items-center gap-2">
         <label htmlFor={id} className="caption mr-auto min-w-0 wrap-anywhere">
-          Your comment on {place}
+          {caption}
           {quoted && path !== undefined && (
             <>
-              {line ? " of " : " "}
+              {" · "}
               <Verbatim text={path} />
             </>
           )}
         </label>
-        <IconButton icon={Trash2} label="Delete the comment" className="size-7!" onClick={() => leave(true)} />
+        <IconButton icon={Trash2} label={t("Delete the comment")} className="size-7!" onClick={() => leave(true)} />
       </div>
       {quoted && line && (
         <p dir="ltr" className={CODE_BOX_CLASSES}>
@@ -103,7 +106,7 @@ function CommentForm({ comment, quoted }: { comment: ReviewComment; quoted?: boo
       <textarea
         id={id}
         dir="auto"
-        placeholder="What should change?"
+        placeholder={t("What should change?")}
         value={text}
         onChange={(event) => updateComment(editor, comment, { text: event.target.value })}
         onKeyDown={onKeyDown}
@@ -116,7 +119,7 @@ function CommentForm({ comment, quoted }: { comment: ReviewComment; quoted?: boo
           checked={keptFor === commit}
           onChange={(kept) => updateComment(editor, comment, { keptFor: kept ? commit : undefined })}
         >
-          It still holds, so send it
+          {t("Send it anyway")}
         </Checkbox>
       )}
     </div>
@@ -132,7 +135,7 @@ function Recipient({ comment }: { comment: ReviewComment }) {
   return (
     <div className="flex items-center gap-2">
       <label htmlFor={id} className="caption shrink-0">
-        Goes to
+        {t("Goes to")}
       </label>
       <select
         id={id}
@@ -140,7 +143,7 @@ function Recipient({ comment }: { comment: ReviewComment }) {
         onChange={({ target }) => updateComment(editor, comment, { to: target.value || undefined })}
         className="field min-h-7 w-auto min-w-0 truncate py-0.5 text-xs"
       >
-        <option value="">Choose a subtask…</option>
+        <option value="">{t("Choose a subtask…")}</option>
         {agents.map((agent) => (
           <option key={agent.id} value={agent.id}>
             {titleOf(agent)}

@@ -1,7 +1,10 @@
+import { type PlanState } from "../../../../engine/journal/state";
+import { shownDelivery } from "./shown-delivery";
+import { t } from "../../../../base/i18n";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { ClipboardCopy, Copy, GitBranch, GitMerge } from "lucide-react";
 import { useEffect } from "react";
-import { count, messageOf } from "../../../../base/text";
+import { describeError } from "../../../../base/text";
 import { copyText } from "../../../../browser/clipboard";
 import { fetchBranchState, requestMerge } from "../../../../browser/code-review";
 import { MERGE } from "../../../../engine/journal/events";
@@ -24,8 +27,12 @@ export function Delivery({ outOfDate }: { outOfDate: boolean }) {
   ) : null;
 }
 
-const copy = (text: string, what: string) =>
-  copyText(text).then(() => showToast({ text: `Copied ${what}.` }), showError);
+const copy = (text: string, done: string) => copyText(text).then(() => showToast({ text: done }), showError);
+
+function descriptionOf(state: PlanState): string {
+  const { outcome = "" } = state.plan;
+  return citedAnswer(state).replace(outcome, () => shownDelivery(state.plan, outcome));
+}
 
 function Branch({ change, name, outOfDate }: { change: CodeChange; name: string; outOfDate: boolean }) {
   const { key, view } = useEditor();
@@ -52,7 +59,7 @@ function Branch({ change, name, outOfDate }: { change: CodeChange; name: string;
   const mayMerge = into !== undefined && !state?.merged && !obstacle && !merge.isPending;
 
   return (
-    <section aria-label="Branch" className="flex flex-col gap-2 border-b px-6 py-3 print:hidden">
+    <section aria-label={t("Branch")} className="flex flex-col gap-2 border-b px-6 py-3 print:hidden">
       <div className="-my-1 flex items-center gap-1.5">
         <GitBranch className="text-muted" />
         <code dir="ltr" className="min-w-0 font-medium wrap-anywhere">
@@ -60,16 +67,16 @@ function Branch({ change, name, outOfDate }: { change: CodeChange; name: string;
         </code>
         <IconButton
           icon={Copy}
-          label="Copy the branch's name"
+          label={t("Copy the branch's name")}
           className="size-7!"
-          onClick={() => copy(name, "the name")}
+          onClick={() => copy(name, t("Copied the name."))}
         />
       </div>
       <ChangeFacts target={MERGE} change={change} />
       <div className="flex flex-wrap gap-1.5">
         <DiffButton target={MERGE} />
-        <Button small icon={ClipboardCopy} onClick={() => copy(citedAnswer(view.getState().state), "the description")}>
-          Copy description
+        <Button small icon={ClipboardCopy} onClick={() => copy(descriptionOf(view.getState().state), t("Copied the description."))}>
+          {t("Copy description")}
         </Button>
         {into !== undefined && (
           // Never `disabled`, which would drop the focus once it has been pressed.
@@ -81,15 +88,15 @@ function Branch({ change, name, outOfDate }: { change: CodeChange; name: string;
             className="max-w-full aria-disabled:cursor-default aria-disabled:opacity-50 [&>span]:truncate"
             onClick={() => mayMerge && merge.mutate(into)}
           >
-            Merge into {into}
+            {t("Merge into {branch}", { branch: into })}
           </Button>
         )}
       </div>
-      {status.error && <Notice tone="info">{messageOf(status.error)}</Notice>}
+      {status.error && <Notice tone="info">{describeError(status.error)}</Notice>}
       {state?.merged ? (
         <Notice tone="success">{mergedText(state, commit, merge.data?.head)}</Notice>
       ) : (
-        merge.error && <Notice tone="error">{messageOf(merge.error)}</Notice>
+        merge.error && <Notice tone="error">{describeError(merge.error)}</Notice>
       )}
       {obstacle && <Notice tone="info">{obstacle}</Notice>}
       {state &&
@@ -103,35 +110,38 @@ function Branch({ change, name, outOfDate }: { change: CodeChange; name: string;
 }
 
 function obstacleTo({ checkout, uncommitted }: BranchState, outOfDate: boolean): string | undefined {
-  if (outOfDate) return "The branch is out of date. Run the plan to update it, and then merge.";
-  if (checkout === undefined) return "Your checkout is on no branch. Switch to one to merge.";
+  if (outOfDate) return t("The branch is out of date. Run the plan to update it, and then merge.");
+  if (checkout === undefined) return t("Your checkout is on no branch. Switch to one to merge.");
   if (uncommitted === 0) return undefined;
-  return `Your checkout has uncommitted changes in ${count(uncommitted, "file")}. Commit or stash them to merge.`;
+  return t("Your checkout has uncommitted changes in {count, plural, one {# file} other {# files}}. Commit or stash them to merge.", { count: uncommitted });
 }
 
 /** `head` is known if the merge was made here. */
-function mergedText({ checkout = "Your checkout" }: BranchState, commit: string, head: string | undefined): string {
-  if (head === undefined) return `${checkout} has this work.`;
-  const how = head === commit ? "by a fast-forward to" : "with the merge commit";
-  return `Merged into ${checkout}, ${how} ${head.slice(0, 7)}. Nothing was pushed.`;
+function mergedText({ checkout }: BranchState, commit: string, head: string | undefined): string {
+  if (checkout === undefined) return t("Your checkout has this work.");
+  if (head === undefined) return t("{checkout} has this work.", { checkout });
+  const values = { checkout, commit: head.slice(0, 7) };
+  return head === commit
+    ? t("Merged into {checkout}, by a fast-forward to {commit}. Nothing was pushed.", values)
+    : t("Merged into {checkout}, with the merge commit {commit}. Nothing was pushed.", values);
 }
 
 function remarksOn(
-  { branch, merged, ahead, behind, checkout }: BranchState,
+  { branch, merged, ahead, behind, checkout = "HEAD" }: BranchState,
   commit: string,
   mayMerge: boolean,
 ): string[] {
   const short = commit.slice(0, 7);
   return [
-    branch === "deleted" && `The branch has been deleted.${merged ? "" : ` Its work is still in commit ${short}.`}`,
-    branch === "moved" && `The branch has been moved. The diff, the check and the merge here are of commit ${short}.`,
+    branch === "deleted" && (merged ? t("The branch has been deleted.") : t("The branch has been deleted. Its work is still in commit {commit}.", { commit: short })),
+    branch === "moved" && t("The branch has been moved. The diff, the check and the merge here are of commit {commit}.", { commit: short }),
     mayMerge &&
       !merged &&
       ahead > 0 &&
-      `${checkout} has ${count(ahead, "newer commit")}, which this work was not checked with.`,
+      t("{checkout} has {count, plural, one {# newer commit} other {# newer commits}}, which this work was not checked with.", { checkout, count: ahead }),
     mayMerge &&
       !merged &&
       behind > 0 &&
-      `The work started from ${count(behind, "commit")} that ${checkout} lacks. A merge brings that history too, which the diff does not show.`,
+      t("The work started from {count, plural, one {# commit} other {# commits}} that {checkout} lacks. A merge brings that history too, which the diff does not show.", { checkout, count: behind }),
   ].filter((text) => text !== false);
 }

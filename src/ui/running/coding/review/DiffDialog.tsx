@@ -1,8 +1,11 @@
+import { rich } from "../../../kit/rich";
+import { t } from "../../../../base/i18n";
+import { english } from "../../../../base/format-message";
 import { useQuery } from "@tanstack/react-query";
 import { Check, MessageSquarePlus, Send, X } from "lucide-react";
 import { Dialog } from "radix-ui";
 import { type KeyboardEvent, useMemo, useRef, useState } from "react";
-import { count, messageOf, quote } from "../../../../base/text";
+import { describeError, quote } from "../../../../base/text";
 import { fetchChangedFiles } from "../../../../browser/code-review";
 import { MERGE, subtaskOf, type Target } from "../../../../engine/journal/events";
 import { isRunning } from "../../../../engine/journal/state";
@@ -20,7 +23,7 @@ import { showError, showToast } from "../../../kit/toast";
 import { ChangeFacts, LineCounts } from "./ChangeFacts";
 import { CommentBox, openComment, openerId } from "./CommentBox";
 import { anchorKey, commentsOf, isWritten, removeComments, useComments } from "./comments";
-import { FileDiff, FileName, fileHeadingId, statusOfFile } from "./FileDiff";
+import { FILE_STATUSES, FileDiff, FileName, fileHeadingId, statusOfFile } from "./FileDiff";
 import { acceptAndGoOn, showDiff } from "./review-commands";
 import { runWithDependents, sendComments } from "./send-comments";
 import { ShownDiffContext, useShownDiff } from "./shown-diff";
@@ -75,7 +78,7 @@ export function DiffDialog({ target, latest }: { target: Target; latest: CodeCha
                     {isLatest && <ChangeFacts target={target} change={latest} />}
                   </Dialog.Description>
                 </div>
-                <IconButton icon={X} label="Close" onClick={close} />
+                <IconButton icon={X} label={t("Close")} onClick={close} />
               </div>
               {!isLatest && (
                 <Notice
@@ -83,7 +86,7 @@ export function DiffDialog({ target, latest }: { target: Target; latest: CodeCha
                   tone="warning"
                   actions={[
                     {
-                      label: "Show it",
+                      label: t("Show it"),
                       onClick: () => {
                         setChange(latest);
                         scroller.current?.focus();
@@ -91,7 +94,7 @@ export function DiffDialog({ target, latest }: { target: Target; latest: CodeCha
                     },
                   ]}
                 >
-                  There is a newer commit than this one.
+                  {t("There is a newer commit than this one.")}
                 </Notice>
               )}
               <div className="flex min-h-0 flex-1 max-md:flex-col">
@@ -99,7 +102,7 @@ export function DiffDialog({ target, latest }: { target: Target; latest: CodeCha
                 <section
                   ref={scroller}
                   data-diff
-                  aria-label="Diff"
+                  aria-label={t("Diff")}
                   // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard can scroll only what it can focus.
                   tabIndex={0}
                   onKeyDown={moveBetweenLines}
@@ -109,20 +112,17 @@ export function DiffDialog({ target, latest }: { target: Target; latest: CodeCha
                   <CommentBox anchor={{ target, commit: change.commit }} />
                   {error && (
                     <Notice banner tone="error">
-                      {messageOf(error)}
+                      {describeError(error)}
                     </Notice>
                   )}
-                  {!data && !error && <p className="animate-pulse p-4 text-muted">Reading the diff…</p>}
-                  {data?.files.length === 0 && <p className="p-4 text-muted">No file changed.</p>}
+                  {!data && !error && <p className="animate-pulse p-4 text-muted">{t("Reading the diff…")}</p>}
+                  {data?.files.length === 0 && <p className="p-4 text-muted">{t("No file changed.")}</p>}
                   {data?.files.map((file, index) => (
                     <FileDiff key={`${change.commit} ${file.path}`} file={file} index={index} />
                   ))}
                   {data && data.omitted > 0 && (
                     <Notice banner tone="warning">
-                      This leaves out {count(data.omitted, "more file")}. To read them all, run{" "}
-                      <code>
-                        git diff {change.from.slice(0, 12)} {change.commit.slice(0, 12)}
-                      </code>
+                      {rich("This leaves out {count, plural, one {# more file} other {# more files}}. To read them all, run {command}", { count: data.omitted, command: <code>{english("git diff {from} {to}", { from: change.from.slice(0, 12), to: change.commit.slice(0, 12) })}</code> })}
                     </Notice>
                   )}
                 </section>
@@ -153,9 +153,9 @@ function goToFile(index: number, withFocus: boolean): void {
 
 function FileList({ files }: { files: readonly ChangedFile[] }) {
   return (
-    <nav aria-label="Changed files" className="shrink-0 p-1.5 max-md:border-b md:w-64 md:overflow-y-auto md:border-r">
+    <nav aria-label={t("Changed files")} className="shrink-0 p-1.5 max-md:border-b md:w-64 md:overflow-y-auto md:border-r">
       <select
-        aria-label="Go to a file"
+        aria-label={t("Go to a file")}
         onChange={({ target }) => goToFile(target.selectedIndex, false)}
         className="field font-mono text-xs md:hidden"
       >
@@ -179,7 +179,7 @@ function FileList({ files }: { files: readonly ChangedFile[] }) {
                     <FileName path={file.path.slice(slash + 1)} />
                   </span>
                   <span className="block truncate text-muted">
-                    {status !== "Changed" && `${status}${slash > 0 ? " · " : ""}`}
+                    {status !== "changed" && `${FILE_STATUSES[status]}${slash > 0 ? " · " : ""}`}
                     <FileName path={file.path.slice(0, Math.max(0, slash))} />
                   </span>
                 </span>
@@ -200,7 +200,7 @@ function EarlierComments() {
   if (earlier.length === 0) return null;
   return (
     <div className="border-b bg-notice-wash py-2">
-      <h3 className="px-3 text-xs font-medium">Unsent comments on an earlier commit</h3>
+      <h3 className="px-3 text-xs font-medium">{t("Unsent comments on an earlier commit")}</h3>
       {earlier.map((comment) => (
         <CommentBox key={anchorKey(comment)} anchor={comment} quoted />
       ))}
@@ -225,13 +225,15 @@ function Verdict({ isLatest, onDone }: { isLatest: boolean; onDone(): void }) {
     const unaddressed = comments.find(({ to }) => !to || !subtaskOf(editor.plan, to));
     if (unaddressed) {
       openComment(editor, change, unaddressed);
-      return showToast({ text: "Choose the subtask that this comment goes to.", error: true });
+      return showToast({ text: t("Choose the subtask that this comment goes to."), error: true });
     }
     const ids = await sendComments(editor, comments);
     onDone();
     const only = ids.length === 1 ? subtaskOf(editor.plan, ids[0] ?? "") : undefined;
     showToast({
-      text: `Sent ${count(comments.length, "comment")} to ${only ? quote(titleOf(only)) : count(ids.length, "subtask")}.`,
+      text: only
+        ? t("Sent {count, plural, one {# comment} other {# comments}} to {name}.", { count: comments.length, name: quote(titleOf(only)) })
+        : t("Sent {count, plural, one {# comment} other {# comments}} to {subtasks, plural, one {# subtask} other {# subtasks}}.", { count: comments.length, subtasks: ids.length }),
     });
     await runWithDependents(editor, ids);
   };
@@ -248,8 +250,9 @@ function Verdict({ isLatest, onDone }: { isLatest: boolean; onDone(): void }) {
 
   return (
     <div className="flex flex-wrap items-center justify-end gap-2 border-t py-2 pr-2 pl-4">
-      <p className="mr-auto text-xs text-muted max-lg:sr-only">
-        To comment, click a line's number, or reach it with Tab and the arrow keys and press Enter.
+      <p className="mr-auto text-xs text-muted max-md:basis-full">
+        {t("Click a line's number to tell the agent what to change.")}
+        <span className="sr-only"> {t("Or reach it with Tab and the arrow keys, and press Enter.")}</span>
       </p>
       <Button
         id={openerId(anchor)}
@@ -258,11 +261,11 @@ function Verdict({ isLatest, onDone }: { isLatest: boolean; onDone(): void }) {
         iconOnlyWhenNarrow
         onClick={() => openComment(editor, change, anchor)}
       >
-        Comment on the whole
+        {t("Comment on the whole")}
       </Button>
       {mayAccept && (
         <Button tone={comments.length > 0 ? "plain" : "primary"} icon={Check} onClick={accept}>
-          {isRunning(state) ? "Accept" : "Accept and resume"}
+          {isRunning(state) ? t("Accept") : t("Accept and resume")}
         </Button>
       )}
       <Button
@@ -271,7 +274,7 @@ function Verdict({ isLatest, onDone }: { isLatest: boolean; onDone(): void }) {
         disabled={comments.length === 0 || sending}
         onClick={onSend}
       >
-        Send {comments.length > 0 ? count(comments.length, "comment") : "comments"}
+        {t("Send {count, plural, =0 {comments} one {# comment} other {# comments}}", { count: comments.length })}
       </Button>
     </div>
   );

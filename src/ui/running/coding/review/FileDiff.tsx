@@ -1,8 +1,9 @@
+import { joinTranslated, tc, t } from "../../../../base/i18n";
 import { useQuery } from "@tanstack/react-query";
 import { MessageSquarePlus, UnfoldVertical } from "lucide-react";
 import { memo, useMemo, useState } from "react";
 import { useShallow } from "zustand/react/shallow";
-import { count, messageOf } from "../../../../base/text";
+import { describeError } from "../../../../base/text";
 import { fetchPatch } from "../../../../browser/code-review";
 import { type ChangedFile, SUBMODULE_MODE } from "../../../../protocol/coding-review";
 import { useEditor } from "../../../editor/editor";
@@ -19,29 +20,36 @@ import { useIsNear } from "./use-is-near";
 
 export const fileHeadingId = (index: number) => `changed-file-${index}`;
 
-export function statusOfFile({ before, after }: ChangedFile): "Added" | "Deleted" | "Renamed" | "Changed" {
-  return !before ? "Added" : !after ? "Deleted" : before.path === after.path ? "Changed" : "Renamed";
+export const FILE_STATUSES = {
+  added: tc("file", "Added"),
+  deleted: tc("file", "Deleted"),
+  renamed: tc("file", "Renamed"),
+  changed: tc("file", "Changed"),
+};
+
+export function statusOfFile({ before, after }: ChangedFile): keyof typeof FILE_STATUSES {
+  return !before ? "added" : !after ? "deleted" : before.path === after.path ? "changed" : "renamed";
 }
 
 const MODES: Record<string, string> = {
-  "100644": "a plain file",
-  "100755": "an executable file",
-  "120000": "a symbolic link",
-  [SUBMODULE_MODE]: "a submodule",
+  "100644": t("plain file"),
+  "100755": t("executable file"),
+  "120000": t("symbolic link"),
+  [SUBMODULE_MODE]: t("submodule"),
 };
 
 /** What the lines do not show. */
 function remarksOn({ before, after, binary }: ChangedFile): string[] {
-  const kind = (mode: string) => MODES[mode] ?? `mode ${mode}`;
+  const kind = (mode: string) => MODES[mode] ?? mode;
   const { mode = "", id = "" } = after ?? before ?? {};
   const modeRemark =
     before && before.mode !== mode
-      ? `It was ${kind(before.mode)}, and is now ${kind(mode)}.`
-      : mode !== "100644" && `It is ${kind(mode)}.`;
+      ? t("Its type changed from {before} to {after}.", { before: kind(before.mode), after: kind(mode) })
+      : mode !== "100644" && t("Type: {type}.", { type: kind(mode) });
   return [
     modeRemark,
-    after?.mode === SUBMODULE_MODE && `It points at commit ${id.slice(0, 12)}.`,
-    before?.id === after?.id ? "Its content is the same." : binary && "It is binary, so its content is not shown.",
+    after?.mode === SUBMODULE_MODE && t("It points at commit {commit}.", { commit: id.slice(0, 12) }),
+    before?.id === after?.id ? t("Its content is the same.") : binary && t("It is binary, so its content is not shown."),
   ].filter((remark) => remark !== false);
 }
 
@@ -78,9 +86,9 @@ export const FileDiff = memo(function FileDiff({ file, index }: { file: ChangedF
   const apart = commentsOf(editor).filter((one) => commented.has(anchorKey(one)) && !shownKeys.has(anchorKey(one)));
   const remarks = [
     ...remarksOn(file),
-    crlf && "Its lines end in CRLF.",
-    patch && "hunks" in patch && hunks.length === 0 && "It is empty.",
-    patch && "tooLarge" in patch && "It is too large to show here. Read it with git diff.",
+    crlf && t("Its lines end in CRLF."),
+    patch && "hunks" in patch && hunks.length === 0 && t("It is empty."),
+    patch && "tooLarge" in patch && t("It is too large to show here. Read it with git diff."),
   ].filter(Boolean);
 
   return (
@@ -99,12 +107,12 @@ export const FileDiff = memo(function FileDiff({ file, index }: { file: ChangedF
           )}
           <FileName path={path} />
         </h3>
-        <span className="mr-auto text-muted">{statusOfFile(file)}</span>
+        <span className="mr-auto shrink-0 text-muted">{FILE_STATUSES[statusOfFile(file)]}</span>
         <LineCounts {...file} />
         {isNear && hasLines && old && current && (
           <IconButton
             icon={UnfoldVertical}
-            label="Show the whole file"
+            label={t("Show the whole file")}
             aria-pressed={whole}
             className="size-7! aria-pressed:bg-wash aria-pressed:text-ink"
             onClick={() => setWhole(!whole)}
@@ -114,14 +122,14 @@ export const FileDiff = memo(function FileDiff({ file, index }: { file: ChangedF
           <IconButton
             id={openerId(anchor)}
             icon={MessageSquarePlus}
-            label="Comment on the file"
+            label={t("Comment on the file")}
             className="size-7!"
             onClick={() => openComment(editor, change, anchor)}
           />
         )}
       </div>
-      {remarks.length > 0 && <p className="px-3 py-2 text-xs text-muted">{remarks.join(" ")}</p>}
-      {error && <Notice tone="error">{messageOf(error)}</Notice>}
+      {remarks.length > 0 && <p className="px-3 py-2 text-xs text-muted">{joinTranslated(remarks)}</p>}
+      {error && <Notice tone="error">{describeError(error)}</Notice>}
       {apart.map(
         (one) =>
           (!isLoading || !one.line) && <CommentBox key={anchorKey(one)} anchor={one} quoted={Boolean(one.line)} />,
@@ -146,5 +154,5 @@ export function FileName({ path }: { path: string }) {
 
 function Gap({ previous = [], lines }: { previous?: readonly DiffLine[]; lines: readonly DiffLine[] }) {
   const skipped = (lines[0]?.before ?? 1) - (previous.at(-1)?.before ?? 0) - 1;
-  return skipped > 0 && <p className="bg-wash px-3 font-sans text-muted">{count(skipped, "unchanged line")}</p>;
+  return skipped > 0 && <p className="bg-wash px-3 font-sans text-muted">{t("{count, plural, one {# unchanged line} other {# unchanged lines}}", { count: skipped })}</p>;
 }

@@ -1,5 +1,7 @@
+import { rich } from "../../../kit/rich";
+import { translate, tc, t } from "../../../../base/i18n";
 import { lazy, Suspense, useEffect, useState } from "react";
-import { count, quote } from "../../../../base/text";
+import { quote } from "../../../../base/text";
 import { newId } from "../../../../browser/new-id";
 import { addFixingSubtask } from "../../../../engine/executors/coding/fixing-subtask";
 import type { CheckResult } from "../../../../engine/journal/coding/events";
@@ -57,9 +59,8 @@ function AwaitingReview() {
     showDiff(editor, first.id);
   };
   return (
-    <Notice banner tone="info" actions={[{ label: "Review", tone: "primary", onClick: review }]}>
-      {quote(titleOf(first))} {others.length > 0 ? `and ${count(others.length, "other subtask")} wait` : "waits"} for
-      your review.
+    <Notice banner tone="info" actions={[{ label: tc("user", "Review"), tone: "primary", onClick: review }]}>
+      {t("{name} {count, plural, =0 {waits} one {and # other subtask wait} other {and # other subtasks wait}} for your review.", { name: quote(titleOf(first)), count: others.length })}
     </Notice>
   );
 }
@@ -73,22 +74,21 @@ function FailedDelivery({ check }: { check: CheckResult }) {
     const id = newId().slice(0, 8);
     return addAndName(editor, id, addFixingSubtask(id, check));
   };
+  const command = <code><Verbatim text={check.command} /></code>;
   return (
     <Notice banner tone="error" onDismiss={() => setDismissed(check)}>
       <p>
-        {hasBranch ? "The branch was not updated" : "No branch was made"}: put together, the subtasks' work fails{" "}
-        <code>
-          <Verbatim text={check.command} />
-        </code>
-        .
+        {hasBranch
+          ? rich("The branch was not updated: put together, the subtasks' work fails {command}.", { command })
+          : rich("No branch was made: put together, the subtasks' work fails {command}.", { command })}
       </p>
-      {check.output && <ProgramOutput label="The check's output" text={check.output} />}
+      {check.output && <ProgramOutput label={t("The check's output")} text={translate(check.output)} />}
       <div className="mt-2 flex flex-wrap gap-1.5">
         <Button small tone="primary" onClick={() => editor.perform(addFix)}>
-          Add a subtask to fix it
+          {t("Add a subtask to fix it")}
         </Button>
         <Button small onClick={() => showDiff(editor, MERGE)}>
-          Review the diff
+          {t("Review the diff")}
         </Button>
       </div>
     </Notice>

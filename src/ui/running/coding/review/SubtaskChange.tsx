@@ -1,5 +1,5 @@
+import { tc, t } from "../../../../base/i18n";
 import { Check, FileDiff } from "lucide-react";
-import { count } from "../../../../base/text";
 import type { Target } from "../../../../engine/journal/events";
 import { isRunning, type PlanState } from "../../../../engine/journal/state";
 import { awaitsReview } from "../../../../engine/status/coding-status";
@@ -21,9 +21,9 @@ export function SubtaskChange({ state, subtask }: { state: PlanState; subtask: S
   if (!change) {
     if (subtask.state !== "DONE" || !worksInRepository(subtask)) return null;
     return (
-      <Section title="Change">
+      <Section title={tc("code", "Change")}>
         <p className="text-xs text-muted">
-          It has no commit here, and no check ran. Its code must be in the repository already.
+          {t("Planvas made no commit for it and ran no check. Make sure that its code is already in the repository.")}
         </p>
       </Section>
     );
@@ -31,7 +31,7 @@ export function SubtaskChange({ state, subtask }: { state: PlanState; subtask: S
   const waits = awaitsReview(state, id);
   const isEarlier = subtask.state !== "DONE" && change.commit === subtask.commit && !waits;
   return (
-    <Section title={waits ? "Change, waiting for your review" : isEarlier ? "Earlier change" : "Change"}>
+    <Section title={waits ? t("Change, waiting for your review") : isEarlier ? t("Earlier change") : tc("code", "Change")}>
       <ChangeFacts target={id} change={change} />
       {(change.files > 0 || waits) && (
         <div className="flex flex-wrap items-center gap-1.5">
@@ -48,7 +48,7 @@ export function DiffButton({ target }: { target: Target }) {
   const unsent = useUnsentCount(target);
   return (
     <Button small icon={FileDiff} onClick={() => showDiff(editor, target)}>
-      Review the diff{unsent > 0 && ` (${count(unsent, "unsent comment")})`}
+      {unsent > 0 ? t("Review the diff ({count, plural, one {# unsent comment} other {# unsent comments}})", { count: unsent }) : t("Review the diff")}
     </Button>
   );
 }
@@ -63,7 +63,7 @@ function AcceptButton({ id, commit, resumes }: { id: string; commit: string; res
   };
   return (
     <Button small icon={Check} className="aria-disabled:opacity-50" {...press(accept)}>
-      {resumes ? "Accept and resume" : "Accept"}
+      {resumes ? t("Accept and resume") : t("Accept")}
     </Button>
   );
 }

@@ -13,10 +13,9 @@ export function kindOfLine({ before, after }: DiffLine): "added" | "removed" | "
   return before === undefined ? "added" : after === undefined ? "removed" : "unchanged";
 }
 
-/** Such as "added line 12". A removed line has the number that it had. */
-export function lineLabel(line: DiffLine): string {
-  const kind = kindOfLine(line);
-  return `${kind === "unchanged" ? "" : `${kind} `}line ${line.after ?? line.before}`;
+/** As values for a message. A removed line has the number that it had. */
+export function placeOfLine(line: DiffLine): { kind: string; number: number } {
+  return { kind: kindOfLine(line), number: line.after ?? line.before ?? 0 };
 }
 
 function numbered({ oldStart: before, newStart: after, lines }: Hunk): DiffLine[] {

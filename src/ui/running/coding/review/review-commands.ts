@@ -1,3 +1,4 @@
+import { t } from "../../../../base/i18n";
 import { FileDiff } from "lucide-react";
 import { MERGE, type Target } from "../../../../engine/journal/events";
 import { isRunning } from "../../../../engine/journal/state";
@@ -22,11 +23,11 @@ export async function acceptAndGoOn(editor: Editor, id: string, commit: string):
 
 export const DIFF_COMMANDS = {
   showDiff: {
-    label: "Review the subtask's change",
+    label: t("Review the subtask's change"),
     icon: FileDiff,
     section: "View",
     keys: ["D"],
-    aliases: "diff code comment commit",
+    aliases: t("diff code comment commit"),
     menu: "subtask",
     whenWatched: false,
     ...onSingleSubtask(
@@ -35,11 +36,11 @@ export const DIFF_COMMANDS = {
     ),
   },
   showPlanDiff: {
-    label: "Review the whole change",
+    label: t("Review the whole change"),
     icon: FileDiff,
     section: "View",
     keys: ["Shift+D"],
-    aliases: "diff code comment branch",
+    aliases: t("diff code comment branch"),
     menu: "plan",
     whenWatched: false,
     applies: ({ live }) => shownChangeOf(live.state, MERGE) !== undefined,

@@ -1,3 +1,4 @@
+import { english } from "../../../../base/format-message";
 import { groupBy } from "../../../../base/group-by";
 import { fenced } from "../../../../engine/executors/coding/agent-prompts";
 import { MERGE } from "../../../../engine/journal/events";
@@ -9,12 +10,12 @@ import { graphOf } from "../../../../plan/graph";
 import type { Editor } from "../../../editor/editor";
 import { run } from "../../run/run-commands";
 import { type ReviewComment, removeComments } from "./comments";
-import { lineLabel } from "./diff-lines";
+import { placeOfLine } from "./diff-lines";
 
 function commentText({ path, line, text }: ReviewComment): string {
-  const place = path === undefined ? "the whole change" : JSON.stringify(path);
-  const quoted = line ? `, ${lineLabel(line)}:\n${fenced(line.code)}` : ":";
-  return `On ${place}${quoted}\n${text.trim()}`;
+  const place = path === undefined ? english("the whole change") : JSON.stringify(path);
+  const quoted = line ? english(", {kind, select, added {added } removed {removed } other {}}line {number}:\n{code}", { ...placeOfLine(line), code: fenced(line.code) }) : ":";
+  return english("On {place}{quoted}\n{text}", { place, quoted, text: text.trim() });
 }
 
 /** One agent's comments, under the commit that each was written on, since its line numbers hold only there. */
@@ -22,8 +23,7 @@ function messageOf(comments: readonly ReviewComment[]): string {
   const sections = Array.from(
     groupBy(comments, ({ commit }) => commit),
     ([commit, same]) => {
-      const what = same[0]?.target === MERGE ? "the merged work of all tasks" : "your change";
-      const lead = `I reviewed ${what}, at commit ${commit.slice(0, 12)}. Where a line has moved, find it by its text.`;
+      const lead = english("I reviewed {merged, select, true {the merged work of all tasks} other {your change}}, at commit {commit}. Where a line has moved, find it by its text.", { merged: same[0]?.target === MERGE, commit: commit.slice(0, 12) });
       return [lead, ...same.map(commentText)];
     },
   );

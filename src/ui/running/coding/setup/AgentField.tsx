@@ -1,3 +1,5 @@
+import { formatPercent } from "../../../../base/format";
+import { joinTranslated, translate, t } from "../../../../base/i18n";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Download } from "lucide-react";
 import type { ComponentProps } from "react";
@@ -6,13 +8,12 @@ import { revealHiddenCharacters } from "../../../../engine/journal/tool-calls/de
 import type { AgentView } from "../../../../protocol/coding-setup";
 import { Notice } from "../../../kit/Notice";
 import { queryClient } from "../../../kit/query-client";
-import { agentsQuery } from "./queries";
+import { takeMessages, agentsQuery } from "./queries";
 
-const STATES: Record<AgentView["state"], string> = {
-  ready: "",
-  installable: " (not installed)",
-  unavailable: " (not available)",
-};
+function optionText({ title, state }: AgentView): string {
+  if (state === "installable") return t("{title} (not installed)", { title });
+  return state === "unavailable" ? t("{title} (not available)", { title }) : title;
+}
 
 interface AgentSelectProps extends Omit<ComponentProps<"select">, "value" | "onChange"> {
   agents: readonly AgentView[] | undefined;
@@ -27,15 +28,15 @@ export function AgentSelect({ agents, value, none, onChange, ...select }: AgentS
     <select className="field" {...select} value={value} onChange={({ target }) => onChange(target.value)}>
       {(none || !value) && (
         <option value="" disabled={!none}>
-          {none ?? "Choose an agent"}
+          {none ?? t("Choose an agent")}
         </option>
       )}
       {value && !agents?.some(({ name }) => name === value) && (
-        <option value={value}>{revealHiddenCharacters(value) + (agents ? " (unknown)" : "")}</option>
+        <option value={value}>{agents ? t("{name} (unknown)", { name: revealHiddenCharacters(value) }) : revealHiddenCharacters(value)}</option>
       )}
-      {agents?.map(({ name, title, state }) => (
-        <option key={name} value={name}>
-          {title + STATES[state]}
+      {agents?.map((agent) => (
+        <option key={agent.name} value={agent.name}>
+          {optionText(agent)}
         </option>
       ))}
     </select>
@@ -46,16 +47,16 @@ export function AgentSelect({ agents, value, none, onChange, ...select }: AgentS
 export function AgentHelp({ name }: { name: string }) {
   const { data: agents, refetch } = useQuery(agentsQuery);
   const install = useMutation({
-    mutationFn: codingSetup.install,
+    mutationFn: (agent: string) => codingSetup.install(agent).then(takeMessages),
     onSuccess: (fresh) => queryClient.setQueryData(agentsQuery.queryKey, fresh),
   });
   if (!agents) return null;
   const agent = agents.find((one) => one.name === name);
-  const lookAgain = { label: "Look again", onClick: () => refetch() };
+  const lookAgain = { label: t("Look again"), onClick: () => refetch() };
   if (!agent) {
     return (
       <Notice tone="error" actions={[lookAgain]}>
-        No agent is called “{revealHiddenCharacters(name)}”. Choose another, or add it to agents.json in PLANVAS_HOME.
+        {t("No agent is called “{name}”. Choose another, or add it to agents.json in PLANVAS_HOME.", { name: revealHiddenCharacters(name) })}
       </Notice>
     );
   }
@@ -63,27 +64,29 @@ export function AgentHelp({ name }: { name: string }) {
   if (state === "ready") {
     return login ? (
       <p className="text-xs text-muted">
-        {title} uses its own login. If it has none yet: <WithCode text={login} />
+        <WithCode text={t("{title} uses its own login. If it has none yet: {login}", { title, login })} />
       </p>
     ) : null;
   }
   if (!agent.install || state === "unavailable") {
     return (
       <Notice tone="warning" actions={[lookAgain]}>
-        <WithCode text={problem ?? `${title} is not available.`} />
+        <WithCode text={problem ? translate(problem) : t("{title} is not available.", { title })} />
       </Notice>
     );
   }
   const failure = install.error?.message ?? agent.installProblem;
   const isBusy = installing !== undefined;
   // The button stays while it installs, so that it keeps the focus.
-  const button = { label: "Install", icon: Download, "aria-disabled": isBusy, onClick: () => install.mutate(name) };
+  const button = { label: t("Install"), icon: Download, "aria-disabled": isBusy, onClick: () => install.mutate(name) };
   return (
     <Notice tone={failure ? "error" : "info"} actions={[button]}>
       {isBusy
-        ? `Installing ${title}: ${Math.round(installing * 100)}%`
-        : (failure ??
-          `${agent.found ? `${title} needs an adapter` : `${title} is not installed`}. Planvas can fetch ${agent.install.package} with npm, into its own folder: about ${Math.round(agent.install.bytes / 1e6)} MB.`)}
+        ? t("Installing {title}: {progress}", { title, progress: formatPercent(installing) })
+        : failure ? translate(failure) : joinTranslated([
+          agent.found ? t("{title} needs an adapter.", { title }) : t("{title} is not installed.", { title }),
+          t("Planvas can fetch {name} with npm, into its own folder: about {size, number} MB.", { name: agent.install.package, size: Math.round(agent.install.bytes / 1e6) }),
+        ])}
     </Notice>
   );
 }

@@ -1,5 +1,7 @@
+import { t } from "../../../../base/i18n";
+import { atMost } from "../../../../base/messages";
 import type { ComponentProps, ReactNode } from "react";
-import { listOf, quote } from "../../../../base/text";
+import { quote } from "../../../../base/text";
 import { revealHiddenCharacters } from "../../../../engine/journal/tool-calls/describe-call";
 import { commandsIn, programsOf } from "../../../../plan/coding";
 import { type Plan, titleOf } from "../../../../plan/schema";
@@ -38,7 +40,7 @@ export function CommandField({ label, hint, value, ...typing }: CommandFieldProp
             dir="ltr"
             rows={1}
             spellCheck={false}
-            placeholder="None"
+            placeholder={t("None")}
             value={value}
             {...typing}
             className="field field-sizing-content resize-none font-mono text-xs leading-5 wrap-anywhere"
@@ -66,15 +68,15 @@ export function OtherCommands({ plan, commands, allowed }: OtherCommandsProps) {
       users.get(command)?.push(quote(titleOf(subtask)));
   }
   return (
-    <section aria-label="Other commands in the plan" className="flex flex-col gap-1.5">
-      <h3 className="caption">Other commands in the plan</h3>
+    <section aria-label={t("Other commands in the plan")} className="flex flex-col gap-1.5">
+      <h3 className="caption">{t("Other commands in the plan")}</h3>
       <ul className="flex flex-col gap-2">
         {[...users].map(([command, titles]) => (
           <li key={command}>
             <CommandText text={command} />
             <p className="mt-0.5 truncate text-xs text-muted">
-              {allowed && !allowed.includes(command) && <span className="font-medium text-notice">New. </span>}
-              For <Verbatim text={listOf(titles, 2)} />
+              {allowed && !allowed.includes(command) && <span className="font-medium text-notice">{t("New.")} </span>}
+              <Verbatim text={t("For {names}", { names: atMost(titles, 2) })} />
             </p>
           </li>
         ))}

@@ -1,3 +1,4 @@
+import { t } from "../../../../base/i18n";
 import { useQuery } from "@tanstack/react-query";
 import { GitBranch } from "lucide-react";
 import { quote } from "../../../../base/text";
@@ -22,7 +23,7 @@ export function EarlierRunButton({ fileId }: { fileId: string }) {
   if (!run) return null;
   return (
     <Button small icon={GitBranch} onClick={() => navigate(planLink(run.key))}>
-      Open its latest run
+      {t("Open its latest run")}
     </Button>
   );
 }
@@ -30,10 +31,12 @@ export function EarlierRunButton({ fileId }: { fileId: string }) {
 export function EarlierRunNotice({ fileId }: { fileId: string }) {
   const run = useEarlierRun(fileId);
   if (!run) return null;
+  const values = { title: quote(titleOf(run)), done: run.done, total: run.total };
   return (
-    <Notice tone="info" actions={[{ label: "Open that run", onClick: () => navigate(planLink(run.key)) }]}>
-      This file {run.running ? "is being run" : "was run"} as {quote(titleOf(run))}: {run.done} of {run.total} done. A
-      new run starts over.
+    <Notice tone="info" actions={[{ label: t("Open that run"), onClick: () => navigate(planLink(run.key)) }]}>
+      {run.running
+        ? t("This file is being run as {title}: {done} of {total} done. A new run starts over.", values)
+        : t("This file was run as {title}: {done} of {total} done. A new run starts over.", values)}
     </Notice>
   );
 }

@@ -1,7 +1,10 @@
+import { rich } from "../../../kit/rich";
+import { joinTranslated, t } from "../../../../base/i18n";
+import { atMost } from "../../../../base/messages";
 import { useMutation } from "@tanstack/react-query";
 import { ShieldAlert } from "lucide-react";
-import { useId } from "react";
-import { count, listOf } from "../../../../base/text";
+import { type ReactNode, useId } from "react";
+import { describeError } from "../../../../base/text";
 import { isServedLocally } from "../../../../browser/local-server";
 import type { CodingGrant } from "../../../../engine/journal/coding/events";
 import { isRunning } from "../../../../engine/journal/state";
@@ -29,11 +32,13 @@ import { RepositoryField } from "./RepositoryField";
 import { type GrantForm, useGrantForm } from "./use-grant-form";
 
 const BUTTONS: Record<GrantRequest["verb"], string> = {
-  run: "Allow and run",
-  approve: "Allow and approve",
-  allow: "Allow",
-  ask: "Allow and ask",
+  run: t("Allow and run"),
+  approve: t("Allow and approve"),
+  allow: t("Allow"),
+  ask: t("Allow and ask"),
 };
+
+const code = (text: ReactNode) => <code>{text}</code>;
 
 interface Props {
   request: GrantRequest;
@@ -45,13 +50,12 @@ export function GrantDialog({ request, onClose }: Props) {
   if (!isServedLocally()) {
     return (
       <Modal
-        title="This plan needs the planvas command"
-        description="A web page cannot start a coding agent or a shell command."
+        title={t("This plan needs the planvas command")}
+        description={t("A web page cannot start a coding agent or a shell command.")}
         onClose={onClose}
       >
         <p>
-          Export it as Plan JSON, and run <code>planvas plan.json</code> in your repository. For a task file, run{" "}
-          <code>planvas tasks.md</code>. Here you can still edit and rehearse it.
+          {rich("Export it as Plan JSON, and run <code>planvas plan.json</code> in your repository. For a task file, run <code>planvas tasks.md</code>. Here you can still edit and rehearse it.", { code })}
         </p>
       </Modal>
     );
@@ -59,11 +63,11 @@ export function GrantDialog({ request, onClose }: Props) {
   return (
     <Modal
       ignoresOutsideClicks
-      title="Work in a repository"
+      title={t("Work in a repository")}
       description={
         request.verb === "ask"
-          ? "The plan's agent replies from the code. No subtask starts until you run the plan."
-          : "Each subtask gets a git worktree, and your check decides when it is done."
+          ? t("The plan's agent replies from the code. No subtask starts until you run the plan.")
+          : t("Each subtask is done in its own copy of the code, a git worktree.")
       }
       onClose={onClose}
     >
@@ -80,37 +84,34 @@ function GrantFields({ request, onClose }: Props) {
   const otherCommands = programs.commands.filter((text) => text !== choices.check && text !== choices.setup);
   const hasAgents = shown.subtasks.some(runsAgent);
   const source = (name: "check" | "setup") =>
-    values[name] === suggested?.[name] ? " Suggested from the repository's files." : "";
+    values[name] === suggested?.[name] && t("Suggested from the repository's files.");
   const redone = staleCommits(shown) - staleCommits(state.plan);
   return (
     <div className="flex flex-col gap-4">
       {state.followed && <EarlierRunNotice fileId={state.followed.file.id} />}
       <RepositoryField form={form} locked={isRunning(state) && state.grant !== undefined} />
       <div className="flex flex-col gap-2">
-        <LabelledField label="Agent" hint={!hasAgents && "This plan needs one only to resolve merge conflicts."}>
+        <LabelledField label={t("Agent")} hint={!hasAgents && t("This plan needs one only to resolve merge conflicts.")}>
           {(ids) => (
             <AgentSelect
               {...ids}
               agents={agents.data}
               value={values.agent}
-              none={hasAgents ? undefined : "None"}
+              none={hasAgents ? undefined : t("None")}
               onChange={(agent) => enter({ agent })}
             />
           )}
         </LabelledField>
         {agents.error && (
-          <Notice tone="error" actions={[{ label: "Try again", onClick: () => agents.refetch() }]}>
-            {agents.error.message}
+          <Notice tone="error" actions={[{ label: t("Try again"), onClick: () => agents.refetch() }]}>
+            {describeError(agents.error)}
           </Notice>
         )}
         {values.agent && <AgentHelp key={values.agent} name={values.agent} />}
         {otherAgents.map((name) => (
           <div key={name} className="flex flex-col gap-2">
             <p className="text-xs wrap-anywhere">
-              Some subtasks name another agent:{" "}
-              <span className="font-medium">
-                <Verbatim text={name} />
-              </span>
+              {rich("Some subtasks name another agent: {name}", { name: <span className="font-medium"><Verbatim text={name} /></span> })}
             </p>
             <AgentHelp name={name} />
           </div>
@@ -118,18 +119,18 @@ function GrantFields({ request, onClose }: Props) {
       </div>
       <div className="grid gap-4 sm:grid-cols-2">
         <CommandField
-          label="Check"
+          label={t("Check")}
           hint={
             choices.check
-              ? `Must exit 0 before a subtask is done.${source("check")}`
-              : "With none, a subtask is done without any test."
+              ? joinTranslated([t("Your tests. A subtask is done only when they pass."), source("check")])
+              : t("A command that runs your tests. With none, nothing is tested.")
           }
           value={values.check}
           onChange={({ target }) => enter({ check: target.value })}
         />
         <CommandField
-          label="Setup"
-          hint={`Prepares each new worktree.${source("setup")}`}
+          label={t("Setup")}
+          hint={joinTranslated([t("Runs first in each copy, such as to install packages."), source("setup")])}
           value={values.setup}
           onChange={({ target }) => enter({ setup: target.value })}
         />
@@ -140,19 +141,16 @@ function GrantFields({ request, onClose }: Props) {
       <PlanFacts before={state.plan} shown={shown} />
       {request.assigns && state.taskList && !state.followed && (
         <p className="text-xs text-muted">
-          This is an imported copy. To give the agents the spec beside the file, and to tick its tasks on the branch,
-          open it with <code>planvas FILE</code>.
+          {rich("This is an imported copy. To give the agents the spec beside the file, and to tick its tasks on the branch, open it with <code>planvas FILE</code>.", { code })}
         </p>
       )}
       {redone > 0 && (
-        <Notice tone="warning">With these changes, {count(redone, "finished subtask")} will be done again.</Notice>
+        <Notice tone="warning">{t("With these changes, {count, plural, one {# finished subtask} other {# finished subtasks}} will be done again.", { count: redone })}</Notice>
       )}
       <p className="flex gap-2 rounded-lg bg-wash px-2.5 py-2">
         <ShieldAlert className="mt-0.5 shrink-0 text-notice" />
         <span>
-          <span className="font-medium">A worktree is not a sandbox.</span> Agents and commands run as you, with your
-          files, logins and network. The check runs code that an agent wrote, and an agent starts the hooks and MCP
-          servers that the repository sets up for it.
+          <span className="font-medium">{t("A worktree is not a sandbox.")}</span>{" "}{t("Agents and commands run as you, with your files, logins and network. The check runs code that an agent wrote, and an agent starts the hooks and MCP servers that the repository sets up for it.")}
         </span>
       </p>
       <Footer form={form} request={request} onClose={onClose} others={[otherAgents, otherCommands]} />
@@ -176,10 +174,10 @@ function UnaskedKinds({ form: { values, enter }, earlier }: { form: GrantForm; e
           checked={values.kinds.includes(kind)}
           onChange={(on) => enter({ kinds: on ? [...others(kind), kind] : others(kind) })}
         >
-          Let agents {kind === "execute" ? "run any command" : `use “${kind}” tools`} without asking
+          {kind === "execute" ? t("Let agents run any command without asking") : t("Let agents use “{kind}” tools without asking", { kind })}
         </Checkbox>
       ))}
-      <p className="pl-6 text-xs text-muted">They always read and edit in their worktree without asking.</p>
+      <p className="pl-6 text-xs text-muted">{t("They never need to ask to read or edit their own copy.")}</p>
     </div>
   );
 }
@@ -190,21 +188,20 @@ function PlanFacts({ before, shown }: { before: Plan; shown: Plan }) {
   const excused = open.filter((one) => !programsOf(shown, one).check || checkMayFail(one));
   const later = open.filter(({ id, dependsOn }) => dependsOn.length > (graphOf(before).get(id)?.dependsOn.length ?? 0));
   const ids = (subtasks: Subtask[]) =>
-    listOf(
-      subtasks.map(({ id }) => id),
+    atMost(subtasks.map(({ id }) => id),
       6,
     );
   const facts = [
     programsOf(shown).check &&
       excused.length > 0 &&
-      `${ids(excused)} can be done without passing the check, as when tests come before their code. The branch must pass it.`,
+      t("{ids} can be done without passing the check, as when tests come before their code. The branch must pass it.", { ids: ids(excused) }),
     later.length > 0 &&
-      `${ids(later)} will also wait for earlier tasks: a checkpoint's, or those that name the same file.`,
+      t("{ids} will also wait for earlier tasks: a checkpoint's, or those that name the same file.", { ids: ids(later) }),
   ].filter(Boolean);
   if (facts.length === 0) return null;
   return (
     <p className="text-xs text-muted wrap-anywhere">
-      <Verbatim text={facts.join(" ")} />
+      <Verbatim text={joinTranslated(facts)} />
     </p>
   );
 }
@@ -213,24 +210,26 @@ function TaskFileFacts({ form: { view }, name }: { form: GrantForm; name: string
   const { documents = [], leftOut = [], taskFile } = view?.task ?? {};
   const names = documents.map((document) => document.name);
   const facts = [
-    `The run is on a copy in your plans, and ${name} ${taskFile ? "is ticked on the new branch" : "is not changed"}.`,
-    names.length > 0 && `Each subtask gets ${listOf(names, 6)}.`,
-    leftOut.length > 0 && `Too large or unreadable, and left out: ${listOf(leftOut, 6)}.`,
+    taskFile
+      ? t("The run is on a copy in your plans, and {name} is ticked on the new branch.", { name })
+      : t("The run is on a copy in your plans, and {name} is not changed.", { name }),
+    names.length > 0 && t("Each subtask gets {names}.", { names: atMost(names, 6) }),
+    leftOut.length > 0 && t("Too large or unreadable, and left out: {names}.", { names: atMost(leftOut, 6) }),
   ];
   return (
     <p className="text-xs text-muted wrap-anywhere">
-      <Verbatim text={facts.filter(Boolean).join(" ")} />
+      <Verbatim text={joinTranslated(facts)} />
     </p>
   );
 }
 
 function obstacleOf({ view, agents, shown }: GrantForm): string | undefined {
-  if (!isCodingPlan(shown)) return "No subtask is left for an agent.";
-  if (!view) return "Choose a repository.";
+  if (!isCodingPlan(shown)) return t("No subtask is left for an agent.");
+  if (!view) return t("Choose a repository.");
   const needed = [...agentsNeeded(shown)];
-  if (needed.includes(undefined)) return "Choose an agent.";
+  if (needed.includes(undefined)) return t("Choose an agent.");
   const isReady = (name?: string) => agents.data?.some((one) => one.name === name && one.state === "ready");
-  return needed.every(isReady) ? undefined : "An agent is not ready yet.";
+  return needed.every(isReady) ? undefined : t("An agent is not ready yet.");
 }
 
 function Footer({ form, request, others, onClose }: Props & { form: GrantForm; others: string[][] }) {
@@ -257,17 +256,17 @@ function Footer({ form, request, others, onClose }: Props & { form: GrantForm; o
   const press = guarded(() => grant && !obstacle && !allow.isPending && allow.mutate(grant));
   return (
     <>
-      {error && <Notice tone="error">{error.message}</Notice>}
+      {error && <Notice tone="error">{describeError(error)}</Notice>}
       <div className="flex flex-wrap items-center justify-end gap-2">
         {request.verb === "allow" && earlier && earlier.agents.length + earlier.commands.length > 0 && (
           <Button tone="quiet" className="-ml-3" onClick={() => withdraw.mutate(earlier)}>
-            Withdraw
+            {t("Withdraw")}
           </Button>
         )}
         <p id={obstacleId} className="flex-1 text-xs text-muted">
           {!repository.isPending && !agents.isPending && obstacle}
         </p>
-        <Button onClick={onClose}>Cancel</Button>
+        <Button onClick={onClose}>{t("Cancel")}</Button>
         <Button tone="primary" {...press} disabled={obstacle !== undefined} aria-describedby={obstacleId}>
           {BUTTONS[request.verb]}
         </Button>

@@ -1,3 +1,4 @@
+import { formatList, tc, t } from "../../../../base/i18n";
 import type { PlanState } from "../../../../engine/journal/state";
 import { needsSetup } from "../../../../engine/status/coding-setup";
 import { codingSettingsOf } from "../../../../plan/coding";
@@ -15,12 +16,18 @@ export function GrantSummary({ state }: { state: PlanState }) {
   const editor = useEditor();
   const { grant, plan } = state;
   const { agent, check, setup } = codingSettingsOf(plan);
-  const unasked = grant?.kinds.map((kind) => (kind === "execute" ? "any command" : kind)).join(", ");
-  const rows = { Repository: grant?.repository, Agent: agent, Check: check, Setup: setup, Unasked: unasked };
+  const unasked = formatList(grant?.kinds.map((kind) => (kind === "execute" ? t("any command") : kind)) ?? []);
+  const rows = [
+    [t("Repository"), grant?.repository],
+    [t("Agent"), agent],
+    [t("Check"), check],
+    [t("Setup"), setup],
+    [t("Without asking"), unasked],
+  ];
   return (
     <Section>
       <div className="-my-1 flex min-h-7 items-center justify-between">
-        <h3 className="caption">What may run</h3>
+        <h3 className="caption">{t("What may run")}</h3>
         {isAvailable(editor, changeGrant) && (
           <Button
             small
@@ -30,13 +37,11 @@ export function GrantSummary({ state }: { state: PlanState }) {
             aria-haspopup="dialog"
             className="-mr-2"
             onClick={() => editor.perform(changeGrant.run)}
-          >
-            Change
-          </Button>
+          >{tc("verb", "Change")}</Button>
         )}
       </div>
       <dl className="grid grid-cols-[auto_1fr] gap-x-3 gap-y-1 text-xs empty:hidden">
-        {Object.entries(rows).map(
+        {rows.map(
           ([name, value]) =>
             value && [
               <dt key={name} className="text-muted">
@@ -50,7 +55,7 @@ export function GrantSummary({ state }: { state: PlanState }) {
       </dl>
       {needsSetup(state) && (
         <p className="text-xs text-muted">
-          {grant ? "Some of it is not allowed yet." : "Nothing is allowed yet."} You are asked before it runs.
+          {grant ? t("Some of it is not allowed yet. You are asked before it runs.") : t("Nothing is allowed yet. You are asked before it runs.")}
         </p>
       )}
     </Section>

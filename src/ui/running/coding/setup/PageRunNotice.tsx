@@ -1,3 +1,4 @@
+import { t } from "../../../../base/i18n";
 import { isCodingPlan } from "../../../../plan/coding";
 import { useEditor, useView } from "../../../editor/editor";
 import { Notice } from "../../../kit/Notice";
@@ -12,8 +13,7 @@ export function PageRunNotice() {
   if (!applies) return null;
   return (
     <Notice banner tone="info">
-      This run is in the page, and agents and commands need the planvas command. Those that you approve start there once
-      nothing else is left to run. To start them sooner, pause and resume.
+      {t("Subtasks for agents and commands will start once the rest of this run is done. To start them sooner, pause and resume.")}
     </Notice>
   );
 }

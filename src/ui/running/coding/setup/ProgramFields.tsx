@@ -1,3 +1,4 @@
+import { t } from "../../../../base/i18n";
 import { useQuery } from "@tanstack/react-query";
 import { useId, useState } from "react";
 import { isServedLocally } from "../../../../browser/local-server";
@@ -29,10 +30,10 @@ export function ProgramFields({ plan, subtask }: Props) {
       <OwnCommand
         subtask={subtask}
         field="command"
-        label="Command"
-        hint="It must exit 0. What it changes is committed."
+        label={t("Command")}
+        hint={t("The subtask fails if this does. Files that it changes are committed.")}
       />
-      <OwnCommand subtask={subtask} field="check" label="Check" hint="Runs after it. The plan's check does not." />
+      <OwnCommand subtask={subtask} field="check" label={t("Check")} hint={t("Runs after the command, in place of the plan's check.")} />
     </>
   );
 }
@@ -50,27 +51,27 @@ function AgentFields({ plan, subtask }: Props) {
     <>
       <div className="flex items-center justify-between gap-3">
         <label htmlFor={id} className="caption">
-          Agent
+          {t("Agent")}
         </label>
         <AgentSelect
           id={id}
           className="field min-h-7 w-auto min-w-0 py-0 text-xs"
           agents={agents}
           value={agent}
-          none={usualTitle ? `The plan's: ${usualTitle}` : "The plan's"}
+          none={usualTitle ? t("The plan's: {agent}", { agent: usualTitle }) : t("The plan's")}
           onChange={(name) => showAgent(name, editor.edit(reviseSubtask(subtask.id, { agent: name || null })))}
         />
       </div>
       <CheckChoice plan={plan} subtask={subtask} />
       {programsOf(plan, subtask).check && (
         <Switch
-          label="Tests may still fail"
+          label={t("Tests may still fail")}
           value={mayFail}
           onChange={(on) => showMayFail(on, editor.edit(reviseSubtask(subtask.id, { checkMayFail: on || null })))}
         />
       )}
       <Switch
-        label="Wait for my review"
+        label={t("Wait for my review")}
         value={waits}
         onChange={(on) => showWaits(on, editor.edit(reviseSubtask(subtask.id, { waitForReview: on || null })))}
       />
@@ -78,7 +79,7 @@ function AgentFields({ plan, subtask }: Props) {
   );
 }
 
-const CHECKS = { plan: "The plan's", own: "Its own", none: "None" };
+const CHECKS = { plan: t("The plan's"), own: t("Its own"), none: t("None") };
 
 function CheckChoice({ plan, subtask }: Props) {
   const editor = useEditor();
@@ -93,10 +94,10 @@ function CheckChoice({ plan, subtask }: Props) {
   };
   return (
     <>
-      <Choice label="Check" options={CHECKS} value={choice} onChange={choose} />
+      <Choice label={t("Check")} options={CHECKS} value={choice} onChange={choose} />
       {choice === "plan" && check && <CommandText text={check} />}
       {choice === "own" && (
-        <OwnCommand subtask={subtask} field="check" label="Its check" hint="Must exit 0 before it is done." />
+        <OwnCommand subtask={subtask} field="check" label={t("Its check")} hint={t("Must pass before this subtask is done.")} />
       )}
     </>
   );

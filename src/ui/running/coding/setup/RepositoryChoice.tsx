@@ -1,3 +1,6 @@
+import { describeError } from "../../../../base/text";
+import { rich } from "../../../kit/rich";
+import { t } from "../../../../base/i18n";
 import { useQuery } from "@tanstack/react-query";
 import { FolderGit2 } from "lucide-react";
 import { useEffect, useState } from "react";
@@ -38,7 +41,7 @@ function Offer({ view: { root, branch, suggested } }: { view: RepositoryView }) 
       <div className="flex min-h-7 flex-wrap items-center gap-x-3 gap-y-1.5">
         <Checkbox checked={isOn} onChange={setOn} className="flex min-h-6 min-w-0 cursor-pointer items-center gap-2">
           <span className="truncate" title={root}>
-            Work on <bdi className="font-medium">{root.split(/[\\/]/).at(-1)}</bdi> with a coding agent
+            {rich("Work on {repository} with a coding agent", { repository: <bdi className="font-medium">{root.split(/[\\/]/).at(-1)}</bdi> })}
           </span>
         </Checkbox>
         {branch && (
@@ -49,7 +52,7 @@ function Offer({ view: { root, branch, suggested } }: { view: RepositoryView }) 
         )}
         {isOn && (
           <AgentSelect
-            aria-label="Agent"
+            aria-label={t("Agent")}
             className="field min-h-7 w-auto max-w-full py-0 text-xs sm:ml-auto"
             agents={agents}
             value={name ?? ""}
@@ -60,10 +63,9 @@ function Offer({ view: { root, branch, suggested } }: { view: RepositoryView }) 
       {isOn && (
         <>
           <p className="text-xs text-muted">
-            The agent reads the code and writes the plan. Nothing is changed until you approve it, and the result is a
-            new branch.
+            {t("The agent reads the code and writes the plan. Nothing is changed until you approve it, and the result is a new branch.")}
           </p>
-          {error && <Notice tone="error">{error.message}</Notice>}
+          {error && <Notice tone="error">{describeError(error)}</Notice>}
           {name && !agent && <AgentHelp key={name} name={name} />}
         </>
       )}

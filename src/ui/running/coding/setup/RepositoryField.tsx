@@ -1,5 +1,7 @@
+import { joinTranslated, t } from "../../../../base/i18n";
+import { english } from "../../../../base/format-message";
 import { useState } from "react";
-import { count, listOf } from "../../../../base/text";
+import { describeError } from "../../../../base/text";
 import { changeOf } from "../../../../plan/code-change";
 import type { RepositoryView } from "../../../../protocol/coding-setup";
 import { isPlainEnter } from "../../../kit/keys";
@@ -18,26 +20,22 @@ export function RepositoryField({ form, locked }: { form: GrantForm; locked: boo
     setTyped(undefined);
   };
   const hint = view ? (
-    <>
-      Work{" "}
-      {hasBegun ? (
-        "goes on from the commit that it started from"
-      ) : (
-        <>
-          starts from <Verbatim text={view.branch ?? "HEAD"} />
-        </>
-      )}
-      , and ends on a new branch.{" "}
-      {locked ? "Stop the run to choose another repository." : "Your checkout is not touched."}
-    </>
+    <Verbatim
+      text={joinTranslated([
+        hasBegun
+          ? t("Work goes on from the commit that it started from, and ends on a new branch.")
+          : t("Work starts from {branch}, and ends on a new branch.", { branch: view.branch ?? "HEAD" }),
+        locked ? t("Stop the run to choose another repository.") : t("Your checkout is not touched."),
+      ])}
+    />
   ) : repository.isPending ? (
-    "Looking at the repository…"
+    t("Looking at the repository…")
   ) : (
-    !repository.error && "Planvas was not started in a git repository. Enter the full path of one."
+    !repository.error && t("Planvas was not started in a git repository. Enter the full path of one.")
   );
   return (
     <div className="flex flex-col gap-2">
-      <LabelledField label="Repository" hint={hint}>
+      <LabelledField label={t("Repository")} hint={hint}>
         {(ids) => (
           <input
             {...ids}
@@ -46,7 +44,7 @@ export function RepositoryField({ form, locked }: { form: GrantForm; locked: boo
             autoComplete="off"
             readOnly={locked}
             aria-invalid={repository.isError}
-            placeholder="/path/to/project"
+            placeholder={english("/path/to/project")}
             value={typed ?? view?.root ?? folder ?? ""}
             onChange={({ target }) => setTyped(target.value)}
             onBlur={commit}
@@ -56,12 +54,12 @@ export function RepositoryField({ form, locked }: { form: GrantForm; locked: boo
         )}
       </LabelledField>
       {repository.error && (
-        <Notice tone="error" actions={[{ label: "Try again", onClick: () => repository.refetch() }]}>
-          {repository.error.message}
+        <Notice tone="error" actions={[{ label: t("Try again"), onClick: () => repository.refetch() }]}>
+          {describeError(repository.error)}
         </Notice>
       )}
       {view && !hasBegun && view.uncommitted.count > 0 && (
-        <Notice tone="warning" actions={[{ label: "Look again", onClick: () => repository.refetch() }]}>
+        <Notice tone="warning" actions={[{ label: t("Look again"), onClick: () => repository.refetch() }]}>
           <Verbatim text={describeUncommitted(view)} />
         </Notice>
       )}
@@ -71,6 +69,6 @@ export function RepositoryField({ form, locked }: { form: GrantForm; locked: boo
 
 function describeUncommitted({ uncommitted }: RepositoryView): string {
   const more = uncommitted.count - uncommitted.files.length;
-  const files = listOf([...uncommitted.files, ...(more > 0 ? [`${more.toLocaleString("en")} more`] : [])], Infinity);
-  return `Uncommitted changes to ${count(uncommitted.count, "file")} are left out: ${files}. Commit what the work needs.`;
+  const files = more > 0 ? [...uncommitted.files, t("{count, number} more", { count: more })] : uncommitted.files;
+  return t("Uncommitted changes to {count, plural, one {# file} other {# files}} are left out: {files}. Commit what the work needs.", { count: uncommitted.count, files });
 }

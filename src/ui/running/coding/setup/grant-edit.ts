@@ -1,3 +1,4 @@
+import { msg } from "../../../../base/messages";
 import { storePlan, withPlan } from "../../../../browser/library";
 import { newId } from "../../../../browser/new-id";
 import type { CodingGrant } from "../../../../engine/journal/coding/events";
@@ -38,7 +39,7 @@ export function editFor({ agent, check, setup, assigns, documents }: Choices): E
   return (plan) => {
     const ops: Op[] = [];
     for (const edit of edits) ops.push(...edit(applyOps(plan, ops).plan).ops);
-    return byUser("Set up the work in a repository", ops);
+    return byUser(msg("Set up the work in a repository"), ops);
   };
 }
 

@@ -1,3 +1,4 @@
+import { type Message, addMessages } from "../../../../base/messages";
 import { queryOptions } from "@tanstack/react-query";
 import { codingSetup } from "../../../../browser/coding-setup";
 import type { AgentView } from "../../../../protocol/coding-setup";
@@ -14,9 +15,15 @@ export function repositoryQuery(folder?: string, file?: string) {
   });
 }
 
+/** The reply is a list, so each agent carries its own messages. */
+export function takeMessages(agents: (AgentView & { messages?: Message[] })[]): AgentView[] {
+  for (const { messages } of agents) addMessages(messages);
+  return agents;
+}
+
 export const agentsQuery = queryOptions({
   queryKey: ["coding-agents"],
-  queryFn: codingSetup.agents,
+  queryFn: () => codingSetup.agents().then(takeMessages),
   refetchInterval: ({ state }) => state.data?.some(({ installing }) => installing !== undefined) && POLL_MS,
   refetchOnWindowFocus: true,
 });

@@ -1,3 +1,4 @@
+import { t } from "../../../../base/i18n";
 import { Bot, ShieldCheck } from "lucide-react";
 import { isRunning, type PlanState } from "../../../../engine/journal/state";
 import { statusOf } from "../../../../engine/status/subtask-status";
@@ -22,10 +23,10 @@ function mayAssign(state: PlanState): boolean {
 
 export const CODING_SETUP_COMMANDS = {
   runWithAgent: {
-    label: "Run with an agent",
+    label: t("Run with an agent"),
     icon: Bot,
     section: "Run",
-    aliases: "coding repository git claude codex",
+    aliases: t("coding repository git claude codex"),
     whenWatched: true,
     applies: ({ live }) => mayAssign(live.state),
     run: refusedInPast((editor) => {
@@ -35,10 +36,10 @@ export const CODING_SETUP_COMMANDS = {
     }),
   },
   changeGrant: {
-    label: "Change what may run…",
+    label: t("Change what may run…"),
     icon: ShieldCheck,
     section: "Run",
-    aliases: "repository agent check setup permission withdraw",
+    aliases: t("repository agent check setup permission withdraw"),
     applies: ({ plan }) => isCodingPlan(plan) && !isTemplate(plan),
     run: refusedInPast((editor) => openGrantDialog(editor, { verb: "allow" })),
   },

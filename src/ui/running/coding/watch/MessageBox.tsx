@@ -1,3 +1,4 @@
+import { t } from "../../../../base/i18n";
 import { type KeyboardEvent, useState } from "react";
 import type { PlanState } from "../../../../engine/journal/state";
 import { tellAgent } from "../../../../engine/scheduler/coding-actions";
@@ -38,8 +39,8 @@ export function MessageBox({ state, id }: { state: PlanState; id: string }) {
     <>
       {unheard.length > 0 && (
         <div>
-          <h4 className="caption mb-1">The agent has yet to deal with</h4>
-          <ul aria-label="Messages that the agent has yet to deal with" className="flex flex-col gap-1">
+          <h4 className="caption mb-1">{t("Waiting for the agent")}</h4>
+          <ul aria-label={t("Messages that the agent has yet to deal with")} className="flex flex-col gap-1">
             {[...unheard.entries()].map(([index, text]) => (
               <li
                 key={index}
@@ -55,15 +56,15 @@ export function MessageBox({ state, id }: { state: PlanState; id: string }) {
       <div className="flex items-end gap-1.5">
         <textarea
           dir="auto"
-          aria-label="Message to the agent"
-          placeholder="Tell the agent…"
+          aria-label={t("Message to the agent")}
+          placeholder={t("Tell the agent…")}
           value={draft}
           readOnly={isSending}
           onChange={({ target }) => setDraft(target.value)}
           onKeyDown={sendOnEnter}
           className="field field-sizing-content max-h-40 min-w-0 flex-1 resize-none"
         />
-        <Button onClick={send}>{state.active.has(id) ? "Send" : "Send and run"}</Button>
+        <Button onClick={send}>{state.active.has(id) ? t("Send") : t("Send and run")}</Button>
       </div>
     </>
   );

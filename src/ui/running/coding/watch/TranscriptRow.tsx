@@ -1,6 +1,7 @@
+import { translate, tc, t } from "../../../../base/i18n";
 import { ChevronRight, CircleCheck, CircleSlash, CircleX, LoaderCircle } from "lucide-react";
 import { memo, type ReactNode, useState } from "react";
-import { count, excerpt } from "../../../../base/text";
+import { excerpt } from "../../../../base/text";
 import { revealHiddenCharacters } from "../../../../engine/journal/tool-calls/describe-call";
 import { Button } from "../../../kit/Button";
 import { Markdown } from "../../../kit/Markdown";
@@ -11,13 +12,13 @@ import type { CommandItem, ToolItem, TranscriptItem } from "./transcript-items";
 const SHOWN_LENGTH = 6000;
 
 const STATUSES = {
-  running: { icon: LoaderCircle, label: "Running", classes: "animate-spin text-running still:animate-none" },
-  done: { icon: CircleCheck, label: "Done", classes: "text-done" },
-  failed: { icon: CircleX, label: "Failed", classes: "text-failed" },
-  unfinished: { icon: CircleSlash, label: "Did not finish", classes: "text-muted" },
+  running: { icon: LoaderCircle, label: t("Running"), classes: "animate-spin text-running still:animate-none" },
+  done: { icon: CircleCheck, label: t("Done"), classes: "text-done" },
+  failed: { icon: CircleX, label: t("Failed"), classes: "text-failed" },
+  unfinished: { icon: CircleSlash, label: t("Did not finish"), classes: "text-muted" },
 };
 
-const ROLES: Record<CommandItem["role"], string> = { setup: "Setup", command: "Command", check: "Check" };
+const ROLES: Record<CommandItem["role"], string> = { setup: t("Setup"), command: t("Command"), check: t("Check") };
 
 interface RowProps<Item> {
   item: Item;
@@ -30,7 +31,7 @@ interface RowProps<Item> {
 export const TranscriptRow = memo(function TranscriptRow({ item, isLive, isLast }: RowProps<TranscriptItem>) {
   switch (item.type) {
     case "step":
-      return <p className="caption px-2 py-1 wrap-anywhere">{item.text}</p>;
+      return <p className="caption px-2 py-1 wrap-anywhere">{translate(item.text)}</p>;
     case "message":
       return (
         <div className="px-2 py-1">
@@ -44,7 +45,7 @@ export const TranscriptRow = memo(function TranscriptRow({ item, isLive, isLast 
     case "prompt":
     case "thought":
       return (
-        <Folded label={item.type === "prompt" ? "Prompt" : "Thought"} summary={item.text} quiet>
+        <Folded label={item.type === "prompt" ? t("Prompt") : tc("agent", "Thought")} summary={item.text} quiet>
           <Text text={item.text} />
         </Folded>
       );
@@ -58,7 +59,7 @@ export const TranscriptRow = memo(function TranscriptRow({ item, isLive, isLast 
 function ToolRow({ item: { title, kind, status, input, output }, isLive }: RowProps<ToolItem>) {
   const shown = status === "completed" ? "done" : status === "failed" ? "failed" : isLive ? "running" : "unfinished";
   return (
-    <Folded summary={title || kind || "Tool call"} status={shown}>
+    <Folded summary={title || kind || t("Tool call")} status={shown}>
       {!input && <Text text={revealHiddenCharacters(title ?? "")} />}
       {input && <Text text={revealHiddenCharacters(input)} />}
       {output && <Text fromEnd text={output} />}
@@ -68,7 +69,7 @@ function ToolRow({ item: { title, kind, status, input, output }, isLive }: RowPr
 
 function CommandRow({ item: { role, command, output, exit }, isLive, isLast }: RowProps<CommandItem>) {
   const status = exit ? (exit.exitCode === 0 ? "done" : "failed") : isLive ? "running" : "unfinished";
-  const ending = exit?.problem ?? (exit?.exitCode === null ? "It was stopped." : `It exited with ${exit?.exitCode}.`);
+  const ending = exit?.problem ? translate(exit.problem) : exit?.exitCode === null ? t("It was stopped.") : t("It exited with {exitCode}.", { exitCode: `${exit?.exitCode}` });
   return (
     <Folded
       label={ROLES[role]}
@@ -125,7 +126,7 @@ function Text({ text, fromEnd }: { text: string; fromEnd?: boolean }) {
       </pre>
       {isCut && (
         <Button small tone="quiet" className="self-start" onClick={() => setWhole(true)}>
-          Show all {count(text.length, "character")}
+          {t("Show all {count, number} characters", { count: text.length })}
         </Button>
       )}
     </div>

@@ -1,5 +1,5 @@
+import { t } from "../../../../base/i18n";
 import { ArrowDown, Circle, CircleCheck, CircleDot } from "lucide-react";
-import { count } from "../../../../base/text";
 import { Button } from "../../../kit/Button";
 import { isTextField } from "../../../kit/keys";
 import { Notice } from "../../../kit/Notice";
@@ -11,7 +11,7 @@ import { useTranscript } from "./use-transcript";
 export function MissingTranscript() {
   return (
     <p className="text-xs text-muted">
-      There is no transcript here. It stays on the computer that did the work, and is not in a backup, file or link.
+      {t("There is no transcript here. It stays on the computer that did the work, and is not in a backup, file or link.")}
     </p>
   );
 }
@@ -25,7 +25,7 @@ export function TranscriptView({ name, isLive, reveals }: { name: string; isLive
   const { transcript, isMissing, problem } = useTranscript(name, isLive);
   return (
     <>
-      {problem && <Notice tone="warning">The transcript cannot be read. {problem}</Notice>}
+      {problem && <Notice tone="warning">{t("The transcript cannot be read. {problem}", { problem })}</Notice>}
       {isMissing && !isLive && <MissingTranscript />}
       {transcript.todo.length > 0 && <TodoList entries={transcript.todo} />}
       {transcript.items.length > 0 && (
@@ -52,7 +52,7 @@ function Rows({ transcript: { items, turnStart }, isLive }: { transcript: Transc
     <div className="relative -mx-2">
       <section
         ref={box}
-        aria-label="Transcript"
+        aria-label={t("Transcript")}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard can scroll only what it can focus.
         tabIndex={0}
         onScroll={onScroll}
@@ -60,7 +60,7 @@ function Rows({ transcript: { items, turnStart }, isLive }: { transcript: Transc
       >
         {start > 0 && (
           <Button small tone="quiet" className="w-full" onClick={showEarlier}>
-            Show earlier ({count(start, "row")})
+            {t("Show earlier ({count, plural, one {# row} other {# rows}})", { count: start })}
           </Button>
         )}
         {/* A row that the reader is using must not scroll away. */}
@@ -77,23 +77,21 @@ function Rows({ transcript: { items, turnStart }, isLive }: { transcript: Transc
             follow();
             box.current?.focus();
           }}
-        >
-          Follow
-        </Button>
+        >{t("Go to the latest")}</Button>
       )}
     </div>
   );
 }
 
-const TO_DO = { icon: Circle, label: "To do", ink: "text-muted" };
+const TO_DO = { icon: Circle, label: t("To do"), ink: "text-muted" };
 const TODO_LOOKS = new Map([
-  ["in_progress", { icon: CircleDot, label: "In progress", ink: "text-running" }],
-  ["completed", { icon: CircleCheck, label: "Done", ink: "text-done" }],
+  ["in_progress", { icon: CircleDot, label: t("In progress"), ink: "text-running" }],
+  ["completed", { icon: CircleCheck, label: t("Done"), ink: "text-done" }],
 ]);
 
 function TodoList({ entries }: { entries: Transcript["todo"] }) {
   return (
-    <ol aria-label="The agent's to-do list" className="flex flex-col gap-1 text-xs">
+    <ol aria-label={t("The agent's to-do list")} className="flex flex-col gap-1 text-xs">
       {[...entries.entries()].map(([index, { text, status }]) => {
         const { icon: Icon, label, ink } = TODO_LOOKS.get(status) ?? TO_DO;
         return (

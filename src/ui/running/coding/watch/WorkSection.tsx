@@ -1,3 +1,4 @@
+import { translate, t } from "../../../../base/i18n";
 import { Copy, FolderOpen } from "lucide-react";
 import { useState } from "react";
 import { formatDollars } from "../../../../base/format";
@@ -36,7 +37,7 @@ export function WorkSection({ state, subtask }: { state: PlanState; subtask?: Su
     <Section>
       <div className="-my-1 flex min-h-7 items-center gap-1">
         <h3 className="caption mr-auto">
-          {subtask ? (hasAgent ? "The agent's work" : "The command's run") : "Merging and checking the whole"}
+          {subtask ? (hasAgent ? t("The agent's work") : t("The command's run")) : t("Final merge and check")}
           {cost ? <span className="font-normal tabular-nums"> · {formatDollars(cost)}</span> : null}
         </h3>
         {folder && isServedLocally() && <WorktreeButtons folder={folder} />}
@@ -56,28 +57,28 @@ function Status({ state, target }: { state: PlanState; target: Target }) {
   const editor = useEditor();
   const status = useStreamStatus(target);
   const question = requestsAwaitingUser(state).find((open) => open.target === target);
-  if (!question) return <p className="-my-1 truncate text-xs text-muted">{status ?? "Working"}…</p>;
+  if (!question) return <p className="-my-1 truncate text-xs text-muted">{status ? translate(status) : t("Working")}…</p>;
   return (
     <Button small className="self-start" onClick={() => goToQuestion(editor, question)}>
-      Go to its question
+      {t("Go to its question")}
     </Button>
   );
 }
 
 function WorktreeButtons({ folder }: { folder: string }) {
   const open = () => fetchFromServer(OPEN_WORKTREE_ROUTE, { method: "POST", body: JSON.stringify({ folder }) });
-  const copy = () => copyText(folder).then(() => showToast({ text: `Copied ${folder}` }));
+  const copy = () => copyText(folder).then(() => showToast({ text: t("Copied {folder}", { folder }) }));
   return (
     <>
       <IconButton
         icon={FolderOpen}
-        label="Open the worktree"
+        label={t("Open the worktree")}
         className="size-7!"
         onClick={() => open().catch(showError)}
       />
       <IconButton
         icon={Copy}
-        label="Copy the worktree's path"
+        label={t("Copy the worktree's path")}
         className="-mr-2 size-7!"
         onClick={() => copy().catch(showError)}
       />

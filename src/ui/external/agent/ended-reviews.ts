@@ -1,0 +1,22 @@
+import { useQuery } from "@tanstack/react-query";
+import { fetchFromServer } from "../../../browser/local-server";
+import { ENDED_REVIEWS_ROUTE } from "../../../external/review/ended-reviews-route";
+
+const POLL_MS = 2000;
+
+/** The keys of the reviews whose command has ended. */
+export async function fetchEndedReviews(): Promise<string[]> {
+  return (await fetchFromServer(ENDED_REVIEWS_ROUTE, { cache: "no-store" })).json();
+}
+
+/** Whether the command that made a plan's `request` has ended. If no server answers, no command is left. */
+export function useHasEnded(key: string | undefined, request: string | undefined): boolean {
+  const { data, isError } = useQuery({
+    queryKey: ["ended reviews", request],
+    queryFn: fetchEndedReviews,
+    enabled: request !== undefined,
+    refetchInterval: POLL_MS,
+    gcTime: 0,
+  });
+  return key !== undefined && request !== undefined && (isError || data?.includes(key) === true);
+}
