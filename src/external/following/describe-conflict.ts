@@ -1,4 +1,4 @@
-import { joinTranslated, tc, t } from "../../base/i18n";
+import { joinTranslated, t, tc } from "../../base/i18n";
 import { atMost } from "../../base/messages";
 import { excerpt, quote } from "../../base/text";
 import type { EditLocation } from "../../formats/write-back/edits";
@@ -7,7 +7,12 @@ import { changedGroups, describeGroup, detailsAt } from "../../plan/group-detail
 import { type Plan, type State, titleOf } from "../../plan/schema";
 import { valueAt } from "./edits";
 
-const STATES: Record<State, string> = { TODO: t("To do"), IN_PROGRESS: t("In progress"), DONE: t("Done"), ABANDONED: t("Abandoned") };
+const STATES: Record<State, string> = {
+  TODO: t("To do"),
+  IN_PROGRESS: t("In progress"),
+  DONE: t("Done"),
+  ABANDONED: t("Abandoned"),
+};
 
 const FIELDS = new Map([
   ["name", tc("field", "name")],
@@ -43,10 +48,17 @@ export function describeConflict(plan: Plan, read: Plan, location: EditLocation)
     if (field === undefined) {
       const subtask = graphOf(source).get(id ?? "");
       if (!subtask) return t("Deleted");
-      const awaited = subtask.dependsOn.length > 0 && t("Waits for {names}", { names: atMost(subtask.dependsOn.map(label)) });
+      const awaited =
+        subtask.dependsOn.length > 0 && t("Waits for {names}", { names: atMost(subtask.dependsOn.map(label)) });
       const waiting = graphOf(source).dependentsOf(subtask.id);
-      const needed = waiting.length > 0 && t("Needed by {names}", { names: atMost(waiting.map((other) => label(other.id))) });
-      const lines = [`${titleOf(subtask)} (${STATES[subtask.state].toLowerCase()})`, subtask.description, awaited, needed];
+      const needed =
+        waiting.length > 0 && t("Needed by {names}", { names: atMost(waiting.map((other) => label(other.id))) });
+      const lines = [
+        `${titleOf(subtask)} (${STATES[subtask.state].toLowerCase()})`,
+        subtask.description,
+        awaited,
+        needed,
+      ];
       return lines.filter(Boolean).join("\n");
     }
     if (field === "groupDetails") {
@@ -75,7 +87,11 @@ export function describeProgress(before: Plan, after: Plan): string {
       const name = excerpt(titleOf(subtask), 80);
       return was ? describeState(name, subtask.state) : t("{name}: added.", { name });
     }),
-    ...before.subtasks.flatMap((one) => (graphOf(after).get(one.id) ? [] : t("{name}: removed.", { name: excerpt(titleOf(one), 80) }))),
+    ...before.subtasks.flatMap((one) =>
+      graphOf(after).get(one.id) ? [] : t("{name}: removed.", { name: excerpt(titleOf(one), 80) }),
+    ),
   ];
-  return sentences.length > 5 ? t("The file changed {count, number} subtasks.", { count: sentences.length }) : joinTranslated(sentences);
+  return sentences.length > 5
+    ? t("The file changed {count, number} subtasks.", { count: sentences.length })
+    : joinTranslated(sentences);
 }

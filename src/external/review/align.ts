@@ -1,4 +1,3 @@
-import { type Revision } from "./versions";
 import { groupBy } from "../../base/group-by";
 import { memo } from "../../base/memo";
 import { graphOf } from "../../plan/graph";
@@ -7,7 +6,7 @@ import type { Plan, Subtask } from "../../plan/schema";
 import { wordsIn } from "../../plan/words";
 import { withRenamedIds } from "../following/renaming";
 import { normaliseMarkdown } from "./normalise";
-import type { Submission } from "./versions";
+import type { Revision, Submission } from "./versions";
 
 /** The share of words that two steps must have in common to count as the same step, reworded. */
 const MIN_SIMILARITY = 0.5;

@@ -51,11 +51,22 @@ export function plainTextOf({ node, item }: Passage): string {
   return item?.checked === undefined ? textIn(node) : textIn(node).replace(BOX, "");
 }
 
-const SEPARATORS: Partial<Record<RootContent["type"], string>> = { blockquote: "\n", list: "\n", listItem: "\n", table: "\n", tableRow: " | " };
+const SEPARATORS: Partial<Record<RootContent["type"], string>> = {
+  blockquote: "\n",
+  list: "\n",
+  listItem: "\n",
+  table: "\n",
+  tableRow: " | ",
+};
 
 function textIn(node: RootContent): string {
   if (node.type === "break") return "\n";
-  const inside = "children" in node ? node.children.map(textIn).join(SEPARATORS[node.type] ?? "") : "value" in node ? node.value : "";
+  const inside =
+    "children" in node
+      ? node.children.map(textIn).join(SEPARATORS[node.type] ?? "")
+      : "value" in node
+        ? node.value
+        : "";
   if (node.type === "delete") return `~~${inside}~~`;
   return "url" in node && node.url !== inside ? `${inside} (${node.url})` : inside;
 }

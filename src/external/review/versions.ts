@@ -62,7 +62,8 @@ export class Versions {
       if (entry.file.digest === this.latest?.digest) return;
       // The agent's change is stored with its submission, just before it.
       const left = this.states.at(-3)?.plan;
-      this.revision = this.latest && left && { before: left, textBefore: this.latest.text, submittedBefore: this.latest.plan, after: plan };
+      this.revision = this.latest &&
+        left && { before: left, textBefore: this.latest.text, submittedBefore: this.latest.plan, after: plan };
       this.latest = { ...entry.file, plan, text: entry.text, notesBefore: supervision?.notes.length ?? 0 };
       this.known = plan;
     } else if (entry.type === "reviewed") {

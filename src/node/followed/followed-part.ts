@@ -1,9 +1,9 @@
-import { ENDED_REVIEWS_ROUTE } from "../../external/review/ended-reviews-route";
 import { Hono } from "hono";
 import type { WebSocket } from "ws";
 import * as z from "zod";
 import { msg, withMessages } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
+import { ENDED_REVIEWS_ROUTE } from "../../external/review/ended-reviews-route";
 import { FOLLOWED_ROUTE } from "../../protocol/followed";
 import type { Home } from "../home";
 import { readBody, type ServerPart } from "../server-part";
@@ -39,7 +39,9 @@ export function followedPart(home: Home): ServerPart {
 
   return {
     routes: new Hono()
-      .get(ENDED_REVIEWS_ROUTE, async (c) => c.json(await (await import("../notebooks/review-rows")).endedReviews(home)))
+      .get(ENDED_REVIEWS_ROUTE, async (c) =>
+        c.json(await (await import("../notebooks/review-rows")).endedReviews(home)),
+      )
       .get(`${FOLLOWED_ROUTE}/:id`, async (c) => {
         const file = await fileFor(c.req.param("id"));
         c.header("cache-control", "no-store");

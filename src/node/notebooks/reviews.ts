@@ -1,11 +1,9 @@
-import { type Row, reviewsFolder, reviewLog, latestRows } from "./review-rows";
 import { join } from "node:path";
-
 import { systemClock } from "../../base/clock";
 import { messageOf } from "../../base/text";
 import { notebookKey } from "../../external/notebook/bookmark";
 import { DamagedJournal, openJournal } from "../../external/notebook/damage";
-import { RecordLog } from "../../external/notebook/storage";
+import type { RecordLog } from "../../external/notebook/storage";
 import { Review, type ReviewAnswer, type ReviewRequester } from "../../external/review/review";
 import type { Submission } from "../../external/review/versions";
 import { withFileLock } from "../file-lock";
@@ -13,8 +11,7 @@ import { makePrivateFolder } from "../files";
 import type { Home } from "../home";
 import { agentPlansFolder, type JournalFolder } from "../journal/journal-folder";
 import { isAlive } from "./is-alive";
-
-
+import { latestRows, type Row, reviewLog, reviewsFolder } from "./review-rows";
 
 /** How many of a source's own reviews, and of other sources' unfinished ones, a submission is compared with. */
 const MAX_CANDIDATES = 8;
@@ -73,8 +70,6 @@ export class Reviews {
       await review?.closeAsAnswered().finally(() => review.live.close());
     }
   }
-
-  
 
   private async find(submission: Submission): Promise<OpenedReview | undefined> {
     const rows = await latestRows(this.records);

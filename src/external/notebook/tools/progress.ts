@@ -1,6 +1,6 @@
 import { timestamp } from "../../../base/clock";
 import { english } from "../../../base/format-message";
-import { msg, atMost } from "../../../base/messages";
+import { atMost, msg } from "../../../base/messages";
 import { quote } from "../../../base/text";
 import type { PlanState } from "../../../engine/journal/state";
 import { awaitsDecision } from "../../../engine/status/proposals";

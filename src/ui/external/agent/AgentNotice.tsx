@@ -1,26 +1,27 @@
-import { describeState } from "../../../external/following/describe-conflict";
-import { useHasEnded } from "./ended-reviews";
-import { rich } from "../../kit/rich";
-import { t } from "../../../base/i18n";
 import type { ReactNode } from "react";
+import { t } from "../../../base/i18n";
 import { excerpt } from "../../../base/text";
 import type { Entry } from "../../../engine/journal/events";
 import type { PlanState } from "../../../engine/journal/state";
 import type { AgentState, Closing } from "../../../engine/journal/supervision/events";
 import { openProposals } from "../../../engine/status/open-proposals";
+import { describeState } from "../../../external/following/describe-conflict";
 import { pendingRequestOf, phaseOf } from "../../../external/supervision/phase";
 import { graphOf } from "../../../plan/graph";
 import { titleOf } from "../../../plan/schema";
 import { useEditor, useView } from "../../editor/editor";
 import { useAnnouncement } from "../../editor/use-announcement";
 import { Notice, type NoticeProps } from "../../kit/Notice";
+import { rich } from "../../kit/rich";
+import { useHasEnded } from "./ended-reviews";
 import { OtherPlansNotice } from "./OtherPlansNotice";
 
 const ENDINGS: Record<Closing, (agent: ReactNode) => ReactNode> = {
   done: (agent) => rich("{agent} finished this plan. Edits no longer reach it.", { agent }),
   abandoned: (agent) => rich("{agent} abandoned this plan. Edits no longer reach it.", { agent }),
   replaced: (agent) => rich("{agent} left this plan for another. Edits no longer reach it.", { agent }),
-  answered: (agent) => rich("{agent} went on when you approved this plan in its own window. Edits no longer reach it.", { agent }),
+  answered: (agent) =>
+    rich("{agent} went on when you approved this plan in its own window. Edits no longer reach it.", { agent }),
 };
 
 export function AgentNotice() {
@@ -46,17 +47,30 @@ export function AgentNotice() {
   );
 }
 
-function statusNoticeOf(supervision: AgentState, hasProposal: boolean, hasEnded: boolean): [NoticeProps["tone"], ReactNode] {
+function statusNoticeOf(
+  supervision: AgentState,
+  hasProposal: boolean,
+  hasEnded: boolean,
+): [NoticeProps["tone"], ReactNode] {
   const { closed, confirm, submissions } = supervision;
   const agent = <bdi className="font-medium">{excerpt(supervision.agent, 60) || t("The agent")}</bdi>;
   if (closed) return [closed === "done" ? "success" : "info", ENDINGS[closed](agent)];
   switch (phaseOf(supervision)) {
     case "awaiting-review":
-      if (hasEnded) return ["info", rich("{agent} is no longer waiting. You can still review this plan: it gets your decision if it submits the plan again.", { agent })];
+      if (hasEnded)
+        return [
+          "info",
+          rich(
+            "{agent} is no longer waiting. You can still review this plan: it gets your decision if it submits the plan again.",
+            { agent },
+          ),
+        ];
       return [
         "warning",
         submissions > 1
-          ? rich("{agent} changed the plan, and waits for your review. It gets your edits and notes when you decide.", { agent })
+          ? rich("{agent} changed the plan, and waits for your review. It gets your edits and notes when you decide.", {
+              agent,
+            })
           : rich("{agent} waits for your review. It gets your edits and notes when you decide.", { agent }),
       ];
     case "changes-requested":

@@ -1,7 +1,5 @@
-import { useHasEnded } from "./ended-reviews";
-import { rich } from "../../kit/rich";
-import { t } from "../../../base/i18n";
 import { useStore } from "zustand";
+import { t } from "../../../base/i18n";
 import { excerpt, quote } from "../../../base/text";
 import { libraryConnection } from "../../../browser/library-connection";
 import { titleOf } from "../../../plan/schema";
@@ -9,7 +7,9 @@ import { useEditor } from "../../editor/editor";
 import { navigate, planLink } from "../../editor/route";
 import { focusStage } from "../../editor/stage";
 import { Notice } from "../../kit/Notice";
+import { rich } from "../../kit/rich";
 import { useOffers, withdrawOffers } from "./agent-requests";
+import { useHasEnded } from "./ended-reviews";
 
 /** Offers the agent plans that were not opened automatically because the user was busy. */
 export function OtherPlansNotice() {

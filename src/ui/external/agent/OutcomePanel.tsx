@@ -1,7 +1,5 @@
-import { DownloadMenu } from "../../running/answer/DownloadMenu";
-import { followedAnswerOf } from "../follow/followed-answer";
-import { t } from "../../../base/i18n";
 import { Copy } from "lucide-react";
+import { t } from "../../../base/i18n";
 import { copyText } from "../../../browser/clipboard";
 import { answerCaveats } from "../../../engine/status/caveats";
 import { prependCaveats } from "../../../sharing/cited-answer";
@@ -13,6 +11,8 @@ import { Markdown } from "../../kit/Markdown";
 import { showError, showToast } from "../../kit/toast";
 import { PanelHeader, SidePanel } from "../../kit/Workspace";
 import { CaveatList } from "../../running/answer/CaveatList";
+import { DownloadMenu } from "../../running/answer/DownloadMenu";
+import { followedAnswerOf } from "../follow/followed-answer";
 
 /** Shows the outcome that an agent wrote when it finished the plan, or the answer in a followed file. */
 export function OutcomePanel() {

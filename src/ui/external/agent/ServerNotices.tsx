@@ -1,5 +1,5 @@
-import { t } from "../../../base/i18n";
 import { useStore } from "zustand";
+import { t } from "../../../base/i18n";
 import { libraryConnection } from "../../../browser/library-connection";
 import { Notice } from "../../kit/Notice";
 

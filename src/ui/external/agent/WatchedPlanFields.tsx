@@ -22,7 +22,9 @@ export function WatchedPlanFields() {
       {/* The top bar has the copy button for a followed file, and once the agent has finished. */}
       {!followed && !supervision?.closed && (
         <Section>
-          <p className="text-xs text-muted">{t("An outside agent does this plan's work. For Planvas to do it, make a copy.")}</p>
+          <p className="text-xs text-muted">
+            {t("An outside agent does this plan's work. For Planvas to do it, make a copy.")}
+          </p>
           <CommandTextButton small command={AGENT_COMMANDS.copyToMyPlans} className="self-start" />
         </Section>
       )}

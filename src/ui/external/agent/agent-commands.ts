@@ -1,4 +1,3 @@
-import { t } from "../../../base/i18n";
 import {
   Check,
   CopyPlus,
@@ -9,6 +8,7 @@ import {
   Pause,
   Play,
 } from "lucide-react";
+import { t } from "../../../base/i18n";
 import { isWatched } from "../../../engine/status/watched";
 import { pauseAgent, resumeAgent } from "../../../external/supervision/actions";
 import { type Phase, phaseOf } from "../../../external/supervision/phase";

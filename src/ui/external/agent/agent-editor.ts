@@ -1,6 +1,6 @@
+import { systemClock } from "../../../base/clock";
 import { t } from "../../../base/i18n";
 import { msg } from "../../../base/messages";
-import { systemClock } from "../../../base/clock";
 import { AgentJournal } from "../../../browser/agent-journal";
 import { withPositions } from "../../../browser/layout";
 import { libraryConnection } from "../../../browser/library-connection";

@@ -12,7 +12,7 @@ export async function fetchEndedReviews(): Promise<string[]> {
 /** Whether the command that made a plan's `request` has ended. If no server answers, no command is left. */
 export function useHasEnded(key: string | undefined, request: string | undefined): boolean {
   const { data, isError } = useQuery({
-    queryKey: ["ended reviews", request],
+    queryKey: ["ended-reviews", request],
     queryFn: fetchEndedReviews,
     enabled: request !== undefined,
     refetchInterval: POLL_MS,

@@ -1,6 +1,6 @@
+import { type ReactNode, useEffect, useRef } from "react";
 import { t } from "../../../base/i18n";
 import { msg } from "../../../base/messages";
-import { type ReactNode, useEffect, useRef } from "react";
 import { editLocationKey } from "../../../engine/journal/followed-file";
 import { resolveWithFile, resolveWithMine } from "../../../external/following/actions";
 import { describeConflict } from "../../../external/following/describe-conflict";
@@ -66,10 +66,16 @@ export function ConflictDialog({ onClose }: { onClose(): void }) {
       {conflicts.length > 1 && (
         <div className="mt-5 flex flex-wrap items-center justify-end gap-2">
           {conflicts.length > shown.length && (
-            <p className="flex-1 text-muted">{t("{count, number} more after these.", { count: conflicts.length - shown.length })}</p>
+            <p className="flex-1 text-muted">
+              {t("{count, number} more after these.", { count: conflicts.length - shown.length })}
+            </p>
           )}
-          <Button onClick={() => choose("mine", shown)}>{t("Keep all {count} of mine", { count: shown.length })}</Button>
-          <Button onClick={() => choose("file", shown)}>{t("Take all {count} from the file", { count: shown.length })}</Button>
+          <Button onClick={() => choose("mine", shown)}>
+            {t("Keep all {count} of mine", { count: shown.length })}
+          </Button>
+          <Button onClick={() => choose("file", shown)}>
+            {t("Take all {count} from the file", { count: shown.length })}
+          </Button>
         </div>
       )}
     </Modal>

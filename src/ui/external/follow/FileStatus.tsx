@@ -1,8 +1,7 @@
-import { rich } from "../../kit/rich";
-import { joinTranslated, translate, t } from "../../../base/i18n";
 import { Download, Eye, EyeOff, TriangleAlert } from "lucide-react";
 import { lazy, Suspense } from "react";
 import { useStore } from "zustand";
+import { joinTranslated, t, translate } from "../../../base/i18n";
 import { acceptTruncatedFile } from "../../../browser/followed-file";
 import { libraryConnection } from "../../../browser/library-connection";
 import type { FollowedFileInfo } from "../../../engine/journal/followed-file";
@@ -12,6 +11,7 @@ import { isSavable } from "../../../formats/write-back/savable";
 import { useEditor, useView } from "../../editor/editor";
 import { focusStage } from "../../editor/stage";
 import { Button } from "../../kit/Button";
+import { rich } from "../../kit/rich";
 import { showError } from "../../kit/toast";
 import { PartPicker } from "../../library/import/PartPicker";
 import { followsCodingTasks } from "../../running/coding/setup/setup-commands";
@@ -37,10 +37,16 @@ export function FileStatus({ file }: { file: FollowedFileInfo }) {
   const trouble = joinTranslated([
     connectionError
       ? !serverIsAway && t("Not connected. {cause} Your edits are kept.", { cause: translate(connectionError) })
-      : problem && t("The file cannot be read just now, so the plan stays as it was. {cause}", { cause: translate(problem) }),
-    conflicts > 0 && t("The file changed {count, plural, one {# thing} other {# things}} that you changed too. The plan shows yours until you choose.", { count: conflicts }),
+      : problem &&
+        t("The file cannot be read just now, so the plan stays as it was. {cause}", { cause: translate(problem) }),
+    conflicts > 0 &&
+      t(
+        "The file changed {count, plural, one {# thing} other {# things}} that you changed too. The plan shows yours until you choose.",
+        { count: conflicts },
+      ),
   ]);
-  const usual = edits || (savable ? t("It is written only when you save.") : t("Planvas never changes it. Export makes a copy."));
+  const usual =
+    edits || (savable ? t("It is written only when you save.") : t("Planvas never changes it. Export makes a copy."));
   const name = <bdi>{file.name}</bdi>;
   const Icon = conflicts > 0 ? TriangleAlert : isLive ? Eye : EyeOff;
   const discard = () => {
@@ -95,8 +101,17 @@ export function FileStatus({ file }: { file: FollowedFileInfo }) {
 function describeEdits(locations: readonly EditLocation[], savable: boolean): string {
   if (locations.length === 0) return "";
   const count = new Set(locations.flatMap(({ id }) => id ?? [])).size;
-  const values = { count, what: count === 0 ? "plan" : locations.some(({ id }) => id === undefined) ? "both" : "subtasks" };
+  const values = {
+    count,
+    what: count === 0 ? "plan" : locations.some(({ id }) => id === undefined) ? "both" : "subtasks",
+  };
   return savable
-    ? t("Your edits to {what, select, plan {the plan} both {the plan and } other {}}{count, plural, =0 {} one {# subtask} other {# subtasks}} are not saved yet.", values)
-    : t("Your edits to {what, select, plan {the plan} both {the plan and } other {}}{count, plural, =0 {} one {# subtask} other {# subtasks}} are only in Planvas, which never changes this file.", values);
+    ? t(
+        "Your edits to {what, select, plan {the plan} both {the plan and } other {}}{count, plural, =0 {} one {# subtask} other {# subtasks}} are not saved yet.",
+        values,
+      )
+    : t(
+        "Your edits to {what, select, plan {the plan} both {the plan and } other {}}{count, plural, =0 {} one {# subtask} other {# subtasks}} are only in Planvas, which never changes this file.",
+        values,
+      );
 }

@@ -1,6 +1,5 @@
-import { followedAnswerOf } from "./followed-answer";
-import { t } from "../../../base/i18n";
 import { useStore } from "zustand";
+import { t } from "../../../base/i18n";
 import type { FollowedFileInfo } from "../../../engine/journal/followed-file";
 import { unsavedEditsOf } from "../../../external/following/edits";
 import { isSavable } from "../../../formats/write-back/savable";
@@ -9,6 +8,7 @@ import { useEditor, useView } from "../../editor/editor";
 import { shortcutText } from "../../kit/keys";
 import { CODING_SETUP_COMMANDS, followsCodingTasks } from "../../running/coding/setup/setup-commands";
 import { FOLLOW_COMMANDS } from "./follow-commands";
+import { followedAnswerOf } from "./followed-answer";
 import { followerOf } from "./follower";
 
 const { goToFileAnswer, runHere, saveFile } = FOLLOW_COMMANDS;

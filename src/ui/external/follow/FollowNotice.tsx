@@ -1,4 +1,3 @@
-import { FileStatus } from "./FileStatus";
 import { useEffect, useState } from "react";
 import { useStore } from "zustand";
 import type { FollowedFileInfo } from "../../../engine/journal/followed-file";
@@ -6,10 +5,9 @@ import { describeProgress } from "../../../external/following/describe-conflict"
 import { withRenamedIds } from "../../../external/following/renaming";
 import { useEditor, useView } from "../../editor/editor";
 import { ConflictDialog } from "./ConflictDialog";
+import { FileStatus } from "./FileStatus";
 import { followerOf } from "./follower";
 import { RunHereDialog } from "./RunHereDialog";
-
-
 
 /** Shows the sync status of the plan and its file, and watches the file while mounted. */
 export function FollowNotice() {
@@ -27,7 +25,6 @@ function Following({ file }: { file: FollowedFileInfo }) {
     return () => unmounted.abort();
   }, [follower, file.id]);
   const closeDialog = () => follower.store.setState({ dialog: undefined });
-  
 
   return (
     <>
@@ -38,8 +35,6 @@ function Following({ file }: { file: FollowedFileInfo }) {
     </>
   );
 }
-
-
 
 /** Announces status changes to screen readers, since the cards show them only by colour. */
 function ProgressAnnouncer() {

@@ -1,10 +1,10 @@
-import { rich } from "../../kit/rich";
-import { t } from "../../../base/i18n";
 import { CopyPlus } from "lucide-react";
+import { t } from "../../../base/i18n";
 import type { FollowedFileInfo } from "../../../engine/journal/followed-file";
 import { useEditor } from "../../editor/editor";
 import { Button } from "../../kit/Button";
 import { Modal } from "../../kit/Modal";
+import { rich } from "../../kit/rich";
 import { CODING_SETUP_COMMANDS } from "../../running/coding/setup/setup-commands";
 import { copyToMyPlans } from "../supervision/supervise";
 
@@ -28,10 +28,16 @@ export function RunHereDialog({ file, onClose }: { file: FollowedFileInfo; onClo
     >
       <ul className="list-disc space-y-1.5 pl-5">
         <li>
-          {rich("Here a model <b>writes text</b> for each subtask. Unless you give it tools, it cannot change code or run anything, so a green card would not mean that the work is done.", { b: (text) => <span className="font-medium">{text}</span> })}
+          {rich(
+            "Here a model <b>writes text</b> for each subtask. Unless you give it tools, it cannot change code or run anything, so a green card would not mean that the work is done.",
+            { b: (text) => <span className="font-medium">{text}</span> },
+          )}
         </li>
         <li>
-          {rich("The run is on a copy in your plans. The copy does not follow {name}, and never ticks anything off in it.", { name: <bdi className="wrap-anywhere">{file.name}</bdi> })}
+          {rich(
+            "The run is on a copy in your plans. The copy does not follow {name}, and never ticks anything off in it.",
+            { name: <bdi className="wrap-anywhere">{file.name}</bdi> },
+          )}
         </li>
         <li>{t("Nothing starts until you approve the copy.")}</li>
       </ul>

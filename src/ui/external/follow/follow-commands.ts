@@ -1,23 +1,23 @@
-import { saveFollowReport } from "./open-followed";
-import { readFollowed } from "../../../browser/followed";
-import { focusPanel } from "../../editor/controls";
-import { followedAnswerOf } from "./followed-answer";
-import { joinTranslated, translate, t } from "../../../base/i18n";
-import { atMost, msg } from "../../../base/messages";
 import { BookOpenText, Eraser, FileSearch, GitCompareArrows, Play, Save } from "lucide-react";
+import { joinTranslated, t, translate } from "../../../base/i18n";
+import { atMost, msg } from "../../../base/messages";
 import { Refusal } from "../../../base/refusal";
 import { messageOf } from "../../../base/text";
+import { readFollowed } from "../../../browser/followed-file";
 import { resolveWithFile } from "../../../external/following/actions";
 import { fieldLabel } from "../../../external/following/describe-conflict";
 import { conflictsOf, editsOf } from "../../../external/following/edits";
 import type { ReadFormat } from "../../../formats/format-names";
 import { isSavable, whyNoSave } from "../../../formats/write-back/savable";
 import { type Command, refusedInPast } from "../../editor/command";
+import { focusPanel } from "../../editor/controls";
 import type { Editor } from "../../editor/editor";
 import { showToast } from "../../kit/toast";
 import { EXPORT_COMMANDS } from "../../library/sharing/export-commands";
 import { followsCodingTasks } from "../../running/coding/setup/setup-commands";
+import { followedAnswerOf } from "./followed-answer";
 import { followerOf } from "./follower";
+import { saveFollowReport } from "./open-followed";
 
 const isFollowed = ({ live }: Editor) => live.state.followed !== undefined;
 
@@ -45,19 +45,28 @@ async function save(editor: Editor): Promise<void> {
   const follower = followerOf(editor);
   if (follower.store.getState().saving) return;
   const result = await follower.save().catch((cause: unknown) => {
-    throw new Refusal(msg("{name} was not saved, and your edits are kept here. {cause}", { name, cause: messageOf(cause) }), { cause });
+    throw new Refusal(
+      msg("{name} was not saved, and your edits are kept here. {cause}", { name, cause: messageOf(cause) }),
+      { cause },
+    );
   });
   switch (result) {
     case "saved":
       return showToast({ text: joinTranslated([t("Saved to {name}.", { name }), unwritableFieldsNote(editor)]) });
     case "nothing":
-      return showToast({ text: joinTranslated([t("There is nothing new to write to {name}.", { name }), unwritableFieldsNote(editor)]) });
+      return showToast({
+        text: joinTranslated([t("There is nothing new to write to {name}.", { name }), unwritableFieldsNote(editor)]),
+      });
     case "conflicts":
       return follower.store.setState({ dialog: "conflicts" });
     case "outdated":
-      throw new Refusal(msg("{name} has just changed, so nothing was written. Look at what is new, then save again.", { name }));
+      throw new Refusal(
+        msg("{name} has just changed, so nothing was written. Look at what is new, then save again.", { name }),
+      );
     case "unreadable":
-      throw new Refusal(msg("{name} cannot be read just now, so nothing was written. Your edits are kept here.", { name }));
+      throw new Refusal(
+        msg("{name} cannot be read just now, so nothing was written. Your edits are kept here.", { name }),
+      );
   }
 }
 
@@ -67,7 +76,9 @@ const INTERNAL_FIELDS = ["abandonedBy", "createdAt", "addedBecause"];
 function unwritableFieldsNote({ live: { state } }: Editor): string {
   const fields = editsOf(state).flatMap(({ field }) => (field && !INTERNAL_FIELDS.includes(field) ? field : []));
   if (fields.length === 0 || state.followed?.file.format === "json") return "";
-  return t("Task Master has no place for {fields}, which stay in Planvas.", { fields: atMost([...new Set(fields)].map(fieldLabel)) });
+  return t("Task Master has no place for {fields}, which stay in Planvas.", {
+    fields: atMost([...new Set(fields)].map(fieldLabel)),
+  });
 }
 
 async function showReport({ key, live }: Editor): Promise<void> {
@@ -75,7 +86,8 @@ async function showReport({ key, live }: Editor): Promise<void> {
   const result = file && (await readFollowed(file.id, file.part));
   if (!result || "unchanged" in result) return;
   if ("problem" in result) throw new Refusal(result.problem);
-  if (result.file.format === "json" && result.report.repairs.length === 0) showToast({ text: t("All of the file was read.") });
+  if (result.file.format === "json" && result.report.repairs.length === 0)
+    showToast({ text: t("All of the file was read.") });
   else saveFollowReport(key, result);
 }
 
@@ -107,7 +119,10 @@ export const FOLLOW_COMMANDS = {
     applies: ({ live }) => editsOf(live.state).length > 0,
     run: refusedInPast(async (editor) => {
       const { state } = editor.live;
-      if (!state.followed || !(await editor.edit(resolveWithFile(state.followed, editsOf(state), msg("Discard my edits")))))
+      if (
+        !state.followed ||
+        !(await editor.edit(resolveWithFile(state.followed, editsOf(state), msg("Discard my edits"))))
+      )
         return;
       const actions = [{ label: t("Bring them back"), run: () => editor.perform(({ history }) => history.undo()) }];
       showToast({ text: t("The plan is as {name} has it.", { name: state.followed.file.name }), actions });

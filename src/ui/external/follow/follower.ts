@@ -1,5 +1,5 @@
-import { t } from "../../../base/i18n";
 import { createStore } from "zustand";
+import { t } from "../../../base/i18n";
 import { memo } from "../../../base/memo";
 import { Refusal } from "../../../base/refusal";
 import { messageOf } from "../../../base/text";

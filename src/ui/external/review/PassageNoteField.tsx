@@ -1,6 +1,6 @@
-import { t } from "../../../base/i18n";
 import { ArrowUp } from "lucide-react";
 import { useEffect, useRef } from "react";
+import { t } from "../../../base/i18n";
 import { useEditor } from "../../editor/editor";
 import { Button } from "../../kit/Button";
 import { isPlainEnter, isPlainEscape } from "../../kit/keys";

@@ -1,16 +1,16 @@
-import { KeptMark } from "./KeptMark";
-import { plainTextOf } from "../../../external/review/passages";
-import { Scrolls } from "../../kit/markdown/Scrolls";
-import { t } from "../../../base/i18n";
 import { MessageSquare, MessageSquarePlus, Square, SquareCheck } from "lucide-react";
 import { memo, type ReactNode, useId, useRef } from "react";
+import { t } from "../../../base/i18n";
 import type { AgentNote } from "../../../engine/journal/supervision/events";
 import type { Passage } from "../../../external/review/passages";
+import { plainTextOf } from "../../../external/review/passages";
 import { Markdown } from "../../kit/Markdown";
+import { Scrolls } from "../../kit/markdown/Scrolls";
 import { WordDiff } from "../../kit/WordDiff";
 import { DIFF_LABELS } from "../../views/canvas/card-facts";
 import { DIFF_COLOURS } from "../../views/inspector/DifferenceFields";
 import { passageSubject, useNoteDraft } from "../supervision/note-drafts";
+import { KeptMark } from "./KeptMark";
 import { PassageNoteField } from "./PassageNoteField";
 import type { Row } from "./rows";
 
@@ -59,11 +59,17 @@ export const PassageRow = memo(function PassageRow(props: PassageRowProps) {
           onClick={() => !removed && onVisit(row)}
         >
           {change && <p className={`text-xs font-semibold ${DIFF_COLOURS[change]}`}>{DIFF_LABELS[change]}</p>}
-          {deleted && row.opensSubtask && <p className="text-xs font-semibold text-failed">{t("You deleted this subtask")}</p>}
+          {deleted && row.opensSubtask && (
+            <p className="text-xs font-semibold text-failed">{t("You deleted this subtask")}</p>
+          )}
           {kept && !deleted && row.opensSubtask && <KeptMark />}
           <div className={`relative ${removed || deleted ? "text-muted line-through" : ""}`}>
             {passage.item && <Marker {...passage.item} />}
-            {was && plainTextOf(was) !== plainTextOf(passage) ? <PassageDiff was={was} is={passage} /> : <PassageText passage={passage} />}
+            {was && plainTextOf(was) !== plainTextOf(passage) ? (
+              <PassageDiff was={was} is={passage} />
+            ) : (
+              <PassageText passage={passage} />
+            )}
           </div>
         </div>
         {!removed && (

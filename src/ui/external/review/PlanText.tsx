@@ -1,7 +1,7 @@
-import { keptAfterDeletion } from "../../../external/review/align";
-import { t } from "../../../base/i18n";
 import { type KeyboardEvent, useCallback, useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
+import { t } from "../../../base/i18n";
 import type { AgentNote } from "../../../engine/journal/supervision/events";
+import { keptAfterDeletion } from "../../../external/review/align";
 import { graphOf } from "../../../plan/graph";
 import { useEditor, useView } from "../../editor/editor";
 import { useNotes } from "../supervision/note-outbox";

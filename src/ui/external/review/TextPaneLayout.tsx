@@ -38,7 +38,9 @@ export function TextButton() {
   const { title, open } = useTextPane();
   if (!title) return null;
   return (
-    <Button iconOnlyWhenNarrow tone="quiet"
+    <Button
+      iconOnlyWhenNarrow
+      tone="quiet"
       icon={BookOpenText}
       aria-expanded={open}
       className="aria-expanded:bg-wash aria-expanded:text-ink"

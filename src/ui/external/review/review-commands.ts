@@ -1,5 +1,5 @@
-import { t } from "../../../base/i18n";
 import { BookOpenText, MessageSquareQuote } from "lucide-react";
+import { t } from "../../../base/i18n";
 import type { Command } from "../../editor/command";
 import type { Editor } from "../../editor/editor";
 import { reviewStoreOf } from "./revision";

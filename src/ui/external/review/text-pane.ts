@@ -1,5 +1,5 @@
-import { t } from "../../../base/i18n";
 import { useSyncExternalStore } from "react";
+import { t } from "../../../base/i18n";
 import { editorStore } from "../../editor/editor-store";
 import { useLatestVersion, useRevision } from "./revision";
 

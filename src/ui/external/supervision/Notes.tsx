@@ -1,6 +1,6 @@
-import { t } from "../../../base/i18n";
 import { ArrowUp, CheckCheck, Clock } from "lucide-react";
 import { useId } from "react";
+import { t } from "../../../base/i18n";
 import { excerpt, quote } from "../../../base/text";
 import type { AgentNote, AgentState } from "../../../engine/journal/supervision/events";
 import { graphOf } from "../../../plan/graph";
@@ -26,7 +26,9 @@ export function NoteBar({ supervision: { closed, notesHeard, verdict } }: { supe
         <p role="status" className="px-2 pb-1.5 text-xs text-muted empty:p-0">
           {notes.length > 0 &&
             (undelivered > 0
-              ? t("{count, plural, one {# note waits} other {# notes wait}} until the agent next checks the plan.", { count: undelivered })
+              ? t("{count, plural, one {# note waits} other {# notes wait}} until the agent next checks the plan.", {
+                  count: undelivered,
+                })
               : t("The agent has your {count, plural, one {note} other {notes}}.", { count: notes.length }))}
         </p>
         <NoteField

@@ -1,6 +1,6 @@
-import { formatNumber } from "../../../../base/format";
-import { tc, t } from "../../../../base/i18n";
 import { CircleCheck, CircleDashed, CircleX, TriangleAlert } from "lucide-react";
+import { formatNumber } from "../../../../base/format";
+import { t, tc } from "../../../../base/i18n";
 import { excerpt } from "../../../../base/text";
 import type { Target } from "../../../../engine/journal/events";
 import { checkStatusOf } from "../../../../engine/status/shown-change";
@@ -32,7 +32,10 @@ export function ChangeFacts({ target, change }: { target: Target; change: CodeCh
   return (
     <span className="flex min-w-0 flex-wrap items-center gap-x-3 gap-y-0.5 text-xs">
       <span className="flex gap-1.5">
-        {change.files === 0 ? t("No file changed") : t("{count, plural, one {# file} other {# files}}", { count: change.files })} <LineCounts {...change} />
+        {change.files === 0
+          ? t("No file changed")
+          : t("{count, plural, one {# file} other {# files}}", { count: change.files })}{" "}
+        <LineCounts {...change} />
       </span>{" "}
       <span className="flex min-w-0 items-center gap-1">
         <Icon className={`size-3.5! ${ink}`} />

@@ -1,6 +1,6 @@
-import { t } from "../../../../base/i18n";
 import { Trash2 } from "lucide-react";
 import { type KeyboardEvent, useEffect, useId } from "react";
+import { t } from "../../../../base/i18n";
 import { fetchAuthors } from "../../../../browser/code-review";
 import { MERGE } from "../../../../engine/journal/events";
 import { type CodeChange, changeOf } from "../../../../plan/code-change";
@@ -23,7 +23,7 @@ import {
   updateComment,
   useComments,
 } from "./comments";
-import { placeOfLine, kindOfLine } from "./diff-lines";
+import { kindOfLine, placeOfLine } from "./diff-lines";
 import { useShownDiff } from "./shown-diff";
 
 /** The ids that lead from a comment's field to the button that opens it, and back. */
@@ -82,8 +82,13 @@ function CommentForm({ comment, quoted }: { comment: ReviewComment; quoted?: boo
   };
   const onKeyDown = (event: KeyboardEvent) => isPlainEscape(event) && leave(!isWritten(comment));
   const caption = line
-    ? t("Your comment on {kind, select, added {added line} removed {removed line} other {line}} {number}", placeOfLine(line))
-    : path === undefined ? t("Your comment on the whole change") : t("Your comment on the file");
+    ? t(
+        "Your comment on {kind, select, added {added line} removed {removed line} other {line}} {number}",
+        placeOfLine(line),
+      )
+    : path === undefined
+      ? t("Your comment on the whole change")
+      : t("Your comment on the file");
   return (
     <div className="m-2 flex max-w-3xl flex-col gap-1.5 rounded-lg border border-line-strong bg-raised p-2 font-sans text-sm shadow-card">
       <div className="-my-1 flex items-center gap-2">

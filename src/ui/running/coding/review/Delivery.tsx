@@ -1,13 +1,12 @@
-import { type PlanState } from "../../../../engine/journal/state";
-import { shownDelivery } from "./shown-delivery";
-import { t } from "../../../../base/i18n";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { ClipboardCopy, Copy, GitBranch, GitMerge } from "lucide-react";
 import { useEffect } from "react";
+import { t } from "../../../../base/i18n";
 import { describeError } from "../../../../base/text";
 import { copyText } from "../../../../browser/clipboard";
 import { fetchBranchState, requestMerge } from "../../../../browser/code-review";
 import { MERGE } from "../../../../engine/journal/events";
+import type { PlanState } from "../../../../engine/journal/state";
 import { type CodeChange, storedChangeOf } from "../../../../plan/code-change";
 import type { BranchState } from "../../../../protocol/coding-review";
 import { citedAnswer } from "../../../../sharing/cited-answer";
@@ -18,6 +17,7 @@ import { showError, showToast } from "../../../kit/toast";
 import { Verbatim } from "../../tool-calls/Verbatim";
 import { ChangeFacts } from "./ChangeFacts";
 import { DiffButton } from "./SubtaskChange";
+import { shownDelivery } from "./shown-delivery";
 
 /** The top of a coding plan's answer: its branch, and what can be done with it. */
 export function Delivery({ outOfDate }: { outOfDate: boolean }) {
@@ -75,7 +75,11 @@ function Branch({ change, name, outOfDate }: { change: CodeChange; name: string;
       <ChangeFacts target={MERGE} change={change} />
       <div className="flex flex-wrap gap-1.5">
         <DiffButton target={MERGE} />
-        <Button small icon={ClipboardCopy} onClick={() => copy(descriptionOf(view.getState().state), t("Copied the description."))}>
+        <Button
+          small
+          icon={ClipboardCopy}
+          onClick={() => copy(descriptionOf(view.getState().state), t("Copied the description."))}
+        >
           {t("Copy description")}
         </Button>
         {into !== undefined && (
@@ -113,7 +117,10 @@ function obstacleTo({ checkout, uncommitted }: BranchState, outOfDate: boolean):
   if (outOfDate) return t("The branch is out of date. Run the plan to update it, and then merge.");
   if (checkout === undefined) return t("Your checkout is on no branch. Switch to one to merge.");
   if (uncommitted === 0) return undefined;
-  return t("Your checkout has uncommitted changes in {count, plural, one {# file} other {# files}}. Commit or stash them to merge.", { count: uncommitted });
+  return t(
+    "Your checkout has uncommitted changes in {count, plural, one {# file} other {# files}}. Commit or stash them to merge.",
+    { count: uncommitted },
+  );
 }
 
 /** `head` is known if the merge was made here. */
@@ -133,15 +140,25 @@ function remarksOn(
 ): string[] {
   const short = commit.slice(0, 7);
   return [
-    branch === "deleted" && (merged ? t("The branch has been deleted.") : t("The branch has been deleted. Its work is still in commit {commit}.", { commit: short })),
-    branch === "moved" && t("The branch has been moved. The diff, the check and the merge here are of commit {commit}.", { commit: short }),
+    branch === "deleted" &&
+      (merged
+        ? t("The branch has been deleted.")
+        : t("The branch has been deleted. Its work is still in commit {commit}.", { commit: short })),
+    branch === "moved" &&
+      t("The branch has been moved. The diff, the check and the merge here are of commit {commit}.", { commit: short }),
     mayMerge &&
       !merged &&
       ahead > 0 &&
-      t("{checkout} has {count, plural, one {# newer commit} other {# newer commits}}, which this work was not checked with.", { checkout, count: ahead }),
+      t(
+        "{checkout} has {count, plural, one {# newer commit} other {# newer commits}}, which this work was not checked with.",
+        { checkout, count: ahead },
+      ),
     mayMerge &&
       !merged &&
       behind > 0 &&
-      t("The work started from {count, plural, one {# commit} other {# commits}} that {checkout} lacks. A merge brings that history too, which the diff does not show.", { checkout, count: behind }),
+      t(
+        "The work started from {count, plural, one {# commit} other {# commits}} that {checkout} lacks. A merge brings that history too, which the diff does not show.",
+        { checkout, count: behind },
+      ),
   ].filter((text) => text !== false);
 }

@@ -1,10 +1,9 @@
-import { rich } from "../../../kit/rich";
-import { t } from "../../../../base/i18n";
-import { english } from "../../../../base/format-message";
 import { useQuery } from "@tanstack/react-query";
 import { Check, MessageSquarePlus, Send, X } from "lucide-react";
 import { Dialog } from "radix-ui";
 import { type KeyboardEvent, useMemo, useRef, useState } from "react";
+import { english } from "../../../../base/format-message";
+import { t } from "../../../../base/i18n";
 import { describeError, quote } from "../../../../base/text";
 import { fetchChangedFiles } from "../../../../browser/code-review";
 import { MERGE, subtaskOf, type Target } from "../../../../engine/journal/events";
@@ -19,6 +18,7 @@ import { useEditor, useView } from "../../../editor/editor";
 import { focusStage } from "../../../editor/stage";
 import { Button, IconButton } from "../../../kit/Button";
 import { Notice } from "../../../kit/Notice";
+import { rich } from "../../../kit/rich";
 import { showError, showToast } from "../../../kit/toast";
 import { ChangeFacts, LineCounts } from "./ChangeFacts";
 import { CommentBox, openComment, openerId } from "./CommentBox";
@@ -40,7 +40,7 @@ export function DiffDialog({ target, latest }: { target: Target; latest: CodeCha
   );
   const shown = useMemo(() => ({ target, change, takesComments }), [target, change, takesComments]);
   const { data, error } = useQuery({
-    queryKey: ["changed files", editor.key, change.from, change.commit],
+    queryKey: ["changed-files", editor.key, change.from, change.commit],
     queryFn: () => fetchChangedFiles(editor.key, change),
     staleTime: Infinity,
   });
@@ -122,7 +122,20 @@ export function DiffDialog({ target, latest }: { target: Target; latest: CodeCha
                   ))}
                   {data && data.omitted > 0 && (
                     <Notice banner tone="warning">
-                      {rich("This leaves out {count, plural, one {# more file} other {# more files}}. To read them all, run {command}", { count: data.omitted, command: <code>{english("git diff {from} {to}", { from: change.from.slice(0, 12), to: change.commit.slice(0, 12) })}</code> })}
+                      {rich(
+                        "This leaves out {count, plural, one {# more file} other {# more files}}. To read them all, run {command}",
+                        {
+                          count: data.omitted,
+                          command: (
+                            <code>
+                              {english("git diff {from} {to}", {
+                                from: change.from.slice(0, 12),
+                                to: change.commit.slice(0, 12),
+                              })}
+                            </code>
+                          ),
+                        },
+                      )}
                     </Notice>
                   )}
                 </section>
@@ -153,7 +166,10 @@ function goToFile(index: number, withFocus: boolean): void {
 
 function FileList({ files }: { files: readonly ChangedFile[] }) {
   return (
-    <nav aria-label={t("Changed files")} className="shrink-0 p-1.5 max-md:border-b md:w-64 md:overflow-y-auto md:border-r">
+    <nav
+      aria-label={t("Changed files")}
+      className="shrink-0 p-1.5 max-md:border-b md:w-64 md:overflow-y-auto md:border-r"
+    >
       <select
         aria-label={t("Go to a file")}
         onChange={({ target }) => goToFile(target.selectedIndex, false)}
@@ -232,8 +248,14 @@ function Verdict({ isLatest, onDone }: { isLatest: boolean; onDone(): void }) {
     const only = ids.length === 1 ? subtaskOf(editor.plan, ids[0] ?? "") : undefined;
     showToast({
       text: only
-        ? t("Sent {count, plural, one {# comment} other {# comments}} to {name}.", { count: comments.length, name: quote(titleOf(only)) })
-        : t("Sent {count, plural, one {# comment} other {# comments}} to {subtasks, plural, one {# subtask} other {# subtasks}}.", { count: comments.length, subtasks: ids.length }),
+        ? t("Sent {count, plural, one {# comment} other {# comments}} to {name}.", {
+            count: comments.length,
+            name: quote(titleOf(only)),
+          })
+        : t(
+            "Sent {count, plural, one {# comment} other {# comments}} to {subtasks, plural, one {# subtask} other {# subtasks}}.",
+            { count: comments.length, subtasks: ids.length },
+          ),
     });
     await runWithDependents(editor, ids);
   };

@@ -1,6 +1,6 @@
-import { t } from "../../../../base/i18n";
 import { useQuery } from "@tanstack/react-query";
 import { memo, type ReactNode, useId, useMemo } from "react";
+import { t } from "../../../../base/i18n";
 import { codeTokensInWorker } from "../../../../browser/figures";
 import { languageNamed } from "../../../../figures/code-languages";
 import type { CodeToken } from "../../../../figures/code-tokens";
@@ -8,7 +8,7 @@ import { useEditor } from "../../../editor/editor";
 import { Verbatim } from "../../tool-calls/Verbatim";
 import { CommentBox, openComment, openerId } from "./CommentBox";
 import { type Anchor, anchorKey } from "./comments";
-import { placeOfLine, type DiffLine, inPieces, kindOfLine } from "./diff-lines";
+import { type DiffLine, inPieces, kindOfLine, placeOfLine } from "./diff-lines";
 import { useShownDiff } from "./shown-diff";
 import { useIsNear } from "./use-is-near";
 
@@ -139,7 +139,10 @@ const Line = memo(function Line({ anchor, tokens = [], hasComment, isTabStop }: 
             data-line
             tabIndex={isTabStop ? 0 : -1}
             title={t("Comment on this line")}
-            aria-label={t("Comment on {kind, select, added {added line} removed {removed line} other {line}} {number}", placeOfLine(line))}
+            aria-label={t(
+              "Comment on {kind, select, added {added line} removed {removed line} other {line}} {number}",
+              placeOfLine(line),
+            )}
             aria-describedby={codeId}
             onClick={() => openComment(editor, change, anchor)}
             className={`${gutterClasses} scroll-mt-12 -outline-offset-2 hover:bg-accent/15 hover:text-ink`}
@@ -156,7 +159,11 @@ const Line = memo(function Line({ anchor, tokens = [], hasComment, isTabStop }: 
             </span>
           ))}
           <Verbatim text={rest} />
-          {cut > 0 && <Remark>{t("{count, plural, one {# more character} other {# more characters}} not shown", { count: cut })}</Remark>}
+          {cut > 0 && (
+            <Remark>
+              {t("{count, plural, one {# more character} other {# more characters}} not shown", { count: cut })}
+            </Remark>
+          )}
           {line.unterminated && <Remark>{t("No line break at the end")}</Remark>}
         </code>
       </div>

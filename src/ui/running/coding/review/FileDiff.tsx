@@ -1,8 +1,8 @@
-import { joinTranslated, tc, t } from "../../../../base/i18n";
 import { useQuery } from "@tanstack/react-query";
 import { MessageSquarePlus, UnfoldVertical } from "lucide-react";
 import { memo, useMemo, useState } from "react";
 import { useShallow } from "zustand/react/shallow";
+import { joinTranslated, t, tc } from "../../../../base/i18n";
 import { describeError } from "../../../../base/text";
 import { fetchPatch } from "../../../../browser/code-review";
 import { type ChangedFile, SUBMODULE_MODE } from "../../../../protocol/coding-review";
@@ -49,7 +49,9 @@ function remarksOn({ before, after, binary }: ChangedFile): string[] {
   return [
     modeRemark,
     after?.mode === SUBMODULE_MODE && t("It points at commit {commit}.", { commit: id.slice(0, 12) }),
-    before?.id === after?.id ? t("Its content is the same.") : binary && t("It is binary, so its content is not shown."),
+    before?.id === after?.id
+      ? t("Its content is the same.")
+      : binary && t("It is binary, so its content is not shown."),
   ].filter((remark) => remark !== false);
 }
 
@@ -154,5 +156,11 @@ export function FileName({ path }: { path: string }) {
 
 function Gap({ previous = [], lines }: { previous?: readonly DiffLine[]; lines: readonly DiffLine[] }) {
   const skipped = (lines[0]?.before ?? 1) - (previous.at(-1)?.before ?? 0) - 1;
-  return skipped > 0 && <p className="bg-wash px-3 font-sans text-muted">{t("{count, plural, one {# unchanged line} other {# unchanged lines}}", { count: skipped })}</p>;
+  return (
+    skipped > 0 && (
+      <p className="bg-wash px-3 font-sans text-muted">
+        {t("{count, plural, one {# unchanged line} other {# unchanged lines}}", { count: skipped })}
+      </p>
+    )
+  );
 }

@@ -1,6 +1,5 @@
-import { rich } from "../../../kit/rich";
-import { translate, tc, t } from "../../../../base/i18n";
 import { lazy, Suspense, useEffect, useState } from "react";
+import { t, tc, translate } from "../../../../base/i18n";
 import { quote } from "../../../../base/text";
 import { newId } from "../../../../browser/new-id";
 import { addFixingSubtask } from "../../../../engine/executors/coding/fixing-subtask";
@@ -15,6 +14,7 @@ import { addAndName } from "../../../editor/edit-commands";
 import { useEditor, useView } from "../../../editor/editor";
 import { Button } from "../../../kit/Button";
 import { Notice } from "../../../kit/Notice";
+import { rich } from "../../../kit/rich";
 import { ProgramOutput } from "../../tool-calls/ProgramOutput";
 import { Verbatim } from "../../tool-calls/Verbatim";
 import { showDiff, useDiffStore } from "./review-commands";
@@ -60,7 +60,10 @@ function AwaitingReview() {
   };
   return (
     <Notice banner tone="info" actions={[{ label: tc("user", "Review"), tone: "primary", onClick: review }]}>
-      {t("{name} {count, plural, =0 {waits} one {and # other subtask wait} other {and # other subtasks wait}} for your review.", { name: quote(titleOf(first)), count: others.length })}
+      {t(
+        "{name} {count, plural, =0 {waits} one {and # other subtask wait} other {and # other subtasks wait}} for your review.",
+        { name: quote(titleOf(first)), count: others.length },
+      )}
     </Notice>
   );
 }
@@ -74,7 +77,11 @@ function FailedDelivery({ check }: { check: CheckResult }) {
     const id = newId().slice(0, 8);
     return addAndName(editor, id, addFixingSubtask(id, check));
   };
-  const command = <code><Verbatim text={check.command} /></code>;
+  const command = (
+    <code>
+      <Verbatim text={check.command} />
+    </code>
+  );
   return (
     <Notice banner tone="error" onDismiss={() => setDismissed(check)}>
       <p>

@@ -1,5 +1,5 @@
-import { tc, t } from "../../../../base/i18n";
 import { Check, FileDiff } from "lucide-react";
+import { t, tc } from "../../../../base/i18n";
 import type { Target } from "../../../../engine/journal/events";
 import { isRunning, type PlanState } from "../../../../engine/journal/state";
 import { awaitsReview } from "../../../../engine/status/coding-status";
@@ -31,7 +31,9 @@ export function SubtaskChange({ state, subtask }: { state: PlanState; subtask: S
   const waits = awaitsReview(state, id);
   const isEarlier = subtask.state !== "DONE" && change.commit === subtask.commit && !waits;
   return (
-    <Section title={waits ? t("Change, waiting for your review") : isEarlier ? t("Earlier change") : tc("code", "Change")}>
+    <Section
+      title={waits ? t("Change, waiting for your review") : isEarlier ? t("Earlier change") : tc("code", "Change")}
+    >
       <ChangeFacts target={id} change={change} />
       {(change.files > 0 || waits) && (
         <div className="flex flex-wrap items-center gap-1.5">
@@ -48,7 +50,9 @@ export function DiffButton({ target }: { target: Target }) {
   const unsent = useUnsentCount(target);
   return (
     <Button small icon={FileDiff} onClick={() => showDiff(editor, target)}>
-      {unsent > 0 ? t("Review the diff ({count, plural, one {# unsent comment} other {# unsent comments}})", { count: unsent }) : t("Review the diff")}
+      {unsent > 0
+        ? t("Review the diff ({count, plural, one {# unsent comment} other {# unsent comments}})", { count: unsent })
+        : t("Review the diff")}
     </Button>
   );
 }

@@ -1,5 +1,5 @@
-import { t } from "../../../../base/i18n";
 import { FileDiff } from "lucide-react";
+import { t } from "../../../../base/i18n";
 import { MERGE, type Target } from "../../../../engine/journal/events";
 import { isRunning } from "../../../../engine/journal/state";
 import { acceptChange } from "../../../../engine/scheduler/coding-actions";

@@ -14,7 +14,12 @@ import { placeOfLine } from "./diff-lines";
 
 function commentText({ path, line, text }: ReviewComment): string {
   const place = path === undefined ? english("the whole change") : JSON.stringify(path);
-  const quoted = line ? english(", {kind, select, added {added } removed {removed } other {}}line {number}:\n{code}", { ...placeOfLine(line), code: fenced(line.code) }) : ":";
+  const quoted = line
+    ? english(", {kind, select, added {added } removed {removed } other {}}line {number}:\n{code}", {
+        ...placeOfLine(line),
+        code: fenced(line.code),
+      })
+    : ":";
   return english("On {place}{quoted}\n{text}", { place, quoted, text: text.trim() });
 }
 
@@ -23,7 +28,10 @@ function messageOf(comments: readonly ReviewComment[]): string {
   const sections = Array.from(
     groupBy(comments, ({ commit }) => commit),
     ([commit, same]) => {
-      const lead = english("I reviewed {merged, select, true {the merged work of all tasks} other {your change}}, at commit {commit}. Where a line has moved, find it by its text.", { merged: same[0]?.target === MERGE, commit: commit.slice(0, 12) });
+      const lead = english(
+        "I reviewed {merged, select, true {the merged work of all tasks} other {your change}}, at commit {commit}. Where a line has moved, find it by its text.",
+        { merged: same[0]?.target === MERGE, commit: commit.slice(0, 12) },
+      );
       return [lead, ...same.map(commentText)];
     },
   );

@@ -1,14 +1,14 @@
-import { formatPercent } from "../../../../base/format";
-import { joinTranslated, translate, t } from "../../../../base/i18n";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Download } from "lucide-react";
 import type { ComponentProps } from "react";
+import { formatPercent } from "../../../../base/format";
+import { joinTranslated, t, translate } from "../../../../base/i18n";
 import { codingSetup } from "../../../../browser/coding-setup";
 import { revealHiddenCharacters } from "../../../../engine/journal/tool-calls/describe-call";
 import type { AgentView } from "../../../../protocol/coding-setup";
 import { Notice } from "../../../kit/Notice";
 import { queryClient } from "../../../kit/query-client";
-import { takeMessages, agentsQuery } from "./queries";
+import { agentsQuery, takeMessages } from "./queries";
 
 function optionText({ title, state }: AgentView): string {
   if (state === "installable") return t("{title} (not installed)", { title });
@@ -32,7 +32,9 @@ export function AgentSelect({ agents, value, none, onChange, ...select }: AgentS
         </option>
       )}
       {value && !agents?.some(({ name }) => name === value) && (
-        <option value={value}>{agents ? t("{name} (unknown)", { name: revealHiddenCharacters(value) }) : revealHiddenCharacters(value)}</option>
+        <option value={value}>
+          {agents ? t("{name} (unknown)", { name: revealHiddenCharacters(value) }) : revealHiddenCharacters(value)}
+        </option>
       )}
       {agents?.map((agent) => (
         <option key={agent.name} value={agent.name}>
@@ -56,7 +58,9 @@ export function AgentHelp({ name }: { name: string }) {
   if (!agent) {
     return (
       <Notice tone="error" actions={[lookAgain]}>
-        {t("No agent is called “{name}”. Choose another, or add it to agents.json in PLANVAS_HOME.", { name: revealHiddenCharacters(name) })}
+        {t("No agent is called “{name}”. Choose another, or add it to agents.json in PLANVAS_HOME.", {
+          name: revealHiddenCharacters(name),
+        })}
       </Notice>
     );
   }
@@ -83,10 +87,15 @@ export function AgentHelp({ name }: { name: string }) {
     <Notice tone={failure ? "error" : "info"} actions={[button]}>
       {isBusy
         ? t("Installing {title}: {progress}", { title, progress: formatPercent(installing) })
-        : failure ? translate(failure) : joinTranslated([
-          agent.found ? t("{title} needs an adapter.", { title }) : t("{title} is not installed.", { title }),
-          t("Planvas can fetch {name} with npm, into its own folder: about {size, number} MB.", { name: agent.install.package, size: Math.round(agent.install.bytes / 1e6) }),
-        ])}
+        : failure
+          ? translate(failure)
+          : joinTranslated([
+              agent.found ? t("{title} needs an adapter.", { title }) : t("{title} is not installed.", { title }),
+              t("Planvas can fetch {name} with npm, into its own folder: about {size, number} MB.", {
+                name: agent.install.package,
+                size: Math.round(agent.install.bytes / 1e6),
+              }),
+            ])}
     </Notice>
   );
 }

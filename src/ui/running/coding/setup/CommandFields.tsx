@@ -1,6 +1,6 @@
+import type { ComponentProps, ReactNode } from "react";
 import { t } from "../../../../base/i18n";
 import { atMost } from "../../../../base/messages";
-import type { ComponentProps, ReactNode } from "react";
 import { quote } from "../../../../base/text";
 import { revealHiddenCharacters } from "../../../../engine/journal/tool-calls/describe-call";
 import { commandsIn, programsOf } from "../../../../plan/coding";

@@ -1,6 +1,6 @@
-import { t } from "../../../../base/i18n";
 import { useQuery } from "@tanstack/react-query";
 import { GitBranch } from "lucide-react";
+import { t } from "../../../../base/i18n";
 import { quote } from "../../../../base/text";
 import { listPlans } from "../../../../browser/library";
 import { titleOf } from "../../../../plan/schema";

@@ -1,9 +1,8 @@
-import { rich } from "../../../kit/rich";
-import { joinTranslated, t } from "../../../../base/i18n";
-import { atMost } from "../../../../base/messages";
 import { useMutation } from "@tanstack/react-query";
 import { ShieldAlert } from "lucide-react";
 import { type ReactNode, useId } from "react";
+import { joinTranslated, t } from "../../../../base/i18n";
+import { atMost } from "../../../../base/messages";
 import { describeError } from "../../../../base/text";
 import { isServedLocally } from "../../../../browser/local-server";
 import type { CodingGrant } from "../../../../engine/journal/coding/events";
@@ -20,6 +19,7 @@ import { Button } from "../../../kit/Button";
 import { Checkbox } from "../../../kit/Checkbox";
 import { Modal } from "../../../kit/Modal";
 import { Notice } from "../../../kit/Notice";
+import { rich } from "../../../kit/rich";
 import { LabelledField } from "../../../settings/models/LabelledField";
 import type { GrantRequest } from "../../run/grant-request";
 import { useGuardedPress } from "../../tool-calls/use-guarded-press";
@@ -55,7 +55,10 @@ export function GrantDialog({ request, onClose }: Props) {
         onClose={onClose}
       >
         <p>
-          {rich("Export it as Plan JSON, and run <code>planvas plan.json</code> in your repository. For a task file, run <code>planvas tasks.md</code>. Here you can still edit and rehearse it.", { code })}
+          {rich(
+            "Export it as Plan JSON, and run <code>planvas plan.json</code> in your repository. For a task file, run <code>planvas tasks.md</code>. Here you can still edit and rehearse it.",
+            { code },
+          )}
         </p>
       </Modal>
     );
@@ -91,7 +94,10 @@ function GrantFields({ request, onClose }: Props) {
       {state.followed && <EarlierRunNotice fileId={state.followed.file.id} />}
       <RepositoryField form={form} locked={isRunning(state) && state.grant !== undefined} />
       <div className="flex flex-col gap-2">
-        <LabelledField label={t("Agent")} hint={!hasAgents && t("This plan needs one only to resolve merge conflicts.")}>
+        <LabelledField
+          label={t("Agent")}
+          hint={!hasAgents && t("This plan needs one only to resolve merge conflicts.")}
+        >
           {(ids) => (
             <AgentSelect
               {...ids}
@@ -111,7 +117,13 @@ function GrantFields({ request, onClose }: Props) {
         {otherAgents.map((name) => (
           <div key={name} className="flex flex-col gap-2">
             <p className="text-xs wrap-anywhere">
-              {rich("Some subtasks name another agent: {name}", { name: <span className="font-medium"><Verbatim text={name} /></span> })}
+              {rich("Some subtasks name another agent: {name}", {
+                name: (
+                  <span className="font-medium">
+                    <Verbatim text={name} />
+                  </span>
+                ),
+              })}
             </p>
             <AgentHelp name={name} />
           </div>
@@ -141,16 +153,27 @@ function GrantFields({ request, onClose }: Props) {
       <PlanFacts before={state.plan} shown={shown} />
       {request.assigns && state.taskList && !state.followed && (
         <p className="text-xs text-muted">
-          {rich("This is an imported copy. To give the agents the spec beside the file, and to tick its tasks on the branch, open it with <code>planvas FILE</code>.", { code })}
+          {rich(
+            "This is an imported copy. To give the agents the spec beside the file, and to tick its tasks on the branch, open it with <code>planvas FILE</code>.",
+            { code },
+          )}
         </p>
       )}
       {redone > 0 && (
-        <Notice tone="warning">{t("With these changes, {count, plural, one {# finished subtask} other {# finished subtasks}} will be done again.", { count: redone })}</Notice>
+        <Notice tone="warning">
+          {t(
+            "With these changes, {count, plural, one {# finished subtask} other {# finished subtasks}} will be done again.",
+            { count: redone },
+          )}
+        </Notice>
       )}
       <p className="flex gap-2 rounded-lg bg-wash px-2.5 py-2">
         <ShieldAlert className="mt-0.5 shrink-0 text-notice" />
         <span>
-          <span className="font-medium">{t("A worktree is not a sandbox.")}</span>{" "}{t("Agents and commands run as you, with your files, logins and network. The check runs code that an agent wrote, and an agent starts the hooks and MCP servers that the repository sets up for it.")}
+          <span className="font-medium">{t("A worktree is not a sandbox.")}</span>{" "}
+          {t(
+            "Agents and commands run as you, with your files, logins and network. The check runs code that an agent wrote, and an agent starts the hooks and MCP servers that the repository sets up for it.",
+          )}
         </span>
       </p>
       <Footer form={form} request={request} onClose={onClose} others={[otherAgents, otherCommands]} />
@@ -174,7 +197,9 @@ function UnaskedKinds({ form: { values, enter }, earlier }: { form: GrantForm; e
           checked={values.kinds.includes(kind)}
           onChange={(on) => enter({ kinds: on ? [...others(kind), kind] : others(kind) })}
         >
-          {kind === "execute" ? t("Let agents run any command without asking") : t("Let agents use “{kind}” tools without asking", { kind })}
+          {kind === "execute"
+            ? t("Let agents run any command without asking")
+            : t("Let agents use “{kind}” tools without asking", { kind })}
         </Checkbox>
       ))}
       <p className="pl-6 text-xs text-muted">{t("They never need to ask to read or edit their own copy.")}</p>
@@ -188,15 +213,20 @@ function PlanFacts({ before, shown }: { before: Plan; shown: Plan }) {
   const excused = open.filter((one) => !programsOf(shown, one).check || checkMayFail(one));
   const later = open.filter(({ id, dependsOn }) => dependsOn.length > (graphOf(before).get(id)?.dependsOn.length ?? 0));
   const ids = (subtasks: Subtask[]) =>
-    atMost(subtasks.map(({ id }) => id),
+    atMost(
+      subtasks.map(({ id }) => id),
       6,
     );
   const facts = [
     programsOf(shown).check &&
       excused.length > 0 &&
-      t("{ids} can be done without passing the check, as when tests come before their code. The branch must pass it.", { ids: ids(excused) }),
+      t("{ids} can be done without passing the check, as when tests come before their code. The branch must pass it.", {
+        ids: ids(excused),
+      }),
     later.length > 0 &&
-      t("{ids} will also wait for earlier tasks: a checkpoint's, or those that name the same file.", { ids: ids(later) }),
+      t("{ids} will also wait for earlier tasks: a checkpoint's, or those that name the same file.", {
+        ids: ids(later),
+      }),
   ].filter(Boolean);
   if (facts.length === 0) return null;
   return (

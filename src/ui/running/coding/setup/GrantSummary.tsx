@@ -1,4 +1,4 @@
-import { formatList, tc, t } from "../../../../base/i18n";
+import { formatList, t, tc } from "../../../../base/i18n";
 import type { PlanState } from "../../../../engine/journal/state";
 import { needsSetup } from "../../../../engine/status/coding-setup";
 import { codingSettingsOf } from "../../../../plan/coding";
@@ -37,7 +37,9 @@ export function GrantSummary({ state }: { state: PlanState }) {
             aria-haspopup="dialog"
             className="-mr-2"
             onClick={() => editor.perform(changeGrant.run)}
-          >{tc("verb", "Change")}</Button>
+          >
+            {tc("verb", "Change")}
+          </Button>
         )}
       </div>
       <dl className="grid grid-cols-[auto_1fr] gap-x-3 gap-y-1 text-xs empty:hidden">
@@ -55,7 +57,9 @@ export function GrantSummary({ state }: { state: PlanState }) {
       </dl>
       {needsSetup(state) && (
         <p className="text-xs text-muted">
-          {grant ? t("Some of it is not allowed yet. You are asked before it runs.") : t("Nothing is allowed yet. You are asked before it runs.")}
+          {grant
+            ? t("Some of it is not allowed yet. You are asked before it runs.")
+            : t("Nothing is allowed yet. You are asked before it runs.")}
         </p>
       )}
     </Section>

@@ -13,7 +13,9 @@ export function PageRunNotice() {
   if (!applies) return null;
   return (
     <Notice banner tone="info">
-      {t("Subtasks for agents and commands will start once the rest of this run is done. To start them sooner, pause and resume.")}
+      {t(
+        "Subtasks for agents and commands will start once the rest of this run is done. To start them sooner, pause and resume.",
+      )}
     </Notice>
   );
 }

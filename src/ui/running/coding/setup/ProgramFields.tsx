@@ -1,6 +1,6 @@
-import { t } from "../../../../base/i18n";
 import { useQuery } from "@tanstack/react-query";
 import { useId, useState } from "react";
+import { t } from "../../../../base/i18n";
 import { isServedLocally } from "../../../../browser/local-server";
 import { revealHiddenCharacters } from "../../../../engine/journal/tool-calls/describe-call";
 import { checkMayFail, codingSettingsOf, programsOf, runsCommand, waitsForReview } from "../../../../plan/coding";
@@ -33,7 +33,12 @@ export function ProgramFields({ plan, subtask }: Props) {
         label={t("Command")}
         hint={t("The subtask fails if this does. Files that it changes are committed.")}
       />
-      <OwnCommand subtask={subtask} field="check" label={t("Check")} hint={t("Runs after the command, in place of the plan's check.")} />
+      <OwnCommand
+        subtask={subtask}
+        field="check"
+        label={t("Check")}
+        hint={t("Runs after the command, in place of the plan's check.")}
+      />
     </>
   );
 }
@@ -97,7 +102,12 @@ function CheckChoice({ plan, subtask }: Props) {
       <Choice label={t("Check")} options={CHECKS} value={choice} onChange={choose} />
       {choice === "plan" && check && <CommandText text={check} />}
       {choice === "own" && (
-        <OwnCommand subtask={subtask} field="check" label={t("Its check")} hint={t("Must pass before this subtask is done.")} />
+        <OwnCommand
+          subtask={subtask}
+          field="check"
+          label={t("Its check")}
+          hint={t("Must pass before this subtask is done.")}
+        />
       )}
     </>
   );

@@ -1,12 +1,12 @@
-import { describeError } from "../../../../base/text";
-import { rich } from "../../../kit/rich";
-import { t } from "../../../../base/i18n";
 import { useQuery } from "@tanstack/react-query";
 import { FolderGit2 } from "lucide-react";
 import { useEffect, useState } from "react";
+import { t } from "../../../../base/i18n";
+import { describeError } from "../../../../base/text";
 import type { RepositoryView } from "../../../../protocol/coding-setup";
 import { Checkbox } from "../../../kit/Checkbox";
 import { Notice } from "../../../kit/Notice";
+import { rich } from "../../../kit/rich";
 import { chosenRepository, useChosenRepository } from "../../requests/chosen-repository";
 import { AgentHelp, AgentSelect } from "./AgentField";
 import { agentsQuery, likelyAgent, repositoryQuery } from "./queries";
@@ -41,7 +41,9 @@ function Offer({ view: { root, branch, suggested } }: { view: RepositoryView }) 
       <div className="flex min-h-7 flex-wrap items-center gap-x-3 gap-y-1.5">
         <Checkbox checked={isOn} onChange={setOn} className="flex min-h-6 min-w-0 cursor-pointer items-center gap-2">
           <span className="truncate" title={root}>
-            {rich("Work on {repository} with a coding agent", { repository: <bdi className="font-medium">{root.split(/[\\/]/).at(-1)}</bdi> })}
+            {rich("Work on {repository} with a coding agent", {
+              repository: <bdi className="font-medium">{root.split(/[\\/]/).at(-1)}</bdi>,
+            })}
           </span>
         </Checkbox>
         {branch && (
@@ -63,7 +65,9 @@ function Offer({ view: { root, branch, suggested } }: { view: RepositoryView }) 
       {isOn && (
         <>
           <p className="text-xs text-muted">
-            {t("The agent reads the code and writes the plan. Nothing is changed until you approve it, and the result is a new branch.")}
+            {t(
+              "The agent reads the code and writes the plan. Nothing is changed until you approve it, and the result is a new branch.",
+            )}
           </p>
           {error && <Notice tone="error">{describeError(error)}</Notice>}
           {name && !agent && <AgentHelp key={name} name={name} />}

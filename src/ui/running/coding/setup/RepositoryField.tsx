@@ -1,6 +1,6 @@
-import { joinTranslated, t } from "../../../../base/i18n";
-import { english } from "../../../../base/format-message";
 import { useState } from "react";
+import { english } from "../../../../base/format-message";
+import { joinTranslated, t } from "../../../../base/i18n";
 import { describeError } from "../../../../base/text";
 import { changeOf } from "../../../../plan/code-change";
 import type { RepositoryView } from "../../../../protocol/coding-setup";
@@ -70,5 +70,8 @@ export function RepositoryField({ form, locked }: { form: GrantForm; locked: boo
 function describeUncommitted({ uncommitted }: RepositoryView): string {
   const more = uncommitted.count - uncommitted.files.length;
   const files = more > 0 ? [...uncommitted.files, t("{count, number} more", { count: more })] : uncommitted.files;
-  return t("Uncommitted changes to {count, plural, one {# file} other {# files}} are left out: {files}. Commit what the work needs.", { count: uncommitted.count, files });
+  return t(
+    "Uncommitted changes to {count, plural, one {# file} other {# files}} are left out: {files}. Commit what the work needs.",
+    { count: uncommitted.count, files },
+  );
 }

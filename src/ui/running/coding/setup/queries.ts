@@ -1,5 +1,5 @@
-import { type Message, addMessages } from "../../../../base/messages";
 import { queryOptions } from "@tanstack/react-query";
+import { addMessages, type Message } from "../../../../base/messages";
 import { codingSetup } from "../../../../browser/coding-setup";
 import type { AgentView } from "../../../../protocol/coding-setup";
 

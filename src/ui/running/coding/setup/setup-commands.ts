@@ -1,5 +1,5 @@
-import { t } from "../../../../base/i18n";
 import { Bot, ShieldCheck } from "lucide-react";
+import { t } from "../../../../base/i18n";
 import { isRunning, type PlanState } from "../../../../engine/journal/state";
 import { statusOf } from "../../../../engine/status/subtask-status";
 import { listsCodingTasks } from "../../../../formats/format-names";

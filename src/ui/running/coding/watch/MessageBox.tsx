@@ -1,5 +1,5 @@
-import { t } from "../../../../base/i18n";
 import { type KeyboardEvent, useState } from "react";
+import { t } from "../../../../base/i18n";
 import type { PlanState } from "../../../../engine/journal/state";
 import { tellAgent } from "../../../../engine/scheduler/coding-actions";
 import { useEditor } from "../../../editor/editor";

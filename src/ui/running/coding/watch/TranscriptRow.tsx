@@ -1,6 +1,6 @@
-import { translate, tc, t } from "../../../../base/i18n";
 import { ChevronRight, CircleCheck, CircleSlash, CircleX, LoaderCircle } from "lucide-react";
 import { memo, type ReactNode, useState } from "react";
+import { t, tc, translate } from "../../../../base/i18n";
 import { excerpt } from "../../../../base/text";
 import { revealHiddenCharacters } from "../../../../engine/journal/tool-calls/describe-call";
 import { Button } from "../../../kit/Button";
@@ -69,7 +69,11 @@ function ToolRow({ item: { title, kind, status, input, output }, isLive }: RowPr
 
 function CommandRow({ item: { role, command, output, exit }, isLive, isLast }: RowProps<CommandItem>) {
   const status = exit ? (exit.exitCode === 0 ? "done" : "failed") : isLive ? "running" : "unfinished";
-  const ending = exit?.problem ? translate(exit.problem) : exit?.exitCode === null ? t("It was stopped.") : t("It exited with {exitCode}.", { exitCode: `${exit?.exitCode}` });
+  const ending = exit?.problem
+    ? translate(exit.problem)
+    : exit?.exitCode === null
+      ? t("It was stopped.")
+      : t("It exited with {exitCode}.", { exitCode: `${exit?.exitCode}` });
   return (
     <Folded
       label={ROLES[role]}

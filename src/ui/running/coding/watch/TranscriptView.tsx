@@ -1,5 +1,5 @@
-import { t } from "../../../../base/i18n";
 import { ArrowDown, Circle, CircleCheck, CircleDot } from "lucide-react";
+import { t } from "../../../../base/i18n";
 import { Button } from "../../../kit/Button";
 import { isTextField } from "../../../kit/keys";
 import { Notice } from "../../../kit/Notice";
@@ -11,7 +11,9 @@ import { useTranscript } from "./use-transcript";
 export function MissingTranscript() {
   return (
     <p className="text-xs text-muted">
-      {t("There is no transcript here. It stays on the computer that did the work, and is not in a backup, file or link.")}
+      {t(
+        "There is no transcript here. It stays on the computer that did the work, and is not in a backup, file or link.",
+      )}
     </p>
   );
 }
@@ -77,7 +79,9 @@ function Rows({ transcript: { items, turnStart }, isLive }: { transcript: Transc
             follow();
             box.current?.focus();
           }}
-        >{t("Go to the latest")}</Button>
+        >
+          {t("Go to the latest")}
+        </Button>
       )}
     </div>
   );

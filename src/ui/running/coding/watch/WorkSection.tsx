@@ -1,7 +1,7 @@
-import { translate, t } from "../../../../base/i18n";
 import { Copy, FolderOpen } from "lucide-react";
 import { useState } from "react";
 import { formatDollars } from "../../../../base/format";
+import { t, translate } from "../../../../base/i18n";
 import { copyText } from "../../../../browser/clipboard";
 import { fetchFromServer, isServedLocally } from "../../../../browser/local-server";
 import { MERGE, type Target } from "../../../../engine/journal/events";
@@ -57,7 +57,8 @@ function Status({ state, target }: { state: PlanState; target: Target }) {
   const editor = useEditor();
   const status = useStreamStatus(target);
   const question = requestsAwaitingUser(state).find((open) => open.target === target);
-  if (!question) return <p className="-my-1 truncate text-xs text-muted">{status ? translate(status) : t("Working")}…</p>;
+  if (!question)
+    return <p className="-my-1 truncate text-xs text-muted">{status ? translate(status) : t("Working")}…</p>;
   return (
     <Button small className="self-start" onClick={() => goToQuestion(editor, question)}>
       {t("Go to its question")}

@@ -1,6 +1,6 @@
-import { type Message, addMessages } from "../../../../base/messages";
 import { startTransition, useEffect, useRef, useState } from "react";
 import { shallow } from "zustand/shallow";
+import { addMessages, type Message } from "../../../../base/messages";
 import { messageOf } from "../../../../base/text";
 import { fetchFromServer } from "../../../../browser/local-server";
 import { TRANSCRIPT_ROUTE, type TranscriptPage } from "../../../../protocol/coding-watch";
