@@ -14,10 +14,11 @@ import {
 import { CACHE_PLAN } from "../../testing/coding-agent";
 import { journalIn, memoryStorage } from "../notebook/storage";
 import { approvePlan, requestChanges, sendNote } from "../supervision/actions";
+import { keptAfterDeletion } from "./align";
 import { feedbackIn } from "./message";
-import { passagesOf } from "./passages";
+import { passagesOf, plainTextOf } from "./passages";
 import { Review } from "./review";
-import type { Submission } from "./versions";
+import { type Submission, Versions } from "./versions";
 
 const HOOK = { agent: "Robin", takesEdits: false };
 
@@ -59,6 +60,22 @@ async function approved(act: (user: User) => unknown, text = CACHE_PLAN) {
   await user.ask(text);
   return user;
 }
+
+test("a step that the user deleted and the agent kept is told from a new one", async () => {
+  const { live, edit, id, ask } = await reviewOf();
+  await edit(removeSubtasks([id(3)]));
+  await requestChanges(live);
+  await ask(CACHE_PLAN);
+  await ask(CACHE_PLAN.replace("on import", "on each import").replace("4. Write", "4. Measure the load\n5. Write"));
+  const kept = keptAfterDeletion(new Versions().take(await live.entries(0)).revision);
+  const names = live.state.plan.subtasks.flatMap((step) => (kept.has(step.id) ? step.name : []));
+  expect(names).toEqual(["Clear the cache on each import"]);
+});
+
+test("a passage is compared without its marks, but with its addresses", () => {
+  const passages = passagesOf("- [x] **Read** `a.ts` and [this](https://a.example)\n\n```sh\nls *\n```");
+  expect(passages.map(plainTextOf)).toEqual(["Read a.ts and this (https://a.example)", "ls *"]);
+});
 
 describe("after an approval with a renamed step", () => {
   const rename = ({ edit, id }: User) => edit(reviseSubtask(id(4), { name: "Write unit tests" }));

@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { Hono } from "hono";
 import * as z from "zod";
-import { msg, withMessages } from "../../base/messages";
+import { msg } from "../../base/messages";
 import { messageOf } from "../../base/text";
 import { type AgentView, SETUP_ROUTES } from "../../protocol/coding-setup";
 import { registeredPath } from "../followed/registered-files";
@@ -24,7 +24,7 @@ export function setupPart(home: Home, startedIn: readonly string[]): ServerPart 
   const listAgents = async (): Promise<AgentView[]> => {
     // Read first: an installation that ends meanwhile must not look as if it had never begun.
     const progress = new Map(installs);
-    return (await (await localAgents()).list()).map((agent) => withMessages({ ...agent, ...progress.get(agent.name) }));
+    return (await (await localAgents()).list()).map((agent) => ({ ...agent, ...progress.get(agent.name) }));
   };
   const install = async (name: string) => {
     const report = (bytes: number, total: number) => installs.set(name, { installing: bytes / total });

@@ -1,7 +1,7 @@
 import { Hono } from "hono";
 import type { WebSocket } from "ws";
 import * as z from "zod";
-import { msg, withMessages } from "../../base/messages";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { ENDED_REVIEWS_ROUTE } from "../../external/review/ended-reviews-route";
 import { FOLLOWED_ROUTE } from "../../protocol/followed";
@@ -45,7 +45,7 @@ export function followedPart(home: Home): ServerPart {
       .get(`${FOLLOWED_ROUTE}/:id`, async (c) => {
         const file = await fileFor(c.req.param("id"));
         c.header("cache-control", "no-store");
-        return c.json(withMessages(await file.readUpdate(c.req.query("part"), c.req.query("known"))));
+        return c.json(await file.readUpdate(c.req.query("part"), c.req.query("known")));
       })
       .post(`${FOLLOWED_ROUTE}/:id/believe`, async (c) => {
         (await fileFor(c.req.param("id"))).watched.acceptTruncated();
@@ -54,7 +54,7 @@ export function followedPart(home: Home): ServerPart {
       .put(`${FOLLOWED_ROUTE}/:id`, async (c) => {
         const file = await fileFor(c.req.param("id"));
         const { version, part, plan } = await readBody(c, saveSchema, msg("That is not a plan to save."));
-        return c.json(withMessages(await file.save(version, part, plan)));
+        return c.json(await file.save(version, part, plan));
       }),
     sockets: {
       [FOLLOWED_ROUTE]: (socket) =>

@@ -1,4 +1,6 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { setLanguage, translate } from "../../../base/i18n";
+import { storedChangeOf } from "../../../plan/code-change";
 import { reviseSubtask } from "../../../plan/edits";
 import { plan } from "../../../testing/build-plan";
 import { diligentAgent } from "../../../testing/memory-workspace";
@@ -12,6 +14,7 @@ import { awaitsReview } from "../../status/coding-status";
 import { checkStatusOf, failedDeliveryCheck, shownChangeOf } from "../../status/shown-change";
 import { statusOf } from "../../status/subtask-status";
 import { enterOutcome } from "../person/person-executor";
+import { describeDelivery } from "./describe-delivery";
 import { addFixingSubtask } from "./fixing-subtask";
 
 const FINISHED = { why: "finished" };
@@ -35,6 +38,17 @@ test("each change says whether its check passed, failed or never ran", async () 
     { status: "none" },
     { status: "failed", command: "test -f nothing" },
   ]);
+});
+
+test("a branch's description is stored in English, and can be written again from the plan in another language", async () => {
+  setLanguage({ tag: "zh-CN", catalogue: new Map([["Passed on the merged work: {command}", "已通过：{command}"]]) });
+  onTestFinished(() => setLanguage({ tag: "en", catalogue: new Map() }));
+  const { editor } = await open("a", { check: "true" });
+  await editor.approveAndRun();
+  const { plan } = editor.live.state;
+  expect(answerOf(plan)).toBe(describeDelivery(plan, storedChangeOf(plan)));
+  expect(answerOf(plan)).toContain("Passed on the merged work: `true`");
+  expect(describeDelivery(plan, storedChangeOf(plan), translate)).toContain("已通过：`true`");
 });
 
 test("a commit whose check failed says so while the agent fixes it", async () => {

@@ -132,6 +132,7 @@ test("a second planvas on the same port hands its file to the first", async ({ v
 
 test("a file that is not known to be about code can be copied for a model", async ({ follow }) => {
   const { editor } = await follow("errands.md", CHECKLIST);
+  await expect(editor.page.locator("[data-urgency]")).toHaveCount(1);
   await editor.button("Run here…").click();
   await expect(editor.page.getByRole("dialog")).toContainText("cannot change code");
   await editor.button("Make a copy to run").click();

@@ -35,6 +35,15 @@ test("a plan is edited and approved, passes when it comes back, and is ticked of
   await expect(cardOf(editor, "Add a cache module")).toHaveAttribute("data-state", "DONE");
 });
 
+test("a review whose command was killed no longer says that the agent waits", async ({ visit, workspace }) => {
+  const { url } = await workspace.serve();
+  const { page } = await visit(url);
+  const asking = ReviewProcess.hook(workspace, CACHE_PLAN, { port: new URL(url).port, ownProcess: true });
+  await expect(page.getByRole("status").filter({ hasText: "waits for your review" })).toBeVisible();
+  await asking.kill();
+  await expect(page.getByRole("status").filter({ hasText: "is no longer waiting" })).toBeVisible();
+});
+
 test("a note that is sent after the hook has ended is listed as waiting, and outlasts the tab", async ({
   visit,
   workspace,

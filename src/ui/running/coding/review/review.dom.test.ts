@@ -28,7 +28,7 @@ test("a review outlasts Stop and a reload, and a comment stays with the commit t
   await editor.button("Review the diff (1 unsent comment)").click();
   await expect(page.getByRole("dialog")).toContainText("Unsent comments on an earlier commit");
   await expect(editor.button("Send comments")).toBeDisabled();
-  await page.getByRole("checkbox", { name: "It still holds, so send it" }).click();
+  await page.getByRole("checkbox", { name: "Send it anyway" }).click();
   await editor.button("Send 1 comment").click();
   await waitsWith("three");
   expect(agent.prompts()[2].text).toContain('On "a.txt", added line 1:\n```\none\n```\nToo few');

@@ -8,7 +8,7 @@ import { revealHiddenCharacters } from "../../../../engine/journal/tool-calls/de
 import type { AgentView } from "../../../../protocol/coding-setup";
 import { Notice } from "../../../kit/Notice";
 import { queryClient } from "../../../kit/query-client";
-import { agentsQuery, takeMessages } from "./queries";
+import { agentsQuery } from "./queries";
 
 function optionText({ title, state }: AgentView): string {
   if (state === "installable") return t("{title} (not installed)", { title });
@@ -49,7 +49,7 @@ export function AgentSelect({ agents, value, none, onChange, ...select }: AgentS
 export function AgentHelp({ name }: { name: string }) {
   const { data: agents, refetch } = useQuery(agentsQuery);
   const install = useMutation({
-    mutationFn: (agent: string) => codingSetup.install(agent).then(takeMessages),
+    mutationFn: codingSetup.install,
     onSuccess: (fresh) => queryClient.setQueryData(agentsQuery.queryKey, fresh),
   });
   if (!agents) return null;

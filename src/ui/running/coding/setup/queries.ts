@@ -1,5 +1,4 @@
 import { queryOptions } from "@tanstack/react-query";
-import { addMessages, type Message } from "../../../../base/messages";
 import { codingSetup } from "../../../../browser/coding-setup";
 import type { AgentView } from "../../../../protocol/coding-setup";
 
@@ -15,15 +14,9 @@ export function repositoryQuery(folder?: string, file?: string) {
   });
 }
 
-/** The reply is a list, so each agent carries its own messages. */
-export function takeMessages(agents: (AgentView & { messages?: Message[] })[]): AgentView[] {
-  for (const { messages } of agents) addMessages(messages);
-  return agents;
-}
-
 export const agentsQuery = queryOptions({
   queryKey: ["coding-agents"],
-  queryFn: () => codingSetup.agents().then(takeMessages),
+  queryFn: codingSetup.agents,
   refetchInterval: ({ state }) => state.data?.some(({ installing }) => installing !== undefined) && POLL_MS,
   refetchOnWindowFocus: true,
 });
