@@ -26,7 +26,7 @@ export function FollowControls({ file }: { file: FollowedFileInfo }) {
       <CommandTextButton
         command={next}
         tone={next !== runHere && !unsaved ? "primary" : "plain"}
-        iconOnlyWhenNarrow={next === runHere || isSavable(file.format)}
+        iconOnlyWhenNarrow={!hasAnswer && (!isCoding || isSavable(file.format))}
         aria-haspopup={hasAnswer ? undefined : "dialog"}
       />
       {/* Never disabled: Save also commits text that is still being typed, and the button must keep the focus. */}

@@ -241,8 +241,8 @@ function TaskFileFacts({ form: { view }, name }: { form: GrantForm; name: string
   const names = documents.map((document) => document.name);
   const facts = [
     taskFile
-      ? t("The run is on a copy in your plans, and {name} is ticked on the new branch.", { name })
-      : t("The run is on a copy in your plans, and {name} is not changed.", { name }),
+      ? t("The run is saved as a new plan, and {name} is ticked on the new branch.", { name })
+      : t("The run is saved as a new plan, and {name} is not changed.", { name }),
     names.length > 0 && t("Each subtask gets {names}.", { names: atMost(names, 6) }),
     leftOut.length > 0 && t("Too large or unreadable, and left out: {names}.", { names: atMost(leftOut, 6) }),
   ];
