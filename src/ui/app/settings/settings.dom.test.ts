@@ -11,6 +11,9 @@ test("a typed key is not dropped unasked, and a known model needs no typed price
   await page.getByRole("radio", { name: "Other URL" }).check();
   await page.getByLabel("Base URL").fill(model.url);
   await hosted.field("API key").fill("a-new-key");
+  await page.getByRole("combobox", { name: "Language" }).selectOption("zh-CN");
+  await expect(page.getByText("once you save or close Settings")).toBeVisible();
+  await page.getByRole("combobox", { name: "Language" }).selectOption("");
   await page.getByRole("radio", { name: "Gemini" }).check();
   await page.getByRole("radio", { name: "Other URL" }).check();
   await page.keyboard.press("Escape");
@@ -37,6 +40,11 @@ test("a model that is saved in mid-run, in this tab or another, takes the next c
     await expect(tab.page.getByRole("dialog")).toHaveCount(0);
   };
   await choose(editor, "newer");
+  await editor.button("Settings").click();
+  await editor.page.getByRole("combobox", { name: "Language" }).selectOption("zh-CN");
+  await expect(editor.page.getByText("Let the work that is running finish first")).toBeVisible();
+  await editor.page.getByRole("combobox", { name: "Language" }).selectOption("");
+  await editor.button("Close").click();
   finishA();
   await expect.poll(() => model.order).toEqual(["a", "b"]);
   await choose(await editor.secondTab(), "newest");

@@ -25,7 +25,6 @@ const repositoryChoiceQuery = {
   queryFn: async () => ({
     RepositoryChoice: (await import("../../running/coding/setup/RepositoryChoice")).RepositoryChoice,
   }),
-  enabled: isServedLocally(),
   staleTime: Infinity,
   gcTime: Infinity,
 };
@@ -44,8 +43,9 @@ export function GoalBox() {
   const settings = useQuery(settingsQuery);
   const inRepository = useChosenRepository(({ chosen }) => chosen !== undefined);
   const lacksAgent = useChosenRepository(({ chosen }) => chosen !== undefined && !chosen.agent);
-  const { data: loaded } = useQuery(repositoryChoiceQuery);
   const later = useLaterParts();
+  const { data: loaded } = useQuery({ ...repositoryChoiceQuery, enabled: isServedLocally() && later !== undefined });
+
   const [nudged, setNudged] = useState(false);
   const empty = goal.trim() === "";
   // That has a notice of its own.

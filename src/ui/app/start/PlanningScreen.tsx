@@ -32,29 +32,31 @@ export function PlanningScreen(progress: PlanningProgress) {
       bar={
         <>
           <Logo className="m-1 size-6" />
-          <h1 className="min-w-0 truncate px-2 font-semibold">{preview?.name ?? goal}</h1>
-          <p role="status" className="flex flex-1 items-center gap-1.5 text-xs whitespace-nowrap text-muted">
-            <LoaderCircle className="size-3.5 animate-spin text-accent-ink" />
-            <span className="tabular-nums">
-              {tree ? (
-                <>
-                  <span className="max-sm:sr-only">{t("Exploring")} · </span>
-                  {translate(callsText(tree) ?? "")}
-                </>
-              ) : (
-                t("Planning")
-              )}
-              {state && (
-                <span className="max-sm:sr-only">
-                  {" "}
-                  ·{" "}
-                  {t("{count, plural, one {# subtask} other {# subtasks}} so far", {
-                    count: state.plan.subtasks.length,
-                  })}
-                </span>
-              )}
-            </span>
-          </p>
+          <div className="flex min-w-0 flex-1 basis-0 items-center">
+            <h1 className="min-w-0 truncate px-2 font-semibold">{preview?.name ?? goal}</h1>
+            <p role="status" className="flex flex-1 items-center gap-1.5 text-xs whitespace-nowrap text-muted">
+              <LoaderCircle className="size-3.5 animate-spin text-accent-ink" />
+              <span className="tabular-nums">
+                {tree ? (
+                  <>
+                    <span className="max-sm:sr-only">{t("Exploring")} · </span>
+                    {translate(callsText(tree) ?? "")}
+                  </>
+                ) : (
+                  t("Planning")
+                )}
+                {state && (
+                  <span className="max-sm:sr-only">
+                    {" "}
+                    ·{" "}
+                    {t("{count, plural, one {# subtask} other {# subtasks}} so far", {
+                      count: state.plan.subtasks.length,
+                    })}
+                  </span>
+                )}
+              </span>
+            </p>
+          </div>
           <Button onClick={cancel}>{t("Cancel")}</Button>
         </>
       }

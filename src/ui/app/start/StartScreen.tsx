@@ -76,7 +76,7 @@ export function StartScreen() {
         <DocumentDrop onFiles={goalDocumentQueue.add}>
           <GoalBox />
         </DocumentDrop>
-        <Suspense>{isServedLocally() && <ServerNotices />}</Suspense>
+        <Suspense>{later && isServedLocally() && <ServerNotices />}</Suspense>
         {later && <later.PlansAndExamples />}
       </main>
     </div>

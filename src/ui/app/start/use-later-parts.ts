@@ -1,10 +1,16 @@
 import { useQuery } from "@tanstack/react-query";
 import { preload } from "../../kit/preload";
 
+// Also preloaded, as the server may have ended by the time that the user leaves a plan for the start page.
+const laterParts = preload(() => import("./later-parts"));
+
 const laterPartsQuery = {
   queryKey: ["later-parts"],
-  // Also preloaded, as the server may have ended by the time that the user leaves a plan for the start page.
-  queryFn: preload(async () => ({ ...(await import("./later-parts")) })),
+  async queryFn() {
+    // React may run this in the very task that puts the goal box on the page, which must not be held up.
+    await new Promise((resolve) => setTimeout(resolve));
+    return { ...(await laterParts()) };
+  },
   staleTime: Infinity,
   gcTime: Infinity,
   throwOnError: true,
