@@ -120,7 +120,7 @@ export async function renamePlan(key: string, name: string): Promise<void> {
 /** The copy has the outcomes but not the approvals, as an exported file would. */
 export function duplicatePlan(key: string): Promise<string> {
   return withPlan(key, ({ state: { plan } }) =>
-    storePlan({ ...resetInProgress(plan), id: newId(), name: `${plan.name} (copy)` }, "copy"),
+    storePlan({ ...resetInProgress(plan), id: newId(), name: t("{name} (copy)", { name: plan.name }) }, "copy"),
   );
 }
 

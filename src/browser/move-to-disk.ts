@@ -1,3 +1,4 @@
+import { t } from "../base/i18n";
 import { msg } from "../base/messages";
 import { messageOf } from "../base/text";
 import { checksumOf } from "../engine/journal/history";
@@ -79,7 +80,7 @@ async function movePlan(plan: PlanSummary): Promise<void> {
     throw new Error(msg("Its entry in the browser's list is damaged."));
   const mark = moveMarkOf(key);
   const ask = (checksum: string, upload?: number) =>
-    libraryConnection.request({ type: "move", key, checksum, deletedAt, upload });
+    libraryConnection.request({ type: "move", key, checksum, deletedAt, upload, suffix: t("(from browser)") });
 
   let { length } = plan;
   let checksum = mark?.length === length ? mark.checksum : "";

@@ -8,6 +8,7 @@ import { isBackup } from "../formats/backup-mark";
 import { writePlanJson } from "../formats/plan-json";
 import { readPlan } from "../formats/read-plan";
 import { revisePlan } from "../plan/edits";
+import { addInput } from "../plan/input-edits";
 import { backupText, readWholeBackup } from "../testing/backups";
 import { plan, states } from "../testing/build-plan";
 import { TestEditor } from "../testing/test-editor";
@@ -49,8 +50,10 @@ async function finished() {
 
 test("a plan comes back with its outcomes, its costs and its history", async () => {
   const editor = await finished();
+  await editor.edit(addInput("city"));
   const stored = await libraryEntryOf(editor, true);
   const [restored] = await throughFile(stored);
+  expect(restored.history.at(-1).messages).toEqual([{ code: "Add the input {name}", values: { name: "“city”" } }]);
   expect(restored.state.plan).toEqual(editor.plan);
   expect(restored.state.usage).toEqual(editor.live.state.usage);
   expect(restored.history).toEqual(stored.history.filter(({ type }) => type !== "approved"));

@@ -3,8 +3,8 @@ import { messagesIn } from "../base/messages";
 import { tryParseJson } from "../base/try-parse-json";
 import { ENVELOPE_TYPE, type Envelope } from "../protocol/envelope";
 
-/** A longer reply is a plan, a diff or a transcript, which is not worth searching. */
-const MAX_LENGTH = 256 * 1024;
+/** A longer reply is a whole plan or diff, which is not worth searching. */
+const MAX_LENGTH = 4 * 2 ** 20;
 
 /** Adds the code and values of each message in an error or a JSON reply, so that no route has to. */
 export const envelopeReplies: MiddlewareHandler = async (c, next) => {

@@ -4,7 +4,9 @@ import { createServer, get } from "node:http";
 import { join } from "node:path";
 import { beforeEach, expect, test } from "vitest";
 import { WebSocket } from "ws";
+import { messageFor } from "../base/messages";
 import { ROUTES, relayProtocol } from "../protocol/api";
+import { ENVELOPE_TYPE, openEnvelope } from "../protocol/envelope";
 import { freshForEachTest, model, workspace } from "../testing/each-test";
 import { ModelServer } from "../testing/model-server";
 
@@ -84,6 +86,19 @@ test("settings saved from the page serve the command line too, and the environme
   if (process.platform !== "win32") {
     expect([path, join(workspace.home, "token")].map((file) => statSync(file).mode & 0o777)).toEqual([0o600, 0o600]);
   }
+});
+
+test("a page gets an error with its code and values, and another client gets plain text", async () => {
+  const body = "[".repeat(500);
+  const put = (headers) =>
+    fetch(origin + ROUTES.settings, { method: "PUT", headers: { ...signed(), ...headers }, body });
+  const text = await (await put({})).text();
+  const reply = await openEnvelope(await put({ accept: ENVELOPE_TYPE }));
+  expect([reply.status, await reply.text()]).toEqual([400, text]);
+  expect(messageFor(text)).toEqual({
+    code: "Its nesting is deeper than the limit of {limit}.",
+    values: { limit: expect.any(Number) },
+  });
 });
 
 test("junk on the relay closes that socket and nothing else", async () => {

@@ -47,6 +47,8 @@ const requestSchema = z.discriminatedUnion("type", [
     checksum: z.string(),
     deletedAt: z.number().nonnegative().optional(),
     upload: z.int().optional(),
+    /** Ends its name if it is kept beside another version. It is in the reader's language. */
+    suffix: z.string().max(100).optional(),
   }),
   z.object({ type: z.literal("place") }),
   /** Takes or frees a lock that all browsers share. The answer says whether the page has it. */

@@ -19,6 +19,7 @@ export interface BrowserPlan {
   key: string;
   checksum: string;
   deletedAt?: number;
+  suffix?: string;
 }
 
 /** What became of this very history, if the library has been given it before. */
@@ -69,7 +70,7 @@ async function storeHistory(store: FileStore, plan: BrowserPlan, history: readon
       return { outcome: "continued", key, length: stored.length + rest.length };
   }
   const isCopy = free !== plan.key;
-  const renaming = { suffix: "(from browser)", reason: COPY_REASON, at: history.at(-1)?.at ?? "" };
+  const renaming = { suffix: plan.suffix ?? "(from browser)", reason: COPY_REASON, at: history.at(-1)?.at ?? "" };
   const added = isCopy ? withRenaming(whole, renaming) : whole;
   store.receipts.write(free);
   await store.add([{ ...added, key: free, inBin: plan.deletedAt !== undefined, deletedAt: plan.deletedAt }]);
