@@ -93,14 +93,13 @@ export function messageText(plan: Plan, request: RevisionRequest): string {
   return request.notes.map(({ id, text }) => `${nameOf(plan, id)}: ${text}`).join("\n");
 }
 
-/** Names what a message is about, unless that is the whole plan. */
+/** Tells a model what a message is about, unless that is the whole plan. */
 export function subjectText(plan: Plan, subject: Subject | RevisionRequest): string | undefined {
   if ("notes" in subject) return undefined;
   const { scope, assumption, passage } = subject;
-  if (passage) return msg("the passage {text}", { text: quote(passage.text) });
-  if (assumption) return msg("the assumption {text}", { text: quote(assumption) });
-  const names = scope?.map((id) => nameOf(plan, id));
-  return names && names.length > 1 ? msg("{names}", { names: atMost(names) }) : names?.join("");
+  if (passage) return `the passage ${quote(passage.text)}`;
+  if (assumption) return `the assumption ${quote(assumption)}`;
+  return scope && english("{names}", { names: atMost(scope.map((id) => nameOf(plan, id))) });
 }
 
 /** Clears the notes that an accepted revision answers, unless they have been changed since. */

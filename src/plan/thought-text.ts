@@ -1,5 +1,4 @@
 import { t, translate } from "../base/i18n";
-import { msg } from "../base/messages";
 import { type ThoughtPath, thoughtPathsOf } from "./thought-paths";
 import type { Thought, ThoughtTree } from "./thoughts";
 
@@ -24,15 +23,13 @@ export function callsText({ calls }: Pick<ThoughtTree, "calls">): string | undef
     : t("{made} of at most {most, plural, one {# call} other {# calls}}", { made, most });
 }
 
-/** As in "path 2 of 7, which scores 2.31". It is also stored, so it is English until it is translated. */
+/** For the command line, as in "path 2 of 7, which scores 2.31". */
 export function rankText(tree: ThoughtTree, path: ThoughtPath): string {
   const { ranked } = thoughtPathsOf(tree);
   const rank = ranked.indexOf(path) + 1;
-  const [score, count] = [scoreText(path.sum), ranked.length];
-  if (rank === 0) return msg("an unranked path, which scores {score}", { score });
-  if (count === 1) return msg("the only path left, which scores {score}", { score });
-  if (rank === 1) return msg("the best of {count} paths, which scores {score}", { count, score });
-  return msg("path {rank} of {count}, which scores {score}", { rank, count, score });
+  const place = rank === 1 ? `the best of ${ranked.length} paths` : `path ${rank} of ${ranked.length}`;
+  const which = rank === 0 ? "an unranked path" : ranked.length === 1 ? "the only path left" : place;
+  return `${which}, which scores ${scoreText(path.sum)}`;
 }
 
 export function notesOn(tree: ThoughtTree): string[] {
