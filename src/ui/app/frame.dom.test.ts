@@ -14,12 +14,13 @@ test("the frame is small, a double click is one click, and shortcuts work off th
   await expect(hosted.cards).toHaveCount(8);
 
   await hosted.button("More").dispatchEvent("keydown", { key: "n", keyCode: 229 });
-  await hosted.button("More").press("/");
-  await page.keyboard.type("t001");
+  await hosted.button("More").focus();
+  await page.keyboard.type("/");
+  await page.getByRole("combobox").fill("t001");
   await expect(page.getByRole("option")).toContainText("T001Step T001");
   await page.keyboard.press("Enter");
   await hosted.button("More").press("Control+k");
-  await page.keyboard.type("step");
+  await page.getByRole("combobox").fill("step");
   await expect(page.getByRole("dialog").getByRole("status")).toContainText("7 subtasks");
   await page.keyboard.press("Escape");
 
@@ -39,7 +40,7 @@ test("the frame is small, a double click is one click, and shortcuts work off th
 
 test("the most urgent notice shows first, and a wait for a person hides no failure", async ({ editor, model }) => {
   const { page } = editor;
-  model.on("a", { status: 400, body: "No." });
+  model.on("a", { status: 400 });
   // The dependency on nothing is repaired, which gives the import a notice.
   await editor.import(plan("a p", { p: { assignee: "human", dependsOn: ["gone"] } }));
   const imported = page.locator("[data-urgency=warning]");

@@ -44,7 +44,7 @@ test("after a reload the command has the same tools, follows what the user chang
   await expect.poll(() => model.requests).toHaveLength(3);
   expect(callsIn(log)).toHaveLength(2);
 
-  await editor.button("Settings").click();
+  await editor.openSettings();
   await editor.button("Tools…").click();
   await editor.page.getByText("1 allowed").click();
   await editor.page.getByRole("radiogroup", { name: "save_note" }).getByRole("radio", { name: "Ask" }).check();

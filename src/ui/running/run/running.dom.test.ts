@@ -6,7 +6,7 @@ test("the plan on screen is the plan that runs", async ({ editor, model }) => {
   await editor.select("a");
   await editor.button("Approve").click();
   await expect(editor.card("a")).toContainText("Approved");
-  await editor.button("Add a dependent").click();
+  await editor.button("Add a subtask after this").click();
   await expect(editor.cards).toHaveCount(2);
   await editor.select("a");
   await editor.field("Description").fill("Write in Welsh");
