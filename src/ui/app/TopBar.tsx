@@ -1,4 +1,3 @@
-import { useQuery } from "@tanstack/react-query";
 import { Ellipsis } from "lucide-react";
 import { t } from "../../base/i18n";
 import { isWatched } from "../../engine/status/watched";
@@ -18,7 +17,6 @@ import { Logo } from "../kit/Logo";
 import { ExportMenu } from "../library/sharing/ExportMenu";
 import { BudgetButton } from "../running/budget/BudgetButton";
 import { RehearseButton } from "../running/rehearsal/RehearseButton";
-import { settingsQuery } from "../settings/models/model-settings";
 import { LayoutSwitch } from "../views/outline/LayoutSwitch";
 import { PaletteButton } from "../views/palette/PaletteButton";
 import { COMMANDS } from "./commands/commands";
@@ -27,15 +25,13 @@ import { InspectorButton } from "./InspectorButton";
 import { PlanStatus } from "./PlanStatus";
 import { RunControls } from "./RunControls";
 
-/** The one bar above the plan. On a phone its buttons wrap, which leaves a whole line for the title. */
+/** The one bar above the plan. On a narrow screen its buttons wrap, which leaves a whole line for the title. */
 export function TopBar() {
   const name = useView(({ state }) => state.plan.name);
   const template = useView(({ state }) => isTemplate(state.plan));
   const watched = useView(({ state }) => isWatched(state));
   const supervision = useView(({ state }) => state.supervision);
   const file = useView(({ state }) => state.followed?.file);
-  const { data, isPending } = useQuery(settingsQuery);
-  const hasNoModel = !isPending && !data?.settings?.plannerModel;
   return (
     <>
       <a
@@ -48,7 +44,7 @@ export function TopBar() {
       </a>
       <h1 className="sr-only">{name}</h1>
       {/* The run's buttons vary in width, so this uses a container query and not the screen's width. */}
-      <div className="@container flex min-w-40 flex-1 items-center gap-1 max-sm:basis-[calc(100%-2.5rem)] sm:gap-3">
+      <div className="@container flex min-w-40 flex-1 items-center gap-1 max-md:basis-[calc(100%-2.5rem)] sm:gap-3">
         <PlanTitle name={name} />
         <PlanStatus />
         {!watched && <BudgetButton />}
@@ -58,10 +54,10 @@ export function TopBar() {
       <TextButton />
       <PaletteButton />
       <CommandMenu groups={MORE_MENU}>
-        <IconButton icon={Ellipsis} label={t("More")} className="max-sm:mr-auto" />
+        <IconButton icon={Ellipsis} label={t("More")} className="max-md:mr-auto" />
       </CommandMenu>
       <ExportMenu />
-      {!watched && hasNoModel && <RehearseButton />}
+      {!watched && <RehearseButton />}
       {!watched && (template ? <CommandTextButton tone="primary" command={COMMANDS.useTemplate} /> : <RunControls />)}
       {file && <FollowControls file={file} />}
       {supervision && <AgentControls supervision={supervision} />}

@@ -114,7 +114,7 @@ test("a template stays one through a link and a fork, says where it came from, a
   await editor.import({ ...template, inputs: { code: "" }, settings: { template: true } });
   await editor.select("a");
   for (const key of ["r", "Shift+R", "Control+Enter"]) await page.keyboard.press(key);
-  await editor.choose("History");
+  await editor.choose("Version history");
   await expect(versions(editor)).toContainText("An imported file");
 
   await editor.button("Export").click();
@@ -122,12 +122,12 @@ test("a template stays one through a link and a fork, says where it came from, a
   await expect(editor.field("Link")).toHaveValue(/#\/shared\//);
   await page.goto(editor.field("Link").element().value);
   await page.getByText("This is your own copy of a shared plan.").waitFor();
-  await editor.choose("History");
+  await editor.choose("Version history");
   await expect(versions(editor)).toContainText("A shared link");
   await versions(editor).click();
   await editor.button("Fork as a new plan").click();
   await expect(editor.field("Plan title")).toHaveValue("Test plan (from version 1)");
-  await editor.choose("History");
+  await editor.choose("Version history");
   await expect(versions(editor)).toContainText("A fork of another plan");
   await expect(page.getByText("asks for the input “code”")).toBeVisible();
   expect(model.order).toEqual([]);

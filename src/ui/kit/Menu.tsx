@@ -1,6 +1,6 @@
 import { Check, type LucideIcon } from "lucide-react";
 import { DropdownMenu } from "radix-ui";
-import { type ComponentProps, Fragment, type ReactElement, type RefObject, useRef } from "react";
+import { type ComponentProps, Fragment, type ReactElement, type RefObject, useRef, useState } from "react";
 
 interface MenuItem {
   /** Needed only where labels may repeat. */
@@ -28,12 +28,14 @@ type MenuItems = MenuItem[] | (() => MenuItem[]);
 /** `children` is the button that opens it. */
 export function Menu({ items, children }: { items: MenuItems; children: ReactElement }) {
   const trigger = useRef<HTMLButtonElement>(null);
+  // A screen reader finds content by its landmark. A dialog is in none, so a menu in one goes to the body.
+  const [landmark, setLandmark] = useState<Element | null>();
   return (
-    <DropdownMenu.Root modal={false}>
+    <DropdownMenu.Root modal={false} onOpenChange={() => setLandmark(trigger.current?.closest("header, main"))}>
       <DropdownMenu.Trigger ref={trigger} asChild>
         {children}
       </DropdownMenu.Trigger>
-      <DropdownMenu.Portal>
+      <DropdownMenu.Portal container={landmark}>
         <MenuContent
           align="end"
           sideOffset={6}

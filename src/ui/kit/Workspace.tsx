@@ -23,7 +23,7 @@ export function Workspace({ title, bar, notices, panel, below, footer, children 
     // Without the clip, screen-reader text at the bottom of a scrolled panel would make the whole page scroll.
     <div className="flex h-dvh flex-col overflow-clip max-sm:min-h-[30rem] print:block print:h-auto print:overflow-visible">
       <title>{`${title} · Planvas`}</title>
-      <header className="flex min-h-12 shrink-0 flex-wrap items-center gap-1 border-b bg-surface px-2 py-1 max-sm:gap-0.5 print:hidden">
+      <header className="flex min-h-12 shrink-0 flex-wrap items-center gap-1 border-b bg-surface px-2 py-1 max-sm:gap-0.5 max-[22.5rem]:gap-x-0 print:hidden">
         {bar}
       </header>
       <main className="flex min-h-0 flex-1 flex-col print:block">

@@ -17,7 +17,7 @@ import { graphOf, reachableFrom } from "../../../plan/graph";
 import { type Command, hasSelection, hasSubtasks, refusedInPast } from "../../editor/command";
 import { addSubtask, deleteSelection, tidyUp } from "../../editor/edit-commands";
 import type { Editor } from "../../editor/editor";
-import { showsOutline, useLayoutPreferences } from "../../editor/stage-layout";
+import { showsOutline } from "../../editor/stage-layout";
 import { AGENT_COMMANDS } from "../../external/agent/agent-commands";
 import { FOLLOW_COMMANDS } from "../../external/follow/follow-commands";
 import { EXPORT_COMMANDS } from "../../library/sharing/export-commands";
@@ -34,7 +34,6 @@ import { RERUN_COMMANDS } from "../../running/rerun/rerun-commands";
 import { CONSENT_COMMANDS } from "../../running/tool-calls/consent-requests";
 import { TOOL_COMMANDS } from "../../settings/tools/tool-commands";
 import { CHAIN_FOCUS_COMMANDS, chainFocusStoreOf } from "../../views/canvas/chain-focus";
-import { useMinimapPreference } from "../../views/canvas/minimap-preference";
 import { CLIPBOARD_COMMANDS } from "../../views/clipboard/clipboard-commands";
 import { OUTLINE_COMMANDS } from "../../views/outline/outline-commands";
 import { PALETTE_COMMANDS } from "../../views/palette/palette-commands";
@@ -187,8 +186,6 @@ export const COMMANDS = {
   ...REHEARSAL_COMMANDS,
   ...NOTIFICATION_COMMANDS,
   ...OUTLINE_COMMANDS,
-  minimap: { ...OUTLINE_COMMANDS.minimap, isOn: () => useMinimapPreference.getState().always },
-  compactRows: { ...OUTLINE_COMMANDS.compactRows, isOn: () => useLayoutPreferences.getState().compact === true },
   ...VERSION_COMMANDS,
   ...ANSWER_COMMANDS,
   ...EXPORT_COMMANDS,

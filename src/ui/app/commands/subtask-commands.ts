@@ -145,10 +145,10 @@ export const SUBTASK_COMMANDS = {
     }),
   },
   askCritic: {
-    label: t("Look for problems"),
+    label: t("Ask the critic"),
     icon: ScanSearch,
     section: "Revise",
-    aliases: t("check review critic"),
+    aliases: t("check review problems"),
     applies: ({ plan }) => plan.subtasks.some(hasWorkLeft),
     run(editor) {
       // The critic's progress and findings are shown with the plan's fields.

@@ -2,7 +2,7 @@ import type { Element, Root } from "hast";
 import { type Components, toJsxRuntime } from "hast-util-to-jsx-runtime";
 import { type ComponentProps, createContext, memo, use } from "react";
 import { Fragment, jsx, jsxs } from "react/jsx-runtime";
-import { t, translate } from "../../../base/i18n";
+import { t } from "../../../base/i18n";
 import type { Stretch } from "../../../formats/answer-pieces";
 import { elementsIn, hastOf, tablePartOf, UNVERIFIED_BECAUSE } from "../../../sharing/answer-hast";
 import { markPositions, splitLines } from "../source-positions";
@@ -21,7 +21,7 @@ function Link({ node: _, ...attributes }: PropsOf<"a">) {
     <>
       <a {...attributes} />
       {isUnverified(attributes.href ?? "") && (
-        <small className="unverified" title={translate(UNVERIFIED_BECAUSE)}>
+        <small className="unverified" title={UNVERIFIED_BECAUSE}>
           {` ${t("(unverified)")}`}
         </small>
       )}

@@ -32,7 +32,7 @@ test("after a reload the command has the same tools, follows what the user chang
   model.on("a", note("1"), second, third, note("4"), calling("web_search", { query: "tallest bridge" }), "Noted.");
   model.on("b", last);
   await editor.import(plan("a>b", { a: { tools: ["save_note", "web_search"] } }));
-  await editor.page.getByRole("button", { name: "Notify me" }).click();
+  await editor.choose("Notify me when a run ends or needs me");
   await editor.button("Approve and run").click();
   await editor.button("Always allow this tool").click();
   await expect(editor.card("a")).toContainText("So far");
