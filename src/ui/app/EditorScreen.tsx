@@ -14,6 +14,7 @@ import { StreamContext } from "../editor/stream-store";
 import { AgentNotice } from "../external/agent/AgentNotice";
 import { OutcomePanel } from "../external/agent/OutcomePanel";
 import { FollowNotice } from "../external/follow/FollowNotice";
+import { followedAnswerOf } from "../external/follow/followed-answer";
 import { Notices } from "../kit/NoticeStack";
 import { showToast } from "../kit/toast";
 import { Workspace } from "../kit/Workspace";
@@ -143,7 +144,9 @@ function Panel({ title }: { title: string }) {
   const rehearsing = useIsRehearsing();
   const shown = useProposalPreview();
   const versions = useView(({ panel }) => panel === "versions");
-  const ended = useView(({ state, panel }) => panel === "answer" && state.supervision?.closed !== undefined);
+  const ended = useView(
+    ({ state, panel }) => panel === "answer" && (state.supervision?.closed ?? followedAnswerOf(state)) !== undefined,
+  );
   if (versions) return <VersionsPanel />;
   if (ended) return <OutcomePanel />;
   if (answer !== undefined) return <AnswerPanel title={title} shown={answer} />;

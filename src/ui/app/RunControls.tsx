@@ -109,7 +109,10 @@ export function RunControls() {
       {resumes ? t("Resume") : isMeantForAgent(state) ? t("Run with an agent") : t("Approve and run")}
       {/* The count is only a description, so that the button's accessible name stays the same. */}
       {counted && (
-        <span aria-hidden className="rounded-md px-1.5 text-xs tabular-nums -mr-1 ml-2 bg-[#00000038] py-0.5 max-[22.5rem]:hidden">
+        <span
+          aria-hidden
+          className="rounded-md px-1.5 text-xs tabular-nums -mr-1 ml-2 bg-[#00000038] py-0.5 max-[22.5rem]:hidden"
+        >
           {[...new Set([least, most])].map((amount) => formatNumber(amount)).join("–")}
         </span>
       )}

@@ -1,3 +1,4 @@
+import { useQuery } from "@tanstack/react-query";
 import { Ellipsis } from "lucide-react";
 import { t } from "../../base/i18n";
 import { isWatched } from "../../engine/status/watched";
@@ -17,6 +18,7 @@ import { Logo } from "../kit/Logo";
 import { ExportMenu } from "../library/sharing/ExportMenu";
 import { BudgetButton } from "../running/budget/BudgetButton";
 import { RehearseButton } from "../running/rehearsal/RehearseButton";
+import { settingsQuery } from "../settings/models/model-settings";
 import { LayoutSwitch } from "../views/outline/LayoutSwitch";
 import { PaletteButton } from "../views/palette/PaletteButton";
 import { COMMANDS } from "./commands/commands";
@@ -32,6 +34,8 @@ export function TopBar() {
   const watched = useView(({ state }) => isWatched(state));
   const supervision = useView(({ state }) => state.supervision);
   const file = useView(({ state }) => state.followed?.file);
+  const { data, isPending } = useQuery(settingsQuery);
+  const hasNoModel = !isPending && !data?.settings?.plannerModel;
   return (
     <>
       <a
@@ -57,7 +61,7 @@ export function TopBar() {
         <IconButton icon={Ellipsis} label={t("More")} className="max-md:mr-auto" />
       </CommandMenu>
       <ExportMenu />
-      {!watched && <RehearseButton />}
+      {!watched && hasNoModel && <RehearseButton />}
       {!watched && (template ? <CommandTextButton tone="primary" command={COMMANDS.useTemplate} /> : <RunControls />)}
       {file && <FollowControls file={file} />}
       {supervision && <AgentControls supervision={supervision} />}

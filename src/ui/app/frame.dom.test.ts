@@ -1,9 +1,15 @@
 import { plan } from "../../testing/build-plan";
 import { expect, expectStates, test } from "../../testing/dom/fixtures";
 
+const WITH_QUESTION = {
+  questions: [{ question: "Where?", options: ["Here", "There"], assumed: "Here" }],
+  assumptions: ["Where? Here"],
+};
+
 test("the frame is small, a double click is one click, and shortcuts work off the canvas", async ({ hosted }) => {
   const { page } = hosted;
-  await hosted.import(plan("T001>b c d e f g"));
+  await hosted.import({ ...plan("T001>b c d e f g"), ...WITH_QUESTION });
+  await hosted.button("1 question").waitFor();
   await hosted.button("Rehearse").waitFor();
   const controls = page.locator(":is(a, button, input, textarea)").elements();
   const inFrame = controls.filter((control) => !control.closest("aside, .react-flow, .md\\:hidden"));

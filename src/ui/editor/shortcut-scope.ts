@@ -35,5 +35,10 @@ export function documentAt(target: Element): Element | undefined {
   // A click on plain text leaves the focus nowhere, and the caret in the text.
   const place = target === document.body ? document.getSelection()?.anchorNode?.parentElement : target;
   const panel = document.querySelector("aside[data-page]") ?? place?.closest("aside");
-  return panel?.querySelector("article") ?? place?.closest(".prose") ?? undefined;
+  return (
+    panel?.querySelector("article") ??
+    place?.closest(".prose") ??
+    (panel && place?.querySelector(".prose")) ??
+    undefined
+  );
 }
