@@ -26,7 +26,9 @@ test("an ordinary run has none, even with every subtask reviewed or with one rep
 
 test("replans after more than half of the reviews mean a coarse plan", async () => {
   const script = ({ model }: TestEditor) => model.on("verdict a", rewrite("b")).on("verdict b", rewrite("c"));
-  expect(await diagnose(reviewed("a>b>c"), script)).toEqual([expect.stringMatching(/2 of 3 reviews.*smaller subtasks/)]);
+  expect(await diagnose(reviewed("a>b>c"), script)).toEqual([
+    expect.stringMatching(/2 of 3 reviews.*smaller subtasks/),
+  ]);
   expect(await diagnose(reviewed("a>b>c>d"), script)).toEqual([]);
 });
 
@@ -58,7 +60,7 @@ test.each([
   [TRIP, "先把面团揉好，放在温暖的地方发酵，然后放进烤箱，烤到表面金黄即可。".repeat(3), true],
 ])("for the goal %s, whether %s has drifted: %s", async (description, answer, drifted) => {
   const found = await diagnose({ ...plan("a"), description }, ({ model }) => model.on("a", answer));
-  expect(found).toEqual(drifted ? [expect.stringContaining("may have drifted")] : []);
+  expect(found).toEqual(drifted ? [expect.stringContaining("may have strayed")] : []);
 });
 
 test("a replan that removes the ending, so that an earlier outcome passes for the answer, is reported", async () => {

@@ -30,7 +30,7 @@ test("a replan is told with what was taken of it, and its file tells what it add
       title: "Replan after “Step a”",
       reason: "A storm.",
       effect: "Removes “Step hike”. Adds “Step museum”. Not taken: “Step swim”.",
-      resolution: "You accepted it, less 1 part.",
+      resolution: "You accepted it, except for 1 part.",
     },
   ]);
   expect(summariseRun(initialState(toFilePlan(editor.live.state))).modelChanges).toEqual([

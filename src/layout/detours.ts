@@ -58,7 +58,7 @@ export function returnLane(
   // Nested groups stack their titles, so the lane climbs past each in turn.
   return titlesAlong(to.x, from.x + CARD.width, titles)
     .sort((a, b) => b.y - a.y)
-    .reduce((y, title) => (y > title.y && y < bottomOf(title) + CLEARANCE ? title.y : y), lane);
+    .reduce((y, title) => (y > title.y && y < bottomOf(title) ? title.y : y), lane);
 }
 
 function lastGap(from: Position, to: Position, cards: readonly Position[]): number | undefined {

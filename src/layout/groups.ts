@@ -24,6 +24,7 @@ export interface Frame extends Group {
 
 /** The padding between a frame and its contents. */
 export const FRAME = { side: 14, top: 46 } as const;
+const TITLE_CLEARANCE = 8;
 /** Groups nested deeper than this are drawn as part of their parent. */
 const MAX_DEPTH = 8;
 
@@ -75,9 +76,9 @@ export function frameAround({ path, members }: Group): Box {
   return extentOf(members, path.length - 1);
 }
 
-/** The band along the top of a frame that arrows keep out of. An arrow still fits between it and the first card. */
+/** The band along the top of a frame that arrows keep out of. It reaches down to the first card. */
 export function titleOfFrame({ x, y, width }: Omit<Box, "height">): Box {
-  return { x, y: y - 6, width, height: 38 };
+  return { x, y: y - TITLE_CLEARANCE, width, height: FRAME.top + TITLE_CLEARANCE };
 }
 
 /**

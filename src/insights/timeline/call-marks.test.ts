@@ -54,9 +54,9 @@ test("a call that Stop cuts off is marked as of unknown effect", async () => {
   const { editor, ended, answer, lane } = await askedToSave();
   await answer(true);
   await editor.clock.advance(500);
-  expect(lane().marks).toMatchObject([{ title: "save: running" }]);
+  expect(lane().marks).toMatchObject([{ title: "save: Running" }]);
   await endRun(editor.live, "stopped");
   await editor.clock.finish(ended);
-  expect(lane().marks).toMatchObject([{ kind: "warning", title: "save: effect unknown" }]);
+  expect(lane().marks).toMatchObject([{ kind: "warning", title: "save: Effect unknown" }]);
   expect(lane().spans.map(({ result }) => result)).toEqual(["cut-short", undefined, undefined]);
 });

@@ -55,7 +55,7 @@ describe("history", () => {
       ["The reviewer, accepted in part by you", "Added “Step d”", "A check is missing."],
       ["You", "Removed “Step b”", undefined],
       ["You", "Added “Step b”", "Undo: Delete 1 subtask"],
-      ["You", "Changed the plan's goal", undefined],
+      ["You", "Changed the plan: Goal", undefined],
       ["You", "Abandoned “Step c”", undefined],
     ]);
     expect(Date.parse(versions[1].at) - Date.parse(versions[0].at)).toBe(60_000);

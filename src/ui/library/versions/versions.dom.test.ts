@@ -16,7 +16,7 @@ async function editThrice(editor) {
   await editor.button("Delete").click();
   await expect(editor.card("b")).toHaveCount(0);
   await editor.select("c");
-  await editor.button("Add a dependent").click();
+  await editor.button("Add a subtask after this").click();
   await expect(editor.field("Name")).toBeFocused();
   await editor.field("Name").fill("Proofread");
   await editor.button("Close").click();

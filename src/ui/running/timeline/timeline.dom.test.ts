@@ -87,8 +87,8 @@ test("after a reload, the timeline and the trace reach back past the journal's s
 test("a plan's file alone tells how coverage grew and why it stopped", async ({ editor, model, workspace }) => {
   model.on("coverage", covered(0.6, "Prices"), covered(0.82, "Support"), covered(0.91));
   await runWithCommand({ editor, model, workspace }, plan("a"), "--coverage");
-  await expect(editor.answer).toContainText(/Coverage 60% → 82% → 91%.*Low confidence.*meets the aim of 85%/);
-  await expect(editor.answer.getByRole("article")).not.toContainText("Coverage");
+  await expect(editor.answer).toContainText(/Goal covered 60% → 82% → 91%.*Low confidence.*meets the aim of 85%/);
+  await expect(editor.answer.getByRole("article")).not.toContainText("Goal covered");
 
   await editor.select("gap-3-1");
   await expect(editor.inspector).toContainText(/Added in round 3, to fill a gap in the answer\s*Support/);
@@ -107,7 +107,7 @@ test("a plan's file alone reports a replan, a best effort and an early finish", 
   const drawn = plan("old>a>hike a>z", { old: { state: "DONE", outcome: "Some", reason: "Best effort. No prices." } });
   model.hold("z");
   await runWithCommand({ editor, model, workspace }, drawn, "--review", "always");
-  await expect(editor.answer).toContainText(/Finished early.*1 replan.*1 best effort.*1 subtask not needed/);
+  await expect(editor.answer).toContainText(/Finished early.*Plan changed once.*1 best effort.*1 subtask not needed/);
   await editor.answer.getByText("How it came about").click();
   await expect(editor.answer.getByText("A storm is due.")).toBeVisible();
 
@@ -131,7 +131,7 @@ test("a draft shows while it awaits its verdict, and one that is unreadable is f
   await editor.button("Approve and run").click();
   await expect(editor.inspector).toContainText(/Draft, awaiting its verdict\s*Outcome of a/);
   giveVerdict();
-  await expect(page.getByText("Judging how much of the goal")).toBeVisible();
+  await expect(page.getByText("Checking the answer against the goal")).toBeVisible();
   const flag = page.getByRole("status").filter({ hasText: "There was no verdict" });
   await flag.getByRole("button", { name: "Dismiss" }).click();
   await expect(flag).toHaveCount(0);

@@ -92,14 +92,23 @@ function StreamPreview({ id, fallback }: { id: string; fallback: string }) {
 function Details({ facts: { consumes, produces, details, state, badge } }: { facts: CardFacts }) {
   const showsData = !(state === "DONE" && details) && badge !== "AwaitsDecision";
   return (
-    <span className="far:hidden flex min-w-0 gap-2 overflow-hidden text-muted tabular-nums">
+    <span className="far:hidden flex min-w-0 items-center gap-2 overflow-hidden text-muted tabular-nums">
       {showsData && consumes && (
         <DataNames icon={ArrowRightToLine} title={t("Consumes {names}", { names: consumes })} names={consumes} />
       )}
       {showsData && produces && (
         <DataNames icon={ArrowRightFromLine} title={t("Produces {names}", { names: produces })} names={produces} />
       )}
-      {details && <span className="truncate">{details}</span>}
+      {details && (
+        // A figure that does not fit wraps out of sight, since half of one would mislead.
+        <span className="flex h-5 min-w-0 flex-wrap justify-end overflow-hidden leading-5">
+          {details.split(/(?= · )/).map((part) => (
+            <span key={part} className="overflow-hidden text-ellipsis whitespace-pre">
+              {part}
+            </span>
+          ))}
+        </span>
+      )}
     </span>
   );
 }
