@@ -43,7 +43,7 @@ test("each limit that was reached is named once", async () => {
   const found = await diagnose(capped, ({ model }) =>
     model.on("verdict a", rewrite("d")).on("verdict b", rewrite("d")).on("coverage", '{"coverage": 0.6}'),
   );
-  expect(found).toEqual([expect.stringContaining("limit of 0 replans"), expect.stringContaining("limit of 1 round")]);
+  expect(found).toEqual([expect.stringContaining("limit of 0 changes"), expect.stringContaining("limit of 1 round")]);
   const spent = await diagnose(plan("a>b"), ({ live }) => allow(live, { budget: { tokens: 10 } }));
   expect(spent).toEqual([expect.stringContaining("budget")]);
 });

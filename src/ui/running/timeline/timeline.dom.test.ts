@@ -87,7 +87,7 @@ test("after a reload, the timeline and the trace reach back past the journal's s
 test("a plan's file alone tells how coverage grew and why it stopped", async ({ editor, model, workspace }) => {
   model.on("coverage", covered(0.6, "Prices"), covered(0.82, "Support"), covered(0.91));
   await runWithCommand({ editor, model, workspace }, plan("a"), "--coverage");
-  await expect(editor.answer).toContainText(/Goal covered 60% → 82% → 91%.*Low confidence.*meets the aim of 85%/);
+  await expect(editor.answer).toContainText(/Goal covered: 60% → 82% → 91%.*Low confidence.*meets the aim of 85%/);
   await expect(editor.answer.getByRole("article")).not.toContainText("Goal covered");
 
   await editor.select("gap-3-1");
@@ -129,10 +129,10 @@ test("a draft shows while it awaits its verdict, and one that is unreadable is f
   await editor.import({ ...plan("a>b"), settings: { review: "always", coverage: true } });
   await editor.select("a");
   await editor.button("Approve and run").click();
-  await expect(editor.inspector).toContainText(/Draft, awaiting its verdict\s*Outcome of a/);
+  await expect(editor.inspector).toContainText(/Written, and still to be checked\s*Outcome of a/);
   giveVerdict();
   await expect(page.getByText("Checking the answer against the goal")).toBeVisible();
-  const flag = page.getByRole("status").filter({ hasText: "There was no verdict" });
+  const flag = page.getByRole("status").filter({ hasText: "The review failed" });
   await flag.getByRole("button", { name: "Dismiss" }).click();
   await expect(flag).toHaveCount(0);
   giveCoverage();

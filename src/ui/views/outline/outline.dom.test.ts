@@ -72,3 +72,22 @@ test("a rehearsal and the past are shown, and the past cannot be edited", async 
   await editor.button("Back to now").click();
   await expectStates(editor, { a: "DONE", b: "DONE" });
 });
+
+test("an imported task keeps its id on its row, and the chooser finds by id and without accents", async ({
+  editor,
+}) => {
+  const { page } = editor;
+  await openOutline(
+    editor,
+    "# Tasks: Trip\n\n## Phase 1: Setup\n\n- [ ] T024 [P] Book the café\n- [ ] T025 [P] Pack\n- [ ] T026 [P] Go\n",
+  );
+  await editor.button("Actions for T026").click();
+  await page.getByRole("menuitem", { name: "Choose dependencies" }).click();
+  for (const [query, found] of [
+    ["cafe", /T024/],
+    ["t025", /Pack/],
+  ]) {
+    await page.getByLabel("Filter by title or number").fill(query);
+    await expect(page.getByRole("dialog").getByRole("listitem")).toHaveText([found]);
+  }
+});
