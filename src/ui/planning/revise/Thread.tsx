@@ -46,7 +46,7 @@ export function Thread() {
 
   return (
     // Reversed, so that the browser keeps the end in view while a reply streams in.
-    <div data-thread className="flex max-h-[30dvh] flex-col-reverse overflow-y-auto border-b max-md:max-h-[24dvh]">
+    <div data-thread className="flex max-h-[30dvh] flex-col-reverse overflow-y-auto max-md:max-h-[24dvh]">
       <div className="mx-auto flex w-full max-w-3xl shrink-0 flex-col gap-3 px-4 py-3">
         {turns.some((turn) => !isAwaited(turn)) && (
           <div className="-mx-2 -my-1.5 flex justify-end">
