@@ -77,6 +77,7 @@ test("on a plain web host, documents are dropped, attached to an open plan, remo
   await editor.button("Start blank").click();
   await expect(editor.inspector).toContainText("notes.md");
 
+  await editor.inspector.getByText("Details and settings").click();
   await editor.pickFiles("Attach", { "规则.txt": "禁止生火。", "empty.txt": "" });
   await expect(editor.inspector.getByRole("alert")).toContainText("“empty.txt” could not be attached. It is empty.");
   await documents(editor).first().getByRole("button").click();
@@ -108,6 +109,7 @@ test("earlier plans go to the planner only once that is turned on, and only thos
   }
   await page.getByRole("listitem").filter({ hasText: "Deleted" }).getByRole("button").click();
   await page.getByRole("menuitem", { name: "Delete" }).click();
+  await page.getByText("More examples").click();
   await page.getByRole("button", { name: /Compare vector databases/ }).click();
   await editor.goToLibrary();
 

@@ -8,7 +8,7 @@ const thought = ({ page }, id) => page.locator(`[data-thought-id="${id}"]`);
 const path = ({ page }, rank) => page.getByRole("radio", { name: new RegExp(`^Path ${rank} `) });
 
 async function chooseExplore({ page }) {
-  await page.getByRole("radio", { name: "Explore", exact: true }).check();
+  await page.getByLabel("Thoroughness").selectOption("Explore");
 }
 
 /** A reply that stays open until it is released. */
@@ -43,7 +43,7 @@ test("an explored goal where the user picks the second-best path", async ({ edit
   await expect(editor.cards).toHaveText(second);
   await editor.button("Undo").click();
   await expect(editor.cards).toHaveText(best);
-  await editor.button("Redo").click();
+  await editor.choose("Redo");
   await expect(editor.cards).toHaveText(second);
   expect(model.requests).toHaveLength(20);
 

@@ -48,10 +48,10 @@ test("a research run whose coverage goes 60%, 82%, 91% and stops", async ({ edit
     evaluation(0.82, { optionalGaps: ["Support"], subtasks: [step("support")] }),
     evaluation(0.91),
   );
-  await editor.page.getByRole("radio", { name: "Research" }).check();
+  await editor.page.getByLabel("Thoroughness").selectOption("Research");
   await editor.generate("Compare three databases");
   await editor.button("Approve and run").click();
-  await expect(proposal(editor)).toContainText("Coverage is 60%, with 1 critical gap");
+  await expect(proposal(editor)).toContainText("The answer covers 60% of the goal, with 1 critical gap");
   await expect(proposal(editor)).toContainText("Prices");
   await editor.button("Accept, and stop asking in this plan").click();
 
@@ -66,6 +66,7 @@ test("a subtask that is too hard is split in place", async ({ editor, model }) =
   await editor.import({ ...plan("a>hard>z"), settings: { split: true } });
   await editor.button("Approve and run").click();
   await expect(proposal(editor)).toContainText("it is too much at once");
+  await expect(proposal(editor)).toContainText("Affects 4 subtasks");
   const added = ["p", "q"].map((id) => proposal(editor).getByRole("checkbox", { name: `Add: Step ${id}` }));
   for (const part of added) await part.uncheck();
   await expect(proposal(editor)).toContainText("Nothing would take the place of “Step hard”");

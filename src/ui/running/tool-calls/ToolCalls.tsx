@@ -89,7 +89,7 @@ const Call = memo(function Call({ call }: { call: ToolCall }) {
         <code className="truncate font-semibold">{revealHiddenCharacters(tool)}</code>
         <span className={`flex items-center gap-1 font-medium tabular-nums ${ink}`}>
           <Icon className={`size-3.5 ${status === "running" ? "animate-spin" : ""}`} />
-          {reused ? t("Reused") : translate(CALL_STATUS_LABELS[status])}
+          {reused ? t("Reused") : CALL_STATUS_LABELS[status]}
           {time && <span className="font-normal text-muted">{time}</span>}
         </span>
         <span className="col-span-2 col-start-2 line-clamp-2 wrap-anywhere text-muted">

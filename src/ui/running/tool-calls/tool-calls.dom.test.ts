@@ -57,7 +57,7 @@ test("a research goal ends in an answer with its sources", async ({ serve, model
   await expect(editor.inspector).toContainText("at 343 metres");
   await expect(editor.inspector.getByRole("list", { name: "Sources read" }).getByRole("link")).toHaveCount(2);
   await editor.page.getByRole("button", { name: /^Timeline/ }).click();
-  await expect(editor.page.getByRole("button", { name: /^web_search: returned/ })).toBeVisible();
+  await expect(editor.page.getByRole("button", { name: /^web_search: returned/i })).toBeVisible();
 });
 
 test("a real MCP server writes only what the user allows", async ({ serve, model, workspace }) => {
