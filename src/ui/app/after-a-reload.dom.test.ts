@@ -23,7 +23,7 @@ test("undo and redo outlast a visit to another plan, and a reload", async ({ edi
 test("exploring a goal goes on after a reload, and the plan counts every call", async ({ editor, model }) => {
   const { page } = editor;
   scriptExplorer(model, { scores: { 1: { fault: "stall" } } });
-  await page.getByRole("radio", { name: "Explore" }).check();
+  await page.getByRole("combobox", { name: "Thoroughness" }).selectOption("Explore");
   await editor.generate("Cross the river");
   await expect(page.getByRole("banner")).toContainText("3 of at most 20 calls");
 
@@ -34,7 +34,7 @@ test("exploring a goal goes on after a reload, and the plan counts every call", 
   await expect(editor.cards).toHaveCount(4);
   expect(model.requests).toHaveLength(21);
   await editor.button("Export").click();
-  expect(await editor.download("Report as Markdown")).toContain("| Planner | 20 |");
+  expect(await editor.download("Report of the run")).toContain("| Planning | 20 |");
 });
 
 test("exploring a subtask goes on from the calls that were paid for", async ({ editor, model }) => {
@@ -47,13 +47,13 @@ test("exploring a subtask goes on from the calls that were paid for", async ({ e
   await expect(page.getByRole("dialog")).toContainText("3 of at most 20 calls");
 
   await page.reload();
-  await expect(page.getByText("Exploring “Step b” is unfinished, with 3 paid calls kept.")).toBeVisible();
+  await expect(page.getByText("Exploring “Step b” was interrupted.")).toBeVisible();
   scriptExplorer(model);
   await editor.button("Go on").click();
   await expect(page.getByRole("dialog")).toContainText("up to 17 more calls");
   await editor.button("Go on exploring").click();
   await expect(page.getByRole("dialog")).toContainText("20 of at most 20 calls");
-  await expect(page.getByText("is unfinished")).toBeHidden();
+  await expect(page.getByText("was interrupted")).toBeHidden();
   expect(model.requests).toHaveLength(21);
 });
 
@@ -64,7 +64,7 @@ test("a draft that waited for its review shows as kept, and is not made again", 
   await expect(editor.card("a")).toContainText("In review");
 
   await editor.page.reload();
-  await expect(editor.card("a")).toContainText("Draft kept");
+  await expect(editor.card("a")).toContainText("Awaits review");
   await expect(editor.card("a")).toContainText("Outcome of a");
   giveVerdict();
   await editor.button("Resume").click();

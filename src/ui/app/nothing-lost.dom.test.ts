@@ -125,10 +125,10 @@ test("a template stays one through a link and a fork, says where it came from, a
   await editor.choose("Version history");
   await expect(versions(editor)).toContainText("A shared link");
   await versions(editor).click();
-  await editor.button("Fork as a new plan").click();
+  await editor.button("Copy as a new plan").click();
   await expect(editor.field("Plan title")).toHaveValue("Test plan (from version 1)");
   await editor.choose("Version history");
-  await expect(versions(editor)).toContainText("A fork of another plan");
+  await expect(versions(editor)).toContainText("A version of another plan");
   await expect(page.getByText("asks for the input “code”")).toBeVisible();
   expect(model.order).toEqual([]);
 });

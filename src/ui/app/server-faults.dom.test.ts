@@ -63,7 +63,8 @@ test("a journal that is damaged while its plan is open is repaired, runs, and lo
   writeFileSync(path, readFileSync(path, "utf8").replace(/.*Lost on disk.*/, "garbage"));
 
   const notice = page.getByRole("status").filter({ hasText: `The original is kept as ${path}.damaged-` });
-  await skipUntil(editor, notice);
+  await skipUntil(editor, editor.button("1 more"));
+  await editor.button("1 more").click();
   await expect(editor.card("a")).toContainText("Step a");
   await editor.button("Approve and run").click();
   await expectStates(editor, { a: "DONE" });

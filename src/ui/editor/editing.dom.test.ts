@@ -4,10 +4,11 @@ import { expect, expectArrows, expectStates, test } from "../../testing/dom/fixt
 test("every field can be revised", async ({ editor }) => {
   await editor.import(plan("a b", { a: { produces: ["menu"] } }));
   await editor.field("Plan title").fill("Dinner");
+  await editor.button("Edit the goal and details").click();
   await editor.field("Goal").fill("Cook dinner");
   await editor.field("Add an assumption").fill("Four guests\nNo nuts");
   await editor.select("b");
-  await editor.inspector.getByText("More").click();
+  await editor.inspector.getByText("More fields").click();
   const typed = {
     Name: "Cook",
     Description: "Slowly",
@@ -75,7 +76,7 @@ test("a spell of typing is one step to undo, pauses and all", async ({ editor })
 test("deleting keys in a text field remove only text", async ({ editor }) => {
   await editor.import(plan("a>b", { b: { assignee: "human" } }));
   await editor.select("b");
-  await editor.inspector.getByText("More").click();
+  await editor.inspector.getByText("More fields").click();
   const fields = editor.page
     .getByRole("textbox")
     .elements()

@@ -38,7 +38,7 @@ test("some cards are approved and run, and an edit afterwards reruns only what i
 
   await editor.select("a");
   await editor.field("Description").fill("Try harder");
-  await expect(editor.card("a")).toContainText("Stale");
+  await expect(editor.card("a")).toContainText("Out of date");
   model.on("a", "Better").on("c", "A better answer");
   await editor.button("Approve and run").click();
   await expect(editor.answer).toContainText("A better answer");
