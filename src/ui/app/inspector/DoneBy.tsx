@@ -1,5 +1,5 @@
 import { lazy, Suspense } from "react";
-import { t, translate } from "../../../base/i18n";
+import { t } from "../../../base/i18n";
 import { msg } from "../../../base/messages";
 import type { PlanState } from "../../../engine/journal/state";
 import { isMeantForAgent } from "../../../engine/status/coding-setup";
@@ -14,9 +14,10 @@ const ProgramFields = lazy(async () => ({
   default: (await import("../../running/coding/setup/ProgramFields")).ProgramFields,
 }));
 
-const LABELS = Object.fromEntries(
-  Object.values(SUBTASK_KINDS).map(({ name, label }) => [name, translate(label)]),
-) as Record<SubtaskKind["name"], string>;
+const LABELS = Object.fromEntries(Object.values(SUBTASK_KINDS).map(({ name, label }) => [name, label])) as Record<
+  SubtaskKind["name"],
+  string
+>;
 
 /** Sets the kind of the selected subtasks. For a single one that works in a repository, also what it runs. */
 export function DoneBy({ state, subtasks }: { state: PlanState; subtasks: readonly Subtask[] }) {

@@ -133,7 +133,7 @@ export function Outcome({ state, subtask }: Props) {
       </div>
       {isBestEffort(subtask) && (
         <Notice tone="warning">
-          <span className="font-medium">{t("Best effort.")}</span> {translate(bareReason(subtask))}
+          <span className="font-medium">{t("Best effort.")}</span> {bareReason(subtask)}
         </Notice>
       )}
       <CaveatList caveats={caveatsToList(state, subtask)} />

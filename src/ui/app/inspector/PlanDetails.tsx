@@ -1,7 +1,7 @@
 import { Gauge } from "lucide-react";
 import type { Ref } from "react";
 import { flushSync } from "react-dom";
-import { t, translate } from "../../../base/i18n";
+import { t } from "../../../base/i18n";
 import { MERGE } from "../../../engine/journal/events";
 import type { PlanState } from "../../../engine/journal/state";
 import { isMeantForAgent } from "../../../engine/status/coding-setup";
@@ -94,7 +94,7 @@ function RunFields({ state }: { state: PlanState }) {
             value={plan.summary}
             edit={(summary) => revisePlan({ summary })}
           />
-          <p className="text-xs text-muted">{translate(describeShape(plan))}</p>
+          <p className="text-xs text-muted">{describeShape(plan)}</p>
         </div>
       </Section>
       {merge && <CallDetails execution={merge} title={t("Prompt for the answer")} />}

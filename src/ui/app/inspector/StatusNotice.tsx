@@ -20,7 +20,7 @@ export function StatusNotice({ state, subtask }: { state: PlanState; subtask: Su
     return (
       <Notice tone="info">
         <span className="font-medium">{t("Not needed.")}</span>{" "}
-        {joinTranslated([t("The reviewer found the goal met without it."), translate(bareReason(subtask))])}
+        {joinTranslated([t("The reviewer found the goal met without it."), bareReason(subtask)])}
       </Notice>
     );
   }

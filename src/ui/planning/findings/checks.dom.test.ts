@@ -87,7 +87,7 @@ test("a critic that is cancelled or unreadable loses nothing, and one that is co
 
   model.on("critique", "Fine!");
   await editor.button("Ask the critic again").press("Enter");
-  await expect(editor.page.getByRole("alert")).toContainText("The critic failed. The model gave no usable critique");
+  await expect(editor.page.getByRole("alert")).toContainText("The critic failed. The model gave no usable reply");
   await expect(findings(editor)).toHaveCount(2);
 
   model.on("critique", '{"findings": []}');

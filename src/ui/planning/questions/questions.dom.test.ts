@@ -2,11 +2,11 @@ import { expect, test } from "../../../testing/dom/fixtures";
 
 const PLAN = {
   questions: [
-    { question: "What are you launching?", options: ["An app", "A book"], assumed: "An app" },
+    { question: "What are you launching?", options: ["An app", "A book", "A course"], assumed: "An app" },
     { question: "When?", options: ["This month", "Next year"], assumed: "This month" },
   ],
   subtasks: [
-    { id: "a", name: "Step a", section: "Audience" },
+    { id: "a", name: "Step a", section: "Audience", description: "Search the web" },
     { id: "b", name: "Step b", section: "Schedule", consumes: ["dates"] },
   ],
 };
@@ -20,7 +20,7 @@ const controlsIn = ({ inspector }) =>
 test("answers replace what was assumed, survive a reload, and lead to one revision", async ({ editor, model }) => {
   model.on("plan", JSON.stringify(PLAN)).on("revision", '{"upsert":[{"id":"c","name":"Find reviewers"}]}');
   await editor.generate("Help me with my launch");
-  await expect(editor.inspector).toContainText(/Question 1 of 2.*Help me with my launch.*problem/);
+  await expect(editor.inspector).toContainText(/Question 1 of 2.*Help me with my launch.*problem.*cannot search/);
   expect(controlsIn(editor).length).toBeLessThanOrEqual(8);
   await editor.button("A book").click();
   await expect(editor.inspector).toContainText(/Question 2 of 2.*What are you launching\? A book/);

@@ -1,4 +1,4 @@
-import { msg } from "../../../base/messages";
+import { t } from "../../../base/i18n";
 import { Refusal } from "../../../base/refusal";
 import { quote } from "../../../base/text";
 import type { Budget } from "../../../engine/journal/events";
@@ -42,12 +42,12 @@ export function parseBudget(typed: BudgetDraft, state: PlanState): Budget {
   const [tokens, dollars] = [parseTokens(typed.tokens), parseDollars(typed.dollars)];
   if (typed.tokens.trim() && !tokens) {
     throw new Refusal(
-      msg("{typed} is not a whole number of tokens above 0. Try 50,000 or 1.5M.", { typed: quote(typed.tokens) }),
+      t("{typed} is not a whole number of tokens above 0. Try 50,000 or 1.5M.", { typed: quote(typed.tokens) }),
     );
   }
   if (typed.dollars.trim() && !dollars) {
     throw new Refusal(
-      msg("{typed} is not an amount of dollars above 0. Try 2.50, or leave it empty.", { typed: quote(typed.dollars) }),
+      t("{typed} is not an amount of dollars above 0. Try 2.50, or leave it empty.", { typed: quote(typed.dollars) }),
     );
   }
   const budget = { ...(tokens && { tokens }), ...(dollars && { dollars }) };
@@ -56,7 +56,7 @@ export function parseBudget(typed: BudgetDraft, state: PlanState): Budget {
   const amount = formatMeasure(short, needed(state, short));
   throw new Refusal(
     refusedCall(state)
-      ? msg("To go on, enter more than the {amount} that it takes with the next call.", { amount })
-      : msg("To go on, enter more than the {amount} already spent.", { amount }),
+      ? t("To go on, enter more than the {amount} that it takes with the next call.", { amount })
+      : t("To go on, enter more than the {amount} already spent.", { amount }),
   );
 }

@@ -37,10 +37,10 @@ test("a run pauses at its budget, keeps its draft through a reload, and goes on 
 
   await editor.button("Budget: 480 tokens").click();
   await expect(panelOf(editor).getByRole("row")).toHaveText([
-    /Role/,
-    /^Planner110020/,
-    /^Executor220040/,
-    /^Reviewer110020/,
+    /Used for/,
+    /^Planning110020/,
+    /^Doing subtasks220040/,
+    /^Reviewing110020/,
     /^In all440080/,
   ]);
   await expect(panelOf(editor)).toContainText(/0 of 10,000 spent.*since the plan last finished/);

@@ -42,10 +42,10 @@ test("after Undo the earlier outcomes come back with no call, also after a reloa
   await expect(editor.answer).not.toContainText(outcome);
 
   await editor.button("Undo").click();
-  await expect(editor.card("a")).toContainText("Stale");
+  await expect(editor.card("a")).toContainText("Out of date");
   await editor.page.reload();
   await expect(editor.button("Approve and run")).toHaveAccessibleDescription(
-    "No subtask needs a call. 2 earlier outcomes are reused.",
+    "No subtask needs to run. 2 earlier outcomes are reused.",
   );
   await runThrough(editor);
   await expect(editor.answer).toContainText(outcome);
@@ -76,6 +76,13 @@ test("R runs one card and Shift+R runs up to one, and Resume goes no further tha
   await expect(editor.page.getByText("The run went as far as “Step c”, as asked.")).toBeVisible();
   await expectStates(editor, { a: "DONE", b: "DONE", c: "DONE", d: "TODO", x: "TODO" });
   await expect(editor.button("Approve and run")).toHaveAccessibleDescription("2 subtasks will run.");
+
+  await editor.select("x");
+  // The second half of a double click lands on the button that has taken the place of Approve.
+  await editor.button("Approve").click();
+  await editor.button("Withdraw approval").dispatchEvent("click", { detail: 2 });
+  await editor.page.skip(100);
+  await expect(editor.button("Withdraw approval")).toBeVisible();
 });
 
 test("a pinned outcome stays through a run, and says that it is out of date", async ({ editor, model }) => {
@@ -90,7 +97,7 @@ test("a pinned outcome stays through a run, and says that it is out of date", as
 
   await reword(editor, "a", "Another way");
   await runThrough(editor);
-  await expect(editor.card("b")).toContainText("Pinned, stale");
+  await expect(editor.card("b")).toContainText("Pinned, out of date");
   expect(model.requestsFor("b")).toHaveLength(1);
   await editor.select("b");
   await editor.button("Unpin").click();
@@ -120,7 +127,7 @@ test("a card is redone with feedback, compared with what it was, and restored", 
   await editor.button("Accept").click();
   await expect(editor.card("a")).toContainText("37 euros");
   await editor.select("a");
-  await expect(editor.card("b")).toContainText("Stale");
+  await expect(editor.card("b")).toContainText("Out of date");
   expect(model.requests.at(-1).prompt).toMatch(/40 dollars.*In euros/s);
 
   await editor.inspector.getByText("Earlier outcomes").click();
@@ -147,7 +154,7 @@ test("Run again survives Stop and a reload, and the answer then shows what chang
   await editor.button("Stop").click();
   await editor.button("Resume").waitFor();
   await page.reload();
-  await editor.button("Earlier answer").click();
+  await editor.choose("Earlier answer");
   await expect(editor.answer).toContainText("This is the previous answer");
 
   model.on("z", sum, report(5));
