@@ -7,6 +7,7 @@ const CORE = [
   ...["base", "locales", "plan", "layout", "formats", "llm"],
   ...under("engine", ["journal", "status", "reading", "executors", "scheduler"]),
   "tools",
+  "workers",
   ...under("planning", ["replies", "prompts", "planner", "checks", "revising", "policies", "exploring"]),
   ...["planning", "insights", "figures", "sharing"],
   ...under("external", ["supervision", "following", "notebook", "review"]),

@@ -9,6 +9,7 @@ import { undoLinkToClone } from "./undo-link-to-clone.js";
 const SOURCES = [
   "src",
   "local-model",
+  "temporal-sdk",
   "public",
   "scripts/build",
   "index.html",

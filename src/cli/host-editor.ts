@@ -24,6 +24,7 @@ import { LibraryPart } from "../node/library/library-part";
 import { mcpPart } from "../node/mcp-servers/mcp-part";
 import { ModelSetup } from "../node/model-setup";
 import { type ServerOptions, startServer } from "../node/server";
+import type { Workers } from "../node/temporal/connect-workers";
 import { webPart } from "../node/web/web-part";
 import { printStatus } from "./terminal";
 
@@ -84,13 +85,14 @@ interface StarterOptions {
   folders?: string[];
   mcpConfig?: string;
   concurrency?: number;
+  workers?: Workers;
 }
 
 /** Returns a function that starts the local server. */
 export function serverStarter(
   home: Home,
   options: Pick<ServerOptions, "token" | "setup" | "downloads" | "file">,
-  { exitsWithAgent, folders = [], mcpConfig, concurrency }: StarterOptions,
+  { exitsWithAgent, folders = [], mcpConfig, concurrency, workers }: StarterOptions,
 ) {
   return async (port: number) => {
     // An agent's plan needs no tools, so bad tool settings must not stop the server from starting.
@@ -102,8 +104,8 @@ export function serverStarter(
       mcpPart(home, mcpConfig, calls).catch(skipIfOptional),
     ]);
     const runs = new HostedRuns(
-      { setup: options.setup, calls, web, servers: mcp?.servers ?? [], report: printStatus },
-      new CodingRuns(home, concurrency),
+      { setup: options.setup, calls, web, servers: mcp?.servers ?? [], report: printStatus, workers },
+      new CodingRuns(home, concurrency, workers),
     );
     const plans = new LibraryPart(new FileStore(home), { exitsWithAgent, runs });
     const parts = [

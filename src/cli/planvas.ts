@@ -67,6 +67,23 @@ function withEditor(command: Command): Command {
     .option("--no-open", "only print the link");
 }
 
+const QUEUE = ["--queue <name>", "the Temporal task queue that the workers share (default: planvas)"] as const;
+const ALLOW = [
+  "--allow <kind>",
+  `what agents may do beyond editing: ${TOOL_KINDS.join(", ")}; may be repeated`,
+  toolKinds,
+] as const;
+
+function withWorkers(command: Command): Command {
+  return command
+    .option("--temporal <address>", "send the work to planvas workers, through the Temporal at this address")
+    .option(...QUEUE)
+    .hook("preAction", () => {
+      const { queue, temporal } = command.opts();
+      if (queue !== undefined && temporal === undefined) command.error("error: --queue needs --temporal <address>");
+    });
+}
+
 function withTools(command: Command): Command {
   return command
     .option(...MCP_CONFIG)
@@ -117,7 +134,7 @@ program
   })
   .exitOverride();
 
-withEditor(withModel(program.command("serve", { isDefault: true })))
+withWorkers(withEditor(withModel(program.command("serve", { isDefault: true }))))
   .description("open the editor (the default command)")
   .argument("[file]", "a plan file to follow in it")
   .option("--plan <key>", "a plan in the library to open; see planvas list")
@@ -178,7 +195,7 @@ withModel(program.command("estimate"))
   .option(...OUTPUT)
   .action(planAction(async () => (await import("./estimate-command")).estimateCommand));
 
-withTools(withModel(program.command("run")))
+withWorkers(withTools(withModel(program.command("run"))))
   .description("run what is left of a plan, and print it with its outcomes")
   .argument("[file]", FILE)
   .option("--plan <key>", "a plan in the library, in place of the file; it keeps the outcomes; see planvas list")
@@ -199,7 +216,7 @@ withTools(withModel(program.command("run")))
   .option("--branch <name>", "the result's branch, which must not exist (default: from the plan's name)")
   .option("--check <command>", "a shell command that must exit 0 for each agent's subtask, and for the whole")
   .option("--setup <command>", "a shell command that prepares each new worktree, such as npm ci")
-  .option("--allow <kind>", `what agents may do beyond editing: ${TOOL_KINDS.join(", ")}; may be repeated`, toolKinds)
+  .option(...ALLOW)
   .option("--keep <id>", "make a subtask's rejected reply its outcome; may be repeated", collect)
   .option("--keep-answer", "make the rejected reply of the merge the answer")
   .addOption(
@@ -223,6 +240,16 @@ withTools(withModel(program.command("run")))
   .option("--trace <file>", "write every event of the run to a file, as JSON Lines")
   .option(...OUTPUT)
   .action(planAction(async () => (await import("./run-command")).runCommand));
+
+withModel(program.command("worker"))
+  .description("do the jobs of runs on other machines, with this one's model, agents and clone")
+  .requiredOption("--temporal <address>", "the Temporal that carries the jobs, such as localhost:7233")
+  .option(...QUEUE)
+  .option("--concurrency <n>", "how many calls, and how many agents or commands, it does at once", CONCURRENCY[2])
+  .option("--repo <dir>", "a clone of the repository, in which to run agents and commands")
+  .option(ALLOW[0], "what may be done here beyond editing; shell commands need execute; may be repeated", ALLOW[2])
+  .option("--name <name>", "what cards call it (default: the host's name and the process id)")
+  .action(lazyAction(async () => (await import("./worker-command")).workerCommand));
 
 withTools(withModel(program.command("check")))
   .description("list a plan's problems")

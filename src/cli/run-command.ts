@@ -24,6 +24,7 @@ import { type CodingOptions, type OptionName, openCoding } from "../node/coding/
 import { readBytes, writeAtomically } from "../node/files";
 import { Home } from "../node/home";
 import type { ModelFlags } from "../node/model-setup";
+import type { Workers } from "../node/temporal/connect-workers";
 import { isCodingPlan } from "../plan/coding";
 import type { Plan } from "../plan/schema";
 import { type Strategy, withStrategy } from "../plan/strategy";
@@ -42,6 +43,7 @@ import { showRun } from "./run-progress";
 import { RunSaver } from "./run-saver";
 import { EXIT, interruptSignal, printStatus } from "./terminal";
 import { openToolRegistry, type ToolFlags } from "./tool-registry";
+import { describeWorkers, type WorkerFlags, workersFromFlags } from "./workers";
 
 interface RunFlags
   extends ModelFlags,
@@ -50,8 +52,8 @@ interface RunFlags
     KeepFlags,
     RerunFlags,
     ToolFlags,
+    WorkerFlags,
     Partial<Pick<Strategy, "length" | "review" | "maxReplans" | "coverage" | "split">> {
-  concurrency?: number;
   budgetTokens?: number;
   budgetDollars?: number;
   trace?: string;
@@ -59,20 +61,26 @@ interface RunFlags
   input?: string[];
 }
 
+type ReadPlan = { plan: Plan; format?: ReadFormat };
+
 export async function runCommand(source: PlanSource, flags: RunFlags) {
   const output = await Output.open(flags, { exclusive: true });
-  if (typeof source === "string") return run(source, await readValidPlan(source, "run"), flags, output);
+  const runWithWorkers = async (read: ReadPlan, library?: LibraryRun) => {
+    const workers = await workersFromFlags(flags);
+    return run(source, read, flags, output, { library, workers }).finally(() => workers?.close());
+  };
+  if (typeof source === "string") return runWithWorkers(await readValidPlan(source, "run"));
   const library = await (await import("./library-run")).LibraryRun.open(source.key);
-  return run(source, library.state, flags, output, library).finally(() => library.close());
+  return runWithWorkers(library.state, library).finally(() => library.close());
 }
 
 /** `read` is the plan as it stood when the command was given, which is what the command approves. */
 async function run(
   source: PlanSource,
-  { plan: read, format }: { plan: Plan; format?: ReadFormat },
+  { plan: read, format }: ReadPlan,
   flags: RunFlags,
   output: Output,
-  library?: LibraryRun,
+  { library, workers }: { library?: LibraryRun; workers?: Workers },
 ) {
   const { length, review, maxReplans, coverage, split, trace, fresh, tryRows: trial } = flags;
   const values = await readInputs(source, flags.input);
@@ -89,14 +97,16 @@ async function run(
   warnAboutInputs(read, plan);
   if (trial !== undefined) requireItems(plan, trial);
   checkItemSources(plan, upTo && neededFor(plan, upTo));
-  const models = await modelsFromFlags(flags, flags.concurrency);
+  const needsModel = Boolean(runNeedsModel(plan, request) || coverage || (coding && review && review !== "never"));
+  const remote = workers?.coordinator.modelsFor(plan.id, needsModel);
+  const models = remote ? remote.models : await modelsFromFlags(flags, flags.concurrency);
   if (!coding && isTaskFile(format) && !flags.allowTool) printStatus(nothingWillBeBuilt(path ?? "FILE"));
-  if (!models && (runNeedsModel(plan, request) || coverage || (coding && review && review !== "never")))
-    throw noModel();
-  const prepared = await coding?.prepare(plan, request, flags.concurrency);
+  if (!models && needsModel) throw noModel();
+  const prepared = await coding?.prepare(plan, request, flags.concurrency, workers);
   const opened = coding && prepared ? await openingLines(coding, prepared, plan) : [];
   // A budget for agents needs no price of a model that at most reviews their work.
-  const priced = coding && !runNeedsModel(plan, request) ? undefined : models;
+  const hasNoWorker = workers?.coordinator.workers.length === 0;
+  const priced = (coding && !runNeedsModel(plan, request)) || hasNoWorker ? undefined : models;
   const budget = validateBudget({ tokens: flags.budgetTokens, dollars: flags.budgetDollars }, priced);
   const asFile = library ? toFilePlan({ ...library.state, plan }) : plan;
   if (isFile(flags.output)) await refuseToLoseToolCalls(flags.output, asFile);
@@ -108,6 +118,7 @@ async function run(
   const signal = interruptSignal();
   const watch = (live: LivePlan) => {
     for (const warning of toolWarnings(live.state.plan, registry, models)) printStatus(warning);
+    if (workers) printStatus(describeWorkers(workers));
     for (const line of opened) printStatus(line);
     if (fresh) printStatus(freshRunLine(live.state.plan));
     printStatus(previewText(previewRun(live.state, upTo)));
@@ -115,6 +126,7 @@ async function run(
   };
   const options = {
     models,
+    subscribeToModels: remote?.subscribeToModels,
     policies: POLICIES,
     budget,
     upTo,

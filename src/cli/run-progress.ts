@@ -1,4 +1,6 @@
 import { formatDollars, formatDuration } from "../base/format";
+import { english } from "../base/format-message";
+import { atMost } from "../base/messages";
 import { count, excerpt, singleLine } from "../base/text";
 import { formatChange } from "../engine/executors/coding/describe-delivery";
 import { decisionText } from "../engine/journal/decisions";
@@ -13,6 +15,7 @@ import { progressOf } from "../engine/status/progress";
 import { checkRemarkOf } from "../engine/status/shown-change";
 import { itemNews } from "../insights/item-news";
 import { tokensIn } from "../llm/prompt";
+import { WAITING_TEXT } from "../llm/waiting";
 import { isCodingPlan } from "../plan/coding";
 import { graphOf } from "../plan/graph";
 import { titleOf } from "../plan/schema";
@@ -20,6 +23,7 @@ import { showProgress } from "./progress";
 import { colourise, stripControls } from "./terminal";
 
 const MAX_LIVE_LINES = 8;
+const STUCK = [WAITING_TEXT["no-worker"], WAITING_TEXT["other-version"], WAITING_TEXT["no-temporal"]];
 
 export function showRun(live: LivePlan): Watcher {
   const streamed = new Map<Target, string>();
@@ -59,6 +63,9 @@ export function showRun(live: LivePlan): Watcher {
       // A terminal shows the status in place. Elsewhere it is the only sign of what an agent does for minutes on end.
       const isNews = status && status !== statuses.get(target) && live.state.executions.get(target)?.work;
       if (isNews && !process.stderr.isTTY) progress.log(`· ${titleFor(live.state, target)}: ${oneLine(status)}`);
+      // Otherwise a run that no worker can take would wait without a word.
+      else if (STUCK.includes(status) && !warned.has(status) && warned.add(status))
+        progress.log(`${colourise("yellow", "!")} ${status}`);
       statuses.set(target, status);
     },
     end() {
@@ -114,12 +121,15 @@ function subtaskLine(before: PlanState, state: PlanState, entry: Entry): string 
       const size = change ? formatChange(change) : count(execution ? tokensIn(execution.usage) : 0, "token");
       const subtask = subtaskOf(state.plan, entry.target);
       const recorded = (target === MERGE ? state.plan : subtask)?.recordedCaveats ?? [];
+      const where = execution?.workers
+        ? [stripControls(english("on {names}", { names: atMost(execution.workers) }))]
+        : [];
       const remarks = [
         entry.caveat && "best effort",
         subtask && checkRemarkOf(subtask)?.toLowerCase(),
         recorded.length > 0 && count(recorded.length, "caveat"),
       ].filter(Boolean);
-      return `${colourise(remarks.length > 0 ? "yellow" : "green", "✓")} ${title}  ${colourise("dim", [took, size, ...(cost ? [formatDollars(cost)] : []), ...remarks].join(", "))}`;
+      return `${colourise(remarks.length > 0 ? "yellow" : "green", "✓")} ${title}  ${colourise("dim", [took, size, ...(cost ? [formatDollars(cost)] : []), ...where, ...remarks].join(", "))}`;
     }
     case "reused":
       return `${colourise("green", "✓")} ${title}  ${colourise("dim", "an earlier outcome, reused")}`;

@@ -13,14 +13,16 @@ import { LeaderElection } from "../node/leader/leader-election";
 import { type ModelFlags, ModelSetup } from "../node/model-setup";
 import { findRunningEditor } from "../node/running-editor";
 import { PortInUse } from "../node/server";
+import type { Workers } from "../node/temporal/connect-workers";
 import { missingBytes } from "../protocol/built-in";
 import { announceDownload } from "./download-progress";
 import { type EditorFlags, linkTo, openBrowser, serverStarter, sharedToken } from "./host-editor";
 import { findPlan, withLibrary } from "./library-plans";
 import { type PlanSource, readPlanFile } from "./plan-files";
 import { EXIT, interruptSignal, printStatus } from "./terminal";
+import { describeWorkers, type WorkerFlags, workersFromFlags } from "./workers";
 
-type Flags = ModelFlags & EditorFlags & { mcpConfig?: string; concurrency?: number };
+type Flags = ModelFlags & EditorFlags & WorkerFlags & { mcpConfig?: string };
 /** A file with an `id` is followed. Without one, as for standard input, it opens as an import. */
 type PlanFile = { bytes: Uint8Array<ArrayBuffer>; id?: string } | undefined;
 /** What the editor opens on. With neither, that is the start page. */
@@ -32,6 +34,11 @@ type Opening = {
 };
 
 export async function serveCommand(source: PlanSource | undefined, flags: Flags) {
+  const workers = await workersFromFlags(flags);
+  return serve(source, flags, workers).finally(() => workers?.close());
+}
+
+async function serve(source: PlanSource | undefined, flags: Flags, workers?: Workers) {
   const path = typeof source === "string" ? source : undefined;
   const plan = typeof source === "object" ? await withLibrary((store) => findPlan(store, source.key)) : undefined;
   const { bytes, hasJournal } = path === undefined ? {} : await readPlanFile(path);
@@ -49,7 +56,7 @@ export async function serveCommand(source: PlanSource | undefined, flags: Flags)
   const listen = serverStarter(
     home,
     { token, setup, downloads, file: bytes },
-    { exitsWithAgent: false, folders, mcpConfig: flags.mcpConfig, concurrency: flags.concurrency },
+    { exitsWithAgent: false, folders, mcpConfig: flags.mcpConfig, concurrency: flags.concurrency, workers },
   );
   const server = await listen(flags.port).catch((error: unknown) =>
     error instanceof PortInUse ? error : Promise.reject(error),
@@ -66,7 +73,9 @@ export async function serveCommand(source: PlanSource | undefined, flags: Flags)
   const url = linkFor(server.port, token, { file, plan });
   printStatus(`Planvas is at ${url}`);
   if (file?.id) printStatus(`It follows ${path}, and writes to it only if you press Save.`);
-  printStatus(`${describeModel(setup.settings)} Ctrl-C stops it.`);
+  if (workers) printStatus(describeWorkers(workers));
+  const planner = workers && !setup.settings ? "It plans with the workers' models." : describeModel(setup.settings);
+  printStatus(`${planner} Ctrl-C stops it.`);
   if (model && missing && missingBytes({ missing }) > 0) {
     announceDownload(missing, setup.builtIn.folder);
     await downloads.start(model);
@@ -85,6 +94,10 @@ async function openRunningEditor(inUse: PortInUse, token: string, opening: Openi
   const { port } = flags;
   const editor = await findRunningEditor(port, token);
   if (!editor) throw inUse;
+  if (flags.temporal !== undefined)
+    throw new Refusal(
+      `Port ${port} is in use by a Planvas that is already running. Stop it, or choose another --port.`,
+    );
   if (plan && !editor.ours) {
     throw new Refusal(`Port ${port} is in use by a Planvas with another library. Choose another with --port.`);
   }

@@ -86,6 +86,7 @@ export function metered(models: Models, meter: Meter): Models {
       };
       try {
         const reply = await model.ask({ ...question, signal, reserve, admit, onPrompt, onWasted });
+        modelName = reply.model ?? modelName;
         answered = sent && { ...callOf(sent), model: modelName, usage: reply.usage };
         count({ usage: reply.usage });
         return reply;

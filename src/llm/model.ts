@@ -29,6 +29,8 @@ export interface Question extends Pick<Call, "json" | "signal" | "onText" | "onW
   onPrompt?: (prompt: Prompt) => void;
   /** Called before a retry, with why the last attempt failed and the delay, if any. */
   onSetback?: (message: string, waitMs?: number) => void;
+  /** Called when a worker on another machine takes the call. */
+  onWorker?: (name: string) => void;
 }
 
 export interface Model {

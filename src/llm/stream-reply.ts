@@ -22,10 +22,15 @@ export interface Reply {
   /** Set regardless of the finish reason: some providers end a reply that has tool calls with "stop". */
   calls?: FunctionCall[];
   usage: Usage;
+  /** The model that replied, where that could be any of several. */
+  model?: string;
 }
 
 /** Why a live call has produced no text. */
-export type Waiting = "queued" | "thinking";
+export type Waiting = "queued" | "thinking" | WorkerWait;
+
+/** Why no worker on another machine has taken a job. */
+export type WorkerWait = "workers-busy" | "no-worker" | "other-version" | "no-temporal";
 
 export interface Call extends ModelRequest {
   signal: AbortSignal;

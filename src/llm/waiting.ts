@@ -5,13 +5,23 @@ import type { Waiting } from "./stream-reply";
 export const WAITING_TEXT: Record<Waiting, string> = {
   queued: msg("Queued at the provider…"),
   thinking: msg("The model is thinking…"),
+  "workers-busy": msg("Waiting for a free worker…"),
+  "no-worker": msg("No worker can take this. Start one that has a model, with planvas worker."),
+  "other-version": msg(
+    "No worker can take this, as some run another version of Planvas. Update them, or start another.",
+  ),
+  "no-temporal": msg("Temporal does not answer. The work goes on when it is back."),
 };
 
 /**
  * Wraps the models to tell `onWaiting` whether any call is queued or thinking, or undefined when none is. A job may
  * make several calls at once, so one call answering does not clear the status of the others.
  */
-export function withWaitReporting(models: Models, onWaiting: (waiting?: Waiting) => void): Models {
+export function withWaitReporting(
+  models: Models,
+  onWaiting: (waiting?: Waiting) => void,
+  onWorker?: (name: string) => void,
+): Models {
   const waits = new Map<symbol, Waiting>();
   const reporting = (model: Model): Model => ({
     ...model,
@@ -25,7 +35,7 @@ export function withWaitReporting(models: Models, onWaiting: (waiting?: Waiting)
       };
       // Clears a status left over from a call whose tab was closed.
       report(undefined);
-      return model.ask({ ...question, onWaiting: report });
+      return model.ask({ ...question, onWaiting: report, onWorker });
     },
   });
   const { planner, executor, reviewer } = models;

@@ -51,9 +51,9 @@ export class MemoryWorkspace implements Workspace {
 
   constructor(private readonly clock: Clock) {}
 
-  record(transcript: string, update: TranscriptUpdate): void {
+  readonly record = (transcript: string, update: TranscriptUpdate): void => {
     this.transcripts.set(transcript, [...(this.transcripts.get(transcript) ?? []), update]);
-  }
+  };
 
   private runCommand(...call: Parameters<Shell>) {
     this.commands.push(call[0]);

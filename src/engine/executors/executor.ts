@@ -63,4 +63,6 @@ export interface RunContext extends Omit<JobContext, "models" | "tools">, ToolAc
   onText(text: string): void;
   /** Receives a sentence on how far a long document has been read, and "" when reading ends. */
   onProgress(progress: string): void;
+  /** Receives the name of a worker on another machine that has taken the job. */
+  onWorker?(name: string): void;
 }

@@ -8,6 +8,8 @@ export const CALL_EVENTS = [
   event("notes-taken", { target, note: z.object({ key: text, title: text, text }) }),
   // A call failed and will be retried.
   event("set-back", { target, message: text, waitMs: figure.optional() }),
+  // A worker on another machine has taken a part of the work.
+  event("worker-assigned", { target, worker: text }),
   // The execution was cancelled, by Stop or by an edit.
   event("released", { target }),
 ] as const;

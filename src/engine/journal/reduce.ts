@@ -164,6 +164,8 @@ function reduceEntry(state: PlanState, entry: Entry): PlanState {
     }
     case "asked":
       return updateExecution(state, entry.target, () => ({ call: { model: entry.model, prompt: entry.prompt } }));
+    case "worker-assigned":
+      return updateExecution(state, entry.target, ({ workers = [] }) => ({ workers: [...workers, entry.worker] }));
     case "notes-taken":
       return updateExecution(state, entry.target, (execution) => ({ notes: withNote(execution, entry.note) }));
     case "tools-requested":

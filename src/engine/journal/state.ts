@@ -50,6 +50,8 @@ export interface Execution {
   suspended?: boolean;
   /** Its draft was accepted as the outcome. */
   accepted?: boolean;
+  /** The workers on other machines that have done a part of it. */
+  workers?: readonly string[];
   /** Present if it works in a repository. */
   work?: Work;
 }

@@ -91,10 +91,16 @@ class Driver {
     const { subscribeToModels, subscribeToCoding } = this.options;
     if (subscribeToModels) this.subscriptions.push(subscribeToModels((models) => this.goOnWith({ models })));
     if (subscribeToCoding) this.subscriptions.push(subscribeToCoding((coding) => this.goOnWith({ coding })));
+    this.watchSlots(this.coding);
     this.reconcile();
   }
 
+  private watchSlots(coding: CodingRunner | undefined): void {
+    if (coding) this.subscriptions.push(coding.onSlotsChanged(() => this.goOnWith({})));
+  }
+
   private goOnWith({ models = this.models, coding = this.coding }): void {
+    if (coding !== this.coding) this.watchSlots(coding);
     this.models = models;
     this.coding = coding;
     this.scheduleFor = this.newScheduler();
@@ -161,8 +167,10 @@ class Driver {
     const { registry, attended, onText, onStatus } = this.options;
     const { job, controller, meter } = running;
     const status = statusReporter((text) => job.target !== undefined && onStatus?.(job.target, text));
-    const models = this.meteredModels(meter, status.onWaiting);
     const note = (event: PlanEvent) => this.record(running, event);
+    const onWorker = (worker: string) =>
+      void (job.kind !== "judge" && this.record(running, assigned(job.target, worker)));
+    const models = this.meteredModels(meter, status.onWaiting, onWorker);
     const context = { signal: controller.signal, now: live.clock.now(), note, coding };
 
     if (job.kind === "judge") {
@@ -184,6 +192,7 @@ class Driver {
       commit: (event) => this.commit(running, event),
       onText: (text) => onText?.(job.target, text),
       onProgress: status.onProgress,
+      onWorker,
     };
     if (job.kind === "item") return runItem(live.state, { target: job.target, key: job.item }, runContext);
     const executor = executorOf(live.state.plan, job.target);
@@ -192,9 +201,15 @@ class Driver {
   }
 
   /** The models for one job. Each call goes to the latest models, takes a shared slot and counts against the budget. */
-  private meteredModels(meter: BudgetMeter, onWaiting: (waiting?: Waiting) => void): Models | undefined {
+  private meteredModels(
+    meter: BudgetMeter,
+    onWaiting: (waiting?: Waiting) => void,
+    onWorker: (name: string) => void,
+  ): Models | undefined {
     const initial = this.models;
-    const wrap = memo((models: Models) => withWaitReporting(metered(this.withSharedSlots(models), meter), onWaiting));
+    const wrap = memo((models: Models) =>
+      withWaitReporting(metered(this.withSharedSlots(models), meter), onWaiting, onWorker),
+    );
     return initial && switchableModels(() => wrap(this.models ?? initial));
   }
 
@@ -248,6 +263,12 @@ class Driver {
     for (const unsubscribe of this.subscriptions) unsubscribe();
     for (const { controller } of this.running.values()) controller.abort();
   }
+}
+
+/** A worker is recorded once, however many calls or rows it does. */
+function assigned(target: Target, worker: string): Conclusion {
+  return ({ state, record }) =>
+    state.executions.get(target)?.workers?.includes(worker) || record({ type: "worker-assigned", target, worker });
 }
 
 function conclusionForError(job: Job, error: unknown): Conclusion {

@@ -6,7 +6,7 @@ import { quote } from "../../base/text";
 import type { Models } from "../../llm/model";
 import { forEachOf } from "../../plan/for-each";
 import type { Plan, Subtask } from "../../plan/schema";
-import type { LocalRunner } from "../executors/coding/local-runner";
+import type { RepositoryRunner } from "../executors/coding/local-runner";
 import { prepareCodingRun } from "../executors/coding/prepare-run";
 import type { ToolRegistry } from "../executors/model/tool-use/tool";
 import type { CodingGrant } from "../journal/coding/events";
@@ -29,11 +29,13 @@ import type { Policy } from "./policy";
 
 export interface UnattendedRun {
   models?: Models;
+  /** For models that change during the run, as workers come and go. Returns a function that unsubscribes. */
+  subscribeToModels?: (listener: (models: Models) => void) => () => void;
   policies: readonly Policy[];
   /** Only the tools that it allows are called. A subtask that names none may use all of those. */
   registry?: ToolRegistry;
   /** For a plan that works in a repository: what the caller allows there, and who does the work. */
-  coding?: { grant: CodingGrant; runner: LocalRunner };
+  coding?: { grant: CodingGrant; runner: RepositoryRunner };
   /** Limits for this run alone. Where one is absent, the plan's own holds. */
   budget?: Budget;
   upTo?: UpTo;
@@ -87,7 +89,7 @@ export async function runToEnd(plan: Plan, { clock, save, ...run }: FileRun): Pr
  * the failed ones.
  */
 export async function runUnattended(live: LivePlan, seen: Plan, run: UnattendedRun): Promise<EndedRun> {
-  const { models, policies, registry, coding, trial, again, fresh, signal, watch } = run;
+  const { models, subscribeToModels, policies, registry, coding, trial, again, fresh, signal, watch } = run;
   const upTo = trial === undefined ? run.upTo : [requireItems(seen, trial), ...(run.upTo ?? [])];
   const lengthBefore = live.length;
   if (fresh) await redoAll(live);
@@ -112,7 +114,16 @@ export async function runUnattended(live: LivePlan, seen: Plan, run: UnattendedR
   const watcher = watch?.(live);
   try {
     const { onText, onStatus } = watcher ?? {};
-    const options = { models, policies, registry, coding: coding?.runner, attended: false, onText, onStatus };
+    const options = {
+      models,
+      subscribeToModels,
+      policies,
+      registry,
+      coding: coding?.runner,
+      attended: false,
+      onText,
+      onStatus,
+    };
     const ending = await drive(live, options).finally(() => coding?.runner.settled());
     const entries = await live.entries(lengthBefore);
     return { plan: toFilePlan(live.state), state: live.state, ending, entries };

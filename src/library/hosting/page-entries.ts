@@ -79,6 +79,7 @@ const AUTHORS: Record<Entry["type"], "anyone" | "owner" | "supervisor" | "runner
   "agent-paused": "supervisor",
 
   "base-chosen": "no page",
+  "worker-assigned": "no page",
   "work-located": "no page",
   "work-committed": "no page",
   "work-checked": "no page",

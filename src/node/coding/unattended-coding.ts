@@ -2,10 +2,9 @@ import { english } from "../../base/format-message";
 import { atMost } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { quote } from "../../base/text";
-import type { CodingJob } from "../../engine/executors/coding/job";
+import type { CodingJob, JobHooks } from "../../engine/executors/coding/job";
 import { jobKey, wantedBranch } from "../../engine/executors/coding/job-of";
-import { LocalRunner } from "../../engine/executors/coding/local-runner";
-import type { Agents } from "../../engine/executors/coding/workspace";
+import { LocalRunner, type RepositoryRunner } from "../../engine/executors/coding/local-runner";
 import type { CodingGrant } from "../../engine/journal/coding/events";
 import { MERGE } from "../../engine/journal/events";
 import type { UnattendedRun } from "../../engine/scheduler/run-to-end";
@@ -32,6 +31,7 @@ import type { Edit } from "../../plan/edits";
 import { omitUndefined } from "../../plan/records";
 import { type Plan, type Subtask, titleOf } from "../../plan/schema";
 import { worksInRepository } from "../../plan/subtask-kind";
+import type { Workers } from "../temporal/connect-workers";
 import { commandLines, shellWord, withVisibleControls } from "./describe-commands";
 import { describeRepository } from "./describe-repository";
 import { type OpenWorkspace, openWorkspace } from "./open-workspace";
@@ -78,7 +78,7 @@ export class UnattendedCoding {
   }
 
   /** Refuses whatever is wrong before anything is written or started. `plan` comes from `applyTo`. */
-  async prepare(plan: Plan, run: RunRequest, slots?: number): Promise<PreparedCoding> {
+  async prepare(plan: Plan, run: RunRequest, slots?: number, workers?: Workers): Promise<PreparedCoding> {
     const { workspace, options, stored } = this;
     const { name, library } = this.opening;
     const subtasks = subtasksToRun(plan, run).filter(worksInRepository);
@@ -92,8 +92,10 @@ export class UnattendedCoding {
     if (foreign.length > 0 && !options.allow?.includes("execute")) throw notAllowed(foreign, name);
 
     const agents = subtasks.filter(runsAgent).flatMap((subtask) => programsOf(plan, subtask).agent ?? []);
+    const local = () => (library ? new LocalRunner(workspace, slots) : new FileRunner(workspace, slots));
+    const runner = this.withAllowedKinds((await workers?.runnerFor(workspace, workspace.repository.root)) ?? local());
     for (const agent of new Set(options.agent ? [options.agent, ...agents] : agents))
-      await workspace.agents.check(agent);
+      await runner.workspace.agents.check(agent);
     const branch = wantedBranch(plan);
     if (delivers && branch.exact) await workspace.repository.checkBranch(branch.name, branch.previous);
 
@@ -104,8 +106,6 @@ export class UnattendedCoding {
       kinds: stored?.kinds ?? [],
       taskFile: this.context.taskFile,
     });
-    const allowing = { ...workspace, agents: this.agentsWithAllowedKinds() };
-    const runner = library ? new LocalRunner(allowing, slots) : new FileRunner(allowing, slots);
     if (run.fresh) await this.forgetResults(plan);
     return { grant, runner, subtasks, commands, agents: [...new Set(agents)] };
   }
@@ -150,20 +150,26 @@ export class UnattendedCoding {
   }
 
   /** These kinds stay out of the grant, which a plan in the library would keep for later runs. */
-  private agentsWithAllowedKinds(): Agents {
-    const { agents } = this.workspace;
+  private withAllowedKinds(runner: LocalRunner): RepositoryRunner {
+    const allowing = (hooks: JobHooks): JobHooks => ({
+      ...hooks,
+      permit: async (request, signal) => {
+        if (this.options.allow?.includes(request.kind)) return { allowed: true };
+        const answer = await hooks.permit(request, signal);
+        if (!answer.allowed) this.deniedKinds.add(request.kind);
+        return answer;
+      },
+    });
     return {
-      check: (agent) => agents.check(agent),
-      open: (session) =>
-        agents.open({
-          ...session,
-          permit: async (request, signal) => {
-            if (this.options.allow?.includes(request.kind)) return { allowed: true };
-            const answer = await session.permit(request, signal);
-            if (!answer.allowed) this.deniedKinds.add(request.kind);
-            return answer;
-          },
-        }),
+      workspace: runner.workspace,
+      get slots() {
+        return runner.slots;
+      },
+      onSlotsChanged: (listener) => runner.onSlotsChanged(listener),
+      run: (job, hooks) => runner.run(job, allowing(hooks)),
+      forget: (job) => runner.forget(job),
+      diff: (from, to) => runner.diff(from, to),
+      settled: () => runner.settled(),
     };
   }
 

@@ -17,6 +17,7 @@ import { titleOf } from "../../plan/schema";
 import { isUpForReview } from "../../plan/strategy";
 import { POLICIES } from "../../planning/policies/policies";
 import { connectModels } from "../connect-models";
+import type { Workers } from "../temporal/connect-workers";
 import { type RunCoding, repositoryOf } from "./coding-runs";
 import type { LiveSettings, RunResources } from "./hosted-runs";
 import { reportNeeds } from "./report-needs";
@@ -42,7 +43,7 @@ export async function carryOn(live: LivePlan, run: TakeOver): Promise<void> {
   const { signal, coding, report, onText, onStatus } = run;
   const name = () => quote(excerpt(titleOf(live.state.plan), 80));
   const tools = new RunTools(run, run.page, run.settings);
-  const models = new LatestModels(run);
+  const models = run.workers ? workersModels(run.workers, live.state) : new LatestModels(run);
   let cancelTimer: (() => void) | undefined;
   // By the time that a stopped run has finished loading, the next may have started.
   let endState: PlanState | undefined;
@@ -99,6 +100,11 @@ function endingLine(state: PlanState): string {
   return news
     ? `${news.headline}. ${branch ? `The work is on the branch ${branch}.` : news.detail}`
     : "The run has ended.";
+}
+
+function workersModels({ coordinator }: Workers, { plan }: PlanState) {
+  const { models, subscribeToModels } = coordinator.modelsFor(plan.id, !isCodingPlan(plan) || needsModel(plan));
+  return { current: models, subscribe: subscribeToModels, load: async () => {}, close() {} };
 }
 
 /** The models in Settings, which the user may change during the run. Their calls adopt those that the page made. */

@@ -9,6 +9,7 @@ import type { PlanState } from "../../engine/journal/state";
 import { failRun } from "../../engine/scheduler/actions";
 import { isCodingPlan } from "../../plan/coding";
 import type { Home } from "../home";
+import type { Workers } from "../temporal/connect-workers";
 
 /** The repository that a run works in, once it has both a subtask that needs one and a grant. */
 export function repositoryOf({ plan, grant }: PlanState): string | undefined {
@@ -32,6 +33,7 @@ export class CodingRuns {
   constructor(
     private readonly home: Home,
     private readonly slots?: number,
+    private readonly workers?: Workers,
   ) {}
 
   /** `ended` aborts when the run ends. If no workspace can be had, the run ends with the reason. */
@@ -99,8 +101,8 @@ export class CodingRuns {
         throw new Refusal(
           msg("{folder} is no longer the top folder of a repository. Choose the repository again.", { folder }),
         );
-      await prepareCodingRun(live, workspace);
-      const runner = new LocalRunner(workspace, this.slots);
+      const runner = (await this.workers?.runnerFor(workspace, folder)) ?? new LocalRunner(workspace, this.slots);
+      await prepareCodingRun(live, runner.workspace);
       onReady(runner);
       if (!ended.aborted) await once(ended, "abort");
       await runner.settled();

@@ -5,6 +5,7 @@ import type { RunRequest } from "../../protocol/runs";
 import { type McpSettings, withChange } from "../../tools/mcp/browser-settings";
 import type { McpServer } from "../../tools/mcp/server";
 import type { ModelSetup } from "../model-setup";
+import type { Workers } from "../temporal/connect-workers";
 import type { WebTools } from "../web/web-part";
 import type { CodingRuns } from "./coding-runs";
 import { StreamHub, type Watcher } from "./stream-hub";
@@ -19,6 +20,8 @@ export interface RunResources {
   setup: ModelSetup;
   calls: KeptCalls;
   web?: WebTools;
+  /** If present, they do all the work of runs, and this machine's models and agents do none. */
+  workers?: Workers;
   /** The servers in the user's config files. */
   servers: readonly McpServer[];
   /** Prints a line in the terminal. */

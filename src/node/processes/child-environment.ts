@@ -11,7 +11,9 @@ const GIT_LOCATION =
  */
 export function childEnvironment(logins: readonly string[] = [], from = process.env): NodeJS.ProcessEnv {
   const isWithheld = (name: string) =>
-    name.startsWith("PLANVAS_") || GIT_LOCATION.test(name) || (KEYS.includes(name) && !logins.includes(name));
+    /^(PLANVAS_|TEMPORAL_(API_KEY|TLS_CLIENT_KEY|GRPC_META|CODEC_AUTH))/.test(name) ||
+    GIT_LOCATION.test(name) ||
+    (KEYS.includes(name) && !logins.includes(name));
   // Windows ignores the case of a name.
   return Object.fromEntries(Object.entries(from).filter(([name]) => !isWithheld(name.toUpperCase())));
 }

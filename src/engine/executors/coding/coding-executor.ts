@@ -28,6 +28,8 @@ export const codingExecutor: AutomaticExecutor = {
       unsubscribe();
       context.onProgress("");
     });
+    // No policy sees this failure, as one could decide on a retry.
+    if ("interrupted" in result) return { type: "failed", target, reason: result.failure };
     if ("failure" in result) return { type: "faltered", target, failure: { reason: result.failure, onMerits: true } };
     context.onStored(() => whenAccepted(target, context, () => coding.forget(job)));
     const { summary, change } = result;
@@ -69,6 +71,7 @@ function hooksFor(target: Target, context: RunContext): JobHooks {
     signal,
     subscribe,
     onStatus: context.onProgress,
+    onWorker: context.onWorker,
     onLocated: (place) => note({ type: "work-located", target, ...omitUndefined(place) }),
     onCommitted: (change) => note({ type: "work-committed", target, change }),
     onChecked: (result) => note({ type: "work-checked", target, result }),

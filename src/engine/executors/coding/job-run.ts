@@ -9,6 +9,9 @@ import type { CommandResult, Commit, Repository, Workspace, Worktree } from "./w
 /** The subtask itself has failed, as opposed to a fault of the machine or the agent, which pauses the run. */
 export class JobFailed extends Error {}
 
+/** The machine that had the job was lost, so its effects are unknown. */
+export class JobInterrupted extends JobFailed {}
+
 /** How much of a command's output is stored in the journal, or quoted in a message. */
 const STORED_OUTPUT = 2000;
 

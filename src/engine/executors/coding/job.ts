@@ -56,7 +56,12 @@ export interface DeliveryJob extends JobBase {
   taskFile?: { path: string; done: { id: string; name: string }[] };
 }
 
-export type CodingJob = AgentJob | CommandJob | DeliveryJob;
+/** A step of another job that needs a program, where programs run on workers: merging `sources`, or checking `base`. */
+export interface StepJob extends JobBase {
+  kind: "merge" | "check";
+}
+
+export type CodingJob = AgentJob | CommandJob | DeliveryJob | StepJob;
 
 export interface Success {
   summary: string;
@@ -64,7 +69,8 @@ export interface Success {
   caveats: string[];
 }
 
-export type CodingResult = Success | { failure: string };
+/** With `interrupted`, what it did is unknown, so only the user may start it again. */
+export type CodingResult = Success | { failure: string; interrupted?: true };
 
 export interface SavedProgress {
   restartedAt?: string;
@@ -93,6 +99,7 @@ export interface JobHooks {
   /** Receives a few words on what is happening now. */
   onStatus(status: string): void;
   onLocated(place: { transcript?: string; folder?: string | null; session?: string; cost?: number }): void;
+  onWorker?(name: string): void;
   onCommitted(change: CodeChange): void;
   onChecked(result: CheckResult): void;
   onCost(agent: string, dollars: number): void;
@@ -111,7 +118,9 @@ export const DEFAULT_CODING_SLOTS = 3;
 
 /** Does the jobs that work in a repository. A host that has none, such as a page, starts no such job. */
 export interface CodingRunner {
-  slots: number;
+  readonly slots: number;
+  /** `slots` changes as workers come and go. Returns a function that unsubscribes. */
+  onSlotsChanged(listener: () => void): () => void;
   run(job: CodingJob, hooks: JobHooks): Promise<CodingResult>;
   /** Called once the journal has accepted a job's success, which need then no longer be kept elsewhere. */
   forget(job: CodingJob): void;

@@ -2,6 +2,7 @@ import pLimit, { type LimitFunction } from "p-limit";
 import { doAgentJob } from "./do-agent-job";
 import { doCommandJob } from "./do-command-job";
 import { doDelivery } from "./do-delivery";
+import { doStep } from "./do-step";
 import {
   type CodingJob,
   type CodingResult,
@@ -10,8 +11,10 @@ import {
   type JobHooks,
   type Success,
 } from "./job";
-import { JobFailed, JobRun } from "./job-run";
+import { JobFailed, JobInterrupted, JobRun } from "./job-run";
 import type { Workspace } from "./workspace";
+
+export type RepositoryRunner = CodingRunner & Pick<LocalRunner, "workspace" | "settled">;
 
 /** Does coding jobs in this process. */
 export class LocalRunner implements CodingRunner {
@@ -22,9 +25,17 @@ export class LocalRunner implements CodingRunner {
 
   constructor(
     readonly workspace: Workspace,
-    readonly slots = DEFAULT_CODING_SLOTS,
+    slots = DEFAULT_CODING_SLOTS,
   ) {
     this.inSlot = pLimit(slots);
+  }
+
+  get slots(): number {
+    return this.inSlot.concurrency;
+  }
+
+  onSlotsChanged(_listener: () => void): () => void {
+    return () => {};
   }
 
   run(job: CodingJob, hooks: JobHooks): Promise<CodingResult> {
@@ -32,6 +43,7 @@ export class LocalRunner implements CodingRunner {
       hooks.signal.throwIfAborted();
       hooks.onLocated({ transcript: job.transcript });
       return this.perform(job, hooks).catch((error: unknown) => {
+        if (error instanceof JobInterrupted) return { failure: error.message, interrupted: true as const };
         if (error instanceof JobFailed) return { failure: error.message };
         throw error;
       });
@@ -58,14 +70,16 @@ export class LocalRunner implements CodingRunner {
     while (this.busy.size > 0) await Promise.allSettled(this.busy.values());
   }
 
-  private async perform(job: CodingJob, hooks: JobHooks): Promise<Success> {
-    const start = async <Job extends CodingJob>(one: Job) => {
-      const run = new JobRun(one, hooks, this.workspace);
-      await run.load();
-      return run;
-    };
-    if (job.kind === "agent") return doAgentJob(await start(job));
-    return job.kind === "command" ? doCommandJob(await start(job)) : doDelivery(await start(job));
+  protected async perform(job: CodingJob, hooks: JobHooks): Promise<Success> {
+    if (job.kind === "agent") return doAgentJob(await this.start(job, hooks));
+    if (job.kind === "command") return doCommandJob(await this.start(job, hooks));
+    return job.kind === "delivery" ? doDelivery(await this.start(job, hooks)) : doStep(await this.start(job, hooks));
+  }
+
+  protected async start<Job extends CodingJob>(job: Job, hooks: JobHooks): Promise<JobRun<Job>> {
+    const run = new JobRun(job, hooks, this.workspace);
+    await run.load();
+    return run;
   }
 
   private inTurn<Result>(keys: string[], work: () => Promise<Result>): Promise<Result> {

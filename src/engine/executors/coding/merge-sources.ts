@@ -13,8 +13,21 @@ export interface Merged {
   caveats: string[];
 }
 
+interface Conflict extends Sides {
+  /** The same wherever these two commits are merged. */
+  key: string;
+  merge: Merge;
+}
+
+export type ResolveConflict = (run: JobRun, conflict: Conflict) => Promise<Commit & { caveats?: string[] }>;
+
+const resolveHere: ResolveConflict = async ({ job, hooks, workspace }, { key, merge, ...sides }) => {
+  const step = new JobRun(job, withoutSession(hooks), workspace, key);
+  return { ...(await resolve(step, merge, sides)), caveats: step.progress.caveats };
+};
+
 /** The merge of the commits that a job builds on. Each conflict goes to an agent, as a step of its own. */
-export async function mergeSources(run: JobRun): Promise<Merged> {
+export async function mergeSources(run: JobRun, resolveConflict = resolveHere): Promise<Merged> {
   const { sources, base } = run.job;
   const caveats: string[] = [];
   let commit = sources[0]?.commit ?? base;
@@ -26,12 +39,11 @@ export async function mergeSources(run: JobRun): Promise<Merged> {
     const merged = await oneAtATime(run.repository, key, async () => {
       const merge = await run.repository.merge(ours, source.commit, mergeSubject(source));
       if (!merge.conflict) return merge;
-      const step = new JobRun(run.job, withoutSession(run.hooks), run.workspace, key);
-      const resolved = await resolve(step, merge, { ours, before: sources.slice(0, index), source });
+      const resolved = await resolveConflict(run, { key, merge, ours, before: sources.slice(0, index), source });
       await run.repository.saveMerge(ours, source.commit, resolved.commit);
       // Its caveats stay, for this job if it is resumed, and for every other that builds on the merge.
-      const { caveats } = step.progress;
-      await run.repository.writeProgress(key, caveats && { caveats });
+      const { caveats } = resolved;
+      await run.repository.writeProgress(key, caveats?.length ? { caveats } : undefined);
       return resolved;
     });
     caveats.push(...((await run.repository.readProgress(key))?.caveats ?? []));

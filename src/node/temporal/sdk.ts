@@ -1,0 +1,39 @@
+import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import manifest from "../../../temporal-sdk/package.json";
+import { english } from "../../base/format-message";
+import { hashOf } from "../../engine/journal/fingerprint";
+import { makePrivateFolder } from "../files";
+import type { Home } from "../home";
+import { npmInstall } from "../npm-install";
+import type { Packages } from "./sdk-types";
+
+/** Temporal's SDK, in a folder of PLANVAS_HOME. */
+export class Sdk {
+  readonly folder: string;
+
+  constructor(private readonly home: Pick<Home, "path">) {
+    this.folder = join(home.path, `temporal-sdk-${hashOf(JSON.stringify(manifest.dependencies), 8)}`);
+  }
+
+  get isInstalled(): boolean {
+    return existsSync(this.folder);
+  }
+
+  async install(signal: AbortSignal): Promise<void> {
+    const { default: lock } = await import("../../../temporal-sdk/package-lock.json");
+    await makePrivateFolder(this.home.path);
+    const project = {
+      title: english("Temporal's SDK"),
+      files: { "package.json": manifest, "package-lock.json": lock },
+      unsupported: english("Temporal's SDK has no build for this system."),
+      progress: "unpacked",
+    } as const;
+    await npmInstall(this.folder, project, signal, () => {});
+  }
+
+  load<Name extends keyof Packages>(name: Name): Packages[Name] {
+    return createRequire(join(this.folder, "package.json"))(`@temporalio/${name}`);
+  }
+}

@@ -1,0 +1,140 @@
+import {
+  JOB_VERSION,
+  type JobEnd,
+  type JobQueue,
+  type JobRequest,
+  type OpenJob,
+  type WorkerInfo,
+} from "../../workers/job-queue";
+import { firstValue, isAlreadyStarted, type TemporalConnection, unlessGone } from "./connection";
+import { taskQueueOf, workerWith } from "./identity";
+import { type Encoded, Payloads } from "./payloads";
+import type { Execution, HistoryEvent } from "./sdk-types";
+import type { JobArguments } from "./workflows";
+
+/** A worker renews its poll every minute. */
+const SEEN_WITHIN_SECONDS = 75;
+const WORKFLOW_TASKS = 1;
+/** The state of an activity that no worker has. */
+const SCHEDULED = 1;
+
+/** Each job is a workflow with one activity. Reports are the activity's heartbeats, and inboxes are signals. */
+export class TemporalQueue implements JobQueue {
+  private readonly payloads: Payloads;
+  readonly store: JobQueue["store"];
+  readonly load: JobQueue["load"];
+
+  constructor(private readonly connection: TemporalConnection) {
+    this.payloads = new Payloads(connection);
+    ({ store: this.store, load: this.load } = this.payloads);
+  }
+
+  async workers(): Promise<WorkerInfo[]> {
+    const { client, namespace, queue } = this.connection;
+    const request = { namespace, taskQueue: { name: queue }, taskQueueType: WORKFLOW_TASKS };
+    const { pollers } = await client.workflowService.describeTaskQueue(request);
+    const since = Date.now() / 1000 - SEEN_WITHIN_SECONDS;
+    const recent = pollers.filter(({ lastAccessTime }) => lastAccessTime.seconds.toNumber() > since);
+    return recent.map(({ identity }) => workerWith(identity));
+  }
+
+  async open({ id, kind, input, repeatable }: JobRequest): Promise<OpenJob> {
+    const { client, queue } = this.connection;
+    const workflowId = `${queue}/${JOB_VERSION}/${id}`;
+    const args: [JobArguments] = [
+      { taskQueue: taskQueueOf(queue, kind), input: await this.payloads.encode(input), repeatable },
+    ];
+    for (;;) {
+      const started = await client.workflow
+        .start("planvasJob", { workflowId, taskQueue: queue, args })
+        .catch((error: unknown) => (isAlreadyStarted(error) ? undefined : Promise.reject(error)));
+      if (started) return this.jobAt({ workflowId, runId: started.firstExecutionRunId }, { wasOver: false });
+      const joined = await this.join(workflowId).catch(unlessGone);
+      if (joined) return joined;
+    }
+  }
+
+  /** Undefined if the job turns out to have been closed, and is only waiting for a worker to notice. */
+  private async join(workflowId: string): Promise<OpenJob | undefined> {
+    const { execution } = (await this.describe({ workflowId })).workflowExecutionInfo;
+    let wasOver = false;
+    let inbox: Encoded | undefined;
+    for await (const event of this.connection.history(execution, false)) {
+      const signal = event.workflowExecutionSignaledEventAttributes;
+      if (signal?.signalName === "close") {
+        await this.connection.client.workflow
+          .getHandle(workflowId, execution.runId)
+          .terminate("Its id is needed again.");
+        return undefined;
+      }
+      if (signal) inbox = firstValue(signal.input);
+      wasOver ||= endsActivity(event) || Boolean(event.workflowExecutionCancelRequestedEventAttributes);
+    }
+    return this.jobAt(execution, { wasOver, inbox: inbox && (await this.payloads.decode(inbox)) });
+  }
+
+  private jobAt(execution: Execution, earlier: Pick<OpenJob, "wasOver" | "inbox">): OpenJob {
+    const handle = this.connection.client.workflow.getHandle(execution.workflowId, execution.runId);
+    const activity = async () =>
+      (await this.describe(execution)).pendingActivities.find(({ state }) => state !== SCHEDULED);
+    return {
+      ...earlier,
+      ended: this.endOf(execution).catch((error: unknown) => unlessGone(error) ?? { type: "lost" }),
+      progress: async () => {
+        const { lastWorkerIdentity, heartbeatDetails } = (await activity()) ?? {};
+        if (!lastWorkerIdentity) return undefined;
+        const report = heartbeatDetails?.payloads.length
+          ? await this.payloads.decode(firstValue(heartbeatDetails))
+          : undefined;
+        return { worker: workerWith(lastWorkerIdentity), report };
+      },
+      send: async (inbox) => handle.signal("inbox", await this.payloads.encode(inbox)).catch(unlessGone),
+      cancel: async () => {
+        const { pendingActivities } = await this.describe(execution);
+        const hasBegun = pendingActivities.some(({ state }) => state !== SCHEDULED) || (await this.hasEnded(execution));
+        // Only a worker can carry out a cancellation, and a job that waits may have none.
+        await (hasBegun ? handle.cancel() : handle.terminate("It was stopped before a worker took it."));
+      },
+      close: () => handle.signal("close").catch(unlessGone),
+    };
+  }
+
+  private async hasEnded(execution: Execution): Promise<boolean> {
+    for await (const event of this.connection.history(execution, false)) if (endsActivity(event)) return true;
+    return false;
+  }
+
+  /** The history has the activity's result before any worker has run the workflow again. */
+  private async endOf(execution: Execution): Promise<JobEnd> {
+    let worker: WorkerInfo | undefined;
+    let isScheduled = false;
+    for await (const event of this.connection.history(execution, true)) {
+      const { activityTaskStartedEventAttributes: started, activityTaskCompletedEventAttributes: completed } = event;
+      if (started) worker = workerWith(started.identity);
+      if (completed) {
+        const value = await this.payloads.decode(firstValue(completed.result));
+        return { type: "returned", worker: worker ?? workerWith(completed.identity), value };
+      }
+      isScheduled ||= Boolean(event.activityTaskScheduledEventAttributes);
+      const neverStarts = event.workflowExecutionCancelRequestedEventAttributes && !isScheduled;
+      if (neverStarts || event.activityTaskCanceledEventAttributes || event.workflowExecutionTerminatedEventAttributes)
+        return { type: "cancelled" };
+      if (endsActivity(event)) break;
+    }
+    return { type: "lost", worker };
+  }
+
+  private describe(execution: Execution) {
+    const { client, namespace } = this.connection;
+    return client.workflowService.describeWorkflowExecution({ namespace, execution });
+  }
+}
+
+export function endsActivity(event: HistoryEvent): boolean {
+  return Boolean(
+    event.activityTaskCompletedEventAttributes ??
+      event.activityTaskCanceledEventAttributes ??
+      event.activityTaskFailedEventAttributes ??
+      event.activityTaskTimedOutEventAttributes,
+  );
+}

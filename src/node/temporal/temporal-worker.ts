@@ -1,0 +1,71 @@
+import { once } from "node:events";
+import { kindsOf, MODEL_KIND } from "../../workers/job-kinds";
+import type { JobHandler, WorkerInfo } from "../../workers/job-queue";
+import { REPORT_MS, runActivity } from "./activity";
+import type { TemporalConnection } from "./connection";
+import { identityOf, taskQueueOf } from "./identity";
+import { type Encoded, Payloads } from "./payloads";
+import { workflowBundle } from "./workflows";
+
+export interface WorkerOptions {
+  info: WorkerInfo;
+  handlerFor(kind: string): JobHandler;
+  /** Values that must never reach Temporal. */
+  secrets: readonly string[];
+  /** When it aborts, no job is taken any more, and those under way are finished. */
+  draining: AbortSignal;
+  /** When it aborts too, they are stopped. */
+  stopped: AbortSignal;
+  onReady(): void;
+  onProblem(message: string): void;
+}
+
+/** Takes jobs from Temporal until it has been drained. */
+export async function work(connection: TemporalConnection, options: WorkerOptions): Promise<void> {
+  const { info, draining, stopped, onProblem } = options;
+  const { sdk, namespace, queue } = connection;
+  const { Runtime, DefaultLogger, NativeConnection, Worker } = sdk.load("worker");
+  const { Context } = sdk.load("activity");
+  const logger = new DefaultLogger("ERROR", ({ message }) => onProblem(message));
+  const logging = { filter: { core: "ERROR", other: "ERROR" }, forward: {} };
+  Runtime.install({ logger, shutdownSignals: [], telemetryOptions: { logging } });
+  const native = await NativeConnection.connect(connection.options);
+  const payloads = new Payloads(connection, options.secrets);
+  const common = { connection: native, namespace, identity: identityOf(info) };
+
+  const workflows = await Worker.create({
+    ...common,
+    taskQueue: queue,
+    workflowBundle: await workflowBundle(sdk, logger),
+    // A job's history is a few events, so replaying it costs less than waiting for the one worker that has it cached.
+    maxCachedWorkflows: 0,
+  });
+  const activities = await Promise.all(
+    kindsOf(info).map((kind) => {
+      const handler = options.handlerFor(kind);
+      return Worker.create({
+        ...common,
+        taskQueue: taskQueueOf(queue, kind),
+        activities: {
+          work: (input: Encoded) =>
+            runActivity(input, handler, { context: Context.current(), connection, payloads, stopped }),
+        },
+        maxConcurrentActivityTaskExecutions: (kind === MODEL_KIND ? info.models : info.coding)?.slots,
+        maxHeartbeatThrottleInterval: REPORT_MS / 2,
+        shutdownGraceTime: "7 days",
+      });
+    }),
+  );
+
+  const runningWorkflows = workflows.run();
+  const runningActivities = Promise.all(activities.map((worker) => worker.run()));
+  options.onReady();
+  // A worker ends by itself only with an error.
+  if (!draining.aborted) await Promise.race([once(draining, "abort"), runningWorkflows, runningActivities]);
+  for (const worker of activities) worker.shutdown();
+  await runningActivities;
+  // This one ends last, because Stop reaches a job through its workflow.
+  workflows.shutdown();
+  await runningWorkflows;
+  await native.close();
+}

@@ -1,0 +1,61 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { hashOf } from "../../engine/journal/fingerprint";
+import { writeAtomically } from "../files";
+import type { Sdk } from "./sdk";
+import type { Packages } from "./sdk-types";
+
+export interface JobArguments {
+  /** The task queue of the workers that can do it. */
+  taskQueue: string;
+  input: unknown;
+  repeatable: boolean;
+}
+
+/**
+ * Temporal runs this in a sandbox, from its source text, so it can use nothing outside itself. Workers of every version
+ * share it, so it must stay compatible with the histories of open jobs.
+ */
+function defineWorkflows({
+  CancellationScope,
+  condition,
+  defineSignal,
+  scheduleActivity,
+  setHandler,
+}: Packages["workflow"]) {
+  const KEPT_FOR = "7 days";
+  return {
+    /** One activity, whose result is kept until the coordinator says that it has stored it. */
+    async planvasJob({ taskQueue, input, repeatable }: JobArguments): Promise<void> {
+      let isClosed = false;
+      setHandler(defineSignal("close"), () => (isClosed = true));
+      // The worker reads these from the history.
+      setHandler(defineSignal("inbox"), () => {});
+      const work = scheduleActivity("work", [input], {
+        taskQueue,
+        startToCloseTimeout: KEPT_FOR,
+        heartbeatTimeout: "20 seconds",
+        cancellationType: "WAIT_CANCELLATION_COMPLETED",
+        retry: { maximumAttempts: repeatable ? 3 : 1 },
+      });
+      await work.finally(() => CancellationScope.nonCancellable(() => condition(() => isClosed, KEPT_FOR)));
+    },
+
+    /** Holds a part of a large text, as its argument. */
+    async planvasPart(): Promise<void> {
+      await condition(() => false, KEPT_FOR);
+    },
+  };
+}
+
+/** Bundling takes seconds, so the bundle is kept beside the SDK. */
+export async function workflowBundle(sdk: Sdk, logger: object): Promise<{ code: string }> {
+  const source = `module.exports = (${defineWorkflows})(require("@temporalio/workflow"));`;
+  const path = join(sdk.folder, `workflows-${hashOf(source, 8)}`);
+  const kept = await readFile(`${path}.bundle.js`, "utf8").catch(() => undefined);
+  if (kept) return { code: kept };
+  await writeAtomically(`${path}.js`, source);
+  const { code } = await sdk.load("worker").bundleWorkflowCode({ workflowsPath: `${path}.js`, logger });
+  await writeAtomically(`${path}.bundle.js`, code);
+  return { code };
+}
