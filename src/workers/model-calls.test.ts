@@ -12,6 +12,7 @@ const outcomeOf = (cluster, id) => cluster.live.state.plan.subtasks.find((one) =
 test("workers share a run, each card names its worker and model, and no job stays open", async () => {
   const cluster = await TestCluster.open(plan("a>c b>c"));
   await cluster.addWorker("one");
+  cluster.model.models.push("other");
   await cluster.addWorker("two", { model: { executorModel: "other" } });
   cluster.model.on("a", { text: "Streamed in pieces", ms: 2000, pieces: 4 }).on("b", { text: "B", ms: 2000 });
   const { ended } = await cluster.start(1300);

@@ -1,4 +1,4 @@
-import { readFile } from "node:fs/promises";
+import { readFile, realpath } from "node:fs/promises";
 import { join } from "node:path";
 import { hashOf } from "../../engine/journal/fingerprint";
 import { writeAtomically } from "../files";
@@ -51,7 +51,8 @@ function defineWorkflows({
 /** Bundling takes seconds, so the bundle is kept beside the SDK. */
 export async function workflowBundle(sdk: Sdk, logger: object): Promise<{ code: string }> {
   const source = `module.exports = (${defineWorkflows})(require("@temporalio/workflow"));`;
-  const path = join(sdk.folder, `workflows-${hashOf(source, 8)}`);
+  // The bundler fails on a path with a symbolic link in it.
+  const path = join(await realpath(sdk.folder), `workflows-${hashOf(source, 8)}`);
   const kept = await readFile(`${path}.bundle.js`, "utf8").catch(() => undefined);
   if (kept) return { code: kept };
   await writeAtomically(`${path}.js`, source);
