@@ -5,7 +5,7 @@ import { joinTranslated, t, translate } from "../../base/i18n";
 import { isRunning, type PlanState } from "../../engine/journal/state";
 import { endRun, pauseRun } from "../../engine/scheduler/actions";
 import { isMeantForAgent } from "../../engine/status/coding-setup";
-import { awaitsReview, requestsAwaitingUser } from "../../engine/status/coding-status";
+import { awaitsReview } from "../../engine/status/coding-status";
 import { keptOutcomesText } from "../../engine/status/fresh-run";
 import { maxSubtasksToRun, previewRun, previewText } from "../../engine/status/run-preview";
 import { resumesUpTo } from "../../engine/status/scope";
@@ -13,14 +13,16 @@ import { failedDeliveryCheck } from "../../engine/status/shown-change";
 import { isCodingPlan } from "../../plan/coding";
 import { type Editor, useEditor, useView } from "../editor/editor";
 import { Button } from "../kit/Button";
+import { shownProposal } from "../planning/proposals/proposal-preview";
 import { runOptionsOf } from "../running/rerun/run-options";
 import { approveAndRun, approveHeld, runApproved, runFresh } from "../running/run/run-commands";
+import { questionsOf } from "../running/tool-calls/consent-requests";
 
 /** The notice that asks for the decision has the screen's primary button. */
-function awaitsCodingDecision(state: PlanState): boolean {
+function awaitsDecision(state: PlanState): boolean {
+  if (questionsOf(state).length > 0) return true;
   if (!isCodingPlan(state.plan)) return false;
-  if (requestsAwaitingUser(state).length > 0 || failedDeliveryCheck(state)) return true;
-  return state.plan.subtasks.some(({ id }) => awaitsReview(state, id));
+  return failedDeliveryCheck(state) !== undefined || state.plan.subtasks.some(({ id }) => awaitsReview(state, id));
 }
 
 /** One primary button, whose action depends on the run's phase, and at most two secondary buttons. */
@@ -32,7 +34,8 @@ export function RunControls() {
   const on = (command: (editor: Editor) => unknown) => () => editor.perform(command);
   const { held, answered, unjudged, approvedWork, mayApproveAndRun, mayResume, mayRunFresh } = runOptionsOf(state);
   const showsBranch = useView(({ panel }) => panel === "answer" && answered && isCodingPlan(state.plan));
-  const tone = showsBranch || awaitsCodingDecision(state) ? "plain" : "primary";
+  const showsProposal = useView((view) => view.panel === "default" && shownProposal(view) !== undefined);
+  const tone = showsBranch || showsProposal || awaitsDecision(state) ? "plain" : "primary";
 
   // The primary button has the same React key in every phase, so that it keeps the focus.
   if (isRunning(state)) {

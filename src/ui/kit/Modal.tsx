@@ -40,7 +40,7 @@ export function Modal({ title, description, ignoresOutsideClicks, wide, onClose,
             // Left alone, the focus would land on Close while the rest is still loading.
             onOpenAutoFocus={(event) => {
               event.preventDefault();
-              (event.target as HTMLElement).focus();
+              (event.target as HTMLElement).focus({ preventScroll: true });
             }}
             onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
             className={`floating relative w-full min-w-0 animate-rise bg-surface p-5 outline-none ${wide ? "max-w-6xl" : "max-w-xl"}`}
