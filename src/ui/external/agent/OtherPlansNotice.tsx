@@ -29,7 +29,13 @@ export function OtherPlansNotice() {
   };
   const open = () => navigate(planLink(first.key));
   return (
-    <Notice banner tone="info" actions={[{ label: t("Open it"), onClick: open }]} onDismiss={dismiss}>
+    <Notice
+      banner
+      tone="info"
+      urgency={first.agent?.request && !hasEnded ? "question" : "news"}
+      actions={[{ label: t("Open it"), onClick: open }]}
+      onDismiss={dismiss}
+    >
       {hasEnded
         ? rich("{agent} left another plan for you to review, {title}.", values)
         : first.agent?.request

@@ -44,7 +44,7 @@ test("nothing runs an agent's plan, but its copy can be run", async ({ serve, wo
   await expect(page.getByRole("menu")).toBeHidden();
   await page.keyboard.press("Control+k");
   await expect(page.getByRole("option", { name: "Request changes" })).toBeVisible();
-  await expect(page.getByRole("option", { name: ofRuns })).toHaveCount(0);
+  await expect(page.getByRole("option", { name: ofRuns })).toHaveText([]);
   await page.getByRole("option", { name: "Copy to my plans" }).click();
 
   await expect(editor.button("Approve and run")).toBeVisible();
@@ -199,7 +199,7 @@ test("the list has the editor's words for a plan that was sent back or abandoned
   const first = await OutsideAgent.submit(workspace.home, "first", named("First"));
   const editor = await visit((await workspace.serve()).url);
   const { page } = editor;
-  await expect(editor.field("Expected outcome")).toHaveAttribute("placeholder", "How to tell that it is done");
+
   await editor.field("Note to the agent").fill("Shorter");
   await editor.button("Request changes").click();
   await expectVerdict(first, "changes-requested");

@@ -10,7 +10,10 @@ test("a review outlasts Stop and a reload, and a comment stays with the commit t
   const { page } = editor;
   const subtasks = [{ id: "a", name: "Write", assignee: "agent", waitForReview: true }];
   const summary = (text: string) => expect.poll(() => editor.inspector.element().textContent, SLOW).toContain(text);
-  const waitsWith = (word: string) => summary(`awaiting your reviewWrote ${word}.`);
+  const waitsWith = async (word: string) => {
+    await summary(`Wrote ${word}.`);
+    await summary("Change, waiting for your review");
+  };
   await runCoding(editor, { name: "Notes", subtasks });
   await editor.select("a");
   await waitsWith("one");

@@ -122,7 +122,7 @@ test("a command that is approved during a run in the page starts when the model 
   await editor.field("Command").fill("touch b.txt");
   await editor.button("Approve 1 held subtask").click();
   await allow(editor, "Allow and approve");
-  await expect(editor.page.getByText("This run is in the page")).toBeVisible();
+  await expect(editor.page.getByText("To start them sooner, pause and resume")).toBeVisible();
   release();
   await expectStates(editor, { a: "DONE", b: "DONE" });
   expect(model.requestsFor("b")).toEqual([]);
