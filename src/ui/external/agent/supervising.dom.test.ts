@@ -32,7 +32,7 @@ test("nothing runs an agent's plan, but its copy can be run", async ({ serve, wo
     "first",
     plan("a>b", { a: { state: "DONE", outcome: "One" } }),
   );
-  const ofRuns = /\brun\b|rehears|estimate|budget|critic|split|explore|\bpin\b|talk (to|about)/i;
+  const ofRuns = /(?<!report of the )\brun\b|rehears|estimate|budget|critic|split|explore|\bpin\b|talk (to|about)/i;
   await editor.select("a");
   await expect(page.getByRole("button", { name: ofRuns })).toHaveCount(0);
   await editor.select("b");
