@@ -29,22 +29,11 @@ export const AgentControls = memo(function AgentControls({ supervision }: { supe
   return (
     <>
       {secondary && (
-        <Button
-          icon={secondary.icon}
-          iconOnlyWhenNarrow={secondary === copyToMyPlans}
-          title={secondary.label}
-          className={secondary === requestChanges ? "max-sm:[&>svg]:hidden" : ""}
-          onClick={clickHandler(secondary)}
-        >
+        <Button icon={secondary.icon} iconOnlyWhenNarrow title={secondary.label} onClick={clickHandler(secondary)}>
           {secondary.label}
         </Button>
       )}
-      <Button
-        tone={primary === pauseAgent ? "plain" : "primary"}
-        icon={primary.icon}
-        className="max-sm:[&>svg]:hidden"
-        onClick={clickHandler(primary)}
-      >
+      <Button tone={primary === pauseAgent ? "plain" : "primary"} icon={primary.icon} onClick={clickHandler(primary)}>
         {primary.label}
       </Button>
     </>

@@ -1,4 +1,4 @@
-import { formatList, t } from "../../../base/i18n";
+import { t } from "../../../base/i18n";
 import { countOf, type Differences } from "../../../insights/versions/differences";
 import { titleOf } from "../../../plan/schema";
 import { Disclosure } from "../../kit/Disclosure";
@@ -26,7 +26,7 @@ export function GraphChanges({ differences, kept, startsOpen }: GraphChangesProp
   return (
     // Sticky while collapsed, since the text is often scrolled down when a new version arrives.
     <div className="top-0 z-10 border-b bg-surface px-4 py-1.5 not-has-[details[open]]:sticky">
-      <Disclosure title={t("New version")} hint={formatList(counts) || t("the same subtasks")} startsOpen={startsOpen}>
+      <Disclosure title={t("New version")} hint={counts.join(" · ") || t("the same subtasks")} startsOpen={startsOpen}>
         {countOf(differences) === 0 && (
           <p className="pb-2 text-xs text-muted">{t("The subtasks are as you left them.")}</p>
         )}
