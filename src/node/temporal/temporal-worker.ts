@@ -29,6 +29,7 @@ export async function work(connection: TemporalConnection, options: WorkerOption
   const logger = new DefaultLogger("ERROR", ({ message }) => onProblem(message));
   const logging = { filter: { core: "ERROR", other: "ERROR" }, forward: {} };
   Runtime.install({ logger, shutdownSignals: [], telemetryOptions: { logging } });
+  const bundle = await workflowBundle(sdk, logger);
   const native = await NativeConnection.connect(connection.options);
   const payloads = new Payloads(connection, options.secrets);
   const common = { connection: native, namespace, identity: identityOf(info) };
@@ -36,7 +37,7 @@ export async function work(connection: TemporalConnection, options: WorkerOption
   const workflows = await Worker.create({
     ...common,
     taskQueue: queue,
-    workflowBundle: await workflowBundle(sdk, logger),
+    workflowBundle: bundle,
     // A job's history is a few events, so replaying it costs less than waiting for the one worker that has it cached.
     maxCachedWorkflows: 0,
   });
