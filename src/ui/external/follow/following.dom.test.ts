@@ -130,6 +130,15 @@ test("a second planvas on the same port hands its file to the first", async ({ v
   await expectStates(editor, { a: "TODO", b: "TODO" });
 });
 
+test("a file whose plan is finished leads to its answer", async ({ follow }) => {
+  const { editor } = await follow(
+    "plan.json",
+    JSON.stringify(plan("a", { a: { state: "DONE", outcome: "Forty-two" } })),
+  );
+  await editor.button("Answer").click();
+  await expect(editor.answer).toContainText("Forty-two");
+});
+
 test("a file that is not known to be about code can be copied for a model", async ({ follow }) => {
   const { editor } = await follow("errands.md", CHECKLIST);
   await expect(editor.page.locator("[data-urgency]")).toHaveCount(1);
