@@ -24,6 +24,8 @@ const TRANSLATORS = new Set(["t", "tc", "msg", "rich"]);
 /** They define the translators, or are always in English. */
 const NOT_TRANSLATED = /^(cli|api|testing)\/|^base\/i18n\.ts$|\.test\.tsx?$|\.d\.ts$/;
 const ERRORS = new Set(["Refusal", "ModelFault", "JobFailed", "ServerFailure"]);
+/** A command's `section` is an id, whose title is looked up. */
+const NOT_TEXT = /^(className|section)$/;
 const LABELS = /^(aria-)?(label|title|placeholder|description|hint|alt|heading)$/;
 
 const child = (node: Node | undefined, field: string) => node?.[field] as Node | undefined;
@@ -73,7 +75,7 @@ export function extract(path: string, code: string): Extracted {
     const args = (node.arguments ?? []) as Node[];
     const key = /^(JSXAttribute|Property)$/.test(node.type) ? nameOf(child(node, "name") ?? child(node, "key")) : "";
     // A plain `Error` is a fault in Planvas, and its words are for whoever fixes it.
-    if (key === "className" || callee === "Error" || (node.type.startsWith("TS") && !/Expression$/.test(node.type)))
+    if (NOT_TEXT.test(`${key}`) || callee === "Error" || (node.type.startsWith("TS") && !/Expression$/.test(node.type)))
       return;
     if (TRANSLATORS.has(callee) || callee === "english") {
       if (callee !== "english") addMessage(callee, node, args);
@@ -84,7 +86,7 @@ export function extract(path: string, code: string): Extracted {
       const passesOn =
         shown && /^(consequent|alternate|right|expression)$/.test(field) && node.type !== "BinaryExpression";
       for (const inner of [value].flat() as (Node | null)[]) {
-        if (typeof inner?.type !== "string") continue;
+        if (typeof inner?.type !== "string" || field === "key") continue;
         const isLabel = field === "value" && path.startsWith("ui/") && LABELS.test(`${key}`);
         const isChild = field === "children" && inner.type === "JSXExpressionContainer";
         const isError = ERRORS.has(callee) && inner === args[callee === "ModelFault" ? 1 : 0];
