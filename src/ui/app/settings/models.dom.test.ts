@@ -124,7 +124,7 @@ test("on a static host, the earlier release's settings load, and drift leads to 
   page.profile.localStorage.set("planvas.settings", earlier);
   await page.reload();
   await hosted.import(drifting);
-  await expect(hosted.inspector).toContainText("Drift needs an embedding model, and none is set");
+  await expect(hosted.inspector).toContainText("needs an embedding model, and none is set");
 
   await hosted.button("Choose an embedding model").click();
   await page.getByRole("combobox", { name: "Reviewer model" }).selectOption("judge");

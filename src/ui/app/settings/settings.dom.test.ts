@@ -34,13 +34,13 @@ test("a model that is saved in mid-run, in this tab or another, takes the next c
   await expectStates(editor, { a: "IN_PROGRESS", b: "TODO", c: "TODO", d: "TODO" });
 
   const choose = async (tab, name) => {
-    await tab.button("Settings").click();
+    await tab.openSettings();
     await tab.page.getByRole("combobox", { name: "Executor model" }).selectOption(name);
     await tab.button("Save").click();
     await expect(tab.page.getByRole("dialog")).toHaveCount(0);
   };
   await choose(editor, "newer");
-  await editor.button("Settings").click();
+  await editor.openSettings();
   await editor.page.getByRole("combobox", { name: "Language" }).selectOption("zh-CN");
   await expect(editor.page.getByText("Let the work that is running finish first")).toBeVisible();
   await editor.page.getByRole("combobox", { name: "Language" }).selectOption("");

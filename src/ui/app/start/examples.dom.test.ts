@@ -53,9 +53,9 @@ test("the finished example labels its samples, and shows how far an edit reaches
   await hosted.select("qdrant");
   await expect(hosted.inspector).toContainText("Sample outcome");
   await hosted.field("Description").fill("Look at cost too.");
-  await expect(hosted.card("qdrant")).toContainText("Stale");
+  await expect(hosted.card("qdrant")).toContainText("Out of date");
   await expect(hosted.card("pick")).toContainText("May change");
-  await expect(hosted.cards.getByText(/Stale|May change/)).toHaveCount(2);
+  await expect(hosted.cards.getByText(/Out of date|May change/)).toHaveCount(2);
   await hosted.button("Undo").click();
   await expect(hosted.button("Answer")).toBeVisible();
 });

@@ -1,6 +1,7 @@
 import { ChevronDown } from "lucide-react";
 import { type ReactNode, useId, useState } from "react";
 import { t, translate } from "../../../base/i18n";
+import { addMessages } from "../../../base/messages";
 import type { ImportReport } from "../../../formats/import-report";
 import { canParallelise } from "../../../planning/checks/find-parallel";
 import { useEditor, useView } from "../../editor/editor";
@@ -17,6 +18,8 @@ import { PartPicker } from "./PartPicker";
 export function ImportNotice() {
   const editor = useEditor();
   const report = useImportReport(editor.key);
+  // After a reload, only the stored report knows how to translate its sentences.
+  if (report && "messages" in report) addMessages(report.messages);
   const pending = usePendingRequest(PARALLEL_REQUEST);
   if (!report) {
     // A request started from the palette still needs somewhere to show progress and a Cancel button.

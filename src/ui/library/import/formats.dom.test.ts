@@ -94,8 +94,9 @@ test("what is no plan is refused, and the open plan stays", async ({ editor }) =
 
 test("each export for another tool opens again, and says what it could not hold", async ({ editor }) => {
   await editor.import(plan("a>b>c", { a: { name: "=1+1", tools: ["calculator"] } }));
-  for (const item of ["Markdown checklist", "Mermaid flowchart", "CSV spreadsheet", "Task Master", "AgentScope"]) {
+  for (const item of ["Markdown checklist", "Mermaid flowchart", "Subtask list as CSV", "Task Master", "AgentScope"]) {
     await editor.button("Export").click();
+    await editor.page.getByRole("menuitem", { name: "Other formats" }).press("ArrowRight");
     const text = await editor.download(item);
     if (item === "Markdown checklist") {
       await expect(editor.page.getByText(/cannot hold the tools/)).toBeVisible();
@@ -140,7 +141,7 @@ test("a followed file's order is loosened from the palette, and stays so as the 
   writeFileSync(path, ROWS);
   const editor = await serve({}, ["move.csv"]);
   const { page } = editor;
-  await page.getByRole("button", { name: /^Commands/ }).click();
+  await editor.button("Search and commands").click();
   await page.getByRole("option", { name: "Find what can run in parallel" }).click();
   await page.getByRole("button", { name: /^Accept/ }).click();
   await expectArrows(editor, "book-a-van>move pack>move");
@@ -154,9 +155,11 @@ test("another tool's plan opens with no advice on how to write one for a model, 
 }) => {
   const { page } = editor;
   await editor.chooseFile("flowchart LR\n  Plan --> Build --> Ship\n  Plan --> Announce");
-  await expect(editor.inspector).toContainText("Checks: no findings");
+  await expect(editor.inspector).toContainText("Thoroughness");
+  await expect(editor.inspector.getByText(/\d problem/)).toHaveCount(0);
   await editor.button("Dismiss").click();
   await page.reload();
-  await expect(editor.inspector).toContainText("Checks: no findings");
+  await expect(editor.inspector).toContainText("Thoroughness");
+  await expect(editor.inspector.getByText(/\d problem/)).toHaveCount(0);
   await expect(page.getByRole("region", { name: "Web search" })).toBeHidden();
 });

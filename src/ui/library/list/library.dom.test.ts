@@ -109,7 +109,7 @@ test("a dropped file with a loop and a missing dependency opens repaired, and sa
   await editor.field("Goal").click();
   await editor.dropFiles(editor.field("Goal"), { "plan.json": text });
   await expectArrows(editor, "a>b b>c");
-  await expect(editor.page.getByRole("status")).toContainText(
+  await expect(editor.page.getByRole("region", { name: "What differs from the file" })).toContainText(
     /2 repairs.*“d” depends on “gone”.*“a” → “b” → “c” → “a”/,
   );
 });

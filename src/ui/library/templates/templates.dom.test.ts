@@ -4,6 +4,7 @@ import { expect, expectStates, test } from "../../../testing/dom/fixtures";
 test("a finished plan becomes a template, which makes new plans with no planner", async ({ editor, model }) => {
   const { page } = editor;
   await editor.import(plan("a>b", { a: { state: "DONE", outcome: "Old findings" } }));
+  await editor.inspector.getByText("Details and settings").click();
   await editor.button("New input").click();
   await page.keyboard.type("code\n");
   await editor.field("Input: code").fill("old code");
@@ -41,7 +42,7 @@ test("a plan with a variable left asks for it before any call, and Undo brings t
   await editor.button("Approve and run").click();
   await editor.field("city").fill("Oslo");
   await editor.page.keyboard.press("Enter");
-  await expect(editor.field("Goal")).toHaveValue("Visit Oslo");
+  await expect(editor.inspector).toContainText("Visit Oslo");
   expect(model.order).toEqual([]);
 
   await editor.button("Undo").click();

@@ -48,7 +48,7 @@ test("a program that fails, floods or dies ends as a result, and its key reaches
 
   await editor.page.getByRole("button", { name: /^Timeline/ }).click();
   const received = socketEvents.mock.calls.filter(([event]) => event === "message").join();
-  const everything = [await editor.download(editor.button("Download the Trace")), received];
+  const everything = [await editor.download(editor.button("Download the log")), received];
   expect(everything.map((text) => [text.includes("NOTES_API_KEY"), text.includes(key)])).toEqual([
     [true, false],
     [true, false],

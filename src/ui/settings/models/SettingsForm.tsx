@@ -127,7 +127,7 @@ function EndpointForm(settings: ReturnType<typeof useSettingsDraft>) {
             />
             <ModelField
               label={t("Embedding model")}
-              hint={t("Needed only to spot outcomes that stray from the goal.")}
+              hint={t("Needed only to tell when a step goes off topic.")}
               placeholder={tc("model", "None")}
               models={models}
               value={draft.embeddingModel ?? ""}

@@ -16,20 +16,25 @@ const test = base.extend({
   served: async ({ serve, services }, use) => use(await serve(services.env())),
 });
 
-const BRIDGES = plan("a b a>c b>c", {
-  a: { name: "Tallest bridges" },
-  b: { name: "Longest spans" },
-  c: { name: "Compare" },
-});
+const BRIDGES = {
+  ...plan("a b a>c b>c", { a: { name: "Tallest bridges" }, b: { name: "Longest spans" }, c: { name: "Compare" } }),
+  assumptions: ["There is no web search"],
+};
 
 const line = ({ page }) => page.getByRole("region", { name: "Web search" });
+const note = ({ page }) => page.getByRole("note", { name: "Use of the web" });
 const dialog = ({ page }) => page.getByRole("dialog", { name: "Tools" });
 const radio = ({ page }, name) => page.getByRole("radio", { name, exact: true });
 const toolsOf = async (editor) => (await editor.export()).subtasks.map(({ tools = [] }) => tools.join(" "));
 
 async function openTools(editor) {
-  await editor.button("Settings").click();
+  await editor.openSettings();
   await editor.button("Tools…").click();
+}
+
+async function turnOn(editor, service) {
+  await editor.button("Turn on search").click();
+  await editor.page.getByRole("menuitem", { name: `Search with ${service}` }).click();
 }
 
 async function submit({ page }, label, text) {
@@ -37,24 +42,17 @@ async function submit({ page }, label, text) {
   await page.keyboard.press("Enter");
 }
 
-test("a plan says that it will have no sources, and one click that can be undone lets it search", async ({
-  served: editor,
-  services,
-}) => {
+test("a plan that needs the web offers search, which can be undone", async ({ served: editor, services }) => {
   await editor.import(BRIDGES);
-  await expect(line(editor)).toContainText("No subtask searches, so the answer will have no sources");
-  await editor.button("Use Wikipedia").press("Enter");
-  await expect(line(editor).getByRole("paragraph")).toHaveText(
-    "“Tallest bridges” and “Longest spans” will search Wikipedia and read web pages. The queries leave this computer.",
-  );
-  await expect(editor.button("Tools…")).toBeFocused();
+  await expect(line(editor)).toContainText("it cannot search yet");
+  await turnOn(editor, "Wikipedia");
+  await expect(note(editor)).toContainText("“Tallest bridges” and “Longest spans” will search with Wikipedia.");
   expect(await toolsOf(editor)).toEqual(["web_search web_fetch", "web_search web_fetch", ""]);
 
   await editor.button("Undo").click();
-  await expect(line(editor)).toContainText("no sources");
+  await expect(line(editor)).toContainText("it cannot search yet");
   expect(await toolsOf(editor)).toEqual(["", "", ""]);
-  await editor.button("Hide this line").click();
-  await expect(line(editor)).toBeHidden();
+
   expect(services.searches).toEqual([]);
 });
 
@@ -93,9 +91,9 @@ test("a key stays with the local server, and a wrong one is named", async ({ ser
 
 test("turning search off from the palette reaches the plan's other tab", async ({ served: editor }) => {
   await editor.import(plan("a>b", { b: { tools: ["web_search"] } }));
-  await expect(line(editor)).toContainText("Search is off");
-  await editor.button("Use Tavily").click();
-  await expect(line(editor)).toContainText("will search the web with Tavily.");
+  await expect(line(editor)).toContainText("it cannot search yet");
+  await turnOn(editor, "Tavily");
+  await expect(note(editor)).toContainText("will search with Tavily.");
   expect(await toolsOf(editor)).toEqual(["", "web_search"]);
 
   const other = await editor.secondTab();
@@ -104,25 +102,25 @@ test("turning search off from the palette reaches the plan's other tab", async (
   await other.page.getByRole("combobox").fill("set up tools");
   await other.page.keyboard.press("Enter");
   await radio(other, "Off").check();
-  await expect(line(editor)).toContainText("Search is off");
+  await expect(line(editor)).toContainText("it cannot search yet");
 });
 
 test("Research alone offers search, and once a service is chosen a plan offers only that one", async ({
   served: editor,
 }) => {
-  await radio(editor, "Research").check();
+  const thoroughness = editor.page.getByRole("combobox", { name: "Thoroughness" });
+  await thoroughness.selectOption("research");
   await editor.button("Use Tavily").waitFor();
-  await radio(editor, "Careful").check();
+  await thoroughness.selectOption("careful");
   await expect(line(editor)).toBeHidden();
 
-  await radio(editor, "Research").check();
+  await thoroughness.selectOption("research");
   await editor.button("Use Tavily").click();
   await expect(line(editor)).toContainText("Subtasks may search with Tavily.");
   await editor.import(BRIDGES);
-  await expect(line(editor).getByRole("button", { name: /^Use/ })).toHaveText(["Use Tavily"]);
-  await editor.button("Use Tavily").click();
-  await expect(line(editor)).toContainText("will search");
-  await editor.button("Tools…").click();
+  await editor.button("Search with Tavily").click();
+  await expect(note(editor)).toContainText("will search");
+  await openTools(editor);
   await expect(radio(editor, "Tavily")).toBeChecked();
   await expect(editor.page.getByRole("switch", { name: "Read web pages" })).toBeChecked();
   await expect(editor.page.getByRole("switch", { name: "Allow private addresses" })).not.toBeChecked();
