@@ -93,7 +93,7 @@ export function storeModel({ page }, { url, key }) {
 
 export async function chooseModel(editor, model) {
   const { page } = editor;
-  await editor.button("Settings").click();
+  await editor.openSettings();
   await page.getByLabel("Other URL").check();
   await page.getByLabel("Base URL").fill(model.url);
   await page.getByLabel("Base URL").blur();
