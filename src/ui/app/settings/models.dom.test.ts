@@ -124,6 +124,7 @@ test("on a static host, the earlier release's settings load, and drift leads to 
   page.profile.localStorage.set("planvas.settings", earlier);
   await page.reload();
   await hosted.import(drifting);
+  await hosted.inspector.getByText("Details and settings").click();
   await expect(hosted.inspector).toContainText("needs an embedding model, and none is set");
 
   await hosted.button("Choose an embedding model").click();

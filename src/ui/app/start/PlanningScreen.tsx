@@ -9,7 +9,7 @@ import { callsToExplore } from "../../../plan/thoughts";
 import { Button } from "../../kit/Button";
 import { Logo } from "../../kit/Logo";
 import { Notice } from "../../kit/Notice";
-import { SidePanel, Workspace } from "../../kit/Workspace";
+import { PanelHeader, SidePanel, Workspace } from "../../kit/Workspace";
 import { SearchExplanation } from "../../planning/exploring/SearchExplanation";
 import { Tree } from "../../planning/exploring/Tree";
 import { Canvas } from "../../views/canvas/Canvas";
@@ -69,6 +69,7 @@ export function PlanningScreen(progress: PlanningProgress) {
       }
       panel={
         <SidePanel label={t("Plan")} hiddenWhenNarrow>
+          <PanelHeader title={t("Plan")}>{null}</PanelHeader>
           <div className="p-4">
             <p className="caption">{t("Goal")}</p>
             <p dir="auto" className="mt-2 whitespace-pre-wrap wrap-anywhere">

@@ -15,6 +15,7 @@ test("a finished plan becomes a template, which makes new plans with no planner"
 
   await expect(page.getByText("asks for the input “code”")).toBeVisible();
   await expect(editor.button("Approve and run")).toBeHidden();
+  await editor.button("Edit the goal and details").click();
   await editor.field("Goal").fill("Review this {{language}} change");
   await expect(page.getByText("asks for {{language}} and the input “code”")).toBeVisible();
   await editor.goToLibrary();

@@ -13,7 +13,7 @@ function steps(): DraftSubtask[] {
     ),
     expectedOutcome: t("New tests that need no network, and each bug that they show"),
     outOfScope: [t("The other modules"), t("Changes to the shared helpers")],
-    dependsOn: ["survey", "helpers"],
+    dependsOn: ["helpers"],
     group: [write],
   });
   const tests = [1, 2, 3].map(testsOf);
@@ -31,9 +31,9 @@ function steps(): DraftSubtask[] {
       id: "helpers",
       name: t("Add shared test helpers"),
       description: t(
-        "Add the fixtures and fakes that more than one of the three modules needs, in the style of the existing tests. If there is no test runner, set up the usual one for the language.",
+        "Add the fixtures and fakes that more than one of the three modules needs, in the style of the existing tests.",
       ),
-      expectedOutcome: t("Each helper, with how to use it"),
+      expectedOutcome: t("The list of modules 1, 2 and 3 again in full, then each helper and how to use it"),
       dependsOn: ["survey"],
       group: [prepare],
     },
@@ -67,10 +67,12 @@ function steps(): DraftSubtask[] {
 export const riskyCodeTests = (): Draft => ({
   description: t("Add tests to the three riskiest modules of this repository, and fix the bugs that they find."),
   expectedOutcome: t("One branch with the new tests and the fixes, on which all tests pass"),
-  summary: t(
-    "Nothing here has run. To run it on your own code, you need a coding agent such as Claude Code or Codex, and the planvas command, started in your git repository. Each step must pass npm test, or the check that you put in its place. The result is a new branch.",
-  ),
-  assumptions: [t("The existing tests pass"), t("No public interface changes")],
+  summary: t("Choose three modules, test them side by side, then fix what the tests find. The result is a new branch."),
+  assumptions: [
+    t("You have a coding agent such as Claude Code or Codex, and started the planvas command in your git repository"),
+    t("The check runs this repository's tests, and they pass today. If yours is not npm test, change it"),
+    t("No public interface changes"),
+  ],
   settings: { check: english("npm test") },
   subtasks: steps().map((step) => ({ ...step, assignee: "agent" })),
 });
