@@ -24,7 +24,7 @@ export default defineConfig({
   projects: [
     {
       name: "scripted",
-      testIgnore: ["live.spec.ts", "agents/**"],
+      testIgnore: ["live.spec.ts", "agents/**", "workers/**"],
       use: { reducedMotion: "reduce", launchOptions: { executablePath, args: [...LOOPBACK_ONLY, SHORT_LIVED_PAGES] } },
     },
     // A small model on a CPU can take minutes over one reply.
@@ -36,6 +36,14 @@ export default defineConfig({
       timeout: 10 * 60_000,
       expect: { timeout: 90_000 },
       workers: 1,
+      use: { reducedMotion: "reduce", launchOptions: { executablePath, args: LOOPBACK_ONLY } },
+    },
+    // Each test has a Temporal server of its own, and most wait for it to give a silent worker up.
+    {
+      name: "workers",
+      testDir: "e2e/workers",
+      timeout: 4 * 60_000,
+      expect: { timeout: 60_000 },
       use: { reducedMotion: "reduce", launchOptions: { executablePath, args: LOOPBACK_ONLY } },
     },
   ],

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import manifest from "../../../temporal-sdk/package.json";
+import manifest from "../../../temporal-sdk/package.json" with { type: "json" };
 import { english } from "../../base/format-message";
 import { hashOf } from "../../engine/journal/fingerprint";
 import { makePrivateFolder } from "../files";
