@@ -1,4 +1,5 @@
 import { type AgentView, type RepositoryView, SETUP_ROUTES } from "../protocol/coding-setup";
+import { WORKER_ROUTES } from "../protocol/workers";
 import { fetchFromServer } from "./local-server";
 
 const get = async (route: string) => (await fetchFromServer(route, { cache: "no-store" })).json();
@@ -12,5 +13,7 @@ export const codingSetup = {
   repository: (folder: string, file?: string): Promise<RepositoryView> =>
     post(SETUP_ROUTES.repository, { folder, file }),
   agents: (): Promise<AgentView[]> => get(SETUP_ROUTES.agents),
+  workerAgents: (repository = ""): Promise<AgentView[]> =>
+    get(`${WORKER_ROUTES.agents}?${new URLSearchParams({ repository })}`),
   install: (name: string): Promise<AgentView[]> => post(SETUP_ROUTES.agents, { name }),
 };

@@ -115,9 +115,18 @@ export function serverStarter(
       askPart(home),
       transcriptPart(home),
       reviewPart(home, (key) => plans.stateOf(key)),
+      ...(workers ? [(await import("../node/workers/workers-part")).workersPart(home, workers.coordinator)] : []),
       plans,
     ];
-    const server = await startServer({ ...options, port, pageDir: PAGE_DIR, parts, calls }).catch(
+    const view =
+      workers &&
+      (() => ({
+        address: workers.address,
+        queue: workers.queue,
+        list: workers.coordinator.workers,
+        slots: concurrency,
+      }));
+    const server = await startServer({ ...options, port, pageDir: PAGE_DIR, parts, calls, workers: view }).catch(
       async (error: unknown) => {
         await Promise.all(parts.map((part) => part.close?.()));
         throw error;

@@ -13,6 +13,11 @@ export const WAITING_TEXT: Record<Waiting, string> = {
   "no-temporal": msg("Temporal does not answer. The work goes on when it is back."),
 };
 
+/** Whether a status, as `msg` wrote it, says that no worker can take a job. Each of those goes on to say what to start. */
+export function lacksWorker(status: string): boolean {
+  return status.startsWith("No worker can take this");
+}
+
 /**
  * Wraps the models to tell `onWaiting` whether any call is queued or thinking, or undefined when none is. A job may
  * make several calls at once, so one call answering does not clear the status of the others.

@@ -13,7 +13,7 @@ import { Refusal } from "../base/refusal";
 import type { KeptCalls } from "../library/handover/kept-calls";
 import { BUILT_IN } from "../llm/built-in";
 import { settingsUpdateSchema } from "../llm/settings";
-import { PAGE_ID, ROUTES, SERVER_MARK } from "../protocol/api";
+import { PAGE_ID, ROUTES, SERVER_MARK, type SettingsView, type WorkersView } from "../protocol/api";
 import type { Downloads } from "./built-in/downloads";
 import { readModelName } from "./built-in/model-file";
 import { contentPolicyHeader } from "./content-policy";
@@ -35,6 +35,8 @@ export interface ServerOptions {
   /** A plan file for the page to open. */
   file?: Uint8Array<ArrayBuffer>;
   parts?: readonly ServerPart[];
+  /** The workers as they are now, if the work goes to any. */
+  workers?: () => WorkersView;
 }
 
 const API = "/api/";
@@ -90,14 +92,15 @@ export async function startServer(options: ServerOptions): Promise<LocalServer> 
   };
 }
 
-function apiRoutes({ setup, downloads, file: first, parts = [] }: ServerOptions) {
+function apiRoutes({ setup, downloads, file: first, parts = [], workers }: ServerOptions) {
   let file = first;
   const app = new Hono();
   for (const part of parts) if (part.routes) app.route("/", part.routes);
-  app.get(ROUTES.settings, (c) => c.json(setup.view));
+  const settingsView = (): SettingsView => ({ ...setup.view, workers: workers?.() });
+  app.get(ROUTES.settings, (c) => c.json(settingsView()));
   app.put(ROUTES.settings, async (c) => {
     await setup.save(await readBody(c, settingsUpdateSchema, msg("Those are not model settings.")));
-    return c.json(setup.view);
+    return c.json(settingsView());
   });
   app.get(ROUTES.file, (c) => (file ? c.body(file) : c.text(msg("This Planvas was not started with a file."), 404)));
   // For a second `planvas FILE`, which finds the port taken and hands its file over.

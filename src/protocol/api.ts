@@ -1,4 +1,5 @@
 import type { ModelSettings } from "../llm/settings";
+import type { WorkerInfo } from "../workers/job-queue";
 
 /** The local server's routes. Each needs the token; only the page's static files do not. */
 export const ROUTES = {
@@ -16,6 +17,17 @@ export const SERVER_MARK = "planvas-server";
 export interface SettingsView {
   settings?: ModelSettings;
   keyedUrls: string[];
+  /** Present if the server sends the work of every run to workers, even while there is none. */
+  workers?: WorkersView;
+}
+
+export interface WorkersView {
+  /** Temporal's. */
+  address: string;
+  queue: string;
+  list: WorkerInfo[];
+  /** How many jobs run at once, if --concurrency says so. */
+  slots?: number;
 }
 
 /** The WebSocket close code for a message over a limit. The close reason names the limit. */

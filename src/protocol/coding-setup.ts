@@ -35,4 +35,7 @@ export interface AgentView extends AgentInfo {
   installing?: number;
   /** Why the last installation failed. */
   installProblem?: string;
+  /** For an agent on workers: their names, and whether any of them also runs commands. */
+  workers?: string[];
+  runsCommands?: boolean;
 }

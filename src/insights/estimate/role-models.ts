@@ -4,6 +4,8 @@ import { presetOf } from "../../llm/presets";
 import type { Price } from "../../llm/prompt";
 import { DEFAULT_SLOTS, endpointOf } from "../../llm/provider";
 import type { ModelSettings } from "../../llm/settings";
+import type { WorkerInfo } from "../../workers/job-queue";
+import { remoteModels } from "../../workers/remote-models";
 
 export interface ModelInfo {
   /** The name that journals use. Absent when no model is set. */
@@ -39,6 +41,19 @@ export function roleModelsOf(settings: ModelSettings | undefined): RoleModels {
     reviewer: modelInfo(reviewerModel || plannerModel),
     embedder: embeddingModel ? modelInfo(embeddingModel) : undefined,
     slots: executing.slots ?? presetOf(executing)?.slots ?? DEFAULT_SLOTS,
+  };
+}
+
+/** The models as a run on these workers sees them. */
+export function roleModelsOn(workers: readonly WorkerInfo[], slots?: number): RoleModels {
+  if (!workers.some(({ models }) => models)) return roleModelsOf(undefined);
+  const models = remoteModels(workers, () => Promise.reject(new Error("An estimate calls no model.")));
+  const infoOf = ({ name, price, small }: ModelInfo): ModelInfo => ({ name, price, small });
+  return {
+    planner: infoOf(models.planner),
+    executor: infoOf(models.executor),
+    reviewer: infoOf(models.reviewer),
+    slots: slots ?? models.slots,
   };
 }
 

@@ -48,6 +48,7 @@ import { closeIdleEditors, editorFor, forgetFailure } from "./open-editors";
 import { RunNotices } from "./RunNotices";
 import { Stage } from "./Stage";
 import { TopBar } from "./TopBar";
+import { WorkerNotice } from "./WorkerNotice";
 
 export function EditorScreen({ planKey }: { planKey: string }) {
   const [, renderAgain] = useReducer((renders: number) => renders + 1, 0);
@@ -111,6 +112,7 @@ function OpenPlan() {
           </Notices>
           {!watched && <ReviewNotices />}
           <RunNotices />
+          <WorkerNotice />
           <ProposalNotice />
           <FollowNotice />
           <AgentNotice />

@@ -35,7 +35,7 @@ export function TopBar() {
   const supervision = useView(({ state }) => state.supervision);
   const file = useView(({ state }) => state.followed?.file);
   const { data, isPending } = useQuery(settingsQuery);
-  const hasNoModel = !isPending && !data?.settings?.plannerModel;
+  const hasNoModel = !isPending && !data?.settings?.plannerModel && !data?.workers;
   return (
     <>
       <a

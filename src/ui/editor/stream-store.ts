@@ -83,6 +83,11 @@ export function useStreamStatus(target: Target): string | undefined {
   return status ? translate(status) : undefined;
 }
 
+/** Selects from every target's status, as `msg` wrote it. */
+export function useStatuses<Selected>(select: (statuses: StreamState["statuses"]) => Selected): Selected {
+  return useStore(useContext(StreamContext), ({ statuses }) => select(statuses));
+}
+
 export function useTypedName(id: string): string | undefined {
   return useStore(useContext(StreamContext), ({ typed }) => (typed?.id === id ? typed.name : undefined));
 }

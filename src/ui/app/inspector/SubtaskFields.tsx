@@ -34,6 +34,7 @@ import { FinerFields } from "./FinerFields";
 import { Outcome } from "./Outcome";
 import { SelectionActions } from "./SelectionActions";
 import { StatusNotice } from "./StatusNotice";
+import { WorkerLine } from "./WorkerLine";
 
 /** What the subtask has to show comes first once it has started, and until then what it is asked to do. */
 export function SubtaskFields({ state, subtask }: { state: PlanState; subtask: Subtask }) {
@@ -71,6 +72,7 @@ export function SubtaskFields({ state, subtask }: { state: PlanState; subtask: S
     <>
       <Section>
         <NameField subtask={subtask} />
+        <WorkerLine state={state} subtask={subtask} />
         <StatusNotice state={state} subtask={subtask} />
         {!leadsWithWork && task}
         <SelectionActions state={state} subtasks={[subtask]} />

@@ -4,6 +4,7 @@ import { useState } from "react";
 import { t } from "../../../base/i18n";
 import { describeError } from "../../../base/text";
 import { Button } from "../../kit/Button";
+import { Disclosure } from "../../kit/Disclosure";
 import { Modal } from "../../kit/Modal";
 import { Notice } from "../../kit/Notice";
 import { closeSettings, settingsQuery, useSettingsDialog } from "../../settings/models/model-settings";
@@ -12,6 +13,7 @@ import { openTools } from "../../settings/tools/tool-registry";
 import { LanguageChoice } from "./LanguageChoice";
 import { SettingsRow } from "./SettingsRow";
 import { SetupOptions } from "./SetupOptions";
+import { WorkerList } from "./WorkerList";
 
 export function SettingsDialog() {
   const { data, error, isFetchedAfterMount } = useQuery(settingsQuery);
@@ -34,10 +36,13 @@ export function SettingsDialog() {
           ? pending.verb === "plan"
             ? t("Your goal is kept, and you can change this later in Settings.")
             : t("Your plan is kept, and you can change this later in Settings.")
-          : t("Choose the AI model that writes your plans and does their subtasks.")
+          : data?.workers
+            ? t("Where your plans are written, and where their subtasks are done.")
+            : t("Choose the AI model that writes your plans and does their subtasks.")
       }
       onClose={closeSettings}
     >
+      {data?.workers && <WorkerList workers={data.workers} />}
       {error ? (
         <Notice tone="error">{describeError(error)}</Notice>
       ) : (
@@ -47,7 +52,18 @@ export function SettingsDialog() {
           <SetupOptions saved={data} pending={offering} />
         ) : (
           <div onChange={() => setHasEdits(true)}>
-            <SettingsForm saved={data} />
+            {data.workers && !pending ? (
+              <Disclosure title={t("A planner on this computer")} hint={data.settings?.plannerModel || t("None")}>
+                <p className="text-xs text-muted">
+                  {t(
+                    "A model that is set here writes and revises plans in place of the workers' models. It does no subtask.",
+                  )}
+                </p>
+                <SettingsForm saved={data} />
+              </Disclosure>
+            ) : (
+              <SettingsForm saved={data} />
+            )}
           </div>
         ))
       )}

@@ -12,6 +12,7 @@ import { useEditor, useView } from "../../editor/editor";
 import { Button } from "../../kit/Button";
 import { settingsWithCatalogueQuery } from "../../settings/models/model-settings";
 import { pricedModels } from "../../settings/models/prices";
+import { useWorkers } from "../../settings/models/use-workers";
 import { tokensText } from "../../views/canvas/card-facts";
 import { CornerPopover } from "../../views/inspector/CornerPopover";
 import { BudgetForm } from "./BudgetForm";
@@ -62,6 +63,13 @@ function warningOf(state: PlanState, unpriced: readonly string[]): string | unde
 function useUnpricedModels(): string[] {
   const settings = useQuery(settingsWithCatalogueQuery).data;
   const drifts = useView(({ state }) => strategyOf(state.plan).review === "drift");
+  const workers = useWorkers();
+  if (workers) {
+    const all = workers.list.flatMap(({ models }) =>
+      models ? [models.planner, models.executor, models.reviewer] : [],
+    );
+    return [...new Set(all.filter(({ price }) => !price).map(({ name }) => name))];
+  }
   if (!settings) return [];
   return pricedModels(settings)
     .filter(({ name, embeds }) => (drifts || !embeds) && !modelFactsOf(settings, name).price)

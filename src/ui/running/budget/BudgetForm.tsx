@@ -11,6 +11,7 @@ import { Button } from "../../kit/Button";
 import { Notice } from "../../kit/Notice";
 import { LabelledField } from "../../settings/models/LabelledField";
 import { openSettingsAt } from "../../settings/models/model-settings";
+import { hasWorkers } from "../../settings/models/use-workers";
 import { UNITS, waitsForBudget } from "./budget-draft";
 import { useBudgetForm } from "./use-budget-form";
 
@@ -54,9 +55,13 @@ export function BudgetForm({ state, unpriced, onDone }: BudgetFormProps) {
           <p className="text-xs leading-5">
             {t("A budget in dollars cannot count {models}, because no price is set.", { models: atMost(unpriced) })}
           </p>
-          <Button small className="mt-1.5" onClick={() => openSettingsAt("prices")}>
-            {t("Enter prices")}
-          </Button>
+          {hasWorkers() ? (
+            <p className="text-xs leading-5">{t("A worker takes its prices from the settings on its own machine.")}</p>
+          ) : (
+            <Button small className="mt-1.5" onClick={() => openSettingsAt("prices")}>
+              {t("Enter prices")}
+            </Button>
+          )}
         </Notice>
       )}
       {problem && <Notice tone="error">{problem}</Notice>}

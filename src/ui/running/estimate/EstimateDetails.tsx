@@ -16,6 +16,7 @@ import { Button } from "../../kit/Button";
 import { Notice } from "../../kit/Notice";
 import { Switch } from "../../kit/Switch";
 import { openSettingsAt } from "../../settings/models/model-settings";
+import { hasWorkers } from "../../settings/models/use-workers";
 import { Section } from "../../views/inspector/fields";
 import { CriticalPath } from "./CriticalPath";
 import { estimateViewStoreOf, useEstimateView } from "./use-estimate";
@@ -70,7 +71,7 @@ export function EstimateDetails({ plan, estimate }: { plan: Plan; estimate: Esti
         {noPrice && (
           <div className="flex items-center justify-between gap-2 text-xs">
             <p className="min-w-0 wrap-anywhere">{noPrice}</p>
-            {unpriced.length > 0 && (
+            {unpriced.length > 0 && !hasWorkers() && (
               <Button small onClick={() => openSettingsAt("prices")}>
                 {t("Enter prices")}
               </Button>

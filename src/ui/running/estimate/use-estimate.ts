@@ -10,7 +10,7 @@ import { knowsTime, timeText } from "../../../insights/estimate/describe-estimat
 import { type Estimate, estimateFor } from "../../../insights/estimate/estimate";
 import type { Forecast } from "../../../insights/estimate/forecast";
 import { forecastOf } from "../../../insights/estimate/forecast";
-import { roleModelsOf } from "../../../insights/estimate/role-models";
+import { roleModelsOf, roleModelsOn } from "../../../insights/estimate/role-models";
 import type { Plan } from "../../../plan/schema";
 import { useView } from "../../editor/editor";
 import { editorStore } from "../../editor/editor-store";
@@ -24,7 +24,9 @@ export const forecastQuery = queryOptions({
   async queryFn(): Promise<Forecast> {
     // Estimating calls no model, so it should still work if the settings cannot be read.
     const settings = await queryClient.fetchQuery(settingsWithCatalogueQuery).catch(() => null);
-    return forecastOf(roleModelsOf(settings ?? undefined), await earlierRuns());
+    const workers = queryClient.getQueryData(settingsQuery.queryKey)?.workers;
+    const models = workers ? roleModelsOn(workers.list, workers.slots) : roleModelsOf(settings ?? undefined);
+    return forecastOf(models, await earlierRuns());
   },
 });
 

@@ -1,3 +1,4 @@
+import { codingSetup } from "../../../browser/coding-setup";
 import { confirmLeavingDuring } from "../../../browser/confirm-leaving";
 import { withBudgetMeter } from "../../../engine/scheduler/ledger";
 import type { Models } from "../../../llm/model";
@@ -6,6 +7,7 @@ import type { Editor } from "../../editor/editor";
 import { editorStore } from "../../editor/editor-store";
 import { withLatestModels } from "../../settings/models/latest-models";
 import { currentModels } from "../../settings/models/model-settings";
+import { hasWorkers } from "../../settings/models/use-workers";
 import { chosenRepository } from "./chosen-repository";
 
 // Model calls that the user starts. They are tracked per editor, so they continue when the selection changes.
@@ -42,6 +44,9 @@ async function agentOf({ plan, live }: Editor): Promise<Models | undefined> {
   const allowed = grant?.agents.find((name) => name === codingSettingsOf(plan).agent) ?? grant?.agents[0];
   const { repository, agent } = grant ? { ...grant, agent: allowed } : (chosenRepository() ?? {});
   if (!repository || !agent || !isCodingPlan(plan)) return undefined;
+  // The plan's agent may be on workers alone, and then a model answers.
+  if (hasWorkers() && !(await codingSetup.agents()).some(({ name, state }) => name === agent && state === "ready"))
+    return undefined;
   return (await import("../../../browser/ask-agent")).modelsOfAgent({ repository, agent });
 }
 

@@ -22,6 +22,7 @@ import { showToast } from "../../kit/toast";
 import { shareMcpSettings } from "../../settings/mcp/hosted-runs";
 import { subscribeToModels } from "../../settings/models/latest-models";
 import { askForModel, currentModels } from "../../settings/models/model-settings";
+import { hasWorkers } from "../../settings/models/use-workers";
 import { toolRegistry, toolRegistryFor } from "../../settings/tools/tool-registry";
 import { promptForGrant } from "./grant-request";
 import { templateFormStoreOf } from "./template-form";
@@ -132,8 +133,8 @@ export function reopenFailures({ live, plan }: Editor, upTo: UpTo, retries = has
 }
 
 /**
- * Starts a run and resolves when it ends, or for a coding plan once the command has it. If a run is already active, it is
- * extended to cover the request instead.
+ * Starts a run and resolves when it ends, or once the command has it, as for a coding plan or workers. If a run is
+ * already active, it is extended to cover the request instead.
  */
 export async function run(editor: Editor, request: RunRequest): Promise<void> {
   const { key, live, streams } = editor;
@@ -146,7 +147,9 @@ export async function run(editor: Editor, request: RunRequest): Promise<void> {
   editor.runsInThisTab = true;
   try {
     const [models, registry] = await Promise.all([currentModels(), toolRegistryFor(editor.plan), request.approving]);
-    if (!models && callsModel(editor, request)) {
+    // Only the command can reach the workers. A card says so if none of them has a model.
+    const onWorkers = hasWorkers();
+    if (!models && !onWorkers && callsModel(editor, request)) {
       return askForModel({ verb: "run", resume: () => editor.perform(() => run(editor, request)) });
     }
     await runHost.host(key, live, async () => {
@@ -154,7 +157,7 @@ export async function run(editor: Editor, request: RunRequest): Promise<void> {
       showToast(undefined);
       await prepare();
       shareMcpSettings();
-      if (isCodingPlan(editor.plan)) return startRun(live, upTo, trial, undefined, true);
+      if (onWorkers || isCodingPlan(editor.plan)) return startRun(live, upTo, trial, undefined, true);
       await startRun(live, upTo, trial);
       await drive(live, {
         models,

@@ -9,7 +9,16 @@ import { openSettingsAt, settingsQuery } from "../../settings/models/model-setti
 export function DriftNotice() {
   const { data } = useQuery(settingsQuery);
   if (!data) return null;
-  const { settings } = data;
+  const { settings, workers } = data;
+  if (workers) {
+    return (
+      <Notice tone="warning">
+        <p className="text-xs leading-5">
+          {t("Workers cannot tell when a step goes off topic, so only failed steps are checked.")}
+        </p>
+      </Notice>
+    );
+  }
   const onEngine = settings && runsOnEngine(settings, settings.embeddingModel ?? "");
   if (settings?.embeddingModel && !onEngine) return null;
   return (

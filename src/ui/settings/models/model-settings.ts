@@ -13,11 +13,17 @@ import { preload } from "../../kit/preload";
 import { queryClient } from "../../kit/query-client";
 
 const PROGRESS_MS = 300;
+const WORKERS_MS = 3000;
 
 // The start screen calls no model.
 const modelModule = preload(() => import("../../../llm/model"));
 
-export const settingsQuery = queryOptions({ queryKey: ["settings"], queryFn: () => modelAccess.load() });
+export const settingsQuery = queryOptions({
+  queryKey: ["settings"],
+  queryFn: () => modelAccess.load(),
+  // Workers come and go.
+  refetchInterval: ({ state }) => state.data?.workers !== undefined && WORKERS_MS,
+});
 
 /** The saved settings plus the catalogue's facts. The key extends `settingsQuery`'s, so a save invalidates both. */
 export const settingsWithCatalogueQuery = queryOptions({
@@ -53,10 +59,19 @@ export function providerAt(endpoint: Endpoint, key?: string): Provider {
   return providerFor(endpoint, modelAccess.fetchFor(endpoint.baseUrl, key), SETTINGS_HINTS);
 }
 
-/** The models in the latest settings, which another tab may have changed. Undefined if unset or not yet downloaded. */
+/**
+ * The models in the latest settings, which another tab may have changed, or with none set those of the workers.
+ * Undefined if there are none, or they are not yet downloaded.
+ */
 export async function currentModels(): Promise<Models | undefined> {
-  const [{ settings }, { modelsFor }] = await Promise.all([queryClient.fetchQuery(settingsQuery), modelModule()]);
-  if (!settings?.plannerModel) return undefined;
+  const [{ settings, workers }, { modelsFor }] = await Promise.all([
+    queryClient.fetchQuery(settingsQuery),
+    modelModule(),
+  ]);
+  if (!settings?.plannerModel) {
+    if (!workers?.list.some(({ models }) => models)) return undefined;
+    return (await import("../../../browser/worker-models")).workerModels(workers);
+  }
   for (const model of modelsOnEngine(settings)) {
     if (!modelAccess.relayed || missingBytes(await queryClient.fetchQuery(builtInQuery(model))) > 0) return undefined;
   }
@@ -108,6 +123,7 @@ export function finishSettings(): void {
 
 /** A model on the built-in engine cannot call tools. True while no model is chosen. */
 export function useModelCanSearch(): boolean {
-  const settings = useQuery({ ...settingsQuery, refetchOnMount: false }).data?.settings;
+  const { settings, workers } = useQuery({ ...settingsQuery, refetchOnMount: false }).data ?? {};
+  if (workers) return workers.list.every(({ models }) => models?.executor.callsTools !== false);
   return !(settings && runsOnEngine(settings, settings.executorModel));
 }

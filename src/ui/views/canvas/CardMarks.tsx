@@ -10,6 +10,7 @@ import {
   Plus,
   Rows3,
   Scale,
+  Server,
   TriangleAlert,
 } from "lucide-react";
 import type { ReactNode } from "react";
@@ -21,8 +22,9 @@ const DIFF_ICONS = { added: Plus, changed: Pencil, removed: Minus };
 
 /** Marks sit on the card's upper edge, so that they take no room from its text. */
 export function CardMarks({ facts }: { facts: CardFacts }) {
-  const { diff, leftOut, section, origin, verdict, verdictFlagged, note, caveats, findings, tools, items } = facts;
-  if (!(diff || section || origin || verdict || note || caveats || findings || tools || items)) return null;
+  const { diff, leftOut, section, origin, verdict, verdictFlagged, note, caveats, findings, tools, items, workers } =
+    facts;
+  if (!(diff || section || origin || verdict || note || caveats || findings || tools || items || workers)) return null;
   return (
     <div className="absolute inset-x-2 top-0 flex -translate-y-[58%] gap-1 text-[10.5px] leading-[15px] font-medium not-far:[&:lang(zh)]:text-[12px] far:text-[16px] far:leading-[21px]">
       {diff && (
@@ -51,6 +53,11 @@ export function CardMarks({ facts }: { facts: CardFacts }) {
         </Mark>
       )}
       <span className="flex-1" />
+      {workers && (
+        <Mark icon={Server} title={facts.workersTitle} className="shrink-[3] far:hidden">
+          {workers}
+        </Mark>
+      )}
       {verdict && (
         <Mark
           icon={verdictFlagged ? TriangleAlert : Scale}

@@ -30,6 +30,8 @@ const BADGE_TINTS: Record<Badge, string> = {
   BestEffort: CAUTION,
   NoCheck: CAUTION,
   CheckFails: CAUTION,
+  NoWorker: CAUTION,
+  Queued: "bg-wash text-muted",
   NotNeeded: "bg-wash text-muted",
   Person: "bg-wash text-muted",
   Agent: "bg-wash text-muted",

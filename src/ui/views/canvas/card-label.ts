@@ -32,6 +32,7 @@ export function labelOf(facts: CardFacts, dependencies: readonly string[], group
     consumes && t("Consumes {names}", { names: consumes }),
     produces && t("Produces {names}", { names: produces }),
     ...markLabels(facts),
+    facts.workersTitle,
     taskId && t("Task {id}", { id: taskId }),
   ]
     .filter(Boolean)

@@ -1,5 +1,6 @@
 import { t, tc, translate } from "../../../base/i18n";
 import { memo } from "../../../base/memo";
+import { atMost } from "../../../base/messages";
 import { excerpt } from "../../../base/text";
 import { type Decision, decisionText } from "../../../engine/journal/decisions";
 import type { Finding } from "../../../engine/journal/finding";
@@ -25,6 +26,9 @@ export type Marks = {
   caveatsTitle?: string;
   /** All the caveats come from upstream subtasks. */
   caveatsInherited?: boolean;
+  /** The name of the worker that does it or did it, or how many there are. */
+  workers?: string;
+  workersTitle?: string;
   findings?: number;
   findingsTitle?: string;
 };
@@ -76,6 +80,22 @@ function sectionMark({ plan }: PlanState, subtask: Subtask): Marks | undefined {
   };
 }
 
+function workerMark(state: PlanState, subtask: Subtask): Marks | undefined {
+  const names = currentExecution(state, subtask)?.workers;
+  return names && describeWorkers(names);
+}
+
+const describeWorkers = memo((names: readonly string[]): Marks => {
+  const count = names.length;
+  return {
+    workers: count === 1 ? names[0] : t("{count, plural, =0 {No workers} one {# worker} other {# workers}}", { count }),
+    workersTitle: t("On {count, plural, one {the worker} other {the workers}} {names}", {
+      count,
+      names: atMost(names, 6),
+    }),
+  };
+});
+
 export function marksOf(state: PlanState, subtask: Subtask): Marks {
   const { supervision } = state;
   const { id, addedBecause, revisionNote } = subtask;
@@ -89,6 +109,7 @@ export function marksOf(state: PlanState, subtask: Subtask): Marks {
     ...(note?.trim() && { note: excerpt(note, MAX_TITLE_LENGTH) }),
     ...sectionMark(state, subtask),
     ...caveatMark(state, subtask),
+    ...workerMark(state, subtask),
     ...(decision && {
       verdict: verdictOf(decision),
       verdictTitle: verdictTitleOf(decision),

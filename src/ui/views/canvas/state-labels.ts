@@ -32,6 +32,8 @@ export const BADGE_LABELS = {
   BestEffort: t("Best effort"),
   NoCheck: t("No check"),
   CheckFails: t("Check fails"),
+  NoWorker: t("No worker"),
+  Queued: t("Queued"),
   NotNeeded: t("Not needed"),
 };
 

@@ -8,6 +8,7 @@ import { revealHiddenCharacters } from "../../../../engine/journal/tool-calls/de
 import type { AgentView } from "../../../../protocol/coding-setup";
 import { Notice } from "../../../kit/Notice";
 import { queryClient } from "../../../kit/query-client";
+import { hasWorkers } from "../../../settings/models/use-workers";
 import { agentsQuery } from "./queries";
 
 function optionText({ title, state }: AgentView): string {
@@ -33,7 +34,9 @@ export function AgentSelect({ agents, value, none, onChange, ...select }: AgentS
       )}
       {value && !agents?.some(({ name }) => name === value) && (
         <option value={value}>
-          {agents ? t("{name} (unknown)", { name: revealHiddenCharacters(value) }) : revealHiddenCharacters(value)}
+          {agents && !hasWorkers()
+            ? t("{name} (unknown)", { name: revealHiddenCharacters(value) })
+            : revealHiddenCharacters(value)}
         </option>
       )}
       {agents?.map((agent) => (

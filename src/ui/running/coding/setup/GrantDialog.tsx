@@ -30,6 +30,7 @@ import { EarlierRunNotice } from "./EarlierRun";
 import { runCopy, storeGrant } from "./grant-edit";
 import { RepositoryField } from "./RepositoryField";
 import { type GrantForm, useGrantForm } from "./use-grant-form";
+import { WorkerAgentHelp } from "./WorkerAgentHelp";
 
 const BUTTONS: Record<GrantRequest["verb"], string> = {
   run: t("Allow and run"),
@@ -113,7 +114,9 @@ function GrantFields({ request, onClose }: Props) {
             {describeError(agents.error)}
           </Notice>
         )}
-        {values.agent && <AgentHelp key={values.agent} name={values.agent} />}
+        {form.workers
+          ? (hasAgents || values.agent) && <WorkerAgentHelp form={form} name={values.agent} />
+          : values.agent && <AgentHelp key={values.agent} name={values.agent} />}
         {otherAgents.map((name) => (
           <div key={name} className="flex flex-col gap-2">
             <p className="text-xs wrap-anywhere">
@@ -125,7 +128,7 @@ function GrantFields({ request, onClose }: Props) {
                 ),
               })}
             </p>
-            <AgentHelp name={name} />
+            {form.workers ? <WorkerAgentHelp form={form} name={name} /> : <AgentHelp name={name} />}
           </div>
         ))}
       </div>
@@ -171,9 +174,13 @@ function GrantFields({ request, onClose }: Props) {
         <ShieldAlert className="mt-0.5 shrink-0 text-notice" />
         <span>
           <span className="font-medium">{t("A worktree is not a sandbox.")}</span>{" "}
-          {t(
-            "Agents and commands run as you, with your files, logins and network. The check runs code that an agent wrote, and an agent starts the hooks and MCP servers that the repository sets up for it.",
-          )}
+          {form.workers
+            ? t(
+                "Agents and commands run on workers, with the files, logins and network of whoever started those. The check runs code that an agent wrote. If this computer has the agent too, it is started here to revise the plan.",
+              )
+            : t(
+                "Agents and commands run as you, with your files, logins and network. The check runs code that an agent wrote, and an agent starts the hooks and MCP servers that the repository sets up for it.",
+              )}
         </span>
       </p>
       <Footer form={form} request={request} onClose={onClose} others={[otherAgents, otherCommands]} />
@@ -253,13 +260,14 @@ function TaskFileFacts({ form: { view }, name }: { form: GrantForm; name: string
   );
 }
 
-function obstacleOf({ view, agents, shown }: GrantForm): string | undefined {
+function obstacleOf({ view, agents, workers, shown }: GrantForm): string | undefined {
   if (!isCodingPlan(shown)) return t("No subtask is left for an agent.");
   if (!view) return t("Choose a repository.");
   const needed = [...agentsNeeded(shown)];
   if (needed.includes(undefined)) return t("Choose an agent.");
   const isReady = (name?: string) => agents.data?.some((one) => one.name === name && one.state === "ready");
-  return needed.every(isReady) ? undefined : t("An agent is not ready yet.");
+  // A card waits until a worker that has its agent is started.
+  return workers || needed.every(isReady) ? undefined : t("An agent is not ready yet.");
 }
 
 function Footer({ form, request, others, onClose }: Props & { form: GrantForm; others: string[][] }) {

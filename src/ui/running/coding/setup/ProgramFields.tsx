@@ -1,19 +1,17 @@
-import { useQuery } from "@tanstack/react-query";
 import { useId, useState } from "react";
 import { t } from "../../../../base/i18n";
-import { isServedLocally } from "../../../../browser/local-server";
 import { revealHiddenCharacters } from "../../../../engine/journal/tool-calls/describe-call";
 import { checkMayFail, codingSettingsOf, programsOf, runsCommand, waitsForReview } from "../../../../plan/coding";
 import { reviseSubtask } from "../../../../plan/edits";
 import type { Plan, Subtask } from "../../../../plan/schema";
-import { useEditor } from "../../../editor/editor";
+import { useEditor, useView } from "../../../editor/editor";
 import { useFieldDraft } from "../../../editor/use-field-draft";
 import { Switch } from "../../../kit/Switch";
 import { useOptimisticValue } from "../../../kit/use-optimistic-value";
 import { Choice } from "../../../views/inspector/fields";
 import { AgentSelect } from "./AgentField";
 import { CommandField, CommandText } from "./CommandFields";
-import { agentsQuery } from "./queries";
+import { useRunAgents } from "./queries";
 
 interface Props {
   plan: Plan;
@@ -46,7 +44,7 @@ export function ProgramFields({ plan, subtask }: Props) {
 function AgentFields({ plan, subtask }: Props) {
   const editor = useEditor();
   const id = useId();
-  const { data: agents } = useQuery({ ...agentsQuery, enabled: isServedLocally() });
+  const { data: agents } = useRunAgents(useView(({ state }) => state.grant?.repository));
   const { agent: usual } = codingSettingsOf(plan);
   const usualTitle = usual && (agents?.find(({ name }) => name === usual)?.title ?? revealHiddenCharacters(usual));
   const [agent, showAgent] = useOptimisticValue(textOf(subtask.agent)?.trim() ?? "");

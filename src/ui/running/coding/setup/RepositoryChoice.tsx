@@ -7,6 +7,7 @@ import type { RepositoryView } from "../../../../protocol/coding-setup";
 import { Checkbox } from "../../../kit/Checkbox";
 import { Notice } from "../../../kit/Notice";
 import { rich } from "../../../kit/rich";
+import { useWorkers } from "../../../settings/models/use-workers";
 import { chosenRepository, useChosenRepository } from "../../requests/chosen-repository";
 import { AgentHelp, AgentSelect } from "./AgentField";
 import { agentsQuery, likelyAgent, repositoryQuery } from "./queries";
@@ -27,6 +28,7 @@ function Offer({ view: { root, branch, suggested } }: { view: RepositoryView }) 
   const [isOn, setOn] = useState(earlier !== undefined);
   const [picked, setPicked] = useState(earlier?.agent);
   const { data: agents, error } = useQuery(agentsQuery);
+  const workers = useWorkers();
   const name = picked ?? likelyAgent(agents);
   const agent = agents?.find((one) => one.name === name && one.state === "ready")?.name;
   const { check, setup } = suggested;
@@ -65,9 +67,13 @@ function Offer({ view: { root, branch, suggested } }: { view: RepositoryView }) 
       {isOn && (
         <>
           <p className="text-xs text-muted">
-            {t(
-              "The agent reads the code and writes the plan. Nothing is changed until you approve it, and the result is a new branch.",
-            )}
+            {workers
+              ? t(
+                  "An agent on this computer reads the code and writes the plan. Once you approve it, workers do the subtasks, and the result is a new branch.",
+                )
+              : t(
+                  "The agent reads the code and writes the plan. Nothing is changed until you approve it, and the result is a new branch.",
+                )}
           </p>
           {error && <Notice tone="error">{describeError(error)}</Notice>}
           {name && !agent && <AgentHelp key={name} name={name} />}

@@ -6,9 +6,10 @@ import { programsInPlan } from "../../../../engine/status/coding-status";
 import { baseCommitOf } from "../../../../plan/code-change";
 import { codingSettingsOf } from "../../../../plan/coding";
 import { useView } from "../../../editor/editor";
+import { useWorkers } from "../../../settings/models/use-workers";
 import { useChosenRepository } from "../../requests/chosen-repository";
 import { type Choices, planWith } from "./grant-edit";
-import { agentsQuery, likelyAgent, repositoryQuery } from "./queries";
+import { likelyAgent, repositoryQuery, useRunAgents } from "./queries";
 
 /** What the user has changed in the dialog. */
 interface Entered {
@@ -26,8 +27,9 @@ export function useGrantForm(assigns: boolean) {
   const [entered, setEntered] = useState<Entered>({});
   const folder = entered.folder ?? earlier?.repository ?? chosen?.repository;
   const repository = useQuery(repositoryQuery(folder, followed?.file.id));
-  const agents = useQuery(agentsQuery);
   const view = (!repository.error && repository.data) || undefined;
+  const agents = useRunAgents(view?.root);
+  const workers = useWorkers();
 
   const settings = codingSettingsOf(plan);
   // Later, an absent command is the user's choice, and a new one would make finished work stale.
@@ -56,7 +58,7 @@ export function useGrantForm(assigns: boolean) {
     ...(taskFile && { taskFile }),
   };
   const enter = (fields: Entered) => setEntered((before) => ({ ...before, ...fields }));
-  return { folder, repository, view, agents, values, suggested, enter, choices, shown, programs, grant };
+  return { folder, repository, view, agents, workers, values, suggested, enter, choices, shown, programs, grant };
 }
 
 export type GrantForm = ReturnType<typeof useGrantForm>;

@@ -1,0 +1,19 @@
+import { useQuery } from "@tanstack/react-query";
+import type { WorkersView } from "../../../protocol/api";
+import { queryClient } from "../../kit/query-client";
+import { settingsQuery } from "./model-settings";
+
+/** Undefined unless the server sends its work to workers. */
+export function useWorkers(): WorkersView | undefined {
+  return useQuery({ ...settingsQuery, refetchOnMount: false }).data?.workers;
+}
+
+/** As of the last time that the settings were loaded. */
+export function hasWorkers(): boolean {
+  return queryClient.getQueryData(settingsQuery.queryKey)?.workers !== undefined;
+}
+
+/** The command that adds a worker. */
+export function workerCommand({ address, queue }: WorkersView): string {
+  return `planvas worker --temporal ${address}${queue === "planvas" ? "" : ` --queue ${queue}`}`;
+}
