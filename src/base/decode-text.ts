@@ -1,4 +1,5 @@
 import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding-lite.js";
+import { msg } from "./messages";
 import { Refusal } from "./refusal";
 
 /**
@@ -17,9 +18,12 @@ export function decodeText(bytes: Uint8Array, { truncated = false } = {}): strin
 
 function whyInvalid(bytes: Uint8Array, encoding: string): string {
   if (encoding === "utf-8" && bytes.includes(0))
-    return "It is a binary file, or text that must be saved as UTF-8 first.";
+    return msg("It is a binary file, or text that must be saved as UTF-8 first.");
   const [valid = ""] = new TextDecoder(encoding).decode(bytes).split("\ufffd", 1);
   let line = 1;
   for (const _ of valid.matchAll(/\r\n?|\n/g)) line++;
-  return `It is not ${encoding === "utf-8" ? "UTF-8" : "UTF-16"} text, at line ${line}. Save it as UTF-8 first.`;
+  return msg("It is not {encoding} text, at line {line}. Save it as UTF-8 first.", {
+    encoding: encoding === "utf-8" ? "UTF-8" : "UTF-16",
+    line,
+  });
 }

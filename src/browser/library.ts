@@ -1,6 +1,7 @@
 import { systemClock } from "../base/clock";
 import { t } from "../base/i18n";
 import { Refusal } from "../base/refusal";
+import { withCopyTitle } from "../engine/journal/copy-title";
 import type { Origin } from "../engine/journal/events";
 import { LivePlan } from "../engine/journal/live-plan";
 import { change, endRun } from "../engine/scheduler/actions";
@@ -100,7 +101,7 @@ export async function storePlanOnce(plan: Plan, origin: Origin): Promise<string>
 /** Keeps this tab's version of a plan whose stored version has gone another way. Several tabs make one copy. */
 export async function keepCopy(plan: Plan): Promise<void> {
   const copy = await storePlanOnce(
-    { ...resetInProgress(plan), name: t("{name} (my version)", { name: plan.name }) },
+    withCopyTitle(resetInProgress(plan), t("{name} (my version)", { name: plan.name })),
     "copy",
   );
   announceMerge({ title: shownTitleOf(plan), copy });
@@ -120,7 +121,10 @@ export async function renamePlan(key: string, name: string): Promise<void> {
 /** The copy has the outcomes but not the approvals, as an exported file would. */
 export function duplicatePlan(key: string): Promise<string> {
   return withPlan(key, ({ state: { plan } }) =>
-    storePlan({ ...resetInProgress(plan), id: newId(), name: t("{name} (copy)", { name: plan.name }) }, "copy"),
+    storePlan(
+      { ...withCopyTitle(resetInProgress(plan), t("{name} (copy)", { name: plan.name })), id: newId() },
+      "copy",
+    ),
   );
 }
 

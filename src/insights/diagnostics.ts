@@ -6,7 +6,7 @@ import type { PlanState } from "../engine/journal/state";
 import { answerOf, lastSubtasks } from "../engine/status/answer";
 import { isCoverageCurrent } from "../engine/status/caveats";
 import { graphOf } from "../plan/graph";
-import { type Plan, titleOf } from "../plan/schema";
+import { type Plan, shownTitleOf } from "../plan/schema";
 import { strategyOf } from "../plan/strategy";
 import { missingTerms } from "./key-terms";
 import { overrulingLimits } from "./run-summary";
@@ -58,8 +58,8 @@ function lostEndingAdvice({ plan, proposals }: PlanState): string[] {
   if (!removed) return [];
   return [
     t("A replan removed {removed}, so the answer is only the outcome of {last}.", {
-      removed: quote(titleOf(removed)),
-      last: quote(titleOf(last)),
+      removed: quote(shownTitleOf(removed)),
+      last: quote(shownTitleOf(last)),
     }),
   ];
 }

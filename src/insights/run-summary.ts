@@ -12,7 +12,7 @@ import { graphOf } from "../plan/graph";
 import { addedSubtasks, fieldsEqual, type Op, removedIds } from "../plan/ops";
 import { correctionsOf } from "../plan/proposal";
 import type { Cause } from "../plan/provenance";
-import { type Plan, type Subtask, titleOf } from "../plan/schema";
+import { type Plan, type Subtask, shownTitleOf } from "../plan/schema";
 import { CAUSE_TITLES, endingText, resolutionText } from "./describe-decisions";
 import { type ToolUse, toolUsesOf } from "./tool-use-summary";
 
@@ -126,7 +126,7 @@ function modelChangeOf(plan: Plan, { cause, change, seen, about, fate }: Proposa
   ];
   return {
     cause,
-    title: subject ? titleAbout(cause, quote(titleOf(subject))) : titleFor(cause, added[0]?.addedBecause?.round),
+    title: subject ? titleAbout(cause, quote(shownTitleOf(subject))) : titleFor(cause, added[0]?.addedBecause?.round),
     reason: translate(change.reason),
     effect: joinTranslated(effect),
     resolution: joinTranslated([resolutionText(fate), undone && t("It was taken back later.")]),
@@ -187,7 +187,7 @@ const EFFECTS = {
 } satisfies Record<string, (names: readonly string[]) => string>;
 
 function effectOn(effect: keyof typeof EFFECTS, subtasks: readonly Subtask[]): string {
-  return subtasks.length > 0 ? EFFECTS[effect](atMost(subtasks.map((subtask) => quote(titleOf(subtask))))) : "";
+  return subtasks.length > 0 ? EFFECTS[effect](atMost(subtasks.map((subtask) => quote(shownTitleOf(subtask))))) : "";
 }
 
 export function isNotNeeded({ state, abandonedBy }: Subtask): boolean {
@@ -213,7 +213,7 @@ function warningsOf(state: PlanState): RunSummary["warnings"] {
   return Array.from(byWarning, ([warning, [first, ...more]]) => {
     const only = more.length === 0 && graphOf(state.plan).get(first?.target ?? "");
     const about = only
-      ? quote(titleOf(only))
+      ? quote(shownTitleOf(only))
       : t("{count, plural, one {# subtask} other {# subtasks}}", { count: more.length + 1 });
     return { about, warning: translate(warning) };
   });

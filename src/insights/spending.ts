@@ -1,11 +1,11 @@
 import { formatDollars, formatNumber } from "../base/format";
-import { t } from "../base/i18n";
+import { t, tc } from "../base/i18n";
 import type { PlanState } from "../engine/journal/state";
 import { ROLES, type Role } from "../llm/meter";
 import type { Usage } from "../llm/prompt";
 
 const TITLES: Record<Role, string> = {
-  planner: t("Planning"),
+  planner: tc("spending", "Planning"),
   executor: t("Doing subtasks"),
   reviewer: t("Reviewing"),
   embedder: t("Comparing texts"),

@@ -9,7 +9,7 @@ import { lastWrittenAnswer, shownAnswerOf } from "../engine/status/shown-answer"
 import { hasFailed, statusOf } from "../engine/status/subtask-status";
 import { graphOf } from "../plan/graph";
 import { labelledOutcome } from "../plan/sample";
-import { titleOf } from "../plan/schema";
+import { shownTitleOf } from "../plan/schema";
 import { type Source, sourcesOf, sourcesOfAnswer } from "../plan/sources";
 
 /** An answer or an outcome with all that a file of it may hold. No writer sees any more of the plan. */
@@ -28,7 +28,13 @@ export function shownAnswerToSave(state: PlanState): AnswerToSave {
   const { plan } = state;
   const { text = "", caveats = [], outOfDate } = shownAnswerOf(plan) ?? {};
   const sources = outOfDate ? [] : sourcesOfAnswer(plan);
-  return { title: titleOf(plan), text, caveats: caveats.map(translate), sources, check: linkCheckForAnswer(state) };
+  return {
+    title: shownTitleOf(plan),
+    text,
+    caveats: caveats.map(translate),
+    sources,
+    check: linkCheckForAnswer(state),
+  };
 }
 
 /** The answer, or a subtask's outcome. Refuses one that is missing or out of date, since a script would not notice. */
@@ -48,7 +54,7 @@ function outcomeToSave(state: PlanState, id: string): AnswerToSave {
   const { plan } = state;
   const subtask = graphOf(plan).get(id);
   if (!subtask) throw new Refusal(msg("The plan has no subtask with the id {id}.", { id: quote(id) }));
-  const title = titleOf(subtask);
+  const title = shownTitleOf(subtask);
   const text = labelledOutcome(subtask);
   if (hasFailed(subtask))
     throw new Refusal(

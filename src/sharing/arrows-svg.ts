@@ -21,17 +21,21 @@ interface Route {
 }
 
 /** The arrows, their labels (the names of the data passed), and the areas that they occupy outside the cards. */
-export function arrowsSvg(cards: readonly (Subtask & Placed)[]): { lines: Markup; labels: Markup[]; extents: Box[] } {
+export function arrowsSvg(
+  cards: readonly (Subtask & Placed)[],
+  groupTitles: readonly Box[],
+): { lines: Markup; labels: Markup[]; extents: Box[] } {
   const byId = new Map(cards.map((card) => [card.id, card]));
   const pairs = cards.flatMap((to) => to.dependsOn.flatMap((id) => byId.get(id) ?? []).map((from) => ({ from, to })));
   const routed = cards.length <= MAX_ROUTED.cards && pairs.length <= MAX_ROUTED.arrows;
   const obstacles = routed ? cards.map(({ position }) => position) : [];
+  const titles = routed ? groupTitles : [];
   const downwards = obstacles.toSorted((a, b) => a.y - b.y);
   const arrows = pairs.map(({ from, to }) => ({
     passes: from.produces?.filter((name) => to.consumes?.includes(name)).join(", "),
     ...(arrowheadBaseOf(to.position).x < startOf(from.position).x
-      ? backward(from.position, to.position, downwards)
-      : forward(from.position, to.position, obstacles)),
+      ? backward(from.position, to.position, downwards, titles)
+      : forward(from.position, to.position, obstacles, titles)),
   }));
   return {
     lines: element(
@@ -49,20 +53,20 @@ export function arrowsSvg(cards: readonly (Subtask & Placed)[]): { lines: Markup
 const startOf = ({ x, y }: Position) => ({ x: x + CARD.width, y: y + CARD.height / 2 });
 const tipOf = ({ x, y }: Position) => ({ x, y: y + CARD.height / 2 });
 
-function forward(from: Position, to: Position, obstacles: readonly Position[]): Route {
-  const outliers = detours(from, to, obstacles);
+function forward(from: Position, to: Position, obstacles: readonly Position[], titles: readonly Box[]): Route {
+  const outliers = detours(from, to, obstacles, titles);
   const { path, middle } = forwardCurve(startOf(from), tipOf(to), outliers);
   // Shift the label clear of the arrowhead.
   return { path, middle: { ...middle, x: middle.x - 3 }, outliers };
 }
 
 /** A right-to-left arrow, as at the end of a wrapped row. It runs between the cards, or below them if they are level. */
-function backward(from: Position, to: Position, cards: readonly Position[]): Route {
+function backward(from: Position, to: Position, cards: readonly Position[], titles: readonly Box[]): Route {
   const [start, end] = [startOf(from), arrowheadBaseOf(tipOf(to))];
   const level = Math.abs(from.y - to.y) < CARD.height + GAP.y / 2;
   const lane = level
     ? Math.max(from.y, to.y) + CARD.height + GAP.y / 2
-    : (returnLane(from, to, cards) ?? (start.y + end.y) / 2);
+    : (returnLane(from, to, cards, titles) ?? (start.y + end.y) / 2);
   const [right, left] = [start.x + TURN.reach, end.x - TURN.reach / 2];
   const { radius } = TURN;
   const [out, back] = [Math.sign(lane - start.y) * radius, Math.sign(end.y - lane) * radius];

@@ -5,9 +5,9 @@ import { answerCaveats } from "../engine/status/caveats";
 import { progressOf } from "../engine/status/progress";
 import { type Box, boundingBox, cardAt, type Size } from "../layout/card-box";
 import { placeMissing } from "../layout/free-space";
-import { type Frame, framesOf, groupKeysOf, placedAmong } from "../layout/groups";
+import { type Frame, framesOf, groupKeysOf, placedAmong, titleOfFrame } from "../layout/groups";
 import { graphOf } from "../plan/graph";
-import { type Plan, titleOf } from "../plan/schema";
+import { type Plan, shownTitleOf } from "../plan/schema";
 import { arrowsSvg } from "./arrows-svg";
 import { CARD_CLIP, cardSvg } from "./card-svg";
 import { COLOURS } from "./palette";
@@ -35,7 +35,10 @@ export function canvasSvg(plan: Plan): Drawing {
     plan.subtasks.map((card) => ({ ...card, position: card.position ?? positions.get(card.id) })),
   );
   const frames = framesOf(cards);
-  const arrows = arrowsSvg(cards);
+  const arrows = arrowsSvg(
+    cards,
+    Array.from(frames.values(), ({ box }) => titleOfFrame(box)),
+  );
   const boxes = [...cards.map(({ position }) => cardAt(position)), ...Array.from(frames.values(), ({ box }) => box)];
   const whole: Box = boundingBox(
     boxes.length > 0 ? [...boxes, ...arrows.extents] : [{ x: 0, y: 0, width: 0, height: 0 }],
@@ -43,7 +46,7 @@ export function canvasSvg(plan: Plan): Drawing {
 
   const column = { x: MARGIN, width: Math.max(MIN_WIDTH, whole.width) };
   const title = textLines(
-    titleOf(plan),
+    shownTitleOf(plan),
     { ...column, ...HEADING, y: MARGIN + 16, fill: COLOURS.ink },
     { x: MARGIN, "text-anchor": undefined },
   );
@@ -61,14 +64,14 @@ export function canvasSvg(plan: Plan): Drawing {
       xmlns: "http://www.w3.org/2000/svg",
       ...size,
       viewBox: `0 0 ${size.width} ${size.height}`,
-      "xml:lang": languageOf(titleOf(plan)) || currentLanguage().tag,
+      "xml:lang": languageOf(shownTitleOf(plan)) || currentLanguage().tag,
       "font-family": FONTS,
       // Hinted glyphs change width with zoom, and would overflow the lines as they were wrapped.
       "text-rendering": "geometricPrecision",
       "stroke-linecap": "round",
       "stroke-linejoin": "round",
     },
-    element("title", {}, excerpt(titleOf(plan), 400)),
+    element("title", {}, excerpt(shownTitleOf(plan), 400)),
     element("defs", {}, CARD_CLIP),
     element("rect", { ...size, fill: COLOURS.paper }),
     title,

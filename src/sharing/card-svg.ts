@@ -2,7 +2,7 @@ import { t, translate } from "../base/i18n";
 import { excerpt } from "../base/text";
 import { CARD } from "../layout/card-box";
 import type { Placed } from "../layout/groups";
-import { type Plan, type Subtask, titleOf } from "../plan/schema";
+import { type Plan, type Subtask, shownTitleOf } from "../plan/schema";
 import { COLOURS } from "./palette";
 import { cardStatusOf, type ExportedState, STATE_LABELS, type Status } from "./status";
 import { element, type Markup, textLines } from "./svg-markup";
@@ -35,7 +35,7 @@ export function cardSvg(plan: Plan, card: Subtask & Placed, framed: boolean): Ma
   const { fill, stroke } = STYLES[status.state];
   const dropped = status.state === "abandoned";
   const name = textLines(
-    titleOf(card),
+    shownTitleOf(card),
     {
       ...INNER,
       y: 24,
@@ -52,7 +52,7 @@ export function cardSvg(plan: Plan, card: Subtask & Placed, framed: boolean): Ma
   return element(
     "g",
     { class: "subtask", transform: `translate(${card.position.x} ${card.position.y})` },
-    element("title", {}, excerpt(titleOf(card), PREVIEW_LENGTH)),
+    element("title", {}, excerpt(shownTitleOf(card), PREVIEW_LENGTH)),
     element("rect", { ...CARD, rx: 12, fill, stroke, "stroke-dasharray": dropped ? "4 3" : undefined }),
     element("g", { "clip-path": "url(#card)" }, name, text, footer(status, aside)),
   );

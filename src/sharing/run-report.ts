@@ -15,7 +15,7 @@ import { toolUseOf } from "../insights/tool-use-summary";
 import { graphOf } from "../plan/graph";
 import { describeGroup, enclosingGroupDetails, groupKey, groupsIn } from "../plan/group-details";
 import { labelledOutcome } from "../plan/sample";
-import { type Plan, type Subtask, titleOf } from "../plan/schema";
+import { type Plan, type Subtask, shownTitleOf } from "../plan/schema";
 import { sourcesOf, sourcesOfAnswer } from "../plan/sources";
 import { worksInRepository } from "../plan/subtask-kind";
 import { caveatQuote, sourceList } from "./cited-answer";
@@ -28,7 +28,7 @@ export function runReport(whole: PlanState): string {
   const plan = exportedPlan(whole.plan);
   const state = { ...whole, plan };
   return writeMarkdown([
-    heading(1, titleOf(plan)),
+    heading(1, shownTitleOf(plan)),
     paragraph(summaryOf(state)),
     ...section(t("Goal"), goalOf(plan)),
     ...section(t("Answer"), answerIn(state)),
@@ -91,12 +91,12 @@ function failuresIn({ plan, run }: PlanState): RootContent[] {
       (other) => !hasFailed(other) && statusOf(plan, other).blockedBy?.id === failed.id,
     );
     const names = atMost(
-      blocked.map((subtask) => quote(titleOf(subtask))),
+      blocked.map((subtask) => quote(shownTitleOf(subtask))),
       8,
     );
     const blocks = blocked.length > 0 && t("It blocks {names}.", { names });
     return labelled(
-      titleOf(failed),
+      shownTitleOf(failed),
       joinTranslated([translate(failed.reason || "") || "No reason was recorded.", blocks], "\n"),
     );
   });
@@ -112,7 +112,7 @@ function subtasksIn(state: PlanState): RootContent[] {
   const numbers = new Map(order.map(({ id }, index) => [id, index + 1]));
   const overview = order.map((subtask) => [
     `${numbers.get(subtask.id)}`,
-    titleOf(subtask),
+    shownTitleOf(subtask),
     statusText(plan, subtask),
     subtask.dependsOn
       .map((id) => numbers.get(id) ?? 0)
@@ -122,7 +122,7 @@ function subtasksIn(state: PlanState): RootContent[] {
   return [
     table([[t("No."), t("Subtask"), t("State"), t("Depends on")], ...overview], ["right", "left", "left", "left"]),
     ...order.flatMap((subtask, index) => [
-      heading(3, `${index + 1}. ${titleOf(subtask)}`),
+      heading(3, `${index + 1}. ${shownTitleOf(subtask)}`),
       factsOf(state, subtask),
       ...outcomeOf(state, subtask, `${index + 1}`),
       ...sourcesSection(subtask),

@@ -32,7 +32,7 @@ export function cardStatusOf(plan: Plan, subtask: Subtask): Status {
       if (hasFailed(subtask)) return { state: "failed" };
       return { state: "abandoned", ...(isNotNeeded(subtask) && { badge: t("Not needed"), plainBadge: "not needed" }) };
     case "DONE": {
-      if (stale || isBestEffort(subtask)) return { state: "done", badge: stale ? t("Stale") : t("Best effort") };
+      if (stale || isBestEffort(subtask)) return { state: "done", badge: stale ? t("Out of date") : t("Best effort") };
       const remark = checkRemarkOf(subtask);
       if (remark) return { state: "done", badge: translate(remark) };
       const { own, texts } = caveatsOf(plan, subtask);

@@ -4,7 +4,7 @@ import { excerpt, quote } from "../../base/text";
 import type { EditLocation } from "../../formats/write-back/edits";
 import { graphOf } from "../../plan/graph";
 import { changedGroups, describeGroup, detailsAt } from "../../plan/group-details";
-import { type Plan, type State, titleOf } from "../../plan/schema";
+import { type Plan, type State, shownTitleOf } from "../../plan/schema";
 import { valueAt } from "./edits";
 
 const STATES: Record<State, string> = {
@@ -42,7 +42,7 @@ interface ConflictText {
 
 export function describeConflict(plan: Plan, read: Plan, location: EditLocation): ConflictText {
   const { id, field } = location;
-  const label = (one: string) => quote(titleOf(graphOf(read).get(one) ?? graphOf(plan).get(one) ?? { name: one }));
+  const label = (one: string) => quote(shownTitleOf(graphOf(read).get(one) ?? graphOf(plan).get(one) ?? { name: one }));
   const format = (source: Plan): string => {
     const value = valueAt(source, location);
     if (field === undefined) {
@@ -54,7 +54,7 @@ export function describeConflict(plan: Plan, read: Plan, location: EditLocation)
       const needed =
         waiting.length > 0 && t("Needed by {names}", { names: atMost(waiting.map((other) => label(other.id))) });
       const lines = [
-        `${titleOf(subtask)} (${STATES[subtask.state].toLowerCase()})`,
+        `${shownTitleOf(subtask)} (${STATES[subtask.state].toLowerCase()})`,
         subtask.description,
         awaited,
         needed,
@@ -84,11 +84,11 @@ export function describeProgress(before: Plan, after: Plan): string {
     ...after.subtasks.flatMap((subtask) => {
       const was = graphOf(before).get(subtask.id);
       if (was?.state === subtask.state) return [];
-      const name = excerpt(titleOf(subtask), 80);
+      const name = excerpt(shownTitleOf(subtask), 80);
       return was ? describeState(name, subtask.state) : t("{name}: added.", { name });
     }),
     ...before.subtasks.flatMap((one) =>
-      graphOf(after).get(one.id) ? [] : t("{name}: removed.", { name: excerpt(titleOf(one), 80) }),
+      graphOf(after).get(one.id) ? [] : t("{name}: removed.", { name: excerpt(shownTitleOf(one), 80) }),
     ),
   ];
   return sentences.length > 5

@@ -3,7 +3,7 @@ import { t } from "../../base/i18n";
 import { atMost } from "../../base/messages";
 import { subtaskOf, type Target } from "../../engine/journal/events";
 import { MAX_TOOL_ROUNDS } from "../../engine/journal/tool-calls/calls";
-import { type Plan, titleOf } from "../../plan/schema";
+import { type Plan, shownTitleOf } from "../../plan/schema";
 import { MAX_NEW_SUBTASKS, strategyOf } from "../../plan/strategy";
 import type { Estimate, ModelEvidence, Range } from "./estimate";
 
@@ -138,5 +138,5 @@ export function estimateCaveats(plan: Plan, { subtasks, readers, slots, calls }:
 
 export function stepTitle(plan: Plan, target: Target): string {
   const subtask = subtaskOf(plan, target);
-  return subtask ? titleOf(subtask) : t("Put the answer together");
+  return subtask ? shownTitleOf(subtask) : t("Put the answer together");
 }

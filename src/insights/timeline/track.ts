@@ -1,6 +1,6 @@
 import { t } from "../../base/i18n";
 import type { Target } from "../../engine/journal/events";
-import { type Subtask, titleOf } from "../../plan/schema";
+import { type Subtask, shownTitleOf } from "../../plan/schema";
 import { CallMarks } from "./call-marks";
 import { addSpan, type Lane, type Mark, SHORTEST_WAIT_MS, type Span } from "./lane";
 
@@ -56,7 +56,7 @@ export class Track {
   constructor(readonly target: Target) {}
 
   get title(): string {
-    return this.subtask ? titleOf(this.subtask) : this.mergeTitle;
+    return this.subtask ? shownTitleOf(this.subtask) : this.mergeTitle;
   }
 
   get isExecuting(): boolean {

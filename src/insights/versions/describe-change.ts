@@ -5,7 +5,7 @@ import type { Origin } from "../../engine/journal/events";
 import type { ProposalRecord } from "../../engine/journal/state";
 import type { Change } from "../../plan/change";
 import type { Cause } from "../../plan/provenance";
-import { titleOf } from "../../plan/schema";
+import { shownTitleOf } from "../../plan/schema";
 import type { Difference, Differences } from "./differences";
 
 type Changed = Differences["parts"][number];
@@ -29,7 +29,7 @@ export function whatChanged({ plan, parts }: Differences): string {
 
 function named(parts: readonly Changed[]): string {
   if (parts.length > 2) return t("{count, plural, one {# subtask} other {# subtasks}}", { count: parts.length });
-  return formatList(parts.map(({ id, before, after }) => quote(titleOf(after ?? before ?? { name: id }))));
+  return formatList(parts.map(({ id, before, after }) => quote(shownTitleOf(after ?? before ?? { name: id }))));
 }
 
 function labelsOf(differences: readonly Difference[]): readonly string[] {
@@ -42,7 +42,7 @@ function whatChangedIn(parts: readonly Changed[]): string {
   const [first] = parts;
   const only = fields.length === 1 ? fields[0]?.field : undefined;
   if (only === "name" && parts.length === 1 && first?.before)
-    return t("Renamed {before} to {after}", { before: quote(titleOf(first.before)), after: subtasks });
+    return t("Renamed {before} to {after}", { before: quote(shownTitleOf(first.before)), after: subtasks });
   if (only === "name") return t("Renamed {subtasks}", { subtasks });
   const all = (word: string) => parts.every(({ differences }) => differences[0]?.is === word);
   if (only === "abandoned" && all("yes")) return t("Abandoned {subtasks}", { subtasks });

@@ -4,7 +4,7 @@ import { isDropped } from "../../engine/journal/fingerprint";
 import { differingFields, isProgressField } from "../../plan/compare-fields";
 import { changedGroups, detailsAt, differingDetails } from "../../plan/group-details";
 import type { ProposalPart } from "../../plan/proposal";
-import { isRecord, type Plan, type Subtask, titleOf } from "../../plan/schema";
+import { isRecord, type Plan, type Subtask, shownTitleOf } from "../../plan/schema";
 import { joinedParts } from "../../plan/sections";
 import { fieldLabel } from "./field-labels";
 
@@ -56,7 +56,7 @@ function inSubtask(was: Subtask, is: Subtask, before: Plan, after: Plan): Differ
   // Use a dependency's later name on both sides, or a renamed subtask would look like a different one.
   const find = ({ subtasks }: Plan, id: string) => subtasks.find((other) => other.id === id);
   const awaited = ({ dependsOn }: Subtask) =>
-    dependsOn.map((id) => titleOf(find(after, id) ?? find(before, id) ?? { name: id }));
+    dependsOn.map((id) => shownTitleOf(find(after, id) ?? find(before, id) ?? { name: id }));
   const differences = writtenFields(was, is, "subtask").map((field) =>
     field === "dependsOn"
       ? difference(field, awaited(was), awaited(is))

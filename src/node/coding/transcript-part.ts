@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { Hono } from "hono";
 import open from "open";
 import * as z from "zod";
-import { msg, withMessages } from "../../base/messages";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { OPEN_WORKTREE_ROUTE, TRANSCRIPT_ROUTE } from "../../protocol/coding-watch";
 import type { Home } from "../home";
@@ -21,7 +21,7 @@ export function transcriptPart(home: Home, openFolder: (path: string) => Promise
       .get(`${TRANSCRIPT_ROUTE}/:name`, async (c) => {
         c.header("cache-control", "no-store");
         // A page of a transcript can be too long for the server to add its messages.
-        return c.json(withMessages(await transcripts.read(c.req.param("name"), c.req.query("after"))));
+        return c.json(await transcripts.read(c.req.param("name"), c.req.query("after")));
       })
       .post(OPEN_WORKTREE_ROUTE, async (c) => {
         const { folder } = await readBody(c, folderSchema, msg("That is not a folder."));

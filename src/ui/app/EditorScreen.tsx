@@ -6,12 +6,13 @@ import { shownAnswerOf } from "../../engine/status/shown-answer";
 import { isWatched } from "../../engine/status/watched";
 import { pendingRequestOf } from "../../external/supervision/phase";
 import { tabTitleOf } from "../../insights/run-news";
-import { titleOf } from "../../plan/schema";
+import { shownTitleOf } from "../../plan/schema";
 import { Announcer } from "../editor/Announcer";
 import { CommandTableContext } from "../editor/command-table";
 import { EditorContext, useEditor, useView } from "../editor/editor";
 import { StreamContext } from "../editor/stream-store";
 import { AgentNotice } from "../external/agent/AgentNotice";
+import { useHasEnded } from "../external/agent/ended-reviews";
 import { OutcomePanel } from "../external/agent/OutcomePanel";
 import { FollowNotice } from "../external/follow/FollowNotice";
 import { followedAnswerOf } from "../external/follow/followed-answer";
@@ -157,7 +158,9 @@ function Panel({ title }: { title: string }) {
 }
 
 function useTabTitle(): string {
+  const request = useView(({ state }) => pendingRequestOf(state));
+  const hasEnded = useHasEnded(useEditor().key, request);
   return useView(({ state }) =>
-    pendingRequestOf(state) ? t("Waiting for you · {title}", { title: titleOf(state.plan) }) : tabTitleOf(state),
+    request && !hasEnded ? t("Waiting for you · {title}", { title: shownTitleOf(state.plan) }) : tabTitleOf(state),
   );
 }

@@ -17,7 +17,7 @@ import { failedDeliveryCheck } from "../../engine/status/shown-change";
 import { hasFailed, needsModel, waitsForPerson } from "../../engine/status/subtask-status";
 import { isCodingPlan } from "../../plan/coding";
 import { graphOf } from "../../plan/graph";
-import { type Subtask, titleOf } from "../../plan/schema";
+import { type Subtask, shownTitleOf } from "../../plan/schema";
 import { coverage } from "../../planning/policies/coverage";
 import { useEditor, useView } from "../editor/editor";
 import { Notice, type NoticeProps } from "../kit/Notice";
@@ -55,11 +55,11 @@ function runMessageOf(state: PlanState): RunMessage | undefined {
     // The run does not end while it waits for a person, so a failure has to be told here too.
     const failed = plan.subtasks.filter(hasFailed);
     const text = joinTranslated([
-      t("{name} is waiting for you to enter its outcome.", { name: quote(titleOf(about)) }),
+      t("{name} is waiting for you to enter its outcome.", { name: quote(shownTitleOf(about)) }),
       failed.length > 0 &&
         t("{names} failed.", {
           names: atMost(
-            failed.map((one) => quote(titleOf(one))),
+            failed.map((one) => quote(shownTitleOf(one))),
             3,
           ),
         }),
@@ -185,7 +185,7 @@ function UnjudgedNotice() {
       actions={actions}
       onDismiss={() => setDismissed([...dismissed, by])}
     >
-      {about ? t("{name}: {text}", { name: quote(titleOf(about)), text: translate(warning) }) : translate(warning)}
+      {about ? t("{name}: {text}", { name: quote(shownTitleOf(about)), text: translate(warning) }) : translate(warning)}
     </Notice>
   );
 }

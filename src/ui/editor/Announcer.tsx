@@ -10,7 +10,7 @@ import { itemNews } from "../../insights/item-news";
 import { permissionQuestionText, reviewQuestionText } from "../../insights/permission-text";
 import { consentQuestionText } from "../../insights/tool-use-summary";
 import { graphOf } from "../../plan/graph";
-import { titleOf } from "../../plan/schema";
+import { shownTitleOf } from "../../plan/schema";
 import { useAnnouncement } from "./use-announcement";
 
 const CHANGE_TEXT: Partial<Record<Entry["type"], (name: string) => string>> = {
@@ -36,18 +36,18 @@ function sentenceFor(state: PlanState, entry: Entry): string | undefined {
   const target = targetOf(entry);
   const subtask = typeof target === "string" ? graphOf(plan).get(target) : undefined;
   if (subtask && entry.type === "decided")
-    return t("{name}: {text}", { name: titleOf(subtask), text: decisionText(entry.decision) });
+    return t("{name}: {text}", { name: shownTitleOf(subtask), text: decisionText(entry.decision) });
   const call = subtask && "id" in entry && executions.get(subtask.id)?.toolCalls.findLast(({ id }) => id === entry.id);
   if (subtask && call) {
     if (entry.type === "tool-asked")
       return joinTranslated([consentQuestionText(subtask, call), t("Allow or deny it above the plan.")]);
     return t("{name}, {tool}: {status}.", {
-      name: titleOf(subtask),
+      name: shownTitleOf(subtask),
       tool: revealHiddenCharacters(call.tool),
       status: translate(CALL_STATUS_LABELS[call.status]).toLowerCase(),
     });
   }
-  return subtask && CHANGE_TEXT[entry.type]?.(titleOf(subtask));
+  return subtask && CHANGE_TEXT[entry.type]?.(shownTitleOf(subtask));
 }
 
 /** Announces to a screen reader the changes of state that cards show by colour. */

@@ -12,6 +12,12 @@ export async function clickControl(selector: string): Promise<void> {
   (await focusOn(selector))?.click();
 }
 
+/** Opens the disclosure inside `selector`, unless it is open already, and puts the focus on it. */
+export async function openDisclosure(selector: string): Promise<void> {
+  const summary = await focusOn(`${selector} summary`);
+  if (!summary?.closest("details")?.open) summary?.click();
+}
+
 export async function focusField(selector: string): Promise<void> {
   const field = await focusOn(selector);
   if (field instanceof HTMLInputElement) field.select();

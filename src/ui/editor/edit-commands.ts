@@ -13,7 +13,7 @@ import * as edits from "../../plan/edits";
 import { type Dependency, graphOf } from "../../plan/graph";
 import { applyOps } from "../../plan/ops";
 import { sharedGroup, ungroup } from "../../plan/regroup";
-import { type Position, type Subtask, titleOf } from "../../plan/schema";
+import { type Position, type Subtask, shownTitleOf } from "../../plan/schema";
 import { NEW_SUBTASK_NAME } from "../../planning/checks/checks";
 import { showToast } from "../kit/toast";
 import type { Editor } from "./editor";
@@ -138,6 +138,6 @@ export async function tidyUp(editor: Editor): Promise<void> {
 
 export function describeSubtasks([first, ...others]: readonly Subtask[]): string {
   return first && others.length === 0
-    ? quote(titleOf(first))
+    ? quote(shownTitleOf(first))
     : t("{count, plural, one {# subtask} other {# subtasks}}", { count: others.length + 1 });
 }

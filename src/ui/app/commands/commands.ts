@@ -13,7 +13,6 @@ import {
   ZoomOut,
 } from "lucide-react";
 import { t } from "../../../base/i18n";
-import { graphOf, reachableFrom } from "../../../plan/graph";
 import { type Command, hasSelection, hasSubtasks, refusedInPast } from "../../editor/command";
 import { addSubtask, deleteSelection, tidyUp } from "../../editor/edit-commands";
 import type { Editor } from "../../editor/editor";
@@ -33,7 +32,7 @@ import { REHEARSAL_COMMANDS } from "../../running/rehearsal/rehearsal-commands";
 import { RERUN_COMMANDS } from "../../running/rerun/rerun-commands";
 import { CONSENT_COMMANDS } from "../../running/tool-calls/consent-requests";
 import { TOOL_COMMANDS } from "../../settings/tools/tool-commands";
-import { CHAIN_FOCUS_COMMANDS, chainFocusStoreOf } from "../../views/canvas/chain-focus";
+import { CHAIN_FOCUS_COMMANDS, chainFocusStoreOf, idsInView } from "../../views/canvas/chain-focus";
 import { CLIPBOARD_COMMANDS } from "../../views/clipboard/clipboard-commands";
 import { OUTLINE_COMMANDS } from "../../views/outline/outline-commands";
 import { PALETTE_COMMANDS } from "../../views/palette/palette-commands";
@@ -41,17 +40,6 @@ import { NAVIGATION_COMMANDS } from "./navigation-commands";
 import { SUBTASK_COMMANDS } from "./subtask-commands";
 
 const showsCards = (editor: Editor) => hasSubtasks(editor) && !showsOutline();
-
-/** Every subtask, or during a focus on a chain only those in it. */
-function idsInView(editor: Editor): string[] {
-  const graph = graphOf(editor.plan);
-  const centre = (chainFocusStoreOf(editor).getState().ids ?? []).flatMap((id) => graph.get(id) ?? []);
-  const before = reachableFrom(centre, ({ id }) => graph.dependenciesOf(id));
-  const after = reachableFrom(centre, ({ id }) => graph.dependentsOf(id));
-  return editor.plan.subtasks
-    .filter((one) => centre.length === 0 || before.has(one) || after.has(one))
-    .map(({ id }) => id);
-}
 
 /** Buttons, keys, the palette, the context menus and the help sheet all read this table. */
 export const COMMANDS = {

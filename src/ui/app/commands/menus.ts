@@ -5,7 +5,7 @@ const menuOf = (...groups: (keyof typeof COMMANDS)[][]): Command[][] =>
   groups.map((ids) => ids.map((id) => COMMANDS[id]));
 
 export const MORE_MENU = menuOf(
-  ["redo", "findSubtask"],
+  ["redo", "findSubtask", "saveTemplate"],
   ["goToEarlierAnswer", "history", "goToTimeline"],
   ["goToBudget", "notify"],
   ["goToSettings", "keyboardHelp"],

@@ -2,7 +2,7 @@ import { ChartGantt, FileText, Gauge, Info, LibraryBig, PanelRight, Settings, Te
 import { t } from "../../../base/i18n";
 import { answerOf } from "../../../engine/status/answer";
 import type { Command } from "../../editor/command";
-import { clickControl, focusField, focusPanel } from "../../editor/controls";
+import { clickControl, focusField, focusPanel, openDisclosure } from "../../editor/controls";
 import type { Editor, View } from "../../editor/editor";
 import { navigate, START_LINK } from "../../editor/route";
 import { openBudget } from "../../running/budget/budget-view";
@@ -48,7 +48,10 @@ export const NAVIGATION_COMMANDS = {
     icon: Info,
     section: "Go to",
     aliases: t("goal inputs checks assumptions documents strategy"),
-    run: openPanel("inspector"),
+    run(editor) {
+      editor.showPanel("inspector");
+      return openDisclosure('[data-control="plan-details"]');
+    },
   },
   goToTimeline: {
     label: t("Timeline"),

@@ -1,7 +1,7 @@
 import { t } from "../../../base/i18n";
 import { isWatched } from "../../../engine/status/watched";
 import { graphOf } from "../../../plan/graph";
-import { titleOf } from "../../../plan/schema";
+import { shownTitleOf } from "../../../plan/schema";
 import { CommandButton } from "../../editor/CommandButton";
 import { useCommands } from "../../editor/command-table";
 import { useView } from "../../editor/editor";
@@ -55,7 +55,7 @@ export function Inspector() {
             <ul className="flex flex-col gap-1">
               {subtasks.slice(0, 12).map((subtask) => (
                 <li key={subtask.id} className="truncate">
-                  {titleOf(subtask)}
+                  {shownTitleOf(subtask)}
                 </li>
               ))}
               {subtasks.length > 12 && (

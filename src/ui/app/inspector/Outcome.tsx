@@ -14,7 +14,7 @@ import { awaitsDecision } from "../../../engine/status/proposals";
 import { isWatched } from "../../../engine/status/watched";
 import { reviseSubtask } from "../../../plan/edits";
 import { graphOf } from "../../../plan/graph";
-import { type Subtask, titleOf } from "../../../plan/schema";
+import { type Subtask, shownTitleOf } from "../../../plan/schema";
 import { sourcesOf } from "../../../plan/sources";
 import { kindOf } from "../../../plan/subtask-kind";
 import { useEditor } from "../../editor/editor";
@@ -140,7 +140,7 @@ export function Outcome({ state, subtask }: Props) {
       {!outcome && <p className="text-muted">{t("It is empty.")}</p>}
       {outcome && !hasGrid && (
         <Passages subtask={id}>
-          <TablesOf value={{ title: titleOf(subtask), caveats: caveatsOf(state.plan, subtask).texts }}>
+          <TablesOf value={{ title: shownTitleOf(subtask), caveats: caveatsOf(state.plan, subtask).texts }}>
             <CheckedMarkdown by={(latest) => linkCheckForOutcome(latest, subtask)} withSourcePositions text={outcome} />
           </TablesOf>
         </Passages>

@@ -37,7 +37,7 @@ export function PlanDetails({ state, ref }: { state: PlanState; ref: Ref<HTMLDiv
   const { plan } = state;
   const watched = isWatched(state);
   return (
-    <div ref={ref} className="px-4 py-1.5">
+    <div ref={ref} data-control="plan-details" className="px-4 py-1.5">
       <Disclosure title={watched ? t("Details") : t("Details and settings")}>
         <div className="-mx-4 -mt-2">
           <Section>

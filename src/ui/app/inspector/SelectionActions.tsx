@@ -17,12 +17,7 @@ export function SelectionActions({ state, subtasks }: { state: PlanState; subtas
   const only = subtasks.length === 1 ? subtasks[0] : undefined;
   const button = (command: Command, label?: string) =>
     isAvailable(editor, command) && (
-      <CommandTextButton
-        small
-        command={command}
-        // These buttons change their meaning under the pointer, so the second half of a double click must not count.
-        onClick={({ detail }) => detail < 2 && editor.perform(command.run)}
-      >
+      <CommandTextButton small command={command}>
         {label}
       </CommandTextButton>
     );

@@ -8,7 +8,7 @@ import { whyNotAllowed } from "../../../engine/status/coding-setup";
 import { previewRun } from "../../../engine/status/run-preview";
 import { hasFailed, statusOf } from "../../../engine/status/subtask-status";
 import { isNotNeeded } from "../../../insights/run-summary";
-import { type Subtask, titleOf } from "../../../plan/schema";
+import { type Subtask, shownTitleOf } from "../../../plan/schema";
 import { worksInRepository } from "../../../plan/subtask-kind";
 import { Notice } from "../../kit/Notice";
 import { FailureWithOutput } from "../../running/tool-calls/ProgramOutput";
@@ -37,7 +37,7 @@ export function StatusNotice({ state, subtask }: { state: PlanState; subtask: Su
   if (blockedBy) {
     return (
       <Notice tone="warning">
-        {t("It waits for {name}, which failed. Retry or abandon that one.", { name: quote(titleOf(blockedBy)) })}
+        {t("It waits for {name}, which failed. Retry or abandon that one.", { name: quote(shownTitleOf(blockedBy)) })}
       </Notice>
     );
   }

@@ -1,4 +1,3 @@
-import type { MouseEvent } from "react";
 import { memo } from "react";
 import type { AgentState } from "../../../engine/journal/supervision/events";
 import { type Phase, phaseOf } from "../../../external/supervision/phase";
@@ -23,9 +22,7 @@ export const AgentControls = memo(function AgentControls({ supervision }: { supe
   const editor = useEditor();
   const { secondary, primary } = BUTTONS[phaseOf(supervision)];
   // Bypass `perform`: a verdict applies to the plan as it is at the click, and is queued while the server is down.
-  // Ignore the second click of a double click, since the button under the pointer has changed by then.
-  const clickHandler = (command: Command) => (click: MouseEvent) =>
-    click.detail < 2 && Promise.resolve(command.run(editor)).catch(showError);
+  const clickHandler = (command: Command) => () => Promise.resolve(command.run(editor)).catch(showError);
   return (
     <>
       {secondary && (

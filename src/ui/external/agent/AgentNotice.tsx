@@ -8,7 +8,7 @@ import { openProposals } from "../../../engine/status/open-proposals";
 import { describeState } from "../../../external/following/describe-conflict";
 import { pendingRequestOf, phaseOf } from "../../../external/supervision/phase";
 import { graphOf } from "../../../plan/graph";
-import { titleOf } from "../../../plan/schema";
+import { shownTitleOf } from "../../../plan/schema";
 import { useEditor, useView } from "../../editor/editor";
 import { useAnnouncement } from "../../editor/use-announcement";
 import { Notice, type NoticeProps } from "../../kit/Notice";
@@ -92,7 +92,7 @@ function announcementsFor({ plan }: PlanState, entry: Entry): string[] {
   if (entry.type !== "changed" || entry.change.author !== "agent") return [];
   return entry.change.ops.flatMap((op) => {
     const subtask = op.type === "set-subtask" && op.fields.state && graphOf(plan).get(op.id);
-    return subtask ? describeState(titleOf(subtask), subtask.state) : [];
+    return subtask ? describeState(shownTitleOf(subtask), subtask.state) : [];
   });
 }
 

@@ -2,7 +2,7 @@ import { useStore } from "zustand";
 import { t } from "../../../base/i18n";
 import { excerpt, quote } from "../../../base/text";
 import { libraryConnection } from "../../../browser/library-connection";
-import { titleOf } from "../../../plan/schema";
+import { shownTitleOf } from "../../../plan/schema";
 import { useEditor } from "../../editor/editor";
 import { navigate, planLink } from "../../editor/route";
 import { focusStage } from "../../editor/stage";
@@ -21,7 +21,7 @@ export function OtherPlansNotice() {
   if (!first) return null;
   const values = {
     agent: <bdi className="font-medium">{first.agent?.name || t("An agent")}</bdi>,
-    title: <bdi>{quote(excerpt(titleOf(first), 60))}</bdi>,
+    title: <bdi>{quote(excerpt(shownTitleOf(first), 60))}</bdi>,
   };
   const dismiss = () => {
     focusStage(editor);

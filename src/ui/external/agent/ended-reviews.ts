@@ -9,14 +9,20 @@ export async function fetchEndedReviews(): Promise<string[]> {
   return (await fetchFromServer(ENDED_REVIEWS_ROUTE, { cache: "no-store" })).json();
 }
 
-/** Whether the command that made a plan's `request` has ended. If no server answers, no command is left. */
-export function useHasEnded(key: string | undefined, request: string | undefined): boolean {
+/** Which plans' waiting commands have ended. If no server answers, no command is left. */
+export function useEndedReviews(requests: readonly string[]): (key: string) => boolean {
   const { data, isError } = useQuery({
-    queryKey: ["ended-reviews", request],
+    queryKey: ["ended-reviews", ...requests],
     queryFn: fetchEndedReviews,
-    enabled: request !== undefined,
+    enabled: requests.length > 0,
     refetchInterval: POLL_MS,
     gcTime: 0,
   });
-  return key !== undefined && request !== undefined && (isError || data?.includes(key) === true);
+  return (key) => isError || data?.includes(key) === true;
+}
+
+/** Whether the command that made a plan's `request` has ended. */
+export function useHasEnded(key: string | undefined, request: string | undefined): boolean {
+  const hasEnded = useEndedReviews(request === undefined ? [] : [request]);
+  return key !== undefined && request !== undefined && hasEnded(key);
 }

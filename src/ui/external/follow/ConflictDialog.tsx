@@ -94,8 +94,7 @@ function Side({ caption, text, onChoose, children }: SideProps) {
     <div className="flex min-w-0 flex-col items-start gap-1.5 rounded-lg border p-2.5">
       <p className="caption">{caption}</p>
       <p className="flex-1 whitespace-pre-wrap wrap-anywhere">{text}</p>
-      {/* Ignore the second click of a double click, since the next row moves up under the pointer. */}
-      <Button small onClick={(click) => click.detail < 2 && onChoose()}>
+      <Button small onClick={onChoose}>
         {children}
       </Button>
     </div>

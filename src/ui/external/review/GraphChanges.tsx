@@ -1,6 +1,6 @@
 import { t } from "../../../base/i18n";
 import { countOf, type Differences } from "../../../insights/versions/differences";
-import { titleOf } from "../../../plan/schema";
+import { shownTitleOf } from "../../../plan/schema";
 import { Disclosure } from "../../kit/Disclosure";
 import { DifferenceField, DifferenceHeading } from "../../views/inspector/DifferenceFields";
 import { KeptMark } from "./KeptMark";
@@ -39,7 +39,7 @@ export function GraphChanges({ differences, kept, startsOpen }: GraphChangesProp
           ))}
           {parts.map(({ id, kind, before, after, differences: fields }) => (
             <li key={id}>
-              <DifferenceHeading kind={kind} name={titleOf(after ?? before ?? { name: id })} />
+              <DifferenceHeading kind={kind} name={shownTitleOf(after ?? before ?? { name: id })} />
               {kept.has(id) && <KeptMark />}
               {fields.map((difference) => (
                 <DifferenceField key={difference.field} difference={difference} isNew={kind === "added"} />

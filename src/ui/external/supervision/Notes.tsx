@@ -4,7 +4,7 @@ import { t } from "../../../base/i18n";
 import { excerpt, quote } from "../../../base/text";
 import type { AgentNote, AgentState } from "../../../engine/journal/supervision/events";
 import { graphOf } from "../../../plan/graph";
-import { titleOf } from "../../../plan/schema";
+import { shownTitleOf } from "../../../plan/schema";
 import { useEditor, useView } from "../../editor/editor";
 import { focusStage } from "../../editor/stage";
 import { Button } from "../../kit/Button";
@@ -101,7 +101,7 @@ export function NoteList({ supervision, about }: { supervision: AgentState; abou
     if (passage) return t("On {subject}", { subject: quote(excerpt(passage.quote, 40)) });
     if (subtask === undefined || about !== undefined) return undefined;
     const card = graphOf(plan).get(subtask);
-    return card ? t("On {subject}", { subject: quote(excerpt(titleOf(card), 40)) }) : t("On a deleted subtask");
+    return card ? t("On {subject}", { subject: quote(excerpt(shownTitleOf(card), 40)) }) : t("On a deleted subtask");
   };
   if (shown.length === 0) return null;
   return (

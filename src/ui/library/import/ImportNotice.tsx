@@ -1,6 +1,6 @@
 import { ChevronDown } from "lucide-react";
 import { type ReactNode, useId, useState } from "react";
-import { t, translate } from "../../../base/i18n";
+import { t, tc, translate } from "../../../base/i18n";
 import { addMessages } from "../../../base/messages";
 import type { ImportReport } from "../../../formats/import-report";
 import { canParallelise } from "../../../planning/checks/find-parallel";
@@ -100,7 +100,7 @@ function ImportDetails({ repairs, leftOut }: Pick<ImportReport, "repairs" | "lef
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be in reach of the keyboard.
     <section aria-label={t("What differs from the file")} tabIndex={0} className="max-h-32 space-y-1.5 overflow-y-auto">
-      <Sentences sentences={leftOut}>{t("Left out")}</Sentences>
+      <Sentences sentences={leftOut}>{tc("import", "Left out")}</Sentences>
       <Sentences sentences={repairs}>
         {t("The file needed {count, plural, one {# repair} other {# repairs}}.", { count: repairs.length })}
       </Sentences>

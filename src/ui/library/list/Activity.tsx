@@ -4,6 +4,7 @@ import { useEffect, useState } from "react";
 import { t } from "../../../base/i18n";
 import { runHost } from "../../../browser/run-host";
 import { needsUser, type PlanSummary } from "../../../library/plan-summary";
+import { useEndedReviews } from "../../external/agent/ended-reviews";
 import { Button } from "../../kit/Button";
 import { PlanRow } from "./PlanRow";
 import { isActive, mostUrgentFirst } from "./plan-status";
@@ -16,9 +17,14 @@ const INITIAL_ROWS = 5;
 export function Activity() {
   const { data: plans = [] } = useQuery(libraryQuery);
   const [showAll, setShowAll] = useState(false);
-  const active = plans.filter(isActive).sort(mostUrgentFirst);
+  const hasEnded = useEndedReviews(plans.flatMap(({ agent }) => agent?.request ?? []));
+  // Nothing waits for a review whose command has ended, so it comes last and is not counted.
+  const isAbandoned = ({ key, agent }: PlanSummary) => agent?.request !== undefined && hasEnded(key);
+  const active = plans
+    .filter(isActive)
+    .sort((a, b) => Number(isAbandoned(a)) - Number(isAbandoned(b)) || mostUrgentFirst(a, b));
   const listed = showAll ? active : active.slice(0, INITIAL_ROWS);
-  const waiting = active.filter(needsUser).length;
+  const waiting = active.filter((plan) => needsUser(plan) && !isAbandoned(plan)).length;
   return (
     <>
       <p aria-live="polite" className="sr-only">

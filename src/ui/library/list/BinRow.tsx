@@ -1,7 +1,7 @@
 import { ArchiveRestore, Trash2 } from "lucide-react";
 import { t, translate } from "../../../base/i18n";
 import type { PlanSummary } from "../../../library/plan-summary";
-import { titleOf } from "../../../plan/schema";
+import { shownTitleOf } from "../../../plan/schema";
 import { Button, IconButton } from "../../kit/Button";
 import { formatShortTime } from "./short-time";
 
@@ -13,7 +13,7 @@ interface BinRowProps {
 }
 
 export function BinRow({ plan, matchedText, onRestore, onErase }: BinRowProps) {
-  const title = titleOf(plan);
+  const title = shownTitleOf(plan);
   const facts = [
     plan.template && t("Template"),
     plan.agent?.name,

@@ -2,7 +2,7 @@ import { joinTranslated, t } from "../../../base/i18n";
 import { quote } from "../../../base/text";
 import { erasePlans } from "../../../browser/library";
 import type { PlanSummary } from "../../../library/plan-summary";
-import { titleOf } from "../../../plan/schema";
+import { shownTitleOf } from "../../../plan/schema";
 import { Button } from "../../kit/Button";
 import { Modal } from "../../kit/Modal";
 import { showError, showToast } from "../../kit/toast";
@@ -22,7 +22,7 @@ export function ConfirmErase({
   onClose,
 }: EraseRequest & { onClose(erased: boolean): void }) {
   const [only] = plans;
-  const name = only && plans.length === 1 ? quote(titleOf(only)) : undefined;
+  const name = only && plans.length === 1 ? quote(shownTitleOf(only)) : undefined;
   const count = plans.length;
   const confirm = async () => {
     await erase(plans);

@@ -7,7 +7,7 @@ import { moveToDisk } from "../../../browser/move-check";
 import { type MoveState, moveState } from "../../../browser/move-state";
 import { allowDestination, eraseFromBrowser } from "../../../browser/move-to-disk";
 import type { PlanSummary } from "../../../library/plan-summary";
-import { titleOf } from "../../../plan/schema";
+import { shownTitleOf } from "../../../plan/schema";
 import { Button, IconButton } from "../../kit/Button";
 import { Notice } from "../../kit/Notice";
 import { showError } from "../../kit/toast";
@@ -75,11 +75,11 @@ function StuckPlans({ stuck }: Pick<MoveState, "stuck">) {
         {stuck.map(({ plan, reason }) => (
           <li key={plan.key} className="flex items-center gap-2">
             <p className="min-w-0 flex-1">
-              <strong className="font-medium">{quote(titleOf(plan))}:</strong> {translate(reason)}
+              <strong className="font-medium">{quote(shownTitleOf(plan))}:</strong> {translate(reason)}
             </p>
             <IconButton
               icon={Trash2}
-              label={t("Delete {name} for good", { name: titleOf(plan) })}
+              label={t("Delete {name} for good", { name: shownTitleOf(plan) })}
               onClick={() => setErasing(plan)}
             />
           </li>

@@ -6,15 +6,16 @@ import { quote } from "../../../base/text";
 import { duplicatePlan, planStore, renamePlan, stopPlan } from "../../../browser/library";
 import { libraryConnection } from "../../../browser/library-connection";
 import type { PlanSummary } from "../../../library/plan-summary";
-import { titleOf } from "../../../plan/schema";
+import { shownTitleOf } from "../../../plan/schema";
 import { planLink } from "../../editor/route";
+import { useHasEnded } from "../../external/agent/ended-reviews";
 import { Button, IconButton } from "../../kit/Button";
 import { isPlainEnter, isPlainEscape } from "../../kit/keys";
 import { Menu } from "../../kit/Menu";
 import { ProgressBar } from "../../kit/ProgressBar";
 import { showError, showToast } from "../../kit/toast";
 import { focusList, moveToBin } from "./bin-actions";
-import { isNew, RUNNING, statusOf } from "./plan-status";
+import { isNew, NOT_REVIEWED, RUNNING, statusOf } from "./plan-status";
 import { useUnsavedWork } from "./queries";
 import { formatShortTime } from "./short-time";
 
@@ -30,9 +31,10 @@ export function PlanRow({ plan, matchedText }: PlanRowProps) {
   const unsaved = useUnsavedWork().some((work) => work.key === key);
   const [renaming, setRenaming] = useState(false);
   const titleId = useId();
-  const status = statusOf(plan, offline);
+  const hasEnded = useHasEnded(key, agent?.request);
+  const status = hasEnded ? NOT_REVIEWED : statusOf(plan, offline);
   const [word, Icon, ink] = status;
-  const title = titleOf(plan);
+  const title = shownTitleOf(plan);
   const detail = matchedText ? t("Found in {place}", { place: translate(matchedText) }) : detailOf(plan);
   const stop = async () => {
     await stopPlan(key);

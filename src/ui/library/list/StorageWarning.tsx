@@ -16,7 +16,7 @@ import {
 } from "../../../browser/storage-errors";
 import { mirrorState } from "../../../browser/unsaved-mirror";
 import type { UnsavedEntries } from "../../../library/unsaved-work";
-import { titleOf } from "../../../plan/schema";
+import { shownTitleOf } from "../../../plan/schema";
 import { Button } from "../../kit/Button";
 import { queryClient } from "../../kit/query-client";
 import { showError, showToast } from "../../kit/toast";
@@ -33,7 +33,7 @@ function warningOf(
 ): [lead: string, advice: string] | undefined {
   const [first] = unsaved;
   if (first) {
-    const titles = unsaved.map(({ state }) => quote(titleOf(state.plan))).sort();
+    const titles = unsaved.map(({ state }) => quote(shownTitleOf(state.plan))).sort();
     const lead = t("Your latest work on {names} is not saved: {cause}.", {
       names: atMost(titles, 3),
       cause: describeStorageError(first.cause),

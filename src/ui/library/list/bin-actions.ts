@@ -4,7 +4,7 @@ import { quote } from "../../../base/text";
 import { deletePlan, restorePlan } from "../../../browser/library";
 import { describeStorageError } from "../../../browser/storage-errors";
 import type { PlanSummary } from "../../../library/plan-summary";
-import { titleOf } from "../../../plan/schema";
+import { shownTitleOf } from "../../../plan/schema";
 import { showError, showToast } from "../../kit/toast";
 import type { EraseRequest } from "./ConfirmErase";
 
@@ -26,12 +26,12 @@ export function focusList(): void {
 export function restore(plan: PlanSummary): Promise<void> {
   return restorePlan(plan.key).then(
     () => {
-      showToast({ text: t("Restored {name}.", { name: quote(titleOf(plan)) }) });
+      showToast({ text: t("Restored {name}.", { name: quote(shownTitleOf(plan)) }) });
       focusList();
     },
     (cause: unknown) =>
       showError(
-        t("{name} stays in the bin: {cause}.", { name: quote(titleOf(plan)), cause: describeStorageError(cause) }),
+        t("{name} stays in the bin: {cause}.", { name: quote(shownTitleOf(plan)), cause: describeStorageError(cause) }),
       ),
   );
 }
@@ -39,7 +39,7 @@ export function restore(plan: PlanSummary): Promise<void> {
 export function moveToBin(plan: PlanSummary): Promise<void> {
   return deletePlan(plan.key).then(
     () => {
-      const moved = t("Moved {name} to the bin.", { name: quote(titleOf(plan)) });
+      const moved = t("Moved {name} to the bin.", { name: quote(shownTitleOf(plan)) });
       const told = plan.agent && !plan.agent.closed && t("Its agent is told to stop.");
       const actions = [{ label: t("Restore"), run: () => restore(plan) }];
       showToast({ text: joinTranslated([moved, told]), actions });

@@ -10,7 +10,7 @@ import {
   LoaderCircle,
   type LucideIcon,
 } from "lucide-react";
-import { t } from "../../../base/i18n";
+import { t, tc } from "../../../base/i18n";
 import type { Closing } from "../../../engine/journal/supervision/events";
 import type { Phase } from "../../../external/supervision/phase";
 import type { NewsKind } from "../../../insights/run-news";
@@ -25,6 +25,8 @@ type Status = readonly [word: string, icon: LucideIcon, ink: string];
 export const RUNNING: Status = [t("Running"), LoaderCircle, "text-running"];
 /** With the server away, nobody can say whether it still runs. */
 const WAS_RUNNING: Status = [t("Was running"), CircleDashed, "text-muted"];
+/** Its command has ended, so no agent waits for it. */
+export const NOT_REVIEWED: Status = [tc("by the user", "Not reviewed"), CircleDashed, "text-muted"];
 const DAMAGED: Status = [t("Cannot be read"), CircleX, "text-failed"];
 
 const OF_STATE: Record<State, Status> = {

@@ -5,7 +5,7 @@ import { joinTranslated, t } from "../../../base/i18n";
 import { describeError, quote } from "../../../base/text";
 import { copyText } from "../../../browser/clipboard";
 import { withDerivedState } from "../../../engine/status/answer";
-import { type Plan, titleOf } from "../../../plan/schema";
+import { type Plan, shownTitleOf } from "../../../plan/schema";
 import { linkContents } from "../../../sharing/link-contents";
 import { packPlan } from "../../../sharing/plan-link";
 import { type LinkOptions, sharedPlan } from "../../../sharing/shared-plan";
@@ -56,7 +56,10 @@ export function LinkDialog({ onClose }: { onClose(): void }) {
         <div className="flex flex-col gap-2 rounded-lg border p-3">
           <p className="text-xs">
             <span className="wrap-anywhere">
-              {t("The link is a copy of {title}. It includes {parts}.", { title: quote(titleOf(plan)), parts: always })}
+              {t("The link is a copy of {title}. It includes {parts}.", {
+                title: quote(shownTitleOf(plan)),
+                parts: always,
+              })}
             </span>{" "}
             <span className="text-muted">
               {t("It never includes an API key, an approval, your model settings, the conversation or the history.")}

@@ -1,4 +1,5 @@
 import { t } from "../../../base/i18n";
+import { withMessages } from "../../../base/messages";
 import { withPositions } from "../../../browser/layout";
 import { storePlanOnce } from "../../../browser/library";
 import { newId } from "../../../browser/new-id";
@@ -14,7 +15,7 @@ export async function openLink(packed: string, signal: AbortSignal): Promise<voi
   const { plan, repairs } = await unpackPlan(packed, newId);
   const key = await storePlanOnce(await withPositions(withTrustedAnswer(plan)), "link");
   if (signal.aborted) return;
-  if (repairs.length > 0) saveImportReport(key, { repairs: repairs.map(describeRepair) });
+  if (repairs.length > 0) saveImportReport(key, withMessages({ repairs: repairs.map(describeRepair) }));
   navigate(planLink(key));
   showToast({ text: t("This is your own copy of a shared plan. Nothing runs until you approve it.") });
 }

@@ -2,7 +2,7 @@ import { Plus, Trash2 } from "lucide-react";
 import { useRef, useState } from "react";
 import { t } from "../../../base/i18n";
 import { addInput, removeInput, reviseInput, setInputConsumer } from "../../../plan/input-edits";
-import { type Plan, titleOf } from "../../../plan/schema";
+import { type Plan, shownTitleOf } from "../../../plan/schema";
 import { isTemplate } from "../../../plan/template";
 import { useEditor } from "../../editor/editor";
 import { Button, IconButton } from "../../kit/Button";
@@ -92,7 +92,7 @@ function InputConsumers({ plan, name }: { plan: Plan; name: string }) {
             checked={consumers.includes(subtask)}
             onChange={(given) => editor.edit(setInputConsumer(name, subtask.id, given))}
           >
-            {titleOf(subtask)}
+            {shownTitleOf(subtask)}
           </Checkbox>
         ))}
       </fieldset>

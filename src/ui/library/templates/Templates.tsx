@@ -5,7 +5,7 @@ import { t } from "../../../base/i18n";
 import { quote } from "../../../base/text";
 import { deletePlan, restorePlan, withPlan } from "../../../browser/library";
 import type { PlanSummary } from "../../../library/plan-summary";
-import { type Plan, titleOf } from "../../../plan/schema";
+import { type Plan, shownTitleOf } from "../../../plan/schema";
 import { navigate, planLink } from "../../editor/route";
 import { IconButton } from "../../kit/Button";
 import { Menu } from "../../kit/Menu";
@@ -38,7 +38,7 @@ export function Templates() {
 
 function Tile({ template, onUse }: { template: PlanSummary; onUse(): void }) {
   const { key, total } = template;
-  const title = titleOf(template);
+  const title = shownTitleOf(template);
   const remove = async () => {
     await deletePlan(key);
     showToast({

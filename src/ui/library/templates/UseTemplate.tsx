@@ -1,7 +1,7 @@
 import { t } from "../../../base/i18n";
 import { storePlan } from "../../../browser/library";
 import { newId } from "../../../browser/new-id";
-import { type Plan, titleOf } from "../../../plan/schema";
+import { type Plan, shownTitleOf } from "../../../plan/schema";
 import { fillTemplate, placeholdersOf, type TemplateValues } from "../../../plan/template";
 import { navigate, planLink } from "../../editor/route";
 import { ValuesForm } from "./ValuesForm";
@@ -18,7 +18,7 @@ export function UseTemplate({ template, onClose }: { template: Plan; onClose(): 
   return (
     <ValuesForm
       plan={template}
-      title={titleOf(template)}
+      title={shownTitleOf(template)}
       description={
         asks
           ? t("Fill this in to make a new plan. Nothing runs until you approve it.")

@@ -11,7 +11,8 @@ export const TEMPLATE_COMMANDS = {
   saveTemplate: {
     label: t("Save as template"),
     icon: LayoutTemplate,
-    section: "Export",
+    section: "Edit",
+    aliases: t("export reuse"),
     applies: ({ plan }) => !isTemplate(plan) && plan.subtasks.length > 0,
     run: open("save"),
   },

@@ -8,8 +8,7 @@ test("a finished plan becomes a template, which makes new plans with no planner"
   await editor.button("New input").click();
   await page.keyboard.type("code\n");
   await editor.field("Input: code").fill("old code");
-  await editor.button("Export").click();
-  await page.getByRole("menuitem", { name: "Save as template" }).click();
+  await editor.choose("Save as template");
   await editor.field("Template title").fill("Review");
   await editor.button("Save template").click();
 

@@ -1,5 +1,5 @@
 import { ChevronLeft, Copy, RotateCcw } from "lucide-react";
-import { type MouseEvent, useEffect, useRef, useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { t } from "../../../base/i18n";
 import type { Version } from "../../../insights/versions/version-log";
 import { useEditor } from "../../editor/editor";
@@ -26,9 +26,8 @@ export function ChosenVersion({ versions, comparison, onCompare }: ChosenVersion
   const { chosen, other } = comparison;
   const version = versions[chosen - 1];
   const latest = versions.length;
-  const act = (action: typeof fork) => (click: MouseEvent) => {
-    // Ignore the second click of a double click, since these buttons replace the row under the pointer.
-    if (busy || click.detail > 1) return;
+  const act = (action: typeof fork) => () => {
+    if (busy) return;
     setBusy(true);
     editor.perform(() => action(editor, chosen).finally(() => setBusy(false)));
   };

@@ -4,7 +4,7 @@ import { t } from "../../../base/i18n";
 import { excerpt } from "../../../base/text";
 import { countOf, type Difference } from "../../../insights/versions/differences";
 import { valueLabel } from "../../../insights/versions/field-labels";
-import { titleOf } from "../../../plan/schema";
+import { shownTitleOf } from "../../../plan/schema";
 import { useEditor, useView } from "../../editor/editor";
 import { Button, IconButton } from "../../kit/Button";
 import { DifferenceField, DifferenceHeading } from "../../views/inspector/DifferenceFields";
@@ -41,7 +41,7 @@ export function DifferenceList({ comparison: { chosen, other, differences } }: {
           </li>
         ))}
         {differences.parts.slice(0, length).map(({ id, kind, before, after, differences }) => {
-          const name = titleOf(after ?? before ?? { name: id });
+          const name = shownTitleOf(after ?? before ?? { name: id });
           return (
             <li
               key={id}

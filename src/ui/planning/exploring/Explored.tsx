@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { joinTranslated, t, translate } from "../../../base/i18n";
 import { quote } from "../../../base/text";
 import type { PlanState } from "../../../engine/journal/state";
-import { type Subtask, titleOf } from "../../../plan/schema";
+import { type Subtask, shownTitleOf } from "../../../plan/schema";
 import { closingId, stepId, takenPath, thoughtPathsOf } from "../../../plan/thought-paths";
 import { scoreText } from "../../../plan/thought-text";
 import type { ThoughtTree } from "../../../plan/thoughts";
@@ -54,7 +54,7 @@ function Explored({ tree, children }: { tree: ThoughtTree; children: ReactNode }
       <div>
         <div className="flex items-center justify-between gap-2">
           <h3 className="caption min-w-0 wrap-anywhere">
-            {tree.subtask ? t("Explored {name}", { name: quote(titleOf(tree.subtask)) }) : t("Explored")}
+            {tree.subtask ? t("Explored {name}", { name: quote(shownTitleOf(tree.subtask)) }) : t("Explored")}
           </h3>
           <Button
             small

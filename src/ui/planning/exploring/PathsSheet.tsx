@@ -4,7 +4,7 @@ import { joinTranslated, t, translate } from "../../../base/i18n";
 import { Refusal } from "../../../base/refusal";
 import { describeError, quote } from "../../../base/text";
 import { applyChange } from "../../../plan/change";
-import { type Plan, titleOf } from "../../../plan/schema";
+import { type Plan, shownTitleOf } from "../../../plan/schema";
 import { type ThoughtPath, takenPath, thoughtPathsOf } from "../../../plan/thought-paths";
 import { callsText, cutText, scoreText } from "../../../plan/thought-text";
 import type { Thought, ThoughtTree } from "../../../plan/thoughts";
@@ -48,7 +48,7 @@ export function PathsSheet({ tree }: { tree: ThoughtTree }) {
   };
 
   return (
-    <Sheet title={t("Paths for {name}", { name: quote(titleOf(tree.subtask ?? plan)) })} status={callsText(tree)}>
+    <Sheet title={t("Paths for {name}", { name: quote(shownTitleOf(tree.subtask ?? plan)) })} status={callsText(tree)}>
       <TreeLayout tree={<Tree tree={tree} chosen={chosen} onChoose={chooseThrough} />}>
         <Form className="flex min-h-0 flex-1 flex-col" onSubmit={submit}>
           <div role="radiogroup" aria-labelledby={group} className="relative min-h-0 flex-1 overflow-y-auto p-2">
@@ -103,7 +103,7 @@ function previewPath(plan: Plan, tree: ThoughtTree, path: ThoughtPath): PathPrev
 
 function Consequences({ losses, obstacle }: PathPreview) {
   if (obstacle) return <Notice tone="error">{obstacle}</Notice>;
-  const names = (some: Loss[]) => some.map(({ subtask }) => quote(titleOf(subtask)));
+  const names = (some: Loss[]) => some.map(({ subtask }) => quote(shownTitleOf(subtask)));
   const withWork = losses.filter(({ what }) => what);
   const text = joinTranslated([
     losses.length > 0 && t("This removes {names}.", { names: names(losses) }),
@@ -149,7 +149,7 @@ function PathRow({ path, group, rank, badge, chosen, onChoose }: PathRowProps) {
           <span className={chosen ? "sr-only" : "text-xs text-muted"}>
             {path.thoughts.map((thought) => (
               <span key={thought.id} dir="auto" className="block truncate">
-                {titleOf(thought)}
+                {shownTitleOf(thought)}
               </span>
             ))}
           </span>
@@ -178,7 +178,7 @@ function Step({ thought }: { thought: Thought }) {
   return (
     <li className="flex flex-col gap-0.5">
       <p className="flex justify-between gap-2 font-medium">
-        <bdi>{titleOf(thought)}</bdi>
+        <bdi>{shownTitleOf(thought)}</bdi>
         <span className="shrink-0 tabular-nums">
           {[cutText(thought), score !== undefined && scoreText(score)].filter(Boolean).join(" · ")}
         </span>

@@ -1,6 +1,6 @@
 import { t } from "../../../base/i18n";
 import { quote } from "../../../base/text";
-import { titleOf } from "../../../plan/schema";
+import { shownTitleOf } from "../../../plan/schema";
 import { useEditor, useView } from "../../editor/editor";
 import { Notice } from "../../kit/Notice";
 import { canExplore } from "./ExploreButton";
@@ -25,7 +25,7 @@ export function SavedSearchNotice() {
       ]}
     >
       {t("Exploring {name} was interrupted. You can go on without paying again for what is done.", {
-        name: quote(titleOf(saved.subtask)),
+        name: quote(shownTitleOf(saved.subtask)),
       })}
     </Notice>
   );

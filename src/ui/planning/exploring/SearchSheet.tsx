@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { t } from "../../../base/i18n";
 import { quote } from "../../../base/text";
-import { titleOf } from "../../../plan/schema";
+import { shownTitleOf } from "../../../plan/schema";
 import { callsText } from "../../../plan/thought-text";
 import { callsToExplore } from "../../../plan/thoughts";
 import { useEditor } from "../../editor/editor";
@@ -22,7 +22,7 @@ export function SearchSheet({ search }: { search: Search }) {
   const { subtask, exploration, cancel, tree = { id: "", thoughts: [] }, retryReason, error } = search;
   const paid = useSavedSearches().find(({ id }) => id === subtask.id)?.progress.calls.made ?? 0;
   const left = Math.max(0, callsToExplore(exploration) - paid);
-  const name = quote(titleOf(subtask));
+  const name = quote(shownTitleOf(subtask));
   const leave = () => {
     cancel?.();
     closeThoughts(editor);

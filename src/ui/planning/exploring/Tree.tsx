@@ -1,6 +1,6 @@
 import { Check, Flag, LoaderCircle, Scissors } from "lucide-react";
 import { t, translate } from "../../../base/i18n";
-import { titleOf } from "../../../plan/schema";
+import { shownTitleOf } from "../../../plan/schema";
 import { isPruned, type ThoughtPath, thoughtPathsOf } from "../../../plan/thought-paths";
 import { cutText, notesOn, scoreText } from "../../../plan/thought-text";
 import type { Thought, ThoughtTree } from "../../../plan/thoughts";
@@ -56,7 +56,7 @@ function Branches({ paths, ...rest }: { paths: readonly ThoughtPath[]; growing?:
         const { end, next } = path;
         const onPath = chosen?.thoughts.includes(end) ?? false;
         const look = onPath
-          ? "border-accent bg-accent/8"
+          ? "border-accent bg-raised ring-1 ring-accent"
           : isPruned(end)
             ? "border-dashed border-line-strong"
             : "border-line-strong bg-raised shadow-card";
@@ -103,7 +103,7 @@ function ThoughtContent({ thought, onPath, growing }: { thought: Thought; onPath
           dir="auto"
           className={`line-clamp-2 flex-1 leading-[18px] font-medium wrap-anywhere ${pruned ? "text-muted" : ""}`}
         >
-          {titleOf(thought)}
+          {shownTitleOf(thought)}
         </span>{" "}
         {score !== undefined ? (
           <span className={`text-xs leading-[18px] font-semibold tabular-nums ${pruned ? "text-muted" : ""}`}>

@@ -6,7 +6,7 @@ import type { PlanState, ProposalRecord } from "../../../engine/journal/state";
 import { rejectProposal } from "../../../engine/scheduler/proposal-actions";
 import { openProposals } from "../../../engine/status/open-proposals";
 import { graphOf } from "../../../plan/graph";
-import { type Subtask, titleOf } from "../../../plan/schema";
+import { type Subtask, shownTitleOf } from "../../../plan/schema";
 import { closingId, type ThoughtPath } from "../../../plan/thought-paths";
 import { type Exploration, explorationFrom, type ThoughtTree } from "../../../plan/thoughts";
 import { exploreSubtask } from "../../../planning/exploring/explore";
@@ -127,7 +127,7 @@ export async function startSearch(editor: Editor, { subtask, exploration }: Sear
     end(describeError(error));
     if (!isDialogOpen())
       showError(
-        t("{name} could not be explored. {cause}", { name: quote(titleOf(subtask)), cause: describeError(error) }),
+        t("{name} could not be explored. {cause}", { name: quote(shownTitleOf(subtask)), cause: describeError(error) }),
       );
   }
 }

@@ -4,7 +4,7 @@ import { formatList, t, translate } from "../../../base/i18n";
 import { atMost } from "../../../base/messages";
 import type { Finding } from "../../../engine/journal/finding";
 import { graphOf } from "../../../plan/graph";
-import { type Plan, titleOf } from "../../../plan/schema";
+import { type Plan, shownTitleOf } from "../../../plan/schema";
 import { dismissFinding } from "../../../planning/checks/findings";
 import { type Editor, useEditor } from "../../editor/editor";
 import { Button, IconButton } from "../../kit/Button";
@@ -58,7 +58,7 @@ function Item({ plan, finding, subtaskId, textOnly, onResolve }: Omit<Props, "fi
   const messageId = useId();
   const { key, check, ids, message, fix } = finding;
   const others = ids.filter((id) => id !== subtaskId).flatMap((id) => graphOf(plan).get(id) ?? []);
-  const names = formatList(atMost(others.map(titleOf)));
+  const names = formatList(atMost(others.map(shownTitleOf)));
   const about = subtaskId === undefined ? names : t("With {names}", { names });
   // From a card it leads to the next of the finding's cards, so that each can be reached in turn.
   const next = others[Math.max(0, ids.indexOf(subtaskId ?? "")) % others.length];

@@ -4,7 +4,7 @@ import { joinTranslated, t, tc, translate } from "../../../base/i18n";
 import { DOCUMENT_MODE_LABELS } from "../../../plan/document-use";
 import { forEachOf } from "../../../plan/for-each";
 import type { ProposalPart } from "../../../plan/proposal";
-import { type Subtask, titleOf } from "../../../plan/schema";
+import { type Subtask, shownTitleOf } from "../../../plan/schema";
 import { sectionOf } from "../../../plan/sections";
 import { kindOf as whoDoes } from "../../../plan/subtask-kind";
 import { IconButton } from "../../kit/Button";
@@ -35,7 +35,7 @@ const FIELDS = [
   ["mustInclude", t("Must include")],
   ["persona", t("Persona")],
   ["tools", t("Tools")],
-  ["consumes", t("Uses")],
+  ["consumes", t("Consumes")],
 ] as const;
 
 const DIFFICULTIES = { low: t("Easy"), medium: t("Medium"), high: t("Hard") };
@@ -73,7 +73,7 @@ export function PartRow({ part, included: saved, edited, nameOf, onChoose, onSho
   const [taken, show] = useOptimisticValue(saved);
   const details = useId();
   const [verb, colour] = KINDS[kindOf(part)];
-  const name = titleOf(after ?? before ?? { name: "" });
+  const name = shownTitleOf(after ?? before ?? { name: "" });
 
   return (
     <li className="flex gap-1 border-b py-2.5 pr-2 pl-4 last:border-0">
@@ -90,7 +90,7 @@ export function PartRow({ part, included: saved, edited, nameOf, onChoose, onSho
           />
           <span dir="auto" className="min-w-0 font-medium wrap-anywhere">
             <span className={`mr-1.5 text-xs font-semibold ${taken ? colour : "text-muted"}`}>{verb}</span>
-            {before && after ? <WordDiff before={titleOf(before)} after={name} /> : name}
+            {before && after ? <WordDiff before={shownTitleOf(before)} after={name} /> : name}
           </span>
         </label>
         <div id={details} className="flex flex-col gap-1.5 pt-1.5 pl-6.5 text-xs empty:hidden">
@@ -145,7 +145,7 @@ function FieldDiffs({ part: { before, after, feedback }, nameOf }: Pick<PartRowP
 /** A part of a proposal that has been decided. */
 export function DecidedPart({ part, nameOf, included }: Pick<PartRowProps, "part" | "nameOf" | "included">) {
   const [verb, colour] = KINDS[kindOf(part)];
-  const [was, is] = [part.before, part.after].map((subtask) => subtask && titleOf(subtask));
+  const [was, is] = [part.before, part.after].map((subtask) => subtask && shownTitleOf(subtask));
   return (
     <div className="flex flex-col gap-1 text-xs">
       <p dir="auto" className="font-medium wrap-anywhere">

@@ -1,7 +1,7 @@
 import type { ProposalRecord } from "../../../engine/journal/state";
 import { graphOf } from "../../../plan/graph";
 import { partsOf } from "../../../plan/proposal";
-import { titleOf } from "../../../plan/schema";
+import { shownTitleOf } from "../../../plan/schema";
 import { useEditor } from "../../editor/editor";
 import { DecidedPart } from "./PartRow";
 import { TextEdits } from "./TextEdits";
@@ -11,7 +11,7 @@ export function PastChange({ proposed }: { proposed: ProposalRecord }) {
   const { plan } = useEditor();
   const { seen, fate } = proposed;
   const parts = partsOf({ ...plan, subtasks: seen }, proposed, () => false);
-  const nameOf = (id: string) => titleOf(graphOf(plan).get(id) ?? { name: id });
+  const nameOf = (id: string) => shownTitleOf(graphOf(plan).get(id) ?? { name: id });
   const left = fate?.accepted ? fate.left : [];
   return (
     <div className="flex flex-col gap-2 border-l-2 pl-2.5">

@@ -1,5 +1,5 @@
 import { Check, ChevronRight, X } from "lucide-react";
-import { type MouseEvent, useEffect, useRef } from "react";
+import { useEffect, useRef } from "react";
 import { t, translate } from "../../../base/i18n";
 import { choiceOn, wasEdited } from "../../../engine/journal/part-ticks";
 import { allow } from "../../../engine/scheduler/actions";
@@ -9,7 +9,7 @@ import { isWatched } from "../../../engine/status/watched";
 import { differencesBetween } from "../../../insights/versions/differences";
 import { graphOf } from "../../../plan/graph";
 import type { ProposalPart } from "../../../plan/proposal";
-import { titleOf } from "../../../plan/schema";
+import { shownTitleOf } from "../../../plan/schema";
 import { type Editor, useEditor, useView } from "../../editor/editor";
 import { Button } from "../../kit/Button";
 import { Notice } from "../../kit/Notice";
@@ -38,7 +38,7 @@ export function ProposalPanel({ shown }: { shown: ProposalPreview }) {
   const choose = (part: ProposalPart, ticked: boolean) =>
     choosePart(editor.live, proposed.id, choiceOn(proposed, part, ticked));
   const nameOf = (id: string) =>
-    titleOf(parts.find((part) => part.id === id)?.after ?? graphOf(state.plan).get(id) ?? { name: id });
+    shownTitleOf(parts.find((part) => part.id === id)?.after ?? graphOf(state.plan).get(id) ?? { name: id });
   const summary = useRef<HTMLDivElement>(null);
   const wantsFocus = useProposalFocus(({ id }) => id === proposed.id);
   useEffect(() => {
@@ -127,9 +127,8 @@ function DecisionButtons({ shown }: { shown: ProposalPreview }) {
   const { proposed, parts, left, conflict } = shown;
   const editor = useEditor();
   const offersAutoAccept = useView(({ state }) => !state.autoAccept && !isWatched(state));
-  // Ignore the second click of a double click, since the next proposal appears under the pointer.
-  const clickHandler = (decide: (editor: Editor, shown: ProposalPreview) => Promise<unknown>) => (click: MouseEvent) =>
-    click.detail < 2 && editor.perform(() => decide(editor, shown));
+  const clickHandler = (decide: (editor: Editor, shown: ProposalPreview) => Promise<unknown>) => () =>
+    editor.perform(() => decide(editor, shown));
   return (
     <>
       <div className="flex gap-2">

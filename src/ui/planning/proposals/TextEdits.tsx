@@ -4,7 +4,7 @@ import { quote } from "../../../base/text";
 import { graphOf } from "../../../plan/graph";
 import { addedSubtasks } from "../../../plan/ops";
 import { correctionsOf, type Proposal } from "../../../plan/proposal";
-import { titleOf } from "../../../plan/schema";
+import { shownTitleOf } from "../../../plan/schema";
 import { sectionOf } from "../../../plan/sections";
 import { useView } from "../../editor/editor";
 import { Disclosure } from "../../kit/Disclosure";
@@ -30,7 +30,7 @@ export function TextEdits({ proposed }: { proposed: Proposal }) {
   const plan = useView(({ state }) => state.plan);
   const { change, reordering } = proposed;
   const find = (id: string) => graphOf(plan).get(id) ?? addedSubtasks(change.ops).find((added) => added.id === id);
-  const nameOf = (id: string) => titleOf(find(id) ?? { name: id });
+  const nameOf = (id: string) => shownTitleOf(find(id) ?? { name: id });
   const placeOf = (id?: string) =>
     id === undefined ? t("In the answer") : t("In the outcome of {name}", { name: quote(nameOf(id)) });
   const headings = (ids: readonly string[]) => ids.map((id) => sectionOf(find(id) ?? {}) ?? nameOf(id));

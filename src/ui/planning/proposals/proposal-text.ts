@@ -3,7 +3,7 @@ import { quote } from "../../../base/text";
 import type { ProposalRecord } from "../../../engine/journal/state";
 import { graphOf } from "../../../plan/graph";
 import type { Cause } from "../../../plan/provenance";
-import { type Plan, titleOf } from "../../../plan/schema";
+import { type Plan, shownTitleOf } from "../../../plan/schema";
 import type { ProposalPreview } from "./proposal-preview";
 
 const HEADLINES: Record<Cause, (name: string) => string> = {
@@ -21,7 +21,7 @@ export function partialAcceptWarning({ proposed, parts, left }: ProposalPreview)
   const added = parts.filter(({ kind }) => kind === "added");
   const removed = parts.find(({ kind, id }) => kind === "removed" && id === proposed.about);
   if (!removed?.before || added.length === 0) return undefined;
-  const name = quote(titleOf(removed.before));
+  const name = quote(shownTitleOf(removed.before));
   const replaced = added.some(({ id }) => !left.has(id));
   if (left.has(removed.id))
     return replaced ? t("{name} would stay, beside what was to replace it.", { name }) : undefined;
@@ -34,5 +34,5 @@ export function headlineOf(plan: Plan, { cause, about, seen, change }: ProposalR
   const subject = [graphOf(plan).get(about ?? ""), ...seen].find(
     (subtask) => subtask && subtask.id === (about ?? subtask.id),
   );
-  return HEADLINES[cause](quote(titleOf(subject ?? { name: "" })));
+  return HEADLINES[cause](quote(shownTitleOf(subject ?? { name: "" })));
 }

@@ -1,4 +1,4 @@
-import { type MouseEvent, useRef, useState } from "react";
+import { useRef, useState } from "react";
 import { t, tc } from "../../../base/i18n";
 import { answerQuestion, closeQuestions, openQuestions, revisionForAnswers } from "../../../plan/questions";
 import type { Plan } from "../../../plan/schema";
@@ -36,7 +36,7 @@ export function PlanQuestions({ plan }: { plan: Plan }) {
     return saved;
   };
   // Closing the questions would also take away the offer to revise.
-  const skip = ({ detail }: MouseEvent) => detail < 2 && (question && isChanged ? goTo(total) : editor.perform(close));
+  const skip = () => (question && isChanged ? goTo(total) : editor.perform(close));
 
   return (
     <Section>

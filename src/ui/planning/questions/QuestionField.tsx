@@ -2,6 +2,7 @@ import { Check } from "lucide-react";
 import { useId, useRef, useState } from "react";
 import { t } from "../../../base/i18n";
 import type { Question } from "../../../plan/questions";
+import { oncePerDoubleClick } from "../../kit/double-click";
 import { Form } from "../../kit/Form";
 import { FrozenWhilePressed } from "../../kit/FrozenWhilePressed";
 
@@ -36,7 +37,7 @@ export function QuestionField({ question, options, assumed, answer, onAnswer }: 
             dir="auto"
             aria-pressed={option === chosen}
             // The next question comes up under the pointer, so the second half of a double click must not count.
-            onClick={({ detail }) => detail < 2 && onAnswer(option)}
+            onClick={oncePerDoubleClick(() => onAnswer(option))}
             className={`flex min-h-8 items-center justify-between gap-2 rounded-lg border px-2.5 py-1 text-start wrap-anywhere transition-colors ${option === answer ? "border-accent bg-accent/10 text-accent-ink" : "border-line-strong hover:bg-wash"}`}
           >
             <span>{option}</span>

@@ -63,12 +63,11 @@ export function ConversationBar() {
           />
         )}
         <MessageField onEscape={() => (pending ? pending.abort() : editor.camera?.focus(editor.selected[0]?.id))} />
-        {/* One button for Send and Cancel, so that a double click lands on the same one and is ignored. */}
         {(hasDraft || pending) && (
           <Button
             className="@max-md:w-8 @max-md:px-0 @max-md:*:[span]:sr-only"
             icon={pending ? X : ArrowUp}
-            onClick={({ detail }) => detail < 2 && sendOrCancel()}
+            onClick={sendOrCancel}
           >
             {pending ? t("Cancel") : t("Send")}
           </Button>

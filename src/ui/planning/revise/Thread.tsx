@@ -83,7 +83,7 @@ function Message({ request, children }: { request: RevisionRequest; children?: R
       <span className="sr-only">{t("You:")} </span>
       <p className="text-xs text-muted empty:hidden">{children ?? about}</p>
       <p dir="auto" className="whitespace-pre-wrap">
-        {text}
+        {translate(text)}
       </p>
     </div>
   );

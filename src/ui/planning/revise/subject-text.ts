@@ -3,12 +3,12 @@ import { atMost } from "../../../base/messages";
 import { quote } from "../../../base/text";
 import { graphOf } from "../../../plan/graph";
 import type { RevisionRequest, Subject } from "../../../plan/revision";
-import { type Plan, titleOf } from "../../../plan/schema";
+import { type Plan, shownTitleOf } from "../../../plan/schema";
 
 function namesOf(plan: Plan, ids: readonly string[]): string[] {
   return ids.map((id) => {
     const subtask = graphOf(plan).get(id);
-    return quote(subtask ? titleOf(subtask) : id);
+    return quote(subtask ? shownTitleOf(subtask) : id);
   });
 }
 

@@ -1,21 +1,18 @@
 import { Copy, Maximize2, Minimize2, Printer } from "lucide-react";
 import { lazy, Suspense, useState } from "react";
 import { t } from "../../../base/i18n";
-
 import { linkCheckForAnswer } from "../../../engine/status/link-check";
 import type { ShownAnswer } from "../../../engine/status/shown-answer";
-
 import { isCodingPlan } from "../../../plan/coding";
 import { sourcesOfAnswer } from "../../../plan/sources";
-
 import { CommandButton } from "../../editor/CommandButton";
 import { useCommands } from "../../editor/command-table";
 import { useEditor, useView } from "../../editor/editor";
 import { IconButton } from "../../kit/Button";
-
 import { TablesOf } from "../../kit/markdown/TableTools";
 import { PanelHeader, SidePanel } from "../../kit/Workspace";
 import { Passages } from "../../planning/revise/Passages";
+import { shownDelivery } from "../coding/review/shown-delivery";
 import { CheckedMarkdown, SourceList } from "../tool-calls/Sources";
 import { AnswerChanges } from "./AnswerChanges";
 import { ANSWER_COMMANDS } from "./answer-commands";
@@ -27,7 +24,8 @@ const Delivery = lazy(async () => ({ default: (await import("../coding/review/De
 
 export function AnswerPanel({ title, shown }: { title: string; shown: ShownAnswer }) {
   const commands = useCommands();
-  const { text: answer, caveats, outOfDate } = shown;
+  const answer = useView(({ state }) => shownDelivery(state.plan, shown.text));
+  const { caveats, outOfDate } = shown;
   const [wide, setWide] = useState(false);
   const editor = useEditor();
 

@@ -21,7 +21,7 @@ test("each table of an answer or an outcome can be saved, with the rows that are
   expect(await hosted.download("CSV of the first table")).toBe("A\r\n'=1\r\n");
   await hosted.button("Export").click();
   await expect(hosted.page.getByRole("menuitem")).toHaveText([
-    ...["Table as Excel", "Table as CSV", "Plan JSON", "Save as template"],
+    ...["Table as Excel", "Table as CSV", "Plan JSON"],
     ...["Share as a link", "Report of the run", "Picture of the plan", "Other formats"],
   ]);
   await hosted.page.getByRole("menuitem", { name: "Other formats" }).press("ArrowRight");

@@ -11,7 +11,7 @@ import { withLock } from "../../../browser/locks";
 import { preferences } from "../../../browser/preferences";
 import { isRunning } from "../../../engine/journal/state";
 import { type News, newsOf } from "../../../insights/run-news";
-import { titleOf } from "../../../plan/schema";
+import { shownTitleOf } from "../../../plan/schema";
 import type { Command } from "../../editor/command";
 import type { Editor } from "../../editor/editor";
 import { navigate, planLink } from "../../editor/route";
@@ -112,7 +112,7 @@ function isInForeground({ key }: Editor): boolean {
 
 function notify({ key, plan }: Editor, { headline, detail }: News): void {
   try {
-    const title = `${translate(headline)} · ${excerpt(titleOf(plan), 80)}`;
+    const title = `${translate(headline)} · ${excerpt(shownTitleOf(plan), 80)}`;
     const notification = new Notification(title, { body: excerpt(translate(detail), 240) });
     notification.onclick = () => {
       focus();

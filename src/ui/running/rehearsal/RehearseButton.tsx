@@ -1,6 +1,8 @@
 import { t } from "../../../base/i18n";
 import { isRunning } from "../../../engine/journal/state";
+import { answerOf } from "../../../engine/status/answer";
 import { mayRehearse } from "../../../insights/rehearsal";
+import { isCodingPlan } from "../../../plan/coding";
 import { CommandTextButton } from "../../editor/CommandButton";
 import { useView } from "../../editor/editor";
 import { REHEARSAL_COMMANDS } from "./rehearsal-commands";
@@ -8,7 +10,8 @@ import { REHEARSAL_COMMANDS } from "./rehearsal-commands";
 export function RehearseButton() {
   const running = useView(({ state }) => isRunning(state));
   const possible = useView(({ state }) => mayRehearse(state.plan));
-  if (running) return null;
+  const isDelivered = useView(({ state: { plan } }) => isCodingPlan(plan) && answerOf(plan) !== undefined);
+  if (running || isDelivered) return null;
   return (
     <CommandTextButton
       command={REHEARSAL_COMMANDS.rehearse}

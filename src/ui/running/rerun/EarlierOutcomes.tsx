@@ -89,8 +89,20 @@ function Comparison({ subtask, earlier }: { subtask: Subtask; earlier: readonly 
         </p>
         {earlier.length > 1 && (
           <>
-            <IconButton icon={ChevronLeft} label={t("Newer outcome")} className="size-7!" onClick={() => step(-1)} />
-            <IconButton icon={ChevronRight} label={t("Older outcome")} className="size-7!" onClick={() => step(1)} />
+            <IconButton
+              repeatable
+              icon={ChevronLeft}
+              label={t("Newer outcome")}
+              className="size-7!"
+              onClick={() => step(-1)}
+            />
+            <IconButton
+              repeatable
+              icon={ChevronRight}
+              label={t("Older outcome")}
+              className="size-7!"
+              onClick={() => step(1)}
+            />
           </>
         )}
       </div>

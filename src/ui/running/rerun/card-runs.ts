@@ -7,7 +7,7 @@ import { mayPin, pinOutcomes } from "../../../engine/scheduler/outcome-edits";
 import { neededFor, unsettledBefore } from "../../../engine/status/scope";
 import { statusOf } from "../../../engine/status/subtask-status";
 import { graphOf } from "../../../plan/graph";
-import { type Plan, type Subtask, titleOf } from "../../../plan/schema";
+import { type Plan, type Subtask, shownTitleOf } from "../../../plan/schema";
 import { isManual } from "../../../plan/subtask-kind";
 import { isTemplate } from "../../../plan/template";
 import type { Editor } from "../../editor/editor";
@@ -27,7 +27,7 @@ export function mayRunUpTo(plan: Plan, ids: readonly string[]): boolean {
 export async function runCard(editor: Editor, subtask: Subtask): Promise<void> {
   const { plan } = editor;
   const { id } = subtask;
-  const name = quote(titleOf(subtask));
+  const name = quote(shownTitleOf(subtask));
   const offer = (text: string, label: string, command: () => unknown) =>
     showToast({ text, actions: [{ label, run: () => editor.perform(command) }] });
   const fresh = subtask.state === "DONE" && !statusOf(plan, subtask).open;
@@ -37,7 +37,7 @@ export async function runCard(editor: Editor, subtask: Subtask): Promise<void> {
     return offer(t("{name} is pinned.", { name }), t("Run it all the same"), () => runAgain(editor, [id]));
   if (unfinished.length === 0) return fresh ? runAgain(editor, [id]) : runUpTo(editor, [id]);
   const names = atMost(
-    unfinished.map((other) => quote(titleOf(other))),
+    unfinished.map((other) => quote(shownTitleOf(other))),
     2,
   );
   offer(t("{name} has to wait for {names}.", { name, names }), t("Run up to it"), () =>
@@ -51,7 +51,7 @@ export async function togglePins(editor: Editor, ids: readonly string[]): Promis
   const pinned = subtasks.some((subtask) => !subtask.pinned);
   if (!(await editor.edit(pinOutcomes(ids, pinned)))) return;
   const [only] = subtasks;
-  const name = only && subtasks.length === 1 ? quote(titleOf(only)) : undefined;
+  const name = only && subtasks.length === 1 ? quote(shownTitleOf(only)) : undefined;
   const count = subtasks.length;
   if (name) showToast({ text: pinned ? t("Pinned {name}.", { name }) : t("Unpinned {name}.", { name }) });
   else

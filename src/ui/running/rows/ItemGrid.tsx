@@ -96,6 +96,7 @@ export function ItemGrid({ grid, columns, className, selected, onSelect }: ItemG
       {pages > 1 && (
         <div className="mt-1 flex items-center justify-end text-xs text-muted tabular-nums">
           <IconButton
+            repeatable
             icon={ChevronLeft}
             label={t("Previous page")}
             className="size-7!"
@@ -106,6 +107,7 @@ export function ItemGrid({ grid, columns, className, selected, onSelect }: ItemG
             last: page * PAGE_SIZE + shown.length,
           })}
           <IconButton
+            repeatable
             icon={ChevronRight}
             label={t("Next page")}
             className="size-7!"

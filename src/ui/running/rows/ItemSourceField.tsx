@@ -5,7 +5,7 @@ import { rowsOfDocument } from "../../../engine/status/item-list";
 import { reviseSubtask } from "../../../plan/edits";
 import { forEachOf, itemSourceOf } from "../../../plan/for-each";
 import { graphOf } from "../../../plan/graph";
-import { type Plan, type Subtask, titleOf } from "../../../plan/schema";
+import { type Plan, type Subtask, shownTitleOf } from "../../../plan/schema";
 import { focusField } from "../../editor/controls";
 import { useEditor } from "../../editor/editor";
 
@@ -32,7 +32,7 @@ function sourcesFor(plan: Plan, { id }: Subtask): Choice[] {
   }));
   const outcomes = graphOf(plan)
     .dependenciesOf(id)
-    .map((other) => ({ of: other.id, label: t("For each item of {name}", { name: quote(titleOf(other)) }) }));
+    .map((other) => ({ of: other.id, label: t("For each item of {name}", { name: quote(shownTitleOf(other)) }) }));
   return [...tables, ...inputs, ...outcomes];
 }
 

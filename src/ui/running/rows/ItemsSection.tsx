@@ -11,7 +11,7 @@ import { hasFailed } from "../../../engine/status/subtask-status";
 import { tokensIn } from "../../../llm/prompt";
 import { reviseSubtask } from "../../../plan/edits";
 import { type ForEach, TRIAL_ITEMS } from "../../../plan/for-each";
-import { type Subtask, titleOf } from "../../../plan/schema";
+import { type Subtask, shownTitleOf } from "../../../plan/schema";
 import { useEditor } from "../../editor/editor";
 import { Button, IconButton } from "../../kit/Button";
 import { Modal } from "../../kit/Modal";
@@ -111,7 +111,7 @@ function Items({ state, subtask, grid }: Props & { grid: Grid }) {
       <div className="-my-1 flex items-center">
         <h3 className="caption mr-auto tabular-nums">{summary}</h3>
         <SaveTable
-          title={titleOf(subtask)}
+          title={shownTitleOf(subtask)}
           rows={() => [[...header], ...rows.map(({ cells }) => [...cells])]}
           caveats={caveats}
         />
@@ -128,7 +128,7 @@ function Items({ state, subtask, grid }: Props & { grid: Grid }) {
         className="max-h-64 [--cell-width:6.5rem]"
       />
       {isExpanded ? (
-        <Modal wide title={titleOf(subtask)} description={summary} onClose={() => setExpanded(false)}>
+        <Modal wide title={shownTitleOf(subtask)} description={summary} onClose={() => setExpanded(false)}>
           <div className={`grid grid-cols-1 gap-4 ${details ? "lg:grid-cols-[minmax(0,1fr)_20rem]" : ""}`}>
             <ItemGrid {...shared} columns={all} className="max-h-[62dvh] [--cell-width:26rem]" />
             {details}

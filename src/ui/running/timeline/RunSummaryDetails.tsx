@@ -4,7 +4,7 @@ import { quote } from "../../../base/text";
 import type { PlanState } from "../../../engine/journal/state";
 import { bareReason } from "../../../engine/status/caveats";
 import type { RunSummary } from "../../../insights/run-summary";
-import { titleOf } from "../../../plan/schema";
+import { shownTitleOf } from "../../../plan/schema";
 import { Button } from "../../kit/Button";
 import { Coverage } from "./Coverage";
 import { Reason, ReasonText } from "./Reason";
@@ -21,7 +21,7 @@ export function RunSummaryDetails({ state, summary }: { state: PlanState; summar
     </Reason>
   ));
   const uses = toolUses.map(({ subtask, callCounts, problems }) => (
-    <Reason key={subtask.id} kind={problems.length > 0 ? "warning" : "tool"} title={quote(titleOf(subtask))}>
+    <Reason key={subtask.id} kind={problems.length > 0 ? "warning" : "tool"} title={quote(shownTitleOf(subtask))}>
       <ReasonText>{callCounts && t("Called {tools}.", { tools: callCounts })}</ReasonText>
       {[...problems.entries()].map(([index, { title, args }]) => (
         <ReasonText key={index} aside>
@@ -42,7 +42,11 @@ export function RunSummaryDetails({ state, summary }: { state: PlanState; summar
       </Reason>
     )),
     ...bestEfforts.map((subtask) => (
-      <Reason key={subtask.id} kind="best-effort" title={t("Best effort: {name}", { name: quote(titleOf(subtask)) })}>
+      <Reason
+        key={subtask.id}
+        kind="best-effort"
+        title={t("Best effort: {name}", { name: quote(shownTitleOf(subtask)) })}
+      >
         <ReasonText>{bareReason(subtask)}</ReasonText>
       </Reason>
     )),

@@ -1,7 +1,7 @@
 import { ChevronRight, Download, Lightbulb } from "lucide-react";
 import { useState } from "react";
 import { useShallow } from "zustand/react/shallow";
-import { t } from "../../../base/i18n";
+import { t, tc } from "../../../base/i18n";
 import { download } from "../../../browser/download";
 import type { PlanState } from "../../../engine/journal/state";
 import { traceOf } from "../../../engine/journal/trace";
@@ -65,7 +65,7 @@ function summaryOf({ run, decisions }: PlanState): string | undefined {
   // An interrupted run's end is recorded when the plan is next opened, so its length is not known here.
   const lead =
     run.phase !== "ended"
-      ? t("Under way")
+      ? tc("run", "Under way")
       : run.ending.why === "interrupted"
         ? t("Last run was interrupted")
         : t("Last run took {duration}", {

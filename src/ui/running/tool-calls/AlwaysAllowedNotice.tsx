@@ -5,7 +5,7 @@ import { atMost } from "../../../base/messages";
 import { quote } from "../../../base/text";
 import { isHeld } from "../../../engine/status/subtask-status";
 import { isWatched } from "../../../engine/status/watched";
-import { titleOf } from "../../../plan/schema";
+import { shownTitleOf } from "../../../plan/schema";
 import { useView } from "../../editor/editor";
 import { Button } from "../../kit/Button";
 import { isMcpToolAllowed, useMcpTools } from "../../settings/mcp/mcp-tools";
@@ -33,7 +33,7 @@ export function AlwaysAllowedNotice() {
       <p className="flex min-w-0 grow items-start gap-2 py-1 wrap-anywhere">
         <Plug className="mt-px size-3.5 text-notice" />
         {t("{names} may call {tools} without asking you.", {
-          names: atMost(callers.map((subtask) => quote(titleOf(subtask)))),
+          names: atMost(callers.map((subtask) => quote(shownTitleOf(subtask)))),
           tools: atMost(called, 20),
         })}
       </p>

@@ -68,9 +68,21 @@ function ConsentRequest({ question, all }: { question: Question; all: readonly Q
         </div>
         {all.length > 1 && (
           <div className="flex items-center text-xs tabular-nums">
-            <IconButton icon={ChevronLeft} label={t("Previous call")} className="size-7!" onClick={() => step(-1)} />
+            <IconButton
+              repeatable
+              icon={ChevronLeft}
+              label={t("Previous call")}
+              className="size-7!"
+              onClick={() => step(-1)}
+            />
             {t("{number} of {total}", { number: index + 1, total: all.length })}
-            <IconButton icon={ChevronRight} label={t("Next call")} className="size-7!" onClick={() => step(1)} />
+            <IconButton
+              repeatable
+              icon={ChevronRight}
+              label={t("Next call")}
+              className="size-7!"
+              onClick={() => step(1)}
+            />
           </div>
         )}
       </div>

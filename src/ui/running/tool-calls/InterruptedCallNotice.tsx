@@ -5,7 +5,7 @@ import { hasUnknownEffect } from "../../../engine/journal/tool-calls/calls";
 import { toolLabel } from "../../../engine/journal/tool-calls/describe-call";
 import { callsOf } from "../../../insights/tool-use-summary";
 import { graphOf } from "../../../plan/graph";
-import { titleOf } from "../../../plan/schema";
+import { shownTitleOf } from "../../../plan/schema";
 import { useEditor, useView } from "../../editor/editor";
 import { Notice } from "../../kit/Notice";
 import { rich } from "../../kit/rich";
@@ -31,7 +31,11 @@ export function InterruptedCallNotice() {
     >
       {rich(
         "{name} called {tool} and never heard back, so its effect is unknown. It is not repeated without asking you.{others, plural, =0 {} one { The same goes for # other call.} other { The same goes for # other calls.}}",
-        { name: quote(titleOf(first.subtask)), tool: <code>{toolLabel(first.call.tool)}</code>, others: more.length },
+        {
+          name: quote(shownTitleOf(first.subtask)),
+          tool: <code>{toolLabel(first.call.tool)}</code>,
+          others: more.length,
+        },
       )}
     </Notice>
   );

@@ -1,7 +1,7 @@
 import { Plus, Settings2, TriangleAlert, X } from "lucide-react";
 import { DropdownMenu } from "radix-ui";
 import { useRef } from "react";
-import { t } from "../../../base/i18n";
+import { t, translate } from "../../../base/i18n";
 import { excerpt } from "../../../base/text";
 import { withEngineTools } from "../../../engine/executors/model/tool-use/engine-tools";
 import type { Tool } from "../../../engine/executors/model/tool-use/tool";
@@ -85,9 +85,11 @@ function ToolSummary({ tool }: { tool: Tool }) {
   return (
     <>
       {" "}
-      <span className="text-muted">{[tool.provider, asks].filter(Boolean).join(" · ")}</span>
+      <span className="text-muted">
+        {[tool.provider && translate(tool.provider), asks].filter(Boolean).join(" · ")}
+      </span>
       <p dir="auto" className="line-clamp-2 text-muted">
-        {excerpt(tool.description, 200)}
+        {excerpt(translate(tool.description), 200)}
       </p>
     </>
   );

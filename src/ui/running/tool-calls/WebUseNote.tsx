@@ -4,7 +4,7 @@ import { useMemo } from "react";
 import { joinTranslated, t } from "../../../base/i18n";
 import { atMost } from "../../../base/messages";
 import { quote } from "../../../base/text";
-import { type Subtask, titleOf } from "../../../plan/schema";
+import { type Subtask, shownTitleOf } from "../../../plan/schema";
 import { SERVICE_TITLES, type WebView } from "../../../tools/web/settings";
 import { previewWebUse, type WebUsePreview } from "../../../tools/web/web-use-preview";
 import { useView } from "../../editor/editor";
@@ -27,7 +27,7 @@ export function WebUseNote() {
 }
 
 function describeWebUse({ searching, reading }: WebUsePreview, { search, readPages, searxngUrl = "" }: WebView) {
-  const named = (subtasks: Subtask[]) => atMost(subtasks.map((subtask) => quote(titleOf(subtask))));
+  const named = (subtasks: Subtask[]) => atMost(subtasks.map((subtask) => quote(shownTitleOf(subtask))));
   const service = search === "searxng" ? `SearXNG (${searxngUrl})` : search && SERVICE_TITLES[search];
   return joinTranslated([
     service &&

@@ -61,7 +61,7 @@ export function callParts(state: PlanState, question: AwaitingCall, tools: reado
   );
   const provider = call.provider && (
     <bdi className="font-semibold">
-      <Verbatim text={call.provider} />
+      <Verbatim text={translate(call.provider)} />
     </bdi>
   );
   const named = provider ? rich("{tool} on {provider}", { tool: code, provider }) : code;
@@ -91,8 +91,8 @@ export function requestParts({ plan }: PlanState, question: OpenRequest): Questi
     });
   };
   const input = {
-    ...(detail && { [subject]: detail }),
-    ...(title !== excerpt(detail ?? "", 200) && { [t("In the agent's words")]: title }),
+    ...(detail && { [subject]: translate(detail) }),
+    ...(title !== excerpt(detail ?? "", 200) && { [t("In the agent's words")]: translate(title) }),
   };
   return {
     heading: asks(<Asker name={askerOf(plan, question.target)} />),

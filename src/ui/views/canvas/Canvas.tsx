@@ -19,6 +19,8 @@ import { useLevelOfDetail } from "./use-level-of-detail";
 import { type CanvasNode, useCards, useNodes } from "./use-nodes";
 import { nodeIdOf, type ViewGraph, viewGraphOf } from "./view-graph";
 
+/** The link would lie over a card. The licences file credits React Flow. */
+const PRO_OPTIONS = { hideAttribution: true };
 const NODE_TYPES = { card: Card, frame: GroupBox };
 const EDGE_TYPES = { default: Arrow };
 
@@ -93,6 +95,7 @@ export function Canvas({
           if (target.matches(":focus-visible")) camera.reveal(id);
         }}
         disableKeyboardA11y
+        proOptions={PRO_OPTIONS}
         className={`select-none ${className} ${far ? "canvas-far" : ""} ${far || nodes.length > MAX_ANIMATED_CARDS ? "canvas-still" : ""} ${streaming ? "canvas-arriving" : ""}`}
         {...drawn}
         nodeTypes={NODE_TYPES}

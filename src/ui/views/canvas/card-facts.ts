@@ -22,7 +22,7 @@ import { programsOf, runsCommand } from "../../../plan/coding";
 import { forEachOf } from "../../../plan/for-each";
 import { taskIdOf } from "../../../plan/ids";
 import type { ProposalPart } from "../../../plan/proposal";
-import { type State, type Subtask, titleOf } from "../../../plan/schema";
+import { type State, type Subtask, shownTitleOf } from "../../../plan/schema";
 import { isManual, kindOf, worksInRepository } from "../../../plan/subtask-kind";
 import { type ItemFacts, itemFactsOf } from "./item-facts";
 import { type Marks, marksOf } from "./marks";
@@ -81,7 +81,7 @@ export function cardFactsOf(state: PlanState, subtask: Subtask, framed = false):
   const call = currentCall(execution);
   const need = needOfWork(state, subtask);
   return {
-    name: titleOf(subtask),
+    name: shownTitleOf(subtask),
     taskId: state.foreign || state.followed ? taskIdOf(subtask) : undefined,
     state: subtask.state,
     look: hasFailed(subtask) ? "failed" : LOOKS[subtask.state],
@@ -198,7 +198,9 @@ function textOf(state: PlanState, subtask: Subtask): string {
   return excerpt(text.slice(0, 400), 160);
 }
 
-const blockedText = memo((failed: Subtask) => t("Blocked by {name}, which failed.", { name: quote(titleOf(failed)) }));
+const blockedText = memo((failed: Subtask) =>
+  t("Blocked by {name}, which failed.", { name: quote(shownTitleOf(failed)) }),
+);
 
 /** Matches a Markdown link, even one whose URL was truncated. */
 const LINK = /!?\[([^[\]\n]*)\]\(https?:(?:[^\s()]|\([^\s()]*\))*(?:\)|$)/g;

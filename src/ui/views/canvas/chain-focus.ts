@@ -37,6 +37,13 @@ function chainFocusOn(subtasks: readonly Subtask[], ids: readonly string[]): Cha
   };
 }
 
+/** Every subtask, or during a focus on a chain only those in it. */
+export function idsInView(editor: Editor): string[] {
+  const { subtasks } = editor.plan;
+  const focus = chainFocusOn(subtasks, chainFocusStoreOf(editor).getState().ids ?? []);
+  return subtasks.map(({ id }) => id).filter((id) => focus?.highlighted.has(id) ?? true);
+}
+
 export function endChainFocus(editor: Editor): void {
   chainFocusStoreOf(editor).setState({ ids: undefined });
   announce(editor, t("Showing the whole plan."));

@@ -7,7 +7,7 @@ import { currentParts, effectOf, whyNotApplicable } from "../../../engine/status
 import { placeNewCards } from "../../../layout/place-new-cards";
 import { graphOf } from "../../../plan/graph";
 import type { ProposalPart } from "../../../plan/proposal";
-import { type Plan, type Position, type Subtask, titleOf } from "../../../plan/schema";
+import { type Plan, type Position, type Subtask, shownTitleOf } from "../../../plan/schema";
 import type { CardFacts } from "./card-facts";
 import { layoutCache } from "./layout-cache";
 
@@ -67,7 +67,7 @@ export function diffFacts({ id, kind, before, after }: ProposalPart, diff: Diff)
   const text = changeSummary(before, graphOf(diff.after).get(id) ?? after, diff);
   return {
     ...facts,
-    name: titleOf(after),
+    name: shownTitleOf(after),
     consumes: after.consumes?.join(", "),
     produces: after.produces?.join(", "),
     ...(text !== undefined && { text: excerpt(text, 160) }),
@@ -85,11 +85,11 @@ function changeSummary(before: Subtask, after: Subtask, { after: plan, compared 
     return after.expectedOutcome
       ? t("Expected outcome: {text}", { text: after.expectedOutcome })
       : t("No expected outcome.");
-  if (after.name !== before.name) return t("Was {name}.", { name: quote(titleOf(before)) });
+  if (after.name !== before.name) return t("Was {name}.", { name: quote(shownTitleOf(before)) });
   if (after.dependsOn.join() === before.dependsOn.join()) return undefined;
   const awaited = graphOf(plan)
     .dependenciesOf(after.id)
-    .map((other) => quote(titleOf(other)));
+    .map((other) => quote(shownTitleOf(other)));
   if (awaited.length === 0) return compared ? t("Waits for nothing.") : t("Would wait for nothing.");
   const names = atMost(awaited);
   return compared ? t("Waits for {names}.", { names }) : t("Would wait for {names}.", { names });

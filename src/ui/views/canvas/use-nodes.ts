@@ -5,7 +5,7 @@ import type { PlanState } from "../../../engine/journal/state";
 import { CARD, cardAt, type Size } from "../../../layout/card-box";
 import { frameAround, type Group, groupKeysOf } from "../../../layout/groups";
 import { graphOf } from "../../../plan/graph";
-import { type Position, titleOf } from "../../../plan/schema";
+import { type Position, shownTitleOf } from "../../../plan/schema";
 import { CARD_ROLE, GROUP_ROLE } from "./aria-labels";
 import type { CardNode } from "./Card";
 import { type CardFacts, type CardOverlay, cardFactsOf } from "./card-facts";
@@ -63,7 +63,10 @@ export function useCards(state: PlanState, viewGraph: ViewGraph, { overlay, diff
             ...overlay?.(subtask),
           });
           const plan = diff && part?.kind === "added" ? diff.after : state.plan;
-          const [dependencies, group] = [graphOf(plan).dependenciesOf(subtask.id).map(titleOf), subtask.group?.at(-1)];
+          const [dependencies, group] = [
+            graphOf(plan).dependenciesOf(subtask.id).map(shownTitleOf),
+            subtask.group?.at(-1),
+          ];
           const label = cached.label(subtask.id, [facts, group, ...dependencies], () =>
             labelOf(facts, dependencies, group),
           );

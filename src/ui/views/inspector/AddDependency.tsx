@@ -4,7 +4,7 @@ import { Popover } from "radix-ui";
 import { useState } from "react";
 import { t } from "../../../base/i18n";
 import { findSubtasks } from "../../../plan/find";
-import { type Subtask, titleOf } from "../../../plan/schema";
+import { type Subtask, shownTitleOf } from "../../../plan/schema";
 import { Button } from "../../kit/Button";
 import { TaskId } from "./TaskId";
 
@@ -66,7 +66,7 @@ function Candidates({ candidates, onChoose }: AddDependencyProps) {
             className="flex h-8 cursor-pointer items-center gap-2 rounded-lg px-2 data-[selected=true]:bg-wash"
           >
             <TaskId subtask={subtask} />
-            <bdi className="truncate">{titleOf(subtask)}</bdi>
+            <bdi className="truncate">{shownTitleOf(subtask)}</bdi>
           </Command.Item>
         ))}
       </Command.List>

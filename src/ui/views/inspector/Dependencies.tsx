@@ -2,7 +2,7 @@ import { X } from "lucide-react";
 import { t } from "../../../base/i18n";
 import { addDependencies, removeSubtasks } from "../../../plan/edits";
 import { graphOf } from "../../../plan/graph";
-import { type Plan, type Subtask, titleOf } from "../../../plan/schema";
+import { type Plan, type Subtask, shownTitleOf } from "../../../plan/schema";
 import { useEditor } from "../../editor/editor";
 import { IconButton } from "../../kit/Button";
 import { AddDependency } from "./AddDependency";
@@ -36,11 +36,11 @@ export function Dependencies({ plan, subtask }: { plan: Plan; subtask: Subtask }
               className="flex h-7 min-w-0 flex-1 items-center gap-2 rounded-md px-2 text-left -outline-offset-2 hover:bg-wash"
             >
               <TaskId subtask={dependency} />
-              <bdi className="truncate">{titleOf(dependency)}</bdi>
+              <bdi className="truncate">{shownTitleOf(dependency)}</bdi>
             </button>
             <IconButton
               icon={X}
-              label={t("Remove the dependency on {name}", { name: titleOf(dependency) })}
+              label={t("Remove the dependency on {name}", { name: shownTitleOf(dependency) })}
               className="size-7! -outline-offset-2"
               onClick={() => editor.edit(removeSubtasks([], [{ from: dependency.id, to: subtask.id }]))}
             />

@@ -4,7 +4,7 @@ import { excerpt } from "../../../base/text";
 import { addDependencies, removeSubtasks } from "../../../plan/edits";
 import { findSubtasks } from "../../../plan/find";
 import { graphOf } from "../../../plan/graph";
-import { type Subtask, titleOf } from "../../../plan/schema";
+import { type Subtask, shownTitleOf } from "../../../plan/schema";
 import { useEditor, useView } from "../../editor/editor";
 import { Button } from "../../kit/Button";
 import { Checkbox } from "../../kit/Checkbox";
@@ -44,7 +44,7 @@ export function DependencyChooser({ id, numbers }: { id: string; numbers: RowNum
 
   return (
     <Modal
-      title={excerpt(titleOf(subtask), 80)}
+      title={excerpt(shownTitleOf(subtask), 80)}
       description={
         downstream.size > 0
           ? t("Tick what it depends on. Subtasks that come after it are not listed, since they would make a loop.")
@@ -72,7 +72,7 @@ export function DependencyChooser({ id, numbers }: { id: string; numbers: RowNum
                 {numberOf(other)}
               </span>{" "}
               <span dir="auto" className="line-clamp-2 wrap-anywhere">
-                {titleOf(other)}
+                {shownTitleOf(other)}
               </span>
             </Checkbox>
           </li>

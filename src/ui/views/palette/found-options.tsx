@@ -3,7 +3,7 @@ import type { PlanState } from "../../../engine/journal/state";
 import { queryWordsOf, rangeOf, type SubtaskMatch } from "../../../plan/find";
 import { graphOf } from "../../../plan/graph";
 import { taskIdOf } from "../../../plan/ids";
-import { titleOf } from "../../../plan/schema";
+import { shownTitleOf } from "../../../plan/schema";
 import type { Editor } from "../../editor/editor";
 import { rich } from "../../kit/rich";
 import { cardFactsOf } from "../canvas/card-facts";
@@ -40,7 +40,7 @@ export function foundOptions(
             <span className="mr-1.5 font-normal text-muted tabular-nums empty:hidden">
               <Highlighted text={taskIdOf(subtask) ?? ""} words={words} />
             </span>
-            <Highlighted text={titleOf(subtask)} words={words} />
+            <Highlighted text={shownTitleOf(subtask)} words={words} />
           </p>
           {passage && (
             <p className="truncate text-xs text-muted">

@@ -5,7 +5,7 @@ import { fetchAuthors } from "../../../../browser/code-review";
 import { MERGE } from "../../../../engine/journal/events";
 import { type CodeChange, changeOf } from "../../../../plan/code-change";
 import { runsAgent } from "../../../../plan/coding";
-import { titleOf } from "../../../../plan/schema";
+import { shownTitleOf } from "../../../../plan/schema";
 import { type Editor, useEditor, useView } from "../../../editor/editor";
 import { IconButton } from "../../../kit/Button";
 import { Checkbox } from "../../../kit/Checkbox";
@@ -151,7 +151,7 @@ function Recipient({ comment }: { comment: ReviewComment }) {
         <option value="">{t("Choose a subtask…")}</option>
         {agents.map((agent) => (
           <option key={agent.id} value={agent.id}>
-            {titleOf(agent)}
+            {shownTitleOf(agent)}
           </option>
         ))}
       </select>

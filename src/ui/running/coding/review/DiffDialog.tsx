@@ -12,7 +12,7 @@ import { revealHiddenCharacters } from "../../../../engine/journal/tool-calls/de
 import { awaitsReview } from "../../../../engine/status/coding-status";
 import type { CodeChange } from "../../../../plan/code-change";
 import { runsAgent } from "../../../../plan/coding";
-import { titleOf } from "../../../../plan/schema";
+import { shownTitleOf } from "../../../../plan/schema";
 import type { ChangedFile } from "../../../../protocol/coding-review";
 import { useEditor, useView } from "../../../editor/editor";
 import { focusStage } from "../../../editor/stage";
@@ -34,7 +34,7 @@ export function DiffDialog({ target, latest }: { target: Target; latest: CodeCha
   const [opener] = useState(document.activeElement);
   const [change, setChange] = useState(latest);
   const scroller = useRef<HTMLElement>(null);
-  const title = useView(({ state }) => titleOf(subtaskOf(state.plan, target) ?? state.plan));
+  const title = useView(({ state }) => shownTitleOf(subtaskOf(state.plan, target) ?? state.plan));
   const takesComments = useView(({ state }) =>
     state.plan.subtasks.some((one) => runsAgent(one) && (target === MERGE || one.id === target)),
   );
@@ -250,7 +250,7 @@ function Verdict({ isLatest, onDone }: { isLatest: boolean; onDone(): void }) {
       text: only
         ? t("Sent {count, plural, one {# comment} other {# comments}} to {name}.", {
             count: comments.length,
-            name: quote(titleOf(only)),
+            name: quote(shownTitleOf(only)),
           })
         : t(
             "Sent {count, plural, one {# comment} other {# comments}} to {subtasks, plural, one {# subtask} other {# subtasks}}.",

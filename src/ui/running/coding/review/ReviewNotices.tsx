@@ -9,7 +9,7 @@ import { awaitsReview } from "../../../../engine/status/coding-status";
 import { failedDeliveryCheck, shownChangeOf } from "../../../../engine/status/shown-change";
 import { storedChangeOf } from "../../../../plan/code-change";
 import { isCodingPlan } from "../../../../plan/coding";
-import { titleOf } from "../../../../plan/schema";
+import { shownTitleOf } from "../../../../plan/schema";
 import { addAndName } from "../../../editor/edit-commands";
 import { useEditor, useView } from "../../../editor/editor";
 import { Button } from "../../../kit/Button";
@@ -62,7 +62,7 @@ function AwaitingReview() {
     <Notice banner tone="info" actions={[{ label: tc("user", "Review"), tone: "primary", onClick: review }]}>
       {t(
         "{name} {count, plural, =0 {waits} one {and # other subtask wait} other {and # other subtasks wait}} for your review.",
-        { name: quote(titleOf(first)), count: others.length },
+        { name: quote(shownTitleOf(first)), count: others.length },
       )}
     </Notice>
   );

@@ -4,7 +4,7 @@ import { atMost } from "../../../../base/messages";
 import { quote } from "../../../../base/text";
 import { revealHiddenCharacters } from "../../../../engine/journal/tool-calls/describe-call";
 import { commandsIn, programsOf } from "../../../../plan/coding";
-import { type Plan, titleOf } from "../../../../plan/schema";
+import { type Plan, shownTitleOf } from "../../../../plan/schema";
 import { worksInRepository } from "../../../../plan/subtask-kind";
 import { LabelledField } from "../../../settings/models/LabelledField";
 import { CODE_BOX_CLASSES, Verbatim } from "../../tool-calls/Verbatim";
@@ -65,7 +65,7 @@ export function OtherCommands({ plan, commands, allowed }: OtherCommandsProps) {
   const users = new Map(commands.map((command): [string, string[]] => [command, []]));
   for (const subtask of plan.subtasks.filter(worksInRepository)) {
     for (const command of new Set(commandsIn(programsOf(plan, subtask))))
-      users.get(command)?.push(quote(titleOf(subtask)));
+      users.get(command)?.push(quote(shownTitleOf(subtask)));
   }
   return (
     <section aria-label={t("Other commands in the plan")} className="flex flex-col gap-1.5">

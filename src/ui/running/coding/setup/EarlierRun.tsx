@@ -3,7 +3,7 @@ import { GitBranch } from "lucide-react";
 import { t } from "../../../../base/i18n";
 import { quote } from "../../../../base/text";
 import { listPlans } from "../../../../browser/library";
-import { titleOf } from "../../../../plan/schema";
+import { shownTitleOf } from "../../../../plan/schema";
 import { navigate, planLink } from "../../../editor/route";
 import { Button } from "../../../kit/Button";
 import { Notice } from "../../../kit/Notice";
@@ -31,7 +31,7 @@ export function EarlierRunButton({ fileId }: { fileId: string }) {
 export function EarlierRunNotice({ fileId }: { fileId: string }) {
   const run = useEarlierRun(fileId);
   if (!run) return null;
-  const values = { title: quote(titleOf(run)), done: run.done, total: run.total };
+  const values = { title: quote(shownTitleOf(run)), done: run.done, total: run.total };
   return (
     <Notice tone="info" actions={[{ label: t("Open that run"), onClick: () => navigate(planLink(run.key)) }]}>
       {run.running

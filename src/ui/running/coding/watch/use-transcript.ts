@@ -1,6 +1,5 @@
 import { startTransition, useEffect, useRef, useState } from "react";
 import { shallow } from "zustand/shallow";
-import { addMessages, type Message } from "../../../../base/messages";
 import { messageOf } from "../../../../base/text";
 import { fetchFromServer } from "../../../../browser/local-server";
 import { TRANSCRIPT_ROUTE, type TranscriptPage } from "../../../../protocol/coding-watch";
@@ -29,8 +28,7 @@ export function useTranscript(name: string, isLive: boolean): Reading {
       for (let more = true; more; ) {
         const query = new URLSearchParams({ after: read.current.cursor ?? "" });
         const response = await fetchFromServer(`${TRANSCRIPT_ROUTE}/${encodeURIComponent(name)}?${query}`, { signal });
-        const page: TranscriptPage & { messages?: Message[] } = await response.json();
-        addMessages(page.messages);
+        const page: TranscriptPage = await response.json();
         signal.throwIfAborted();
         const before = page.fromStart ? EMPTY_TRANSCRIPT : read.current.transcript;
         read.current = { transcript: withUpdates(before, page.updates), cursor: page.cursor };
