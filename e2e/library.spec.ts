@@ -124,10 +124,35 @@ test("plans are found by their text and state, those of the first release too, a
 });
 
 test("when storage fills, the edit is kept, offered as a download, and saved once there is room", async ({
-  hosted: editor,
+  blank: editor,
+  model,
+  host,
 }) => {
   const { page } = editor;
-  await add(editor, "Bulky");
+  await storeModel(editor, model);
+  await page.goto(host.publish("/"));
+
+  await test.step("a plan that is generated when the quota is spent opens, and is not paid for twice", async () => {
+    const devtools = await page.context().newCDPSession(page);
+    const { origin } = new URL(page.url());
+    await devtools.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 1 });
+    model.on("plan", JSON.stringify({ ...plan("a>b"), name: "Picnic" }));
+    await editor.generate("Plan a picnic");
+    await expect(alert(editor)).toContainText("“Picnic” is not saved: this browser's storage is full");
+    await expectStates(editor, { a: "TODO", b: "TODO" });
+
+    const asking = page.waitForEvent("dialog");
+    await page.close({ runBeforeUnload: true });
+    await (await asking).dismiss();
+    await devtools.send("Storage.overrideQuotaForOrigin", { origin });
+    await editor.button("Try saving again").click();
+    await expect(message(editor)).toContainText("Everything is saved.");
+    await page.reload();
+    await expect(editor.cards).toHaveCount(2);
+    expect(model.order).toEqual(["plan"]);
+  });
+
+  await editor.goToLibrary();
   await editor.import(plan("a"));
   const makeRoom = await fillStorage(editor);
   await editor.select("a");
@@ -146,7 +171,7 @@ test("when storage fills, the edit is kept, offered as a download, and saved onc
   await editor.button("Try saving again").click();
   await expect(message(editor)).toContainText("still cannot be saved");
 
-  await remove(editor, "Bulky");
+  await remove(editor, "Picnic");
   await expect(page.getByRole("dialog")).toContainText("It cannot go to the bin");
   await makeRoom();
   await editor.button("Delete for good").click();
@@ -155,33 +180,6 @@ test("when storage fills, the edit is kept, offered as a download, and saved onc
   await page.reload();
   await rows(editor).click();
   expect((await editor.export()).subtasks[0].description).toBe("Hard-won words");
-});
-
-test("a plan that is generated when the browser's quota is spent opens, and is not paid for twice", async ({
-  blank: editor,
-  model,
-  host,
-}) => {
-  const { page } = editor;
-  await storeModel(editor, model);
-  await page.goto(host.publish("/"));
-  const devtools = await page.context().newCDPSession(page);
-  const { origin } = new URL(page.url());
-  await devtools.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 1 });
-  model.on("plan", JSON.stringify({ ...plan("a>b"), name: "Picnic" }));
-  await editor.generate("Plan a picnic");
-  await expect(alert(editor)).toContainText("“Picnic” is not saved: this browser's storage is full");
-  await expectStates(editor, { a: "TODO", b: "TODO" });
-
-  const asking = page.waitForEvent("dialog");
-  await page.close({ runBeforeUnload: true });
-  await (await asking).dismiss();
-  await devtools.send("Storage.overrideQuotaForOrigin", { origin });
-  await editor.button("Try saving again").click();
-  await expect(message(editor)).toContainText("Everything is saved.");
-  await page.reload();
-  await expect(editor.cards).toHaveCount(2);
-  expect(model.order).toEqual(["plan"]);
 });
 
 test("a browser that denies all storage says so at once, and still plans, runs and hands the work over", async ({
@@ -213,7 +211,7 @@ test("a browser that denies all storage says so at once, and still plans, runs a
     model.on("revision", revision([step("x", "b")]));
     await editor.import(plan("a>b"));
     // If the editor's code loaded during the check at a phone's width, plans open in the outline.
-    await editor.button("Canvas").click();
+    await editor.button("Show as canvas").click();
     await editor.field("Talk to the plan").fill("Add a check");
     await page.keyboard.press("Enter");
     await editor.button("Accept").click();
@@ -225,13 +223,13 @@ test("a browser that denies all storage says so at once, and still plans, runs a
     await editor.answer.waitFor();
     await command(editor, "first version");
     await expectStates(editor, { a: "DONE", b: "DONE" });
-    await editor.button("History").click();
+    await editor.choose("Version history");
     await page
       .getByRole("list", { name: "Versions" })
       .getByRole("button", { name: /^Version/ })
       .nth(1)
       .click();
-    await editor.button("Fork as a new plan").click();
+    await editor.button("Copy as a new plan").click();
     await expect(editor.field("Plan title")).toHaveValue("Test plan (from version 2)");
     await expectStates(editor, { a: "DONE", b: "DONE", x: "DONE" });
     await command(editor, "save as template");

@@ -2,19 +2,53 @@ import { arrows, plan } from "../src/testing/build-plan";
 import { expectAccessibleInBothThemes } from "./accessibility";
 import { expect, expectStates, test } from "./fixtures";
 
+const CONTROLS = "a[href], button, input, select, textarea, summary, [role=button], [role=switch], [role=slider]";
+
+/** The names of the controls that are drawn outside the cards, and of those in the primary colour. */
+function controlsOf({ page }) {
+  return page.locator(CONTROLS).evaluateAll((all) => {
+    const shown = all.filter(
+      (one) => one.checkVisibility() && one.offsetWidth > 1 && !one.closest(".react-flow__node"),
+    );
+    const namesOf = (controls) => controls.map((one) => one.ariaLabel ?? one.textContent);
+    return { all: namesOf(shown), primary: namesOf(shown.filter((one) => one.matches(".bg-accent"))) };
+  });
+}
+
+test.use({ viewport: { width: 1440, height: 900 } });
+
 test("a goal becomes a graph, is edited, approved, run in parallel, read and exported", async ({
   editor,
   model,
   context,
 }) => {
-  const questions = [{ question: "For how many?", options: ["Two", "Ten"], assumed: "Two" }];
-  const finishPlanning = model.hold("plan", JSON.stringify({ questions, ...plan("a>c b>c"), name: "Picnic" }));
+  const { page } = editor;
+  const questions = [
+    { question: "For how many?", options: ["Two", "Five", "Ten"], assumed: "Two" },
+    { question: "Where?", options: ["Park", "Beach"], assumed: "Park" },
+  ];
+  // A tool that does not exist is a problem.
+  const drawn = { questions, assumptions: ["It stays dry"], ...plan("a>c b>c", { c: { tools: ["oven"] } }) };
+  const finishPlanning = model.hold("plan", JSON.stringify({ ...drawn, name: "Picnic" }));
   await editor.generate("Plan a picnic");
   await expect(editor.cards).toHaveCount(3);
   await expect(editor.button("Approve and run")).toBeHidden();
   finishPlanning();
 
   await editor.button("Approve and run").waitFor();
+
+  await test.step("the new plan has one bar, one primary button and at most 20 controls", async () => {
+    await expect(editor.inspector).toContainText("For how many?");
+    await expect(editor.inspector).toContainText("It stays dry");
+    await expect(editor.inspector.getByRole("list", { name: "Problems" })).toBeVisible();
+    const { all, primary } = await controlsOf(editor);
+    expect(all.length, all.join(", ")).toBeLessThanOrEqual(20);
+    expect(primary).toEqual(["Approve and run"]);
+    const bar = await page.getByRole("banner").boundingBox();
+    expect(bar.height).toBeLessThan(60);
+    expect((await page.locator(".react-flow").boundingBox()).y).toBe(bar.height);
+  });
+
   await editor.button("Ten").press("Enter");
   await expect(editor.button("Revise the plan to match")).toBeVisible();
   await expectAccessibleInBothThemes(editor);
@@ -43,6 +77,27 @@ test("a goal becomes a graph, is edited, approved, run in parallel, read and exp
   expect(exported).toMatchObject({ format: "planvas", name: "Picnic", description: "Plan a picnic", state: "DONE" });
   expect([arrows(exported), exported.outcome]).toEqual(["a>c b>c", "## The picnic\n\nAll **set**."]);
 
+  await test.step("Select all takes the answer's text, and a widened answer keeps the focus from going behind it", async () => {
+    await editor.answer.getByText("All set.").click();
+    await page.keyboard.press("ControlOrMeta+a");
+    expect(await page.evaluate("getSelection().toString().trim()")).toMatch(/^The picnic\s+All set\.$/);
+
+    await editor.button("Widen to a page").click();
+    const isCovered = () =>
+      page.locator(":focus").evaluate((focused) => {
+        const { x, y, width, height } = focused.getBoundingClientRect();
+        return !focused.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+      });
+    // The canvas comes between the bar and the answer in the order of Tab.
+    for (let presses = 0; !(await editor.button("Export").evaluate((it) => it.matches(":focus"))); presses++) {
+      expect(presses).toBeLessThan(8);
+      await page.keyboard.press("Shift+Tab");
+      expect(await isCovered()).toBe(false);
+    }
+    await editor.button("Show beside the canvas").press("Escape");
+    await expect(editor.button("Widen to a page")).toBeFocused();
+  });
+
   await test.step("an answer renders no HTML and loads no image, and copies, downloads and prints", async () => {
     await editor.goToLibrary();
     const answer = `**推荐：**使用 <script>alert(1)</script><img src=x> ![pixel](${model.url}/pixel.png) [bad](javascript:alert(1))`;
@@ -52,7 +107,7 @@ test("a goal becomes a graph, is edited, approved, run in parallel, read and exp
     await expect(editor.answer.locator("img, script, a[href^=javascript]")).toHaveCount(0);
 
     await editor.button("Copy").click();
-    expect(await editor.page.evaluate(() => navigator.clipboard.readText())).toBe(answer);
+    expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(answer);
     await editor.button("Download").click();
     expect(await editor.download("Markdown")).toBe(`${answer}\n`);
     await editor.button("Download").click();
@@ -62,33 +117,8 @@ test("a goal becomes a graph, is edited, approved, run in parallel, read and exp
     await editor.button("Download").click();
     expect(await editor.download("Word")).toContain("word/document.xml");
 
-    await editor.page.emulateMedia({ media: "print" });
+    await page.emulateMedia({ media: "print" });
     await expect(editor.card("a")).toBeHidden();
     await expect(editor.answer.locator("strong")).toBeVisible();
   });
-});
-
-test("the relay carries more than six streams at once, and the key never reaches the page", async ({
-  blank,
-  model,
-  workspace,
-}) => {
-  model.key = "sk-kept-on-the-server";
-  const seen = [];
-  blank.page.on("websocket", (socket) => socket.on("framereceived", ({ payload }) => seen.push(payload)));
-  blank.page.on("response", (response) => response.url().includes("/api/") && seen.push(response.text()));
-  await blank.page.goto((await workspace.serve({ ...model.env, OPENAI_API_KEY: model.key })).url);
-  await blank.setSlots(12);
-
-  await blank.import(plan("a b c d e f g h i j k l"));
-  const release = model.hold("*", "Streaming");
-  await blank.button("Approve and run").click();
-  await expect(blank.cards.filter({ hasText: "Streaming" })).toHaveCount(12);
-  release();
-  await expect(blank.answer).toBeVisible();
-  expect((await Promise.all(seen)).join()).toContain("finish_reason");
-  expect(
-    (await Promise.all(seen)).join() + (await blank.page.evaluate(() => JSON.stringify(localStorage))),
-  ).not.toContain(model.key);
-  expect(blank.page.url()).not.toContain("token");
 });

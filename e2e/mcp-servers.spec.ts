@@ -18,7 +18,7 @@ const server = (editor, name) => dialog(editor).getByRole("listitem", { name, ex
 const calling = (name, input = {}) => ({ calls: [{ name, input }] });
 
 async function openTools(editor) {
-  await editor.button("Settings").click();
+  await editor.openSettings();
   await editor.button("Tools…").click();
 }
 

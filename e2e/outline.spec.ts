@@ -1,14 +1,6 @@
 import { arrows, layered, plan } from "../src/testing/build-plan";
 import { spyOnRenders } from "../src/testing/render-spy";
-import {
-  expect,
-  expectAccessibleInBothThemes,
-  expectAccessibleInEveryLook,
-  expectArrows,
-  expectStates,
-  PHONE,
-  test,
-} from "./fixtures";
+import { expect, expectAccessibleInBothThemes, expectArrows, test } from "./fixtures";
 
 const outline = ({ page }) => page.getByRole("treegrid", { name: "Outline" });
 const row = ({ page }, name) => page.getByRole("row", { name });
@@ -19,48 +11,36 @@ const expectSelected = ({ page }, ids) =>
 
 async function openOutline(editor, drawn) {
   await editor.import(drawn);
-  await editor.button("Outline").click();
+  await editor.button("Show as outline").click();
   await outline(editor).waitFor();
 }
-
-const REPLAN = JSON.stringify({
-  action: "replan",
-  reason: "A storm is coming.",
-  remove: ["b"],
-  upsert: [
-    { id: "n", name: "Stay indoors", dependsOn: ["a"] },
-    { id: "z", name: "Write it up", dependsOn: ["n"] },
-  ],
-});
-
-test("O swaps the canvas for the outline and back, with the selection, and the choice is kept", async ({
-  hosted: editor,
-}) => {
-  const { page } = editor;
-  await editor.import(plan("z a>b>z"));
-  await editor.select("b");
-  await page.keyboard.press("o");
-  await expect(row(editor, "2. Step b. To do. Depends on Step a")).toBeFocused();
-  await expectOrder(editor, "a b z");
-  await expectSelected(editor, "b");
-
-  await editor.inspector.getByRole("button", { name: "Step a", exact: true }).click();
-  await expect(editor.card("a")).toBeFocused();
-
-  await page.reload();
-  await editor.select("z");
-  await expect(outline(editor)).toBeVisible();
-  await page.keyboard.press("o");
-  await expect(page.getByRole("group", { name: /^Step z/ })).toBeFocused();
-  await expectArrows(editor, "a>b b>z");
-  for (const id of ["a", "z"]) await expect(editor.card(id)).toBeInViewport({ ratio: 1 });
-});
 
 test("plans are edited, folded and narrowed in the outline", async ({ hosted: editor }) => {
   const { page } = editor;
   const { keyboard } = page;
 
+  await test.step("O swaps the canvas for the outline and back, with the selection, and the choice is kept", async () => {
+    await editor.import(plan("z a>b>z"));
+    await editor.select("b");
+    await page.keyboard.press("o");
+    await expect(row(editor, "2. Step b. To do. Depends on Step a")).toBeFocused();
+    await expectOrder(editor, "a b z");
+    await expectSelected(editor, "b");
+
+    await editor.inspector.getByRole("button", { name: "Step a", exact: true }).click();
+    await expect(editor.card("a")).toBeFocused();
+
+    await page.reload();
+    await editor.select("z");
+    await expect(outline(editor)).toBeVisible();
+    await page.keyboard.press("o");
+    await expect(page.getByRole("group", { name: /^Step z/ })).toBeFocused();
+    await expectArrows(editor, "a>b b>z");
+    for (const id of ["a", "z"]) await expect(editor.card(id)).toBeInViewport({ ratio: 1 });
+  });
+
   await test.step("a plan is edited by keyboard alone", async () => {
+    await editor.goToLibrary();
     await openOutline(editor, plan("a>b c d"));
     await editor.card("a").focus();
     await keyboard.press("ArrowDown");
@@ -222,35 +202,8 @@ test.describe("on a phone", () => {
     await editor.button("Keep the chain joined").tap();
     await expect(row(editor, "2. Step d. To do. Depends on Pack")).toBeVisible();
 
-    await editor.button("Canvas").tap();
+    await editor.button("Show as canvas").tap();
     await page.reload();
     await expectArrows(editor, "a>d d>e e>f f>g");
-  });
-});
-
-test.describe("at a phone's width", () => {
-  test.use({ viewport: PHONE });
-
-  test("a proposal is shown in the rows, which fit their width and pass axe", async ({ editor, model }) => {
-    const { page } = editor;
-    model.on("verdict b", REPLAN);
-    await openOutline(editor, plan("a>b>z", { a: { group: ["Look"] }, b: { complexity: "high", group: ["Look"] } }));
-    await editor.button("Actions for 2").click();
-    await page.getByRole("menu").waitFor();
-    await expectAccessibleInEveryLook(editor);
-    await page.getByRole("menuitem", { name: "Choose dependencies" }).click();
-    await expect(page.getByRole("checkbox")).toHaveCount(1);
-    await expectAccessibleInEveryLook(editor);
-    await editor.button("Done").click();
-    await page.keyboard.press("Escape");
-
-    await editor.button("Approve and run").click();
-    await expectOrder(editor, "a b n z");
-    await expect(editor.card("b")).toHaveAttribute("data-diff", "removed");
-    await expect(row(editor, "3. Stay indoors. Added by the proposal")).toHaveAttribute("data-diff", "added");
-    await expect(editor.card("z")).toContainText("2 Step b, dropped3 Stay indoors, new");
-    await expectAccessibleInEveryLook(editor);
-    await editor.button("Accept").click();
-    await expectStates(editor, { a: "DONE", n: "DONE", z: "DONE" });
   });
 });

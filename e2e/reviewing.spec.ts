@@ -10,52 +10,53 @@ const SECOND = CACHE_PLAN.replace("1. Add", "1. Measure the load\n1. Add")
   .replace("300 seconds", "60 seconds")
   .replace("twice a day", "every hour");
 
-test("the whole review is done by keyboard", async ({ blank: editor, workspace }) => {
-  const { keyboard } = editor.page;
-  const asking = ReviewProcess.hook(workspace, CACHE_PLAN);
-  await editor.page.goto(await asking.url);
-  await expect(editor.cards).toHaveCount(4);
-  // Beside the text they wrap into rows, and so are large enough to show their descriptions.
-  await expect(cardOf(editor, "Add a cache module").getByText("300 seconds")).toBeVisible();
-  expect((await editor.cards.first().boundingBox()).width).toBeGreaterThan(200);
-  const cutOff = () =>
-    editor.page.locator(".react-flow").evaluate((canvas) => {
-      const { left, right } = canvas.getBoundingClientRect();
-      const arrows = [...canvas.querySelectorAll(".react-flow__edge-path")].map((path) => path.getBoundingClientRect());
-      return arrows.map((arrow) => arrow.left < left || arrow.right > right);
-    });
-  await expect.poll(cutOff).toEqual([false, false, false]);
-
-  await keyboard.press("ControlOrMeta+K");
-  await keyboard.type("Full text");
-  await keyboard.press("Enter");
-  await expect(editor.button("Note on line 1")).toBeFocused();
-  for (let presses = 0; presses < 4; presses++) await keyboard.press("ArrowDown");
-  await expect(editor.field("Name")).toHaveValue("Add a cache module");
-  await keyboard.press("ArrowDown");
-  await keyboard.press("Enter");
-  await keyboard.type("Make it a setting");
-  await keyboard.press("Enter");
-  await expect(editor.button("Note on line 10")).toBeFocused();
-  await expect(current(editor).last()).toContainText("Make it a setting");
-  await keyboard.press("Escape");
-  await expect(editor.page.locator(".react-flow__node:focus")).toContainText("Add a cache module");
-
-  await keyboard.press("ControlOrMeta+K");
-  await keyboard.type("Request changes");
-  await keyboard.press("Enter");
-  expect((await asking.decision()).message).toMatch(/requested changes.*300 seconds.*line 10: "Make it a setting"/s);
-});
-
-test("a new version shows as a diff of graph and text, and can be edited", async ({ blank: editor, workspace }) => {
+test("a review is done by keyboard, and the next version shows as a diff of graph and text", async ({
+  blank: editor,
+  workspace,
+}) => {
   // This editor outlives the hooks, as with `planvas` left running.
   const { url } = await workspace.serve();
   await editor.page.goto(url);
   const where = { port: new URL(url).port };
   const first = ReviewProcess.hook(workspace, CACHE_PLAN, where);
   await editor.field("Note to the agent").fill("Measure first");
-  await editor.button("Request changes").click();
-  await first.decision();
+
+  await test.step("the cards are readable beside the text, and a passage gets a note", async () => {
+    const { keyboard } = editor.page;
+    await expect(editor.cards).toHaveCount(4);
+    // Beside the text they wrap into rows, and so are large enough to show their descriptions.
+    await expect(cardOf(editor, "Add a cache module").getByText("300 seconds")).toBeVisible();
+    expect((await editor.cards.first().boundingBox()).width).toBeGreaterThan(200);
+    const cutOff = () =>
+      editor.page.locator(".react-flow").evaluate((canvas) => {
+        const { left, right } = canvas.getBoundingClientRect();
+        const arrows = [...canvas.querySelectorAll(".react-flow__edge-path")].map((path) =>
+          path.getBoundingClientRect(),
+        );
+        return arrows.map((arrow) => arrow.left < left || arrow.right > right);
+      });
+    await expect.poll(cutOff).toEqual([false, false, false]);
+
+    await keyboard.press("ControlOrMeta+K");
+    await keyboard.type("Full text");
+    await keyboard.press("Enter");
+    await expect(editor.button("Note on line 1")).toBeFocused();
+    for (let presses = 0; presses < 4; presses++) await keyboard.press("ArrowDown");
+    await expect(editor.field("Name")).toHaveValue("Add a cache module");
+    await keyboard.press("ArrowDown");
+    await keyboard.press("Enter");
+    await keyboard.type("Make it a setting");
+    await keyboard.press("Enter");
+    await expect(editor.button("Note on line 10")).toBeFocused();
+    await expect(current(editor).last()).toContainText("Make it a setting");
+    await keyboard.press("Escape");
+    await expect(editor.page.locator(".react-flow__node:focus")).toContainText("Add a cache module");
+
+    await keyboard.press("ControlOrMeta+K");
+    await keyboard.type("Request changes");
+    await keyboard.press("Enter");
+    expect((await first.decision()).message).toMatch(/requested changes.*300 seconds.*line 10: "Make it a setting"/s);
+  });
 
   const second = ReviewProcess.hook(workspace, SECOND, where);
   await expect(cardOf(editor, "Measure the load").first()).toHaveAttribute("data-diff", "added");

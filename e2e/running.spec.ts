@@ -2,34 +2,7 @@ import { join } from "node:path";
 import { plan } from "../src/testing/build-plan";
 import { EditorPage } from "../src/testing/editor-page";
 import { callsIn, HttpMcpServer, stdioServer, writeMcpConfig } from "../src/testing/mcp-servers";
-import { expect, secondTab, test } from "./fixtures";
-
-test("another tab follows a run and can stop it, and a run needs no timer or frame", async ({ editor, model }) => {
-  let release = () => {};
-  const until = new Promise((resolve) => (release = resolve));
-  model.on("a", { deltas: [{ reasoning_content: "Hm." }], until }, "Done at last");
-  const finishB = model.hold("b");
-  await editor.import(plan("a>b>c>d"));
-  const follower = await secondTab(editor);
-  await follower.card("a").waitFor();
-  await editor.button("Approve and run").click();
-  for (const tab of [editor, follower]) await expect(tab.card("a")).toContainText("The model is thinking…");
-  release();
-  for (const tab of [editor, follower]) await expect(tab.card("a")).toContainText("Done at last");
-
-  await expect(follower.card("b")).toContainText("Outcome of b");
-  await follower.button("Stop").click();
-  await expect.poll(() => model.requestsFor("b")[0].aborted).toBe(true);
-  await follower.button("Resume").click();
-  await expect.poll(() => model.requestsFor("b")).toHaveLength(2);
-
-  // A hidden tab withholds both.
-  await follower.page.evaluate(
-    () => Object.assign(window, { setTimeout: () => 0, requestAnimationFrame: () => 0 }) && null,
-  );
-  finishB();
-  await expect.poll(() => model.order).toEqual(["a", "a", "b", "b", "c", "d"]);
-});
+import { expect, test } from "./fixtures";
 
 test.describe("when the tab of a run closes", () => {
   // The command is 25 hours ahead, so its prompts always have another date than the page's.

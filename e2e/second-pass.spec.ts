@@ -59,7 +59,7 @@ test("with the keyboard alone, a plan is revised, run, corrected, rerun and take
   await press("Shift+E");
   await typeIn("Your outcome", ", corrected");
   await press("Escape");
-  await expect(editor.card("c")).toContainText("Stale");
+  await expect(editor.card("c")).toContainText("Out of date");
   expect(await run()).toEqual(["c", "end"]);
   const latest = await editor.export();
 
@@ -92,7 +92,7 @@ test("with the keyboard alone, a plan is revised, run, corrected, rerun and take
     await keyboard.press("Delete");
     await expect(editor.cards).toHaveCount(1);
 
-    await editor.button("History").press("Enter");
+    await find("Version history");
     await expect(version(2)).toBeFocused();
     await keyboard.press("End");
     await keyboard.press("Enter");
@@ -101,7 +101,7 @@ test("with the keyboard alone, a plan is revised, run, corrected, rerun and take
     await keyboard.press("Enter");
     await expect(page.getByRole("list", { name: "Differences" })).toBeVisible();
     await keyboard.press("Tab");
-    await expect(page.getByRole("complementary", { name: "History" }).locator(":focus")).toHaveText("Restore");
+    await expect(page.getByRole("complementary", { name: "Version history" }).locator(":focus")).toHaveText("Restore");
     await keyboard.press("Enter");
     await expectArrows(editor, "a>b");
     await keyboard.press("h");

@@ -6,6 +6,7 @@ const radio = ({ page }, name) => page.getByRole("radio", { name, exact: true })
 test("on a static host, Settings name what is wrong with an endpoint, and a slow click saves the mended key", async ({
   hosted,
   model,
+  context,
 }) => {
   const { page } = hosted;
   const alert = page.getByRole("alert");
@@ -15,7 +16,7 @@ test("on a static host, Settings name what is wrong with an endpoint, and a slow
     await hosted.field("API key").blur();
   };
   model.key = "the-right-key";
-  await hosted.button("Settings").click();
+  await hosted.openSettings();
   await radio(hosted, "Other URL").check();
   await enter(model.url.replace("/v1", "/v2"), model.key);
   await expect(alert).toContainText(/No model API answers.*Check the base URL/);
@@ -46,42 +47,35 @@ test("on a static host, Settings name what is wrong with an endpoint, and a slow
   const saved = await page.evaluate(() => JSON.parse(localStorage.getItem("planvas.settings")));
   expect(saved).toMatchObject({ keys: { [model.url]: model.key }, settings: { contextTokens: 128_000 } });
 
-  await hosted.button("Settings").click();
+  await hosted.openSettings();
   await page.getByRole("combobox", { name: "Executor model" }).waitFor();
   model.close();
   await hosted.button("Test connection").click();
   await expect(alert).toContainText(/Is the server running/);
-});
 
-test("on a static host searches go directly, and a service that is closed to pages says so", async ({
-  hosted,
-  context,
-}) => {
-  const { page } = hosted;
-  const services = await SearchServer.start();
-  await services.standIn(context);
-  const dialog = page.getByRole("dialog", { name: "Tools" });
-  const openTools = async () => {
-    await hosted.button("Settings").click();
+  await test.step("searches go directly, and a service that is closed to pages says so", async () => {
+    const services = await SearchServer.start();
+    await services.standIn(context);
+    const dialog = page.getByRole("dialog", { name: "Tools" });
     await hosted.button("Tools…").click();
-  };
-  await openTools();
-  await radio(hosted, "Tavily").check();
-  await hosted.button("Try it").click();
-  await expect(dialog).toContainText("Tavily works");
-  expect(services.searches.map(({ url }) => url)).toEqual(["https://api.tavily.com/search"]);
-  await expect(dialog).toContainText("To let subtasks read whole pages too, start Planvas with the planvas command.");
-  await expect(dialog.getByRole("switch")).toHaveCount(0);
+    await radio(hosted, "Tavily").check();
+    await hosted.button("Try it").click();
+    await expect(dialog).toContainText("Tavily works");
+    expect(services.searches.map(({ url }) => url)).toEqual(["https://api.tavily.com/search"]);
+    await expect(dialog).toContainText("To let subtasks read whole pages too, start Planvas with the planvas command.");
+    await expect(dialog.getByRole("switch")).toHaveCount(0);
 
-  services.cors = false;
-  await radio(hosted, "SearXNG").check();
-  await page.getByLabel("SearXNG address").fill(services.url);
-  await page.keyboard.press("Enter");
-  await expect(dialog.getByRole("alert")).toContainText("does not let web pages call it (CORS)");
-  services.cors = true;
-  await page.reload();
-  await openTools();
-  await hosted.button("Try it").click();
-  await expect(dialog).toContainText("SearXNG works");
-  services.close();
+    services.cors = false;
+    await radio(hosted, "SearXNG").check();
+    await page.getByLabel("SearXNG address").fill(services.url);
+    await page.keyboard.press("Enter");
+    await expect(dialog.getByRole("alert")).toContainText("does not let web pages call it (CORS)");
+    services.cors = true;
+    await page.reload();
+    await hosted.openSettings();
+    await hosted.button("Tools…").click();
+    await hosted.button("Try it").click();
+    await expect(dialog).toContainText("SearXNG works");
+    services.close();
+  });
 });

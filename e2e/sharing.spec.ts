@@ -9,6 +9,7 @@ const copiesIn = ({ page }) =>
 
 async function choose(editor, item) {
   await editor.button("Export").click();
+  if (item.endsWith("SVG")) await editor.page.getByRole("menuitem", { name: "Other formats" }).click();
   await editor.page.getByRole("menuitem", { name: item }).click();
 }
 
@@ -52,11 +53,11 @@ test("a run leaves as a report, as an SVG whose text stays in its cards, and as 
   );
   await editor.button("Approve and run").click();
   await expect(editor.answer).toContainText("Outcome of merge");
-  expect(`${await exported(editor, "Report as Markdown")}`).toMatch(
+  expect(`${await exported(editor, "Report of the run")}`).toMatch(
     /## Answer\n\nOutcome of merge[\s\S]*\| In all \| 5 \|/,
   );
 
-  const svg = await exported(editor, "Canvas as SVG");
+  const svg = await exported(editor, "Picture as SVG");
   const viewer = await context.newPage();
   await viewer.goto(`data:image/svg+xml;base64,${svg.toString("base64")}`);
   await expect(viewer.locator(".subtask")).toHaveCount(4);
@@ -73,7 +74,7 @@ test("a run leaves as a report, as an SVG whose text stays in its cards, and as 
   expect(drawn.font).toBe("loaded");
   expect(drawn.furthest).toBeLessThan(244);
 
-  const png = await inspect(editor, await exported(editor, "Canvas as PNG"));
+  const png = await inspect(editor, await exported(editor, "Picture of the plan"));
   expect(png).toMatchObject({ width: drawn.width * 2, height: drawn.height * 2 });
   expect(png.dark).toBeGreaterThan(5000);
 
@@ -84,7 +85,7 @@ test("a run leaves as a report, as an SVG whose text stays in its cards, and as 
       ...wide,
       subtasks: wide.subtasks.map((subtask, index) => ({ ...subtask, position: { x: index * 8000, y: 0 } })),
     });
-    const { width, dark } = await inspect(editor, await exported(editor, "Canvas as PNG"));
+    const { width, dark } = await inspect(editor, await exported(editor, "Picture of the plan"));
     expect(width).toBeGreaterThan(16_000);
     expect(width).toBeLessThanOrEqual(16_384);
     expect(dark).toBeGreaterThan(0);

@@ -8,7 +8,7 @@ const click = (locator) =>
   locator.evaluate(async (element) => {
     element.click();
     await null;
-    return element.checked ?? element.ariaPressed === "true";
+    return element.checked;
   });
 
 /** Keeps the plan's storage busy, so that no edit is saved until the function that it gives is called. */
@@ -33,7 +33,7 @@ test("the plan's controls show each choice before it is saved, and the last of q
   const { page } = editor;
 
   await test.step("a choice that is saved quickly never shows the old value in between", async () => {
-    await editor.button("Settings").click();
+    await editor.openSettings();
     await editor.button("Tools…").click();
     const seen = await control(editor, "radio", "Tavily").evaluate(async (radio) => {
       // With timers stopped, as on a busy machine, whatever waits for one comes too late.
@@ -58,22 +58,28 @@ test("the plan's controls show each choice before it is saved, and the last of q
   await editor.import({ ...plan("a b"), inputs: { draft: "Text" } });
   const release = await holdStorage(editor);
 
-  expect(await click(control(editor, "radio", "Quick"))).toBe(true);
-  expect(await click(control(editor, "radio", "Research"))).toBe(true);
+  const thoroughness = control(editor, "combobox", "Thoroughness");
+  for (const value of ["quick", "research"]) {
+    await thoroughness.selectOption(value);
+    expect(await thoroughness.inputValue()).toBe(value);
+  }
+  await page.getByText("Details and settings").click();
   expect(await click(control(editor, "switch", "Accept the model's changes automatically"))).toBe(true);
-  await page.getByText("Adjust", { exact: true }).click();
   expect(await click(control(editor, "switch", "Split what proves too hard"))).toBe(true);
-  await page.getByLabel("Review a subtask").selectOption("always");
-  expect(await page.getByLabel("Review a subtask").inputValue()).toBe("always");
+  await page.getByLabel("A model checks").selectOption("always");
+  expect(await page.getByLabel("A model checks").inputValue()).toBe("always");
   await page.getByText("Given to").click();
   for (const on of [true, false, true]) expect(await click(control(editor, "checkbox", "Step a"))).toBe(on);
 
   await editor.select("b");
   expect(await click(control(editor, "radio", "Person"))).toBe(true);
-  await page.getByText("More", { exact: true }).click();
+  await page.getByText("More fields", { exact: true }).click();
   for (const name of ["High", "Medium", "Low"]) expect(await click(control(editor, "radio", name))).toBe(true);
-  expect(await click(editor.button("Outline"))).toBe(true);
-  expect(await click(editor.button("Compact rows"))).toBe(true);
+  await editor.button("Show as outline").click();
+  await editor.choose("Compact rows");
+  await editor.button("View").click();
+  await expect(control(editor, "menuitemcheckbox", "Compact rows")).toBeChecked();
+  await page.keyboard.press("Escape");
 
   await release();
   const { settings, subtasks } = await editor.export();
@@ -104,7 +110,7 @@ test("web settings show each choice at once, are saved in order, and go back if 
     await expect.poll(() => held.length).toBe(1);
     return held.pop();
   };
-  await editor.button("Settings").click();
+  await editor.openSettings();
   await editor.button("Tools…").click();
   const [wikipedia, tavily] = ["Wikipedia", "Tavily"].map((name) => control(editor, "radio", name));
   const readPages = control(editor, "switch", "Read web pages");

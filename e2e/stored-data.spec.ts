@@ -16,7 +16,7 @@ const versions = ({ page }) => page.getByRole("list", { name: "Versions" }).getB
 const calling = (name, input = {}) => ({ calls: [{ name, input }] });
 
 async function expectNothingToRedo({ cards }) {
-  await expect(cards.filter({ hasText: /stale|held|edited/i })).toHaveCount(0);
+  await expect(cards.filter({ hasText: /out of date|held|edited/i })).toHaveCount(0);
 }
 
 base.describe("set 1", () => {
@@ -47,9 +47,9 @@ base.describe("set 1", () => {
       // That release gave no call the assumptions, so what it made under them is stale, and the plan not finished.
       const isStale = "assumptions" in contents;
       expect(await editor.export()).toMatchObject(isStale ? contents : shown.exported);
-      if (isStale) await expect(editor.cards.filter({ hasText: /stale/i })).toHaveCount(contents.subtasks.length);
+      if (isStale) await expect(editor.cards.filter({ hasText: /out of date/i })).toHaveCount(contents.subtasks.length);
       else await expectNothingToRedo(editor);
-      await editor.button("History").click();
+      await editor.choose("Version history");
       await expect(versions(editor)).toHaveCount(shown.versions);
       await editor.goToLibrary();
     }
@@ -103,7 +103,7 @@ base.describe("set 1", () => {
       await editor.field("language").fill("Go");
       await editor.field("code").fill("x := 1");
       await editor.button("Create plan").click();
-      await expect(editor.field("Goal")).toHaveValue("Review this Go change");
+      await expect(editor.inspector).toContainText("Review this Go change");
     });
 
     await test.step("the run resumes on its approvals and the saved settings, and the proposal is accepted", async () => {
@@ -117,7 +117,7 @@ base.describe("set 1", () => {
       await editor.goToLibrary();
       await link(editor, "Finished trip").click();
       await expect(editor.card("b")).toContainText("Pinned");
-      await editor.button("Earlier answer").click();
+      await editor.choose("Earlier answer");
       await expect(editor.page.getByText("Go on day one. 第一天。")).toBeVisible();
     });
   });
@@ -145,7 +145,7 @@ base.describe("set 1", () => {
 
     await blank.page.goto(url + set.read("link.txt").trim());
     // It was made without the plan's document, which h1 had read.
-    await expect(blank.card("h1")).toContainText(/Outcome of h1.*stale/is);
+    await expect(blank.card("h1")).toContainText(/Outcome of h1.*out of date/is);
     await blank.button("Approve and run").click();
     await expect(blank.answer).toContainText("Outcome of h3");
     expect(model.order).toEqual(["h1", "h2", "h3"]);
@@ -231,7 +231,7 @@ base.describe("set 2", () => {
     expect(callsIn(join(workspace.home, "calls.log")).map(({ name }) => name)).toEqual(["save_note"]);
     expect([model.requestsFor("a"), search.searches]).toEqual([[], []]);
 
-    await editor.button("Settings").click();
+    await editor.openSettings();
     await editor.button("Tools…").click();
     await editor.button("Try it").click();
     await expect(editor.page.getByText("Brave works")).toBeVisible();

@@ -10,20 +10,31 @@ const expectVerdict = (agent, verdict) => expect.poll(async () => (await agent.s
 const expectOpen = (editor, name) => expect(editor.field("Plan title")).toHaveValue(name);
 
 test("a waiting plan opens at launch, goes back with edits and notes, and is watched to its end", async ({
-  blank: editor,
+  blank: closed,
   workspace,
+  context,
 }) => {
-  const { page } = editor;
   const agent = await OutsideAgent.submit(workspace.home, "first", plan("a>b a>c"));
-  await page.goto((await workspace.serve()).url);
+  const { url } = await workspace.serve();
+  await closed.page.goto(url);
+  await expect(closed.button("Undo")).toBeDisabled();
+  await closed.select("a");
+  await closed.field("Note to the agent").fill("Add a last check");
+  await closed.field("Name").fill("Typed last");
+  await closed.page.close({ runBeforeUnload: true });
+
+  // The closed tab loses neither what was being typed nor the review.
+  const page = await context.newPage();
+  const editor = new EditorPage(page);
+  await page.goto(url);
+  await expect(editor.card("a")).toContainText("Typed last");
+  await expect(editor.field("Note to the agent")).toHaveValue("Add a last check");
   await expectStates(editor, { a: "TODO", b: "TODO", c: "TODO" });
   await expect(page).toHaveTitle(/^Waiting for you/);
-  await expect(editor.button("Undo")).toBeDisabled();
 
   await editor.select("b");
   for (const name of ["Approve", "Request changes"]) await expect(page.getByRole("button", { name })).toHaveCount(1);
   await editor.field("Note on this subtask").fill("Keep it short");
-  await editor.field("Note to the agent").fill("Add a last check");
   await editor.field("Name").fill("Write it up");
   await editor.button("Request changes").click();
   await expectVerdict(agent, "changes-requested");
@@ -79,27 +90,7 @@ test("a waiting plan opens at launch, goes back with edits and notes, and is wat
   await editor.goToLibrary();
   await expect(page.getByRole("region", { name: "Activity" })).toContainText("Needs you");
   await expectAccessibleInEveryLook(editor);
-});
-
-test("a closed tab loses neither what was being typed nor the review", async ({
-  blank: editor,
-  workspace,
-  context,
-}) => {
-  const agent = await OutsideAgent.submit(workspace.home, "first", plan("a>b"));
-  const { url } = await workspace.serve();
-  await editor.page.goto(url);
-  await editor.select("a");
-  await editor.field("Note to the agent").fill("Not yet sent");
-  await editor.field("Name").fill("Typed last");
-  await editor.page.close({ runBeforeUnload: true });
-
-  const again = new EditorPage(await context.newPage());
-  await again.page.goto(url);
-  await expect(again.card("a")).toContainText("Typed last");
-  await expect(again.field("Note to the agent")).toHaveValue("Not yet sent");
-  await again.button("Approve").click();
-  await expect.poll(() => notesOf(agent)).toEqual([["Not yet sent", undefined]]);
+  expect(await page.pageErrors()).toEqual([]);
 });
 
 test("a plan can be read, exported and left after its agent has taken the server with it", async ({
@@ -119,15 +110,18 @@ test("a plan can be read, exported and left after its agent has taken the server
   await expect(page.getByRole("complementary", { name: "Outcome" })).toContainText("All done.");
 
   for (const [format, text] of [
-    ["Report as Markdown", "Read it"],
-    ["CSV", "Read"],
-    ["Canvas as SVG", "<svg"],
+    ["Report of the run", "Read it"],
+    ["Subtask list as CSV", "Read"],
+    ["Picture as SVG", "<svg"],
   ]) {
     await editor.button("Export").click();
+    if (!format.startsWith("Report")) await page.getByRole("menuitem", { name: "Other formats" }).click();
     expect(await editor.download(format)).toContain(text);
   }
-  await editor.button("History").click();
-  await expect(page.getByRole("complementary", { name: "History" }).getByRole("listitem").first()).toBeVisible();
+  await editor.choose("Version history");
+  await expect(
+    page.getByRole("complementary", { name: "Version history" }).getByRole("listitem").first(),
+  ).toBeVisible();
   await editor.goToLibrary();
   await expect(page.getByRole("link", { name: "First" })).toBeVisible();
 });

@@ -30,7 +30,7 @@ test("the timeline follows a run, and each mark gives its reason to the pointer 
   await slider(editor).focus();
   await page.keyboard.press("Tab");
   await page.keyboard.press("Tab");
-  const mark = row(editor, "Step a").getByRole("button", { name: "Verdict: try again" });
+  const mark = row(editor, "Step a").getByRole("button", { name: "Review: try again" });
   for (let presses = 0; presses < 9 && !(await mark.evaluate((it) => it.matches(":focus"))); presses++) {
     await page.keyboard.press("ArrowRight");
   }
@@ -40,7 +40,7 @@ test("the timeline follows a run, and each mark gives its reason to the pointer 
   await expect(editor.field("Name")).toHaveValue("Step b");
 
   await mark.click();
-  await expect(editor.inspector).toContainText(/Verdict: try again.*no dates.*Verdict: go on.*Now it has/);
+  await expect(editor.inspector).toContainText(/Review: try again.*no dates.*Review: go on.*Now it has/);
 
   await slider(editor).click({ position: { x: 2, y: 10 } });
   await expectStates(editor, { a: "TODO", b: "TODO" });

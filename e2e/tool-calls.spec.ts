@@ -5,7 +5,7 @@ import { expect, expectStates, secondTab, test } from "./fixtures";
 
 const question = ({ page }) => page.getByRole("region", { name: "A tool call waits for you" });
 
-test("a press answers only the question that it began on, and any tab can answer", async ({
+test("a press answers only the question that it began on, and any tab can answer or steer", async ({
   blank: editor,
   model,
   workspace,
@@ -52,4 +52,33 @@ test("a press answers only the question that it began on, and any tab can answer
   await other.button("Always allow this tool").click();
   await expect(editor.answer).toBeVisible();
   expect(callsIn(log)).toHaveLength(3);
+
+  await test.step("the other tab follows a run and can stop it, and a run needs no timer or frame", async () => {
+    const before = model.order.length;
+    let release = () => {};
+    const until = new Promise((resolve) => (release = resolve));
+    model.on("p", { deltas: [{ reasoning_content: "Hm." }], until }, "Done at last");
+    const finishQ = model.hold("q");
+    await editor.goToLibrary();
+    await editor.import(plan("p>q>r>s"));
+    await other.page.goto(editor.page.url());
+    await expectStates(other, { p: "TODO", q: "TODO", r: "TODO", s: "TODO" });
+    await editor.button("Approve and run").click();
+    for (const tab of [editor, other]) await expect(tab.card("p")).toContainText("The model is thinking…");
+    release();
+    for (const tab of [editor, other]) await expect(tab.card("p")).toContainText("Done at last");
+
+    await expect(other.card("q")).toContainText("Outcome of q");
+    await other.button("Stop").click();
+    await expect.poll(() => model.requestsFor("q")[0].aborted).toBe(true);
+    await other.button("Resume").click();
+    await expect.poll(() => model.requestsFor("q")).toHaveLength(2);
+
+    // A hidden tab withholds both.
+    await other.page.evaluate(
+      () => Object.assign(window, { setTimeout: () => 0, requestAnimationFrame: () => 0 }) && null,
+    );
+    finishQ();
+    await expect.poll(() => model.order.slice(before)).toEqual(["p", "p", "q", "q", "r", "s"]);
+  });
 });
