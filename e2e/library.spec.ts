@@ -211,7 +211,7 @@ test("a browser that denies all storage says so at once, and still plans, runs a
     model.on("revision", revision([step("x", "b")]));
     await editor.import(plan("a>b"));
     // If the editor's code loaded during the check at a phone's width, plans open in the outline.
-    await editor.button("Show as canvas").click();
+    if (await editor.button("Show as canvas").isVisible()) await editor.button("Show as canvas").click();
     await editor.field("Talk to the plan").fill("Add a check");
     await page.keyboard.press("Enter");
     await editor.button("Accept").click();

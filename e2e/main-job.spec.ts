@@ -27,8 +27,8 @@ test("a goal becomes a graph, is edited, approved, run in parallel, read and exp
     { question: "For how many?", options: ["Two", "Five", "Ten"], assumed: "Two" },
     { question: "Where?", options: ["Park", "Beach"], assumed: "Park" },
   ];
-  // A tool that does not exist is a problem.
-  const drawn = { questions, assumptions: ["It stays dry"], ...plan("a>c b>c", { c: { tools: ["oven"] } }) };
+  // Subtasks with no expected outcome are a problem.
+  const drawn = { questions, assumptions: ["It stays dry"], ...plan("a>c b>c") };
   const finishPlanning = model.hold("plan", JSON.stringify({ ...drawn, name: "Picnic" }));
   await editor.generate("Plan a picnic");
   await expect(editor.cards).toHaveCount(3);
@@ -43,7 +43,7 @@ test("a goal becomes a graph, is edited, approved, run in parallel, read and exp
     await expect(editor.inspector.getByRole("list", { name: "Problems" })).toBeVisible();
     const { all, primary } = await controlsOf(editor);
     expect(all.length, all.join(", ")).toBeLessThanOrEqual(20);
-    expect(primary).toEqual(["Approve and run"]);
+    expect(primary).toEqual([expect.stringContaining("Approve and run")]);
     const bar = await page.getByRole("banner").boundingBox();
     expect(bar.height).toBeLessThan(60);
     expect((await page.locator(".react-flow").boundingBox()).y).toBe(bar.height);

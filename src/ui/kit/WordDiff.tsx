@@ -4,7 +4,7 @@ import { segmentsOf } from "../../plan/words";
 /** Beyond this many edits the diff is slow to compute and useless to read, so the whole text is replaced. */
 const MAX_EDITS = 200;
 const REMOVED = "rounded-xs bg-failed/10 text-failed";
-const ADDED = "rounded-xs bg-done/12 text-done underline decoration-done/40 underline-offset-2";
+const ADDED = "rounded-xs bg-done/6 text-done underline decoration-done/40 underline-offset-2";
 
 /** A list is diffed by items, and a string by words. */
 type DiffText = string | readonly string[];
