@@ -31,7 +31,9 @@ test("replans, splits and fills gaps in one run, saying why, and traces it all",
   expect(stderr).toContain("◆ Step a: The reviewer asked to change the plan. A storm [2J is due.");
   expect(stderr).toContain("  - Step b\n  + Step x\n  ~ Step c\n");
   expect(stderr).toContain("◆ Step x: It was too hard to do whole.");
-  expect(stderr).toContain("Coverage is 60%, with 1 critical gap, so another round follows.\n  critical gap: Prices");
+  expect(stderr).toContain(
+    "The answer covers 60% of the goal, with 1 critical gap. Another round follows.\n  critical gap: Prices",
+  );
 
   const trace = readFileSync(join(workspace.dir, "trace.jsonl"), "utf8").trimEnd().split("\n").map(JSON.parse);
   expect(trace.filter(({ type }) => type === "spent")).toHaveLength(model.requests.length);
@@ -43,7 +45,7 @@ test("a flag wins over the plan's settings, and leaves the others", async () => 
   const given = { ...plan("a>b"), settings: { review: "always", coverage: true, mine: 1 } };
   const { plan: result, stderr } = await run(given, "--max-replans 0 --no-coverage");
   expect(model.order).toEqual(["a", "verdict a", "b", "verdict b"]);
-  expect(stderr).toContain("The limit of 0 replans is reached");
+  expect(stderr).toContain("The limit of 0 changes is reached");
   expect(result.settings).toEqual({ review: "always", coverage: false, maxReplans: 0, mine: 1 });
 });
 

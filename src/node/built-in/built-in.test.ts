@@ -179,7 +179,7 @@ describe("a download", () => {
     expect((await download()).stderr).toContain("npm could not install the engine (network request failed)");
     downloads.npmFails("npm error code ENOSPC");
     expect((await download()).stderr).toContain("is full");
-    expect((await download({ PATH: "" })).stderr).toContain("npm, which is not on the PATH");
+    expect((await download({ PATH: "" })).stderr).toMatch(/npm is needed to install .*, but is not on the PATH/);
     expect(readdirSync(folder)).toEqual([]);
   });
 });

@@ -132,6 +132,7 @@ test("an assumption is corrected by a message, or typed over with no call", asyn
   const assumptions = [{ old: "Four guests", new: "Ten guests" }];
   model.on("revision", reply("For ten.", { upsert: [{ id: "a", description: "For ten" }], assumptions }));
   await editor.import({ ...plan("a>b"), assumptions: ["No nuts", "Four guests"] });
+  await editor.inspector.getByText("Details and settings").click();
   await editor.button("Talk about assumption 2").click();
   await expect(prompt(editor)).toHaveAccessibleDescription("About the assumption “Four guests”");
   await editor.page.keyboard.type("Ten\n");
