@@ -1,3 +1,4 @@
+import { english } from "../../../base/format-message";
 import { useQuery } from "@tanstack/react-query";
 import type { WorkersView } from "../../../protocol/api";
 import { queryClient } from "../../kit/query-client";
@@ -14,6 +15,11 @@ export function hasWorkers(): boolean {
 }
 
 /** The command that adds a worker. */
-export function workerCommand({ address, queue }: WorkersView): string {
-  return `planvas worker --temporal ${address}${queue === "planvas" ? "" : ` --queue ${queue}`}`;
+export function workerCommand({ address, queue }: WorkersView, { inClone = false, needsShell = false } = {}): string {
+  return [
+    english("planvas worker --temporal {address}", { address }),
+    queue !== "planvas" && english("--queue {queue}", { queue }),
+    inClone && english("--repo ."),
+    needsShell && english("--allow execute"),
+  ].filter(Boolean).join(" ");
 }

@@ -22,7 +22,7 @@ export function WorkerAgentHelp({ form, name }: { form: GrantForm; name: string 
       </p>
     );
   }
-  const command = <code>{`${workerCommand(workers)} --repo .${needsShell ? " --allow execute" : ""}`}</code>;
+  const command = <code>{workerCommand(workers, { inClone: true, needsShell })}</code>;
   const values = { agent: agent?.title ?? revealHiddenCharacters(name), command };
   return (
     <Notice tone="warning">
