@@ -24,9 +24,10 @@ export default defineConfig({
   projects: [
     {
       name: "scripted",
-      testIgnore: ["live.spec.ts", "agents/**", "workers/**"],
+      testIgnore: ["live.spec.ts", "agents/**", "workers/**", "firefox/**"],
       use: { reducedMotion: "reduce", launchOptions: { executablePath, args: [...LOOPBACK_ONLY, SHORT_LIVED_PAGES] } },
     },
+    { name: "firefox", testDir: "e2e/firefox", timeout: 5 * 60_000 },
     // A small model on a CPU can take minutes over one reply.
     { name: "live", testMatch: "live.spec.ts", timeout: 60 * 60_000, workers: 1 },
     // A real agent takes half a gigabyte, and its first test installs it.

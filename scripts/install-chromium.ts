@@ -1,21 +1,11 @@
-import { spawnSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { canInstallFromDebian, IS_ROOT, install, installFromDebian } from "./browser-install";
 import { findChromium, HEADLESS_SHELL } from "./chromium";
 
-function install(command: string): void {
-  console.error("Installing Chromium for the tests…");
-  spawnSync(command, { shell: true, stdio: "inherit", env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" } });
-}
-
-const root = process.getuid?.() === 0;
-const debian = existsSync("/etc/os-release") && /^ID=debian$/m.test(readFileSync("/etc/os-release", "utf8"));
-
-if (root && debian) {
-  // Debian's package needs only its mirror, which closed build networks usually allow.
+if (canInstallFromDebian()) {
   if (!process.env.PLANVAS_CHROMIUM && !findChromium()?.endsWith(HEADLESS_SHELL))
-    install(`apt-get update -qq && apt-get install -y -qq --no-install-recommends ${HEADLESS_SHELL}`);
+    installFromDebian("Chromium", HEADLESS_SHELL);
 } else if (!findChromium()) {
-  install(`npx playwright install --no-shell ${root ? "--with-deps " : ""}chromium`);
+  install("Chromium", `npx playwright install --no-shell ${IS_ROOT ? "--with-deps " : ""}chromium`);
 }
 
 if (!findChromium()) {
