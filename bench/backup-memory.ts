@@ -1,5 +1,5 @@
 import type { ChildProcess } from "node:child_process";
-import { readFileSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -12,6 +12,7 @@ import { sourceOf } from "../src/testing/backups";
 import { layered } from "../src/testing/build-plan";
 import type { Workspace } from "../src/testing/command";
 import { StaticHost } from "../src/testing/static-host";
+import { memoryOf } from "./process-usage";
 import { type Figure, type Rig, ratio } from "./rig";
 
 /** Each edit is about 10 kB, so the library is about 200 MB. */
@@ -104,10 +105,4 @@ async function growthDuring(dir: string, serve: Serve, work: (page: Page) => Pro
     await context.close();
     await server.stop();
   }
-}
-
-/** Resident bytes as Linux counts them, leaving out mapped files such as the program itself. */
-function memoryOf(pid: number): number {
-  const status = readFileSync(`/proc/${pid}/status`, "utf8");
-  return [...status.matchAll(/^Rss(?:Anon|Shmem):\s+(\d+) kB/gm)].reduce((sum, [, kB]) => sum + 1024 * Number(kB), 0);
 }

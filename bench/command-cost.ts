@@ -13,12 +13,17 @@ process.on("exit", () => writeFileSync("usage.json", JSON.stringify(process.reso
 export interface Cost {
   seconds: number;
   megabytes: number;
+  cpuSeconds?: number;
   /** In blocks of 512 bytes, as Linux counts them. */
   blocksWritten?: number;
 }
 
 /** Writes plan.json, and measures the whole process of each command in turn. */
-export async function costsOf({ workspace, model }: Rig, plan: Plan, commands: string[][]): Promise<Cost[]> {
+export async function costsOf(
+  { workspace, model }: Pick<Rig, "workspace" | "model">,
+  plan: Plan,
+  commands: string[][],
+): Promise<Cost[]> {
   const path = (name: string) => join(workspace.dir, name);
   writeFileSync(path("plan.json"), JSON.stringify(plan));
   writeFileSync(path("gauge.mjs"), MEMORY_PROBE);
@@ -29,8 +34,9 @@ export async function costsOf({ workspace, model }: Rig, plan: Plan, commands: s
     const { code, stderr } = await workspace.run(args, env);
     if (code !== 0) throw new Error(stderr);
     const seconds = (performance.now() - started) / 1000;
-    const { maxRSS, fsWrite } = JSON.parse(readFileSync(path("usage.json"), "utf8"));
-    costs.push({ seconds, megabytes: maxRSS / 1024, blocksWritten: fsWrite });
+    const { maxRSS, fsWrite, userCPUTime, systemCPUTime } = JSON.parse(readFileSync(path("usage.json"), "utf8"));
+    const cpuSeconds = (userCPUTime + systemCPUTime) / 1e6;
+    costs.push({ seconds, cpuSeconds, megabytes: maxRSS / 1024, blocksWritten: fsWrite });
   }
   return costs;
 }

@@ -24,6 +24,7 @@ import { bytesWritten, scale } from "./scale";
 import { smallPlans } from "./small-plans";
 import { startScript } from "./start-script";
 import { tokenSpeed } from "./token-speed";
+import { workerGrowth, workerOverhead, workerThroughput } from "./workers";
 
 const BENCHMARKS: Record<string, ((rig: Rig) => Promise<Figure | Figure[]>)[]> = {
   "run-time": runTime,
@@ -51,6 +52,9 @@ const BENCHMARKS: Record<string, ((rig: Rig) => Promise<Figure | Figure[]>)[]> =
   "card-overhead": [cardOverhead],
   "agent-schedule": [agentSchedule],
   "agent-growth": [agentGrowth],
+  "workers-throughput": [workerThroughput],
+  "workers-overhead": [workerOverhead],
+  "workers-growth": [workerGrowth],
   readers: [readers],
   calls: [callsByStrategy],
   "small-plans": [smallPlans],
@@ -58,9 +62,11 @@ const BENCHMARKS: Record<string, ((rig: Rig) => Promise<Figure | Figure[]>)[]> =
   "token-speed": [tokenSpeed],
 };
 
-const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
+const ALL = Object.keys(BENCHMARKS);
+const partsOf = (name: string) => (name === "workers" ? ALL.filter((part) => part.startsWith("workers-")) : [name]);
+const names = process.argv.length > 2 ? process.argv.slice(2).flatMap(partsOf) : ALL;
 const unknown = names.find((name) => !Object.hasOwn(BENCHMARKS, name));
-if (unknown) throw new Error(`There is no benchmark ${unknown}. Choose from ${Object.keys(BENCHMARKS).join(", ")}.`);
+if (unknown) throw new Error(`There is no benchmark ${unknown}. Choose from ${ALL.join(", ")}.`);
 
 const browser = await launchChromium();
 console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}, Chromium ${browser.version()}\n`);
