@@ -35,7 +35,7 @@ export async function bigPlan({ model, openEditor }: Rig): Promise<Figure[]> {
 
   model.on("*", { text: "word ".repeat(1500), ms: 30_000, pieces: 1500 });
   await editor.button("Approve and run").click();
-  await editor.button("Fit to view").click();
+  await editor.choose("Fit to view");
   await editor.closeInOn("l0n1");
   await editor.cards
     .filter({ hasText: "word" })

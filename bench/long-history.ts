@@ -45,13 +45,17 @@ export async function longHistory({ openEditor }: Rig): Promise<Figure[]> {
   const [replayed, unreplayed] = await timeBoth();
 
   await timeOpening(editor, long);
-  const listing = await editor.timeClick("History", "ol[aria-label=Versions] li");
+  await editor.button("More").click();
+  const listing = await editor.timeClick(
+    page.getByRole("menuitem", { name: "Version history" }),
+    "ol[aria-label=Versions] li",
+  );
   await page.getByRole("button", { name: `Version ${1 + CHANGES + SINCE_SNAPSHOT}` }).waitFor();
   return [
     ratio("Opening a plan with 10,000 changes ÷ with none", withHistory / without, 2),
     { measure: "The same two openings", value: `${withHistory.toFixed(0)} ms, ${without.toFixed(0)} ms` },
     { measure: "The same ratio with its snapshot deleted", value: (replayed / unreplayed).toFixed(3) },
-    { measure: "Listing its 10,000 versions in History", value: `${listing.toFixed(0)} ms` },
+    { measure: "Listing its 10,000 versions", value: `${listing.toFixed(0)} ms` },
   ];
 }
 

@@ -22,6 +22,7 @@ const browser = await launchChromium();
 const page = await browser.newPage({
   viewport: { width: 1200, height: 700 },
   deviceScaleFactor: 1.5,
+  locale: "en-GB",
   reducedMotion: "reduce",
 });
 const editor = new EditorPage(page);
@@ -58,11 +59,13 @@ try {
   for (const [name, text] of Object.entries(SAMPLE_OUTCOMES)) model.on(name, inTicks(text, SLOWER[name] ?? 2));
   await page.goto((await workspace.serve(model.env)).url);
 
+  await editor.field("Goal").waitFor();
+  await animation.show(1200);
   await type(editor.field("Goal"), SAMPLE_GOAL, 2);
   await press(editor.button("Generate plan"));
   await stream(1, 4);
   await editor.button("Approve and run").waitFor();
-  await animation.show(500);
+  await animation.show(1500);
 
   await press(editor.card("size"));
   await editor.field("Description").press("ControlOrMeta+End");

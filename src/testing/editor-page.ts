@@ -31,8 +31,8 @@ export class EditorPage extends EditorVerbs<Page, Locator> {
     await this.page.getByRole("dialog").waitFor({ state: "hidden" });
   }
 
-  /** By the page's own clock, the milliseconds from a click on a button until something matches `selector`. */
-  async timeClick(name: string, selector: string): Promise<number> {
+  /** By the page's own clock, the milliseconds from a click on a control, or a button by its name, until something matches `selector`. */
+  async timeClick(control: Locator | string, selector: string): Promise<number> {
     await this.page.evaluate(`window.timing = new Promise((resolve) => {
       addEventListener("click", ({ timeStamp }) => {
         new MutationObserver((_, observer) => {
@@ -42,7 +42,7 @@ export class EditorPage extends EditorVerbs<Page, Locator> {
         }).observe(document.body, { childList: true, subtree: true });
       }, { capture: true, once: true });
     }); null`);
-    await this.button(name).click();
+    await (typeof control === "string" ? this.button(control) : control).click();
     return this.page.evaluate("timing");
   }
 

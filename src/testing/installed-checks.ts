@@ -9,7 +9,8 @@ import { ScriptedDownloads, scriptedGguf } from "./scripted-downloads";
 
 const TSC = fileURLToPath(new URL("../../node_modules/typescript/bin/tsc", import.meta.url));
 
-const SHIPPED = /^(package\.json|README\.md|LICENSE|docs\/[\w-]+\.md|dist\/.+|dist-cli\/[\w.-]+\.(js|d\.ts|md))$/;
+const SHIPPED =
+  /^(package\.json|README(\.[\w-]+)?\.md|LICENSE|docs\/[\w-]+\.md|dist\/.+|dist-cli\/[\w.-]+\.(js|d\.ts|md))$/;
 
 const IMPORTER = `
 import { createRequire } from "node:module";
