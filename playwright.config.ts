@@ -24,7 +24,7 @@ export default defineConfig({
   projects: [
     {
       name: "scripted",
-      testIgnore: ["live.spec.ts", "agents/**", "workers/**", "firefox/**"],
+      testIgnore: ["live.spec.ts", "agents/**", "workers/**", "e2e/firefox/**"],
       use: { reducedMotion: "reduce", launchOptions: { executablePath, args: [...LOOPBACK_ONLY, SHORT_LIVED_PAGES] } },
     },
     { name: "firefox", testDir: "e2e/firefox", timeout: 5 * 60_000 },
