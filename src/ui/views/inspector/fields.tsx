@@ -85,7 +85,7 @@ export function Choice<Value extends string>({ label, options, value, onChange }
         {(Object.keys(options) as Value[]).map((option) => (
           <label
             key={option}
-            className="relative flex h-6 items-center rounded-md px-2.5 text-xs font-medium text-muted outline-accent has-checked:bg-raised has-checked:text-ink has-checked:shadow-card has-focus-visible:outline-2 dark:has-checked:bg-line-strong"
+            className="relative flex h-6 items-center rounded-md px-2 text-xs font-medium text-muted outline-accent has-checked:bg-raised has-checked:text-ink has-checked:shadow-card has-focus-visible:outline-2 dark:has-checked:bg-line-strong"
           >
             <input
               type="radio"
