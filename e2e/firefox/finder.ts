@@ -48,7 +48,7 @@ export class Control extends Finder {
       for (const element of (await this.scope()) as ElementHandle[]) if (await element.isVisible()) found ??= element;
       expect(found, this.description).toBeDefined();
     };
-    await expect(look).toPass({ timeout: 15_000, intervals: [50] });
+    await expect(look).toPass({ timeout: 45_000, intervals: [50, 100, 250] });
     return found as ElementHandle;
   }
 

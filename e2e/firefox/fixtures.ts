@@ -16,7 +16,7 @@ export const test = base.extend({
   },
 
   /** Not yet at any address. An uncaught error in it fails the test. */
-  async blank({ workspace, violations, locale, colorScheme }, use) {
+  async blank({ workspace, violations, locale, colorScheme }, use, info) {
     const downloads = join(workspace.dir, "downloads");
     mkdirSync(downloads);
     const browser = await launch({
@@ -45,6 +45,7 @@ export const test = base.extend({
         ),
       );
       await use(new FirefoxEditor(tab, { uploads: workspace.dir, downloads }));
+      if (info.status === "failed") await tab.screenshot({ path: info.outputPath("failure.png") });
     } finally {
       await browser.close();
     }
