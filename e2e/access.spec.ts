@@ -1,39 +1,64 @@
 import { plan } from "../src/testing/build-plan";
 import { DESKTOP, expect, expectAccessible, expectAccessibleInBothThemes, PHONE, test } from "./fixtures";
 
-test("the job can be done by keyboard alone, and is put into words", async ({ editor, model }) => {
-  const { page } = editor;
-  const group = (name) => page.getByRole("group", { name });
-  const tabTo = async (target) => {
-    await target.waitFor();
-    const focused = () => target.evaluate((element) => element === document.activeElement);
-    for (let presses = 0; presses < 60 && !(await focused()); presses++) await page.keyboard.press("Tab");
-    await expect(target).toBeFocused();
-    await expect(target).not.toHaveCSS("outline-style", "none");
+test.describe(() => {
+  // The width at which the page loads decides its first layout.
+  test.use({ viewport: PHONE });
+
+  test("a failure is accessible, and the job can be done by keyboard alone and is put into words", async ({
+    editor,
+    model,
+  }) => {
+    const { page } = editor;
+    const group = (name) => page.getByRole("group", { name });
+    const tabTo = async (target) => {
+      await target.waitFor();
+      const handle = await target.elementHandle();
+      const focused = () => handle.evaluate((element) => element === document.activeElement);
+      for (let presses = 0; presses < 60 && !(await focused()); presses++) await page.keyboard.press("Tab");
+      await expect(target).toBeFocused();
+      await expect(target).not.toHaveCSS("outline-style", "none");
+      await page.keyboard.press("Enter");
+    };
+
+    await test.step("a failure is accessible in a phone's outline and on the canvas", async () => {
+      await editor.import(plan("x>z y>z"));
+      model.on("y", { status: 400 });
+      await editor.button("Approve and run").click();
+      await editor.button("Show").click();
+      await editor.button("Retry").waitFor();
+      await expectAccessibleInBothThemes(editor);
+      await page.setViewportSize(DESKTOP);
+      await editor.button("Show as canvas").click();
+      await page.locator(".react-flow__node").first().waitFor();
+      await expectAccessibleInBothThemes(editor);
+      await editor.goToLibrary();
+    });
+
+    await editor.import(plan("a>b"));
+
+    await tabTo(editor.button("Add subtask"));
+    await expect(editor.field("Name")).toBeFocused();
+    await page.keyboard.type("Step c");
+    await tabTo(editor.button("Add dependency"));
+    await expect(page.getByRole("combobox", { name: "Find a subtask" })).toBeFocused();
+    await expect(page.getByRole("option", { selected: true, name: "Step a" })).toBeVisible();
+    await page.keyboard.press("ArrowDown");
+    await expect(page.getByRole("option", { selected: true, name: "Step b" })).toBeVisible();
     await page.keyboard.press("Enter");
-  };
-  await editor.import(plan("a>b"));
+    await expect(group("Step c. To do. Depends on Step b")).toBeVisible();
 
-  await tabTo(editor.button("Add subtask"));
-  await expect(editor.field("Name")).toBeFocused();
-  await page.keyboard.type("Step c");
-  await tabTo(editor.button("Add dependency"));
-  await expect(page.getByRole("menuitem", { name: "Step a" })).toBeFocused();
-  await page.keyboard.press("ArrowDown");
-  await expect(page.getByRole("menuitem", { name: "Step b" })).toBeFocused();
-  await page.keyboard.press("Enter");
-  await expect(group("Step c. To do. Depends on Step b")).toBeVisible();
+    for (const key of ["Escape", "ArrowLeft", "ArrowLeft"]) await page.keyboard.press(key);
+    await page.keyboard.press("Delete");
+    await expect(group(/^Step b. To do$/)).toBeFocused();
 
-  for (const key of ["Escape", "ArrowLeft", "ArrowLeft"]) await page.keyboard.press(key);
-  await page.keyboard.press("Delete");
-  await expect(group(/^Step b. To do$/)).toBeFocused();
-
-  const finishC = model.hold("c");
-  await tabTo(editor.button("Approve and run"));
-  await expect(page.getByRole("log")).toContainText("Step b is done. Step c is in progress.");
-  await expect(editor.button("Stop")).toBeFocused();
-  finishC();
-  await expect(page.getByRole("log")).toContainText("the answer is ready");
+    const finishC = model.hold("c");
+    await tabTo(editor.button("Approve and run"));
+    await expect(page.getByRole("log")).toContainText("Step b is done. Step c is in progress.");
+    await expect(editor.button("Stop")).toBeFocused();
+    finishC();
+    await expect(page.getByRole("log")).toContainText("the answer is ready");
+  });
 });
 
 test("the offer of the built-in model is accessible", async ({ blank: editor, workspace }) => {
@@ -41,23 +66,6 @@ test("the offer of the built-in model is accessible", async ({ blank: editor, wo
   await editor.generate("Plan a picnic");
   await expect(editor.page.getByRole("dialog")).toContainText("first downloads");
   await expectAccessible(editor);
-});
-
-test.describe("on a phone", () => {
-  test.use({ viewport: PHONE });
-
-  test("a failure is accessible in the outline and on the canvas", async ({ editor, model }) => {
-    await editor.import(plan("a>c b>c"));
-    model.on("b", { status: 400 });
-    await editor.button("Approve and run").click();
-    await editor.button("Show").click();
-    await editor.button("Retry").waitFor();
-    await expectAccessibleInBothThemes(editor);
-    await editor.page.setViewportSize(DESKTOP);
-    await editor.button("Canvas").click();
-    await editor.page.locator(".react-flow__node").first().waitFor();
-    await expectAccessibleInBothThemes(editor);
-  });
 });
 
 test("text that has passed for contrast fails once anything about its paint is worse", async ({ page }) => {

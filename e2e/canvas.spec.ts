@@ -23,16 +23,21 @@ const REPLAN = JSON.stringify({
   ],
 });
 
-async function runToReplan(editor, model, fields = {}) {
-  model.on("verdict b", REPLAN);
-  await editor.import(plan("a>b>z x>z", { ...fields, b: { complexity: "high", ...fields.b } }));
-}
-
-test("a proposal is drawn over the live plan, which goes on and can still be edited", async ({ editor, model }) => {
+test("a proposal is brought into view and drawn over the live plan, which goes on and can still be edited", async ({
+  editor,
+  model,
+}) => {
   const { page } = editor;
-  const finishX = model.hold("x");
-  await runToReplan(editor, model);
+  const [finishA, finishX] = [model.hold("a"), model.hold("x")];
+  model.on("verdict b", REPLAN);
+  await editor.import(plan("a>b>z x>z", { b: { complexity: "high", group: ["Outing"] } }));
+  await editor.button("Fold Outing").click();
   await editor.button("Approve and run").click();
+  await page.mouse.move(400, 200);
+  await page.mouse.wheel(0, 4000);
+  await expect(editor.card("a")).not.toBeInViewport();
+  finishA();
+  for (const id of ["b", "n", "z"]) await expect(editor.card(id)).toBeInViewport({ ratio: 1 });
 
   await expect(editor.card("n")).toHaveAttribute("data-diff", "added");
   await expect(editor.card("n")).toContainText("Added");
@@ -46,6 +51,7 @@ test("a proposal is drawn over the live plan, which goes on and can still be edi
   await expectAccessibleInBothThemes(editor);
 
   finishX();
+  await editor.choose("Fit to view");
   await expect(editor.card("x")).toHaveAttribute("data-state", "DONE");
   const before = await editor.export();
   await editor.select("x");
@@ -63,29 +69,27 @@ test("a proposal is drawn over the live plan, which goes on and can still be edi
   expect((await editor.centreOf("x")).y).toBeGreaterThan(y + 40);
 });
 
-test("a proposal that is folded away and off screen is brought into view", async ({ editor, model }) => {
-  const finishA = model.hold("a");
-  await runToReplan(editor, model, { b: { group: ["Outing"] } });
-  await editor.button("Fold Outing").click();
-  await editor.button("Approve and run").click();
-  await editor.page.mouse.move(400, 200);
-  await editor.page.mouse.wheel(0, 4000);
-  await expect(editor.card("a")).not.toBeInViewport();
-  finishA();
-  for (const id of ["b", "n", "z"]) await expect(editor.card(id)).toBeInViewport({ ratio: 1 });
-});
-
 const PHASES = plan("a>b>d a>c>d d>z", {
   b: { group: ["Research"], state: "DONE", outcome: "Found" },
   c: { group: ["Research"] },
   d: { group: ["Research", "Check"] },
 });
 
-test("cards and arrows show their states, their data and their history", async ({ editor, model }) => {
+test("cards and arrows show their states, their data and their history, and groups fold and move", async ({
+  editor,
+  model,
+}) => {
+  const { page } = editor;
   await test.step("each state has a colour of its own, and a word", async () => {
     const failed = { state: "ABANDONED", abandonedBy: "failure" };
-    const fields = { b: { state: "IN_PROGRESS" }, c: { state: "DONE" }, d: { state: "ABANDONED" }, e: failed };
-    await editor.import(plan("a b c d e", fields));
+    const fields = {
+      a: { produces: ["menu", "mess"] },
+      b: { state: "IN_PROGRESS", consumes: ["menu"] },
+      c: { state: "DONE" },
+      d: { state: "ABANDONED" },
+      e: failed,
+    };
+    await editor.import(plan("a>b c d e", fields));
     await expect(editor.cards).toContainText(["To do", "In progress", "Done", "Abandoned", "Failed"]);
     const colours = await editor.cards.evaluateAll((cards) =>
       cards.map((card) => getComputedStyle(card).backgroundColor),
@@ -94,13 +98,13 @@ test("cards and arrows show their states, their data and their history", async (
   });
 
   await test.step("data is named, but not from afar", async () => {
-    await editor.goToLibrary();
-    await editor.import(plan("a>b", { a: { produces: ["menu", "mess"] }, b: { consumes: ["menu"] } }));
-    const arrow = editor.page.getByRole("img", { name: "Step b depends on Step a for menu" });
+    const arrow = page.locator('[role=img][aria-label="Step b depends on Step a for menu"]');
     await expect(editor.card("a").getByTitle("Produces menu, mess")).toBeVisible();
     await expect(editor.card("b").getByTitle("Consumes menu")).toBeVisible();
     await expect(arrow.getByText("menu")).toBeVisible();
-    for (let presses = 0; presses < 2; presses++) await editor.button("Zoom out").click();
+    await editor.choose("Zoom out");
+    await page.getByRole("menuitem", { name: "Zoom out" }).click();
+    await page.keyboard.press("Escape");
     await expect(arrow.getByText("menu")).toBeHidden();
   });
 
@@ -126,17 +130,15 @@ test("cards and arrows show their states, their data and their history", async (
     await expect(editor.card("a")).toContainText("In review");
     giveVerdict();
     await expect(editor.card("a").getByTitle("It is thorough.")).toHaveText("Reviewed");
-    await expect(editor.page.getByRole("group", { name: "Step b. Done. Warning: No verdict" })).toBeVisible();
+    await expect(page.getByRole("group", { name: "Step b. Done. Warning: Not reviewed" })).toBeVisible();
     await expectAccessibleInBothThemes(editor);
   });
-});
 
-test("a group folds and is dragged", async ({ hosted: editor }) => {
-  const { page } = editor;
+  await editor.goToLibrary();
   await editor.import(PHASES);
   const imported = await editor.export();
 
-  await test.step("it folds into one box with its progress and arrows, by pointer and by keyboard", async () => {
+  await test.step("a group folds into one box with its progress and arrows, by pointer and by keyboard", async () => {
     await expectAccessibleInBothThemes(editor);
     await editor.button("Fold Research").click();
     await expectStates(editor, { a: "TODO", z: "TODO" });
@@ -164,7 +166,7 @@ test("a group folds and is dragged", async ({ hosted: editor }) => {
       expect(down("b")).toBeGreaterThan(50);
       expect(["a", "c", "d", "z"].map(down)).toEqual([0, down("b"), down("b"), 0]);
       await editor.button("Undo").click();
-      expect(positions(await editor.export())).toEqual(before);
+      await expect(editor.button("Undo")).toBeDisabled();
     };
     await drag(editor, group(editor, "Research").getByText("Research"), { x: 0, y: 90 });
     await expectMovedAsOne();
@@ -174,5 +176,6 @@ test("a group folds and is dragged", async ({ hosted: editor }) => {
     await editor.button("Fold Research").click();
     await drag(editor, group(editor, "Research"), { x: 0, y: 90 });
     await expectMovedAsOne();
+    expect(positions(await editor.export())).toEqual(before);
   });
 });

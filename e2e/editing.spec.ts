@@ -12,35 +12,39 @@ async function name(editor, text) {
   return editor.cards.filter({ hasText: text }).getAttribute("data-subtask-id");
 }
 
-test("a blank plan grows: a subtask alone, after a card, into an edge and at the end of a drawn arrow", async ({
-  hosted: editor,
-}) => {
-  await editor.button("Start blank").click();
-  await expect(editor.page.getByText("No subtasks yet")).toBeVisible();
-  await editor.button("Add subtask").click();
-  const first = await name(editor, "First");
-  await editor.button("Add a dependent").click();
-  const last = await name(editor, "Last");
-  await editor.selectArrow(first, last);
-  await editor.button("Insert a subtask here").click();
-  const middle = await name(editor, "Middle");
-  await editor.drawArrow(first, { x: 500, y: 600 });
-  await editor.page.mouse.up();
-  const aside = await name(editor, "Aside");
-
-  expect((await editor.export()).subtasks.map(({ id, name, dependsOn }) => [id, name, dependsOn])).toEqual([
-    [first, "First", []],
-    [last, "Last", [middle]],
-    [middle, "Middle", [first]],
-    [aside, "Aside", [first]],
-  ]);
-});
-
-test("cards are joined, selected, moved and deleted by pointer, each as one step to undo", async ({
+test("cards are added, joined, selected, moved and deleted by pointer, each as one step to undo", async ({
   hosted: editor,
 }) => {
   const { page } = editor;
   const { mouse, keyboard } = page;
+
+  await test.step("a blank plan grows: a subtask alone, after a card, into an edge and at the end of a drawn arrow", async () => {
+    await editor.button("Start blank").dblclick();
+    await expect(editor.page.getByText("No subtasks yet")).toBeVisible();
+    await editor.button("Add subtask").click();
+    const first = await name(editor, "First");
+    await editor.button("Add a subtask after this").click();
+    const last = await name(editor, "Last");
+    await editor.selectArrow(first, last);
+    await editor.button("Insert a subtask here").click();
+    const middle = await name(editor, "Middle");
+    await editor.drawArrow(first, { x: 500, y: 600 });
+    await editor.page.mouse.up();
+    const aside = await name(editor, "Aside");
+
+    expect((await editor.export()).subtasks.map(({ id, name, dependsOn }) => [id, name, dependsOn])).toEqual([
+      [first, "First", []],
+      [last, "Last", [middle]],
+      [middle, "Middle", [first]],
+      [aside, "Aside", [first]],
+    ]);
+  });
+
+  await test.step("the double click on Start blank made one plan", async () => {
+    await editor.goToLibrary();
+    await expect(page.locator('a[href*="#/plan/"]')).toHaveCount(1);
+  });
+
   await editor.import(plan("a>b>c>d"));
   const before = await editor.export();
 
@@ -104,7 +108,7 @@ test("cards are joined, selected, moved and deleted by pointer, each as one step
     expect(moved.a).toEqual(tidy.a);
     expect(moved.c.x).toBeGreaterThan(tidy.c.x + 50);
 
-    await editor.button("Tidy up").click();
+    await editor.choose("Tidy up");
     await expect.poll(async () => positions(await editor.export())).toEqual(tidy);
     await editor.button("Undo").click();
     expect(positions(await editor.export())).toEqual(moved);
@@ -140,7 +144,7 @@ test("no cards overlap, whatever their order in the file, after an addition or a
     await editor.import({ ...tree, subtasks });
     await expectClear();
     await editor.select("r");
-    await editor.button("Add a dependent").click();
+    await editor.button("Add a subtask after this").click();
     await expect(editor.cards).toHaveCount(13);
     await expectClear();
     if (subtasks === tree.subtasks) await editor.goToLibrary();

@@ -1,18 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { plan } from "../src/testing/build-plan";
-import { EditorPage } from "../src/testing/editor-page";
 import { expect, expectStates, secondTab, storeModel, test } from "./fixtures";
 
 const alert = ({ page }) => page.getByRole("alert");
-
-/** Starts `a>b>c`, and leaves it with b's reply open. */
-async function runHalfway(editor, model) {
-  await editor.import(plan("a>b>c"));
-  const release = model.hold("b");
-  await editor.button("Approve and run").click();
-  await expect(editor.card("b")).toContainText("Outcome of b");
-  return release;
-}
 
 async function expectToResume(editor, model) {
   await expectStates(editor, { a: "DONE", b: "TODO", c: "TODO" });
@@ -21,29 +11,17 @@ async function expectToResume(editor, model) {
   expect(model.order).toEqual(["a", "b", "b", "c"]);
 }
 
-test("a tab that crashes in mid-run leaves the run and its call to the command", async ({ editor, model, context }) => {
-  const release = await runHalfway(editor, model);
-  const address = editor.page.url();
-  const devtools = await context.newCDPSession(editor.page);
-  // It is never answered.
-  devtools.send("Page.crash").catch(() => {});
-  await editor.page.waitForEvent("crash");
-  release();
-  await expect.poll(() => model.order).toEqual(["a", "b", "c"]);
-
-  const other = new EditorPage(await context.newPage());
-  await other.page.goto(address);
-  await expect(other.answer).toContainText("Outcome of c");
-});
-
-test("the local server is killed in mid-run and started again, and both tabs go on with no reload", async ({
+test("a run outlives the local server, whose tabs go on with no reload, and then outlives its tab", async ({
   blank: editor,
   model,
   workspace,
 }) => {
   const { url, child } = await workspace.serve(model.env);
   await editor.page.goto(url);
-  const release = await runHalfway(editor, model);
+  await editor.import(plan("a>b>c"));
+  const release = model.hold("b");
+  await editor.button("Approve and run").click();
+  await expect(editor.card("b")).toContainText("Outcome of b");
   const other = await secondTab(editor);
   await expectStates(other, { a: "DONE", b: "IN_PROGRESS", c: "TODO" });
   child.kill("SIGKILL");
@@ -52,6 +30,24 @@ test("the local server is killed in mid-run and started again, and both tabs go 
   await workspace.serve(model.env, ["--port", new URL(url).port]);
   await expectToResume(editor, model);
   await expect(other.answer).toContainText("Outcome of c");
+
+  await test.step("a tab that crashes in mid-run leaves the run and its call to the command", async () => {
+    await other.goToLibrary();
+    await editor.goToLibrary();
+    await editor.import(plan("x>y>z"));
+    const finishY = model.hold("y");
+    await editor.button("Approve and run").click();
+    await expect(editor.card("y")).toContainText("Outcome of y");
+    const address = editor.page.url();
+    const devtools = await editor.page.context().newCDPSession(editor.page);
+    // It is never answered.
+    devtools.send("Page.crash").catch(() => {});
+    await editor.page.waitForEvent("crash");
+    finishY();
+    await expect.poll(() => model.order.slice(4)).toEqual(["x", "y", "z"]);
+    await other.page.goto(address);
+    await expect(other.answer).toContainText("Outcome of z");
+  });
 });
 
 test("a screen whose code cannot be fetched says that the server is away, and comes back with it", async ({
@@ -67,7 +63,7 @@ test("a screen whose code cannot be fetched says that the server is away, and co
   await expect(page.getByText("Not connected.")).toBeVisible();
   await editor.button("Add subtask").click();
   await expect(editor.cards).toHaveCount(2);
-  await editor.button("History").click();
+  await editor.choose("Version history");
   await expect(page.getByText("This page then reloads by itself.")).toBeVisible();
   await workspace.serve({}, ["--port", new URL(url).port]);
   await expect(editor.cards).toHaveCount(2);

@@ -84,6 +84,24 @@ export function expectArrows(editor, arrows) {
   return expect.poll(() => editor.arrows()).toBe(arrows);
 }
 
+/** No part of the page that floats, such as the minimap or a message, lies on the visible part of a card. */
+export async function expectNothingOverCards({ page }) {
+  const covering = () =>
+    page.locator(".react-flow").evaluate((canvas) => {
+      const boxes = (selector) => [...document.querySelectorAll(selector)].map((one) => one.getBoundingClientRect());
+      const meet = (...all) => {
+        const edges = (side) => all.map((box) => box[side]);
+        const shares = (start, end) => Math.max(...edges(start)) < Math.min(...edges(end));
+        return shares("left", "right") && shares("top", "bottom");
+      };
+      const [view, cards] = [canvas.getBoundingClientRect(), boxes("[data-subtask-id]")];
+      return [...document.querySelectorAll(".floating, .react-flow__panel, button:not(.react-flow__viewport *)")]
+        .filter((one) => cards.some((card) => meet(view, card, one.getBoundingClientRect())))
+        .map(({ ariaLabel, textContent }) => ariaLabel ?? textContent);
+    });
+  await expect.poll(covering).toEqual([]);
+}
+
 /** Sets the model of a page from a plain web host, as its Settings would. It holds from the next load. */
 export function storeModel({ page }, { url, key }) {
   const settings = { baseUrl: url, plannerModel: "big", executorModel: "small" };

@@ -20,7 +20,7 @@ test("an agent ticks off a checklist, and nothing else on the canvas stirs", asy
   const { write, read, bar } = await follow({ blank, workspace }, "tasks.md", CHECKLIST);
   await expect(blank.button("Approve and run")).toBeHidden();
   await expect(blank.button("Save")).toBeHidden();
-  await expect(bar).toContainText("has no Save");
+  await expect(bar).toContainText("Planvas never changes it");
   await rename(blank, RESULTS, "Show the best results");
   await blank.select(PARSER);
   await expect(bar).toContainText("only in Planvas");

@@ -1,4 +1,4 @@
-import { expect, expectAccessible, expectAccessibleInEveryLook, test } from "./fixtures";
+import { expect, expectAccessible, expectAccessibleInEveryLook, expectNothingOverCards, test } from "./fixtures";
 
 const report = ({ page }) => page.getByRole("status").filter({ hasText: "Read as" });
 
@@ -21,6 +21,7 @@ test("plans come from the examples, the clipboard and other tools' files", async
     await editor.goToLibrary();
     await tiles.last().click();
     await expect(editor.button("Approve and run")).toBeEnabled();
+    await expectNothingOverCards(editor);
     await page.context().setOffline(false);
   });
 
@@ -53,7 +54,8 @@ test("plans come from the examples, the clipboard and other tools' files", async
     await expect(editor.card("70")).toBeInViewport({ ratio: 1 });
     await expect.poll(async () => (await editor.card("70").boundingBox()).width).toBeGreaterThan(88);
     await expect(editor.card("0")).not.toBeInViewport();
-    await editor.button("Fit to view").click();
+    await expectNothingOverCards(editor);
+    await editor.choose("Fit to view");
     await expect(editor.card("0")).toBeInViewport();
     await expect(editor.card("79")).toBeInViewport();
   });

@@ -168,53 +168,45 @@ test("two copies on one origin share their plans, and one follows the other's ru
   host,
   model,
 }) => {
+  const { page } = editor;
   await storeModel(editor, model);
-  await editor.page.goto(host.publish("/one/"));
+
+  await test.step("a link from the command says that it needs the local server, and its token goes nowhere", async () => {
+    host.fallsBack = true;
+    const sent = [];
+    page.on("request", (request) => sent.push(request.headers()));
+    await page.goto(`${host.publish("/one/")}#token=a-secret&file`);
+    await expect(page.getByRole("alert")).toContainText("needs the local Planvas server");
+    expect(JSON.stringify([sent, page.url(), await page.evaluate("({ ...localStorage })")])).not.toContain("a-secret");
+  });
+
   await editor.import(plan("a"));
   const finishA = model.hold("a");
   await editor.button("Approve and run").click();
-  const copy = new EditorPage(await editor.page.context().newPage());
-  await copy.page.goto(`${host.publish("/another/")}index.html`);
-  await copy.page.getByRole("link", { name: /Test plan/ }).click();
+  const copy = new EditorPage(await page.context().newPage());
+
+  await test.step("a copy with one of its files missing says so, and Reload mends it", async () => {
+    host.lacks = /EditorScreen/;
+    await copy.page.goto(`${host.publish("/another/")}index.html`);
+    await copy.page.getByRole("link", { name: /Test plan/ }).click();
+    await expect(copy.page.getByText("cannot show this screen")).toBeVisible();
+    host.lacks = undefined;
+    await copy.button("Reload").click();
+  });
+
   await copy.button("Stop").waitFor();
   finishA();
   await expect(copy.answer).toContainText("Outcome of a");
   expect(model.order).toEqual(["a"]);
 });
 
-test("a link from the command says that it needs the local server, and its token goes nowhere", async ({
-  blank: { page },
-  host,
-}) => {
-  host.fallsBack = true;
-  const sent = [];
-  page.on("request", (request) => sent.push(request.headers()));
-  await page.goto(`${host.publish("/planvas/")}#token=a-secret&file`);
-  await expect(page.getByRole("alert")).toContainText("needs the local Planvas server");
-  expect(JSON.stringify([sent, page.url(), await page.evaluate("({ ...localStorage })")])).not.toContain("a-secret");
-});
-
 test.describe("where it cannot start, the page says why", () => {
-  test("opened as a file", async ({ page }) => {
+  test("opened as a file, or at an address that is not its folder", async ({ page, host }) => {
     await page.goto(pathToFileURL("dist/index.html").href);
     await expect(page.getByText("cannot run from a file")).toBeVisible();
-  });
-
-  test("at an address that is not its folder", async ({ page, host }) => {
     host.fallsBack = true;
     await page.goto(`${host.publish("/planvas/")}no/such/page`);
     await expect(page.getByText("could not load its files")).toBeVisible();
-  });
-
-  test("with one of its files missing", async ({ page, host }) => {
-    Object.assign(host, { fallsBack: true, lacks: /EditorScreen/ });
-    await page.goto(host.publish("/planvas/"));
-    const editor = new EditorPage(page);
-    await editor.chooseFile(plan("a"));
-    await expect(page.getByText("cannot show this screen")).toBeVisible();
-    host.lacks = undefined;
-    await editor.button("Reload").click();
-    await expect(editor.card("a")).toBeVisible();
   });
 
   test.describe(() => {

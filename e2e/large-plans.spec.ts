@@ -1,5 +1,5 @@
 import { layered, plan } from "../src/testing/build-plan";
-import { expect, expectAccessibleInBothThemes, test } from "./fixtures";
+import { expect, expectAccessibleInBothThemes, expectNothingOverCards, test } from "./fixtures";
 
 const ids = Array.from({ length: 2000 }, (_, index) => `s${index}`);
 const SHAPES = {
@@ -29,6 +29,7 @@ for (const [name, shape] of Object.entries(SHAPES)) {
     await hosted.import(shape);
     await expect(hosted.cards).toHaveCount(2000);
     await expect(hosted.page.locator("header button", { hasText: "Approve and run" })).toContainText("2,000");
+    await hosted.inspector.getByText("Details and settings").click();
     await expect(hosted.inspector).toContainText(/2,000 subtasks in (sequence|2 stages, up to 1,999 at once)/);
     const spots = await hosted.cards.evaluateAll((cards) => cards.map((card) => card.parentElement.style.transform));
     expect(new Set(spots).size).toBe(2000);
@@ -50,6 +51,7 @@ test("a plan of 300 is read from afar, and edited, searched and crossed close up
   const found = large.subtasks.find(({ id }) => id === "l12n7");
   Object.assign(found, { state: "DONE", outcome: "The <b>lake</b> hotel" });
   await hosted.import(large);
+  await expectNothingOverCards(hosted);
   await expectAccessibleInBothThemes(hosted);
 
   await test.step("an arrow is selected and removed", async () => {
@@ -62,6 +64,8 @@ test("a plan of 300 is read from afar, and edited, searched and crossed close up
 
   await test.step("a press on the minimap takes the view there", async () => {
     await expect(hosted.card("l0n7")).toBeInViewport();
+    // It keeps off the cards until the user pans or zooms.
+    await hosted.page.mouse.wheel(0, 10);
     await hosted.page.getByRole("img", { name: "Minimap" }).click();
     await expect(hosted.card("l0n7")).not.toBeInViewport();
     const spots = (await hosted.export()).subtasks.map(({ id, position }) => ({ id, ...position }));
@@ -74,9 +78,9 @@ test("a plan of 300 is read from afar, and edited, searched and crossed close up
 
   await test.step("a card is found by its outcome, and kept in view as the keys walk on", async () => {
     await hosted.card("l0n7").locator("..").press("/");
-    await expect(hosted.page.getByRole("combobox")).toBeFocused();
+    await expect(hosted.page.locator("input[role=combobox]")).toBeFocused();
     await keyboard.type("LAKE");
-    await expect(hosted.page.getByRole("option")).toHaveText([/Step l12n7Outcome: The <b>lake<\/b> hotel/]);
+    await expect(hosted.page.locator("[role=option]")).toHaveText([/Step l12n7Outcome: The <b>lake<\/b> hotel/]);
     await keyboard.press("Enter");
     await expect(focused(hosted)).toHaveAttribute("data-id", "l12n7");
     for (let presses = 0; presses < 6; presses++) await keyboard.press("ArrowRight");
@@ -105,7 +109,7 @@ test.describe("with motion allowed", () => {
         first();
         await expect(editor.card("s2")).toHaveAttribute("data-state", "IN_PROGRESS");
         await expect(editor.page.getByRole("log")).toContainText("Step s2 is in progress.");
-        if (!moves) for (let step = 0; step < 4; step++) await editor.button("Zoom in").click();
+        if (!moves) for (let step = 0; step < 4; step++) await editor.page.keyboard.press("+");
         await expect(editor.page.locator(".canvas-far")).toHaveCount(0);
         const moving = editor.page.locator(".react-flow");
         await expect.poll(() => moving.evaluate((all) => all.getAnimations({ subtree: true }).length > 0)).toBe(moves);

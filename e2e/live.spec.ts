@@ -63,6 +63,7 @@ test("in the page", async ({ blank: editor, workspace }, info) => {
   await editor.generate(GOAL);
   await expectNoAlertUntil(editor.button("Approve and run"));
 
+  await editor.inspector.getByText("Details and settings").click();
   await editor.field("Add an assumption").fill(ASSUMPTION);
   for (const card of (await editor.cards.all()).slice(1)) {
     await card.dispatchEvent("click");
