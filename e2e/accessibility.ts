@@ -56,7 +56,15 @@ async function runAxe({ runOnly, known }) {
     return !known.includes(paints) && Boolean(measured.set(element, paints));
   };
   const resultTypes = ["violations", "incomplete"];
-  const { violations, incomplete } = await axe.run({ runOnly, resultTypes, selectors: false, elementRef: true });
+  // No rule that runs reads the style sheets, which axe would otherwise copy each time.
+  const preload = { assets: ["media"] };
+  const { violations, incomplete } = await axe.run({
+    runOnly,
+    resultTypes,
+    preload,
+    selectors: false,
+    elementRef: true,
+  });
   rule.matches = matches;
 
   for (const { nodes } of [...violations, ...incomplete]) for (const { element } of nodes) measured.delete(element);

@@ -117,44 +117,7 @@ test("cards are added, joined, selected, moved and deleted by pointer, each as o
   });
 });
 
-test("no cards overlap, whatever their order in the file, after an addition or after a run", async ({
-  editor,
-  model,
-}) => {
-  const tree = plan(`${[..."abcdefg"].map((id) => `r>${id}`).join(" ")} d>w d>x d>y d>z`, {
-    b: { name: "Long ".repeat(40) },
-  });
-  const expectClear = async () => {
-    const boxes = await editor.cards.evaluateAll((cards) =>
-      cards.map((card) => ({
-        id: card.dataset.subtaskId,
-        spills: card.scrollHeight > card.clientHeight,
-        ...card.getBoundingClientRect().toJSON(),
-      })),
-    );
-    const meet = (a, b) => a !== b && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
-    expect(boxes.filter((box) => box.spills || boxes.some((other) => meet(box, other)))).toEqual([]);
-    const boxOf = (id) => boxes.find((box) => box.id === id);
-    for (const [from, to] of (await editor.arrows()).split(" ").map((arrow) => arrow.split(">"))) {
-      expect(boxOf(to).left).toBeGreaterThan(boxOf(from).right);
-    }
-  };
-  model.on("*", "A long result. ".repeat(200));
-  for (const subtasks of [tree.subtasks, tree.subtasks.toReversed()]) {
-    await editor.import({ ...tree, subtasks });
-    await expectClear();
-    await editor.select("r");
-    await editor.button("Add a subtask after this").click();
-    await expect(editor.cards).toHaveCount(13);
-    await expectClear();
-    if (subtasks === tree.subtasks) await editor.goToLibrary();
-  }
-  await editor.button("Approve and run").click();
-  await expect(editor.answer).toBeVisible();
-  await expectClear();
-});
-
-test("with 300 cards, typing, dragging and streaming render only their own cards and start no layout", async ({
+test("no cards overlap, and with 300, typing, dragging and streaming render only their own cards and start no layout", async ({
   blank: editor,
   model,
   workspace,
@@ -162,6 +125,44 @@ test("with 300 cards, typing, dragging and streaming render only their own cards
   const { page } = editor;
   const activity = await spyOnRenders(page);
   await page.goto((await workspace.serve(model.env)).url);
+
+  await test.step("no cards overlap, whatever their order in the file, after an addition or after a run", async () => {
+    const tree = plan(`${[..."abcdefg"].map((id) => `r>${id}`).join(" ")} d>w d>x d>y d>z`, {
+      b: { name: "Long ".repeat(40) },
+    });
+    const expectClear = async () => {
+      const boxes = await editor.cards.evaluateAll((cards) =>
+        cards.map((card) => ({
+          id: card.dataset.subtaskId,
+          spills: card.scrollHeight > card.clientHeight,
+          ...card.getBoundingClientRect().toJSON(),
+        })),
+      );
+      const meet = (a, b) => a !== b && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+      expect(boxes.filter((box) => box.spills || boxes.some((other) => meet(box, other)))).toEqual([]);
+      const boxOf = (id) => boxes.find((box) => box.id === id);
+      for (const [from, to] of (await editor.arrows()).split(" ").map((arrow) => arrow.split(">"))) {
+        expect(boxOf(to).left).toBeGreaterThan(boxOf(from).right);
+      }
+    };
+    model.on("*", "A long result. ".repeat(200));
+    for (const subtasks of [tree.subtasks, tree.subtasks.toReversed()]) {
+      await editor.import({ ...tree, subtasks });
+      await expectClear();
+      await editor.select("r");
+      await editor.button("Add a subtask after this").click();
+      await expect(editor.cards).toHaveCount(13);
+      await expectClear();
+      if (subtasks === tree.subtasks) await editor.goToLibrary();
+    }
+    await editor.button("Approve and run").click();
+    await expect(editor.answer).toBeVisible();
+    await expectClear();
+  });
+
+  await editor.goToLibrary();
+  await editor.button("Start blank").waitFor();
+  await activity();
   await editor.import(layered(20, 15));
   await editor.select("l9n7");
   const opening = await activity();

@@ -69,33 +69,8 @@ test("a screen whose code cannot be fetched says that the server is away, and co
   await expect(editor.cards).toHaveCount(2);
 });
 
-test("offline, a run stops with one message and the plan can be edited and exported; online, it goes on", async ({
-  blank: editor,
-  host,
-  model,
+test("a run that meets the browser's quota or goes offline loses no outcome, and pays for none twice", async ({
   context,
-}) => {
-  await storeModel(editor, model);
-  await editor.page.goto(host.publish("/"));
-  await editor.import(plan("a>b>c"));
-  let drop = () => {};
-  model.on("b", { text: "Half of b", until: new Promise((resolve) => (drop = resolve)), fault: "reset" }, "All of b");
-  await editor.button("Approve and run").click();
-  await expect(editor.card("b")).toContainText("Half of b");
-  await context.setOffline(true);
-  drop();
-  await expect(alert(editor)).toContainText("are you online?", { timeout: 30_000 });
-  await editor.field("Plan title").fill("Written offline");
-  expect(await editor.export()).toMatchObject({
-    name: "Written offline",
-    subtasks: [{ outcome: "Outcome of a" }, { state: "TODO" }, { state: "TODO" }],
-  });
-
-  await context.setOffline(false);
-  await expectToResume(editor, model);
-});
-
-test("a run that meets the browser's quota loses no outcome, and pays for none twice", async ({
   blank: editor,
   host,
   model,
@@ -103,7 +78,7 @@ test("a run that meets the browser's quota loses no outcome, and pays for none t
   const { page } = editor;
   await storeModel(editor, model);
   await page.goto(host.publish("/"));
-  const devtools = await page.context().newCDPSession(page);
+  const devtools = await context.newCDPSession(page);
   const { origin } = new URL(page.url());
   // Before the first write, since Chromium remembers for a while how much room there was. An empty database takes 150 kB.
   await devtools.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 250_000 });
@@ -120,4 +95,25 @@ test("a run that meets the browser's quota loses no outcome, and pays for none t
   await page.reload();
   await expectStates(editor, { a: "DONE", b: "DONE", c: "DONE" });
   expect(model.order).toEqual(["a", "b", "c"]);
+
+  await test.step("offline, it stops with one message and the plan can be edited and exported; online, it goes on", async () => {
+    await editor.goToLibrary();
+    model.requests.length = 0;
+    await editor.import(plan("a>b>c"));
+    let drop = () => {};
+    model.on("b", { text: "Half of b", until: new Promise((resolve) => (drop = resolve)), fault: "reset" }, "All of b");
+    await editor.button("Approve and run").click();
+    await expect(editor.card("b")).toContainText("Half of b");
+    await context.setOffline(true);
+    drop();
+    await expect(alert(editor)).toContainText("are you online?", { timeout: 30_000 });
+    await editor.field("Plan title").fill("Written offline");
+    expect(await editor.export()).toMatchObject({
+      name: "Written offline",
+      subtasks: [{ outcome: "Outcome of a" }, { state: "TODO" }, { state: "TODO" }],
+    });
+
+    await context.setOffline(false);
+    await expectToResume(editor, model);
+  });
 });

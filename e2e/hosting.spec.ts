@@ -15,11 +15,6 @@ import {
 /** Browsers trust loopback names as they do HTTPS. Under any other name, the same server is plain HTTP. */
 const PLAIN_HTTP = "planvas.test";
 
-async function openOnPlainHttp(editor, host) {
-  await editor.page.goto(host.publish("/planvas/", PLAIN_HTTP));
-  expect(await editor.page.evaluate("[isSecureContext, 'locks' in navigator]")).toEqual([false, false]);
-}
-
 test("the main job asks nothing of any host but the page's folder and the chosen endpoint", async ({
   blank: editor,
   context,
@@ -85,15 +80,16 @@ test("the main job asks nothing of any host but the page's folder and the chosen
     expect(asked).toContainEqual(expect.stringMatching(kind));
 });
 
-test.describe("on plain HTTP", () => {
-  test("with a folder's last slash dropped, a reload shows the run as interrupted, Resume finishes it, and the answer copies", async ({
-    blank: editor,
-    host,
-    model,
-  }) => {
-    const { page } = editor;
+test("on plain HTTP, with a folder's last slash dropped, a run outlasts a reload and has one tab", async ({
+  blank: editor,
+  host,
+  model,
+}) => {
+  const { page } = editor;
+  await test.step("a reload shows the run as interrupted, Resume finishes it, and the answer copies", async () => {
     Object.assign(host, { dropsLastSlash: true, fallsBack: true });
-    await openOnPlainHttp(editor, host);
+    await page.goto(host.publish("/planvas/", PLAIN_HTTP));
+    expect(await page.evaluate("[isSecureContext, 'locks' in navigator]")).toEqual([false, false]);
     await chooseModel(editor, model);
     await editor.import(plan("a>b"));
     const finishB = model.hold("b", "The **answer**");
@@ -114,52 +110,49 @@ test.describe("on plain HTTP", () => {
     await expect(editor.field("Goal")).toHaveValue("The **answer**");
   });
 
-  test("one tab has the run, and the others follow it", async ({ blank: editor, host, model }) => {
-    await storeModel(editor, model);
-    await openOnPlainHttp(editor, host);
-    await editor.import(plan("a>b"));
-    const [early, late] = [await secondTab(editor), await secondTab(editor)];
-    const [finishA, finishB] = [model.hold("a"), model.hold("b")];
+  model.requests.length = 0;
+  await editor.import(plan("a>b"));
+  const [early, late] = [await secondTab(editor), await secondTab(editor)];
+  const [finishA, finishB] = [model.hold("a"), model.hold("b")];
 
-    await test.step("of several tabs that start it at the same moment, one runs it", async () => {
-      const tabs = [editor, early, late];
-      for (const tab of tabs) {
-        await tab.button("Approve and run").evaluate((button) => {
-          window.starter = Object.assign(new BroadcastChannel("go"), { onmessage: () => button.click() });
-        });
-      }
-      await editor.page.evaluate(() => new BroadcastChannel("go").postMessage(null));
-      for (const tab of tabs) await expect(tab.card("a")).toContainText("Outcome of a");
-      finishA();
-      for (const tab of tabs) await expect(tab.card("b")).toContainText("Outcome of b");
-      expect(model.order).toEqual(["a", "b"]);
-    });
+  await test.step("of several tabs that start it at the same moment, one runs it", async () => {
+    const tabs = [editor, early, late];
+    for (const tab of tabs) {
+      await tab.button("Approve and run").evaluate((button) => {
+        window.starter = Object.assign(new BroadcastChannel("go"), { onmessage: () => button.click() });
+      });
+    }
+    await editor.page.evaluate(() => new BroadcastChannel("go").postMessage(null));
+    for (const tab of tabs) await expect(tab.card("a")).toContainText("Outcome of a");
+    finishA();
+    for (const tab of tabs) await expect(tab.card("b")).toContainText("Outcome of b");
+    expect(model.order).toEqual(["a", "b"]);
+  });
 
-    await test.step("any tab can stop it", async () => {
-      // Any tab may have won, so only the second Stop is sure to come from a follower.
-      for (const calls of [1, 2]) {
-        await early.button("Stop").click();
-        await expect.poll(() => model.requestsFor("b").at(-1).aborted).toBe(true);
-        await editor.button("Resume").click();
-        await expect.poll(() => model.requestsFor("b")).toHaveLength(calls + 1);
-      }
-    });
+  await test.step("any tab can stop it", async () => {
+    // Any tab may have won, so only the second Stop is sure to come from a follower.
+    for (const calls of [1, 2]) {
+      await early.button("Stop").click();
+      await expect.poll(() => model.requestsFor("b").at(-1).aborted).toBe(true);
+      await editor.button("Resume").click();
+      await expect.poll(() => model.requestsFor("b")).toHaveLength(calls + 1);
+    }
+  });
 
-    await test.step("Resume is offered only when the runner closes", async () => {
-      await late.page.reload();
-      await late.button("Stop").waitFor();
-      // A tab that goes while it waits for the lock must neither take it nor hold up the others.
-      await early.page.close();
-      await late.export();
-      await expectStates(late, { a: "DONE", b: "IN_PROGRESS" });
+  await test.step("Resume is offered only when the runner closes", async () => {
+    await late.page.reload();
+    await late.button("Stop").waitFor();
+    // A tab that goes while it waits for the lock must neither take it nor hold up the others.
+    await early.page.close();
+    await late.export();
+    await expectStates(late, { a: "DONE", b: "IN_PROGRESS" });
 
-      await editor.page.close();
-      await expect(late.page.getByText("The run was interrupted")).toBeVisible();
-      finishB();
-      await late.button("Resume").click();
-      await expect(late.answer).toBeVisible();
-      expect(model.order).toEqual(["a", "b", "b", "b", "b"]);
-    });
+    await editor.page.close();
+    await expect(late.page.getByText("The run was interrupted")).toBeVisible();
+    finishB();
+    await late.button("Resume").click();
+    await expect(late.answer).toBeVisible();
+    expect(model.order).toEqual(["a", "b", "b", "b", "b"]);
   });
 });
 

@@ -1,6 +1,11 @@
 import { arrows, plan } from "../src/testing/build-plan";
 import { expect, secondTab, test } from "./fixtures";
 
+async function typeAndReload(editor, name) {
+  await editor.field("Name").fill(name);
+  await editor.page.reload();
+}
+
 test("edits in two tabs and text that is being typed survive a reload, and different plans stay apart", async ({
   hosted: editor,
 }) => {
@@ -15,20 +20,15 @@ test("edits in two tabs and text that is being typed survive a reload, and diffe
   await other.goToLibrary();
   await other.import(plan("x>y"));
   await editor.select("b");
-  await editor.field("Name").fill("Just typed");
-  await Promise.all([editor.page.reload(), other.page.reload()]);
+  await other.select("x");
+  // This tab's text never reaches the database.
+  await other.page.evaluate(() => {
+    IDBObjectStore.prototype.add = () => new Promise(() => {});
+    IDBObjectStore.prototype.put = () => new Promise(() => {});
+  });
+  await Promise.all([typeAndReload(editor, "Just typed"), typeAndReload(other, "Never stored")]);
   await expect(editor.card("b")).toContainText("Just typed");
+  await expect(other.card("x")).toContainText("Never stored");
   expect((await editor.export()).subtasks.map(({ name }) => name)).toEqual(["Renamed", "Just typed", "New subtask"]);
   expect(arrows(await other.export())).toBe("x>y");
-
-  await test.step("so does text that was never stored", async () => {
-    await editor.select("a");
-    await editor.page.evaluate(() => {
-      IDBObjectStore.prototype.add = () => new Promise(() => {});
-      IDBObjectStore.prototype.put = () => new Promise(() => {});
-    });
-    await editor.field("Name").fill("Never stored");
-    await editor.page.reload();
-    await expect(editor.card("a")).toContainText("Never stored");
-  });
 });

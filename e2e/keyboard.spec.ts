@@ -83,9 +83,10 @@ test.describe(() => {
         await expect(node(editor, id)).toBeFocused();
         await expect(editor.field("Name")).toHaveValue(`Step ${id}`);
       }
-      await press(editor, "Tab");
+      // The stop in between is React Flow's credit.
+      await press(editor, "Tab", "Tab");
       await expect(editor.button("Add subtask")).toBeFocused();
-      await press(editor, "Shift+Tab");
+      await press(editor, "Shift+Tab", "Shift+Tab");
       await expect(node(editor, "c")).toBeFocused();
       await expect(
         editor.page.locator(".react-flow__viewport :is([tabindex='0'], button:not([tabindex]))"),
@@ -205,7 +206,7 @@ test("the palette offers what applies, and a command keeps the focus where it pu
     await check(page.getByText("No subtask has those words."));
     await press(editor, "?");
     await check(page.getByRole("dialog", { name: "Keyboard shortcuts" }));
-    await press(editor, "ArrowRight", "l");
+    await press(editor, "l");
     await editor.button("Show all").waitFor();
     await expectAccessibleInEveryLook(editor);
   });
