@@ -61,13 +61,6 @@ test.describe(() => {
   });
 });
 
-test("the offer of the built-in model is accessible", async ({ blank: editor, workspace }) => {
-  await editor.page.goto((await workspace.serve()).url);
-  await editor.generate("Plan a picnic");
-  await expect(editor.page.getByRole("dialog")).toContainText("first downloads");
-  await expectAccessible(editor);
-});
-
 test("text that has passed for contrast fails once anything about its paint is worse", async ({ page }) => {
   const show = (css) =>
     page.setContent(`<html lang="en"><title>Test</title><style>body { background: white } ${css}</style>

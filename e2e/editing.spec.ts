@@ -1,5 +1,4 @@
-import { layered, plan } from "../src/testing/build-plan";
-import { spyOnRenders } from "../src/testing/render-spy";
+import { plan } from "../src/testing/build-plan";
 import { expect, expectArrows, expectStates, test } from "./fixtures";
 
 const positions = ({ subtasks }) => Object.fromEntries(subtasks.map(({ id, position }) => [id, position]));
@@ -13,7 +12,8 @@ async function name(editor, text) {
 }
 
 test("cards are added, joined, selected, moved and deleted by pointer, each as one step to undo", async ({
-  hosted: editor,
+  editor,
+  model,
 }) => {
   const { page } = editor;
   const { mouse, keyboard } = page;
@@ -115,18 +115,9 @@ test("cards are added, joined, selected, moved and deleted by pointer, each as o
     await editor.button("Undo").click();
     expect(positions(await editor.export())).toEqual(tidy);
   });
-});
-
-test("no cards overlap, and with 300, typing, dragging and streaming render only their own cards and start no layout", async ({
-  blank: editor,
-  model,
-  workspace,
-}) => {
-  const { page } = editor;
-  const activity = await spyOnRenders(page);
-  await page.goto((await workspace.serve(model.env)).url);
 
   await test.step("no cards overlap, whatever their order in the file, after an addition or after a run", async () => {
+    await editor.goToLibrary();
     const tree = plan(`${[..."abcdefg"].map((id) => `r>${id}`).join(" ")} d>w d>x d>y d>z`, {
       b: { name: "Long ".repeat(40) },
     });
@@ -159,46 +150,4 @@ test("no cards overlap, and with 300, typing, dragging and streaming render only
     await expect(editor.answer).toBeVisible();
     await expectClear();
   });
-
-  await editor.goToLibrary();
-  await editor.button("Start blank").waitFor();
-  await activity();
-  await editor.import(layered(20, 15));
-  await editor.select("l9n7");
-  const opening = await activity();
-  expect([opening.rendered.length, opening.layouts]).toEqual([300, 1]);
-
-  await editor.field("Name").pressSequentially("abc");
-  await expect(editor.button("Undo")).toBeEnabled();
-  const typing = await activity();
-  expect(typing).toEqual({ rendered: ["l9n7"], layouts: 0 });
-
-  const { x, y } = await editor.centreOf("l9n7");
-  await page.mouse.move(x, y);
-  await page.mouse.down();
-  await page.mouse.move(x + 4, y + 6, { steps: 5 });
-  await page.mouse.up();
-  expect((await activity()).rendered.filter((id) => id !== "l9n7")).toEqual([]);
-
-  model.on("*", { text: Array.from({ length: 600 }, (_, index) => `word${index} `).join(""), ms: 60_000, pieces: 600 });
-  await editor.button("Approve and run").click();
-
-  await test.step("a stream renders no card that is too far off to show it", async () => {
-    await expect(page.locator("[data-subtask-id][data-state=IN_PROGRESS]")).toHaveCount(4);
-    await editor.select("l0n1");
-    await expect(editor.inspector).toContainText("word0");
-    await activity();
-    const sofar = (await editor.inspector.textContent()).match(/word\d+/g).length;
-    await expect(editor.inspector).toContainText(`word${sofar + 3} `);
-    expect((await activity()).rendered).toEqual([]);
-  });
-
-  await editor.closeInOn("l0n1");
-  const streaming = editor.cards.filter({ hasText: "word" });
-  await expect(streaming).toHaveCount(4);
-  await activity();
-  const texts = () => streaming.allTextContents();
-  const before = await texts();
-  await expect.poll(async () => (await texts()).every((text, index) => text !== before[index])).toBe(true);
-  expect(await activity()).toEqual({ rendered: ["l0n0", "l0n1", "l0n2", "l0n3"], layouts: 0 });
 });

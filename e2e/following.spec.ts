@@ -73,4 +73,12 @@ test("a clash is chosen before Save, and a run needs a repository", async ({ bla
   await blank.button("Run with an agent").click();
   await expect(page.getByRole("dialog")).toContainText("not started in a git repository");
   await expectAccessibleInEveryLook(blank);
+  await page.keyboard.press("Escape");
+
+  await test.step("with no model set, the offer of the built-in one is accessible", async () => {
+    await blank.goToLibrary();
+    await blank.generate("Plan a picnic");
+    await expect(page.getByRole("dialog")).toContainText("first downloads");
+    await expectAccessible(blank);
+  });
 });

@@ -13,7 +13,7 @@ test("plans come from the examples, the clipboard and other tools' files", async
 
   await test.step("the examples fit the first screen and open offline", async () => {
     const tiles = page.getByRole("region", { name: "Example plans" }).getByRole("button");
-    await expect(tiles).toHaveCount(6);
+    await expect(tiles).toHaveCount(3);
     for (const tile of await tiles.all()) await expect(tile).toBeInViewport({ ratio: 1 });
     await tiles.first().click();
     await editor.button("Answer").waitFor();

@@ -169,7 +169,7 @@ test("two copies on one origin share their plans, and one follows the other's ru
     const sent = [];
     page.on("request", (request) => sent.push(request.headers()));
     await page.goto(`${host.publish("/one/")}#token=a-secret&file`);
-    await expect(page.getByRole("alert")).toContainText("needs the local Planvas server");
+    await expect(page.getByRole("alert")).toContainText("needs Planvas running on your computer");
     expect(JSON.stringify([sent, page.url(), await page.evaluate("({ ...localStorage })")])).not.toContain("a-secret");
   });
 
@@ -207,7 +207,10 @@ test.describe("where it cannot start, the page says why", () => {
 
     test("with scripts off", async ({ page, host }) => {
       await page.goto(host.publish("/planvas/"));
-      await expect(page.locator("body")).toHaveText(/^Planvas needs JavaScript[^.]*\.[^.]*\.$/, { useInnerText: true });
+      await expect(page.locator("body")).toHaveText(
+        /^Planvas needs JavaScript[^.]*\.[^.]*\.\s+Planvas 需要 JavaScript。[^。]*。$/,
+        { useInnerText: true },
+      );
     });
   });
 });
