@@ -220,7 +220,10 @@ test("the palette offers what applies, and a command keeps the focus where it pu
     await expect(editor.inspector.getByRole("listitem")).toHaveText(["Step a", "Step b", "Step d"]);
     await editor.button("Show as canvas").click();
     await expect(editor.cards).toHaveCount(4);
-    await press(editor, "Escape", "Escape");
+    await page.getByRole("application", { name: "Canvas" }).press("Escape");
+    await expect(editor.inspector.getByRole("heading", { name: "3 subtasks" })).toBeHidden();
+    await expect(editor.button("Show all")).toBeVisible();
+    await press(editor, "Escape");
     await expect(editor.button("Show all")).toBeHidden();
   });
 });
