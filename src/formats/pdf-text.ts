@@ -23,7 +23,11 @@ interface PdfText {
 export async function pdfText(bytes: Uint8Array, loadPdfJs: LoadPdfJs, onPage?: OnPage): Promise<PdfText> {
   // On Node 20 and older browsers, PDF.js replaces these with polyfills that take seconds on a large plan.
   const { parse, stringify } = JSON;
-  const { getDocument } = await loadPdfJs().finally(() => Object.assign(JSON, { parse, stringify }));
+  const { push } = Array.prototype;
+  const { getDocument } = await loadPdfJs().finally(() => {
+    Object.assign(JSON, { parse, stringify });
+    Object.assign(Array.prototype, { push });
+  });
   // PDF.js silently skips the text of a font whose CMap fails to load, so record the error and throw it later.
   let cMapError: unknown;
   class CMapReaderFactory {

@@ -24,8 +24,12 @@ test.each([
 });
 
 test("a PDF is read page by page, Chinese included, whatever it is called", async () => {
+  const builtIns = () => [JSON.parse, JSON.stringify, Array.prototype.push];
+  const before = builtIns();
   const { text } = await read("download", pdf(["Rent is due monthly.", "", "第二天有暴雨。"]));
   expect(text).toBe("Rent is due monthly.\f\f第二天有暴雨。");
+  // PDF.js brings slow polyfills for these.
+  expect(builtIns()).toEqual(before);
 });
 
 test.each([
