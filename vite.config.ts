@@ -8,6 +8,7 @@ import { LICENCES, unlistedLicences, workerLicences } from "./scripts/build/lice
 import { pdfJsForText } from "./scripts/build/pdfjs-for-text.ts";
 import { pdfJsWorkerPatches } from "./scripts/build/pdfjs-worker-patches.ts";
 import { preloadApp } from "./scripts/build/preload-app.ts";
+import { shippedBuildsInTests } from "./scripts/build/shipped-builds.ts";
 import { withoutDom } from "./scripts/build/without-dom.ts";
 import { withoutSignalHooks } from "./scripts/build/without-signal-hooks.ts";
 
@@ -31,6 +32,7 @@ export default defineConfig({
     preloadApp(),
     withContentPolicy(),
     withoutEval(),
+    shippedBuildsInTests(),
   ],
   build: { license: { fileName: LICENCES } },
   worker: { format: "es", plugins: () => [withoutDom(), withoutEval(), pdfJsWorkerPatches(), workerLicences()] },
@@ -46,10 +48,7 @@ export default defineConfig({
       },
     },
     ssr: {
-      resolve: process.env.VITEST
-        ? // Test the libraries' builds that ship. Under "development", the Markdown parser asserts and logs each step.
-          { conditions: ["node", "production"] }
-        : { noExternal: true, mainFields: ["module", "main"] },
+      resolve: process.env.VITEST ? {} : { noExternal: true, mainFields: ["module", "main"] },
       build: {
         outDir: "dist-cli",
         copyPublicDir: false,
