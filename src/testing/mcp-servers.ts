@@ -4,16 +4,16 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { dirname } from "node:path";
-import { fileURLToPath } from "node:url";
 import { getRequestListener } from "@hono/node-server";
 import { createMcpHandler, WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/server";
 import { Hono } from "hono";
 import { cors } from "hono/cors";
+import { bundledScript } from "./bundled-script";
 import { type McpCall, type Mode, testServer } from "./mcp-server.js";
 
 // The test server's tools: echo(text), save_note(text), look_up(topic), fail, hang and flood. On stdio also die and whoami.
 
-const SCRIPT = fileURLToPath(new URL("mcp-server.js", import.meta.url));
+const SCRIPT = await bundledScript(new URL("mcp-server.js", import.meta.url));
 
 /** An entry of an `mcpServers` file. `log` is a file for `callsIn`, and `names` replaces its tools with echoes. */
 export function stdioServer({ mode, log, names }: { mode?: Mode; log?: string; names?: string[] } = {}) {
