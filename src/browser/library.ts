@@ -1,10 +1,10 @@
 import { systemClock } from "../base/clock";
 import { t } from "../base/i18n";
 import { Refusal } from "../base/refusal";
-import { withCopyTitle } from "../engine/journal/copy-title";
 import type { Origin } from "../engine/journal/events";
 import { LivePlan } from "../engine/journal/live-plan";
 import { change, endRun } from "../engine/scheduler/actions";
+import { withCopyTitle } from "../engine/status/copy-title";
 import { dismissAgent } from "../external/supervision/actions";
 import type { PlanStore } from "../library/plan-store";
 import { latestFirst, type PlanSummary, summaryOf } from "../library/plan-summary";

@@ -1,11 +1,10 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
-import { msg, withMessages } from "../../base/messages";
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import { resetInProgress } from "../../plan/compare-fields";
 import { opsBetween } from "../../plan/ops-between";
 import { canonicalJson } from "../../plan/records";
-import { withCopyTitle } from "./copy-title";
 import { type Entry, EVENT_VERSION, type PlanEvent } from "./events";
 import { reduce } from "./reduce";
 import { initialState, isRunning, type PlanState } from "./state";
@@ -68,21 +67,6 @@ export function endingRun(history: readonly Entry[]): Replayed {
 
 export function isInterruption(entry: Entry): boolean {
   return entry.type === "run-ended" && entry.ending.why === "interrupted";
-}
-
-/** Adds a suffix to the plan's name, to tell it from another version of the same plan. */
-export function withRenaming(
-  { history, state }: Replayed,
-  { suffix, reason, at }: { suffix: string; reason: string; at: string },
-): Replayed {
-  const ops = opsBetween(state.plan, withCopyTitle(state.plan, `${state.plan.name} ${suffix}`));
-  const renaming: Entry = withMessages({
-    type: "changed",
-    change: { author: "user", reason, ops },
-    version: EVENT_VERSION,
-    at,
-  });
-  return { history: [...history, renaming], state: reduce(state, renaming) };
 }
 
 /** Whether `part` is a prefix of `whole`. */

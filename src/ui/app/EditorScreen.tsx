@@ -15,7 +15,7 @@ import { AgentNotice } from "../external/agent/AgentNotice";
 import { useHasEnded } from "../external/agent/ended-reviews";
 import { OutcomePanel } from "../external/agent/OutcomePanel";
 import { FollowNotice } from "../external/follow/FollowNotice";
-import { followedAnswerOf } from "../external/follow/followed-answer";
+import { followedAnswerOf } from "../external/supervision/followed-answer";
 import { Notices } from "../kit/NoticeStack";
 import { showToast } from "../kit/toast";
 import { Workspace } from "../kit/Workspace";

@@ -12,7 +12,7 @@ import { showError, showToast } from "../../kit/toast";
 import { PanelHeader, SidePanel } from "../../kit/Workspace";
 import { CaveatList } from "../../running/answer/CaveatList";
 import { DownloadMenu } from "../../running/answer/DownloadMenu";
-import { followedAnswerOf } from "../follow/followed-answer";
+import { followedAnswerOf } from "../supervision/followed-answer";
 
 /** Shows the outcome that an agent wrote when it finished the plan, or the answer in a followed file. */
 export function OutcomePanel() {

@@ -13,9 +13,9 @@ import { isWatched } from "../../../engine/status/watched";
 import { pauseAgent, resumeAgent } from "../../../external/supervision/actions";
 import { type Phase, phaseOf } from "../../../external/supervision/phase";
 import { type Command, refusedInPast } from "../../editor/command";
+import { composerOf } from "../../editor/composer";
 import { focusPanel } from "../../editor/controls";
 import type { Editor } from "../../editor/editor";
-import { composerOf } from "../../planning/revise/composer";
 import { REVIEW_COMMANDS } from "../review/review-commands";
 import { copyToMyPlans, giveVerdict } from "../supervision/supervise";
 

@@ -7,8 +7,8 @@ import { CommandTextButton } from "../../editor/CommandButton";
 import { useEditor, useView } from "../../editor/editor";
 import { shortcutText } from "../../kit/keys";
 import { CODING_SETUP_COMMANDS, followsCodingTasks } from "../../running/coding/setup/setup-commands";
+import { followedAnswerOf } from "../supervision/followed-answer";
 import { FOLLOW_COMMANDS } from "./follow-commands";
-import { followedAnswerOf } from "./followed-answer";
 import { followerOf } from "./follower";
 
 const { goToFileAnswer, runHere, saveFile } = FOLLOW_COMMANDS;

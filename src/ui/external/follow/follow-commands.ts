@@ -15,7 +15,7 @@ import type { Editor } from "../../editor/editor";
 import { showToast } from "../../kit/toast";
 import { EXPORT_COMMANDS } from "../../library/sharing/export-commands";
 import { followsCodingTasks } from "../../running/coding/setup/setup-commands";
-import { followedAnswerOf } from "./followed-answer";
+import { followedAnswerOf } from "../supervision/followed-answer";
 import { followerOf } from "./follower";
 import { saveFollowReport } from "./open-followed";
 

@@ -5,6 +5,7 @@ import { sectionSpans } from "../../../engine/status/joined-answer";
 import { openProposals } from "../../../engine/status/open-proposals";
 import type { Proposal } from "../../../plan/proposal";
 import { isParallelProposal } from "../../../planning/checks/find-parallel";
+import { makeRoomForProposal } from "../../editor/composer";
 import { tidyUp } from "../../editor/edit-commands";
 import type { Editor } from "../../editor/editor";
 import { editorStore } from "../../editor/editor-store";
@@ -12,7 +13,6 @@ import { showsOutline } from "../../editor/stage-layout";
 import { showToast } from "../../kit/toast";
 import { playerOf } from "../../running/rehearsal/use-player-state";
 import { runApproved, runUpTo } from "../../running/run/run-commands";
-import { makeRoomForProposal } from "../revise/composer";
 import { type ProposalPreview, shownProposal } from "./proposal-preview";
 
 export async function accept(editor: Editor, shown: ProposalPreview): Promise<void> {

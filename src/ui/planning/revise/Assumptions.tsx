@@ -2,10 +2,10 @@ import { MessageSquare } from "lucide-react";
 import { t } from "../../../base/i18n";
 import { type Edit, revisePlan } from "../../../plan/edits";
 import type { Plan } from "../../../plan/schema";
+import { composerOf } from "../../editor/composer";
 import { useEditor } from "../../editor/editor";
 import { useFieldDraft } from "../../editor/use-field-draft";
 import { IconButton } from "../../kit/Button";
-import { composerOf } from "./composer";
 
 /** Each assumption is a field like any other, and can be made the subject of a message. The last field adds one. */
 export function Assumptions({ plan: { assumptions = [] } }: { plan: Plan }) {

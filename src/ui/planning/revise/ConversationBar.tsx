@@ -3,14 +3,13 @@ import { useEffect, useId } from "react";
 import { joinTranslated, t } from "../../../base/i18n";
 import { isAwaited } from "../../../engine/journal/conversation";
 import type { Entry } from "../../../engine/journal/events";
-
+import { composerOf, hasThread, subjectOf, useComposer, useShowsThread } from "../../editor/composer";
 import { useEditor, useView } from "../../editor/editor";
 import { useAnnouncement } from "../../editor/use-announcement";
 import { Button, IconButton } from "../../kit/Button";
 import { submitOnEnter } from "../../kit/keys";
 import { showError } from "../../kit/toast";
 import { usePendingRequest } from "../../running/requests/requests";
-import { composerOf, hasThread, subjectOf, useComposer, useShowsThread } from "./composer";
 import { failAbandonedTurns, MESSAGE_REQUEST, sendDraft } from "./send-message";
 import { aboutText, subjectName } from "./subject-text";
 import { Thread } from "./Thread";

@@ -2,10 +2,10 @@ import { type ReactNode, useEffect, useRef, useState } from "react";
 import { t } from "../../../base/i18n";
 import { excerpt } from "../../../base/text";
 import { isWatched } from "../../../engine/status/watched";
+import { composerOf } from "../../editor/composer";
 import { useEditor, useView } from "../../editor/editor";
 import { Button } from "../../kit/Button";
 import { blocksIn } from "../../kit/source-positions";
-import { composerOf } from "./composer";
 import { subjectIn } from "./use-selected-passage";
 
 interface PassagesProps {

@@ -1,10 +1,10 @@
 import { Check, FileDiff, MessageSquare, X } from "lucide-react";
 import { t } from "../../../base/i18n";
 import { type Command, refusedInPast } from "../../editor/command";
+import { composerOf, isNarrow, showsThread } from "../../editor/composer";
 import type { Editor } from "../../editor/editor";
 import { accept, focusProposal, reject } from "../proposals/decide";
 import { type ProposalPreview, proposalPreviewOf, shownProposal } from "../proposals/proposal-preview";
-import { composerOf, isNarrow, showsThread } from "./composer";
 import { PARALLEL_COMMANDS } from "./parallel-commands";
 
 const hasProposal = ({ view }: Editor) => shownProposal(view.getState()) !== undefined;

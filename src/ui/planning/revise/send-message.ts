@@ -8,12 +8,12 @@ import { closeQuestions, revisionForAnswers } from "../../../plan/questions";
 import type { RevisionRequest } from "../../../plan/revision";
 import { converse } from "../../../planning/revising/revise";
 import { refusedInPast } from "../../editor/command";
+import { composerOf, makeRoomForProposal, subjectOf } from "../../editor/composer";
 import type { Editor } from "../../editor/editor";
 import { pendingRequest, request } from "../../running/requests/requests";
 import { askForPlanner } from "../../running/run/ask-for-planner";
 import { loadPlanningTools } from "../../settings/tools/tool-registry";
 import { focusProposal } from "../proposals/decide";
-import { composerOf, makeRoomForProposal, subjectOf } from "./composer";
 
 /** The request key for messages. Only one is sent at a time, since each may refer to the reply before it. */
 export const MESSAGE_REQUEST = "message";

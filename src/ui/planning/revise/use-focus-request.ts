@@ -1,6 +1,6 @@
 import { type RefObject, useEffect, useRef } from "react";
+import { composerOf, useComposer } from "../../editor/composer";
 import { type Editor, useEditor } from "../../editor/editor";
-import { composerOf, useComposer } from "./composer";
 
 /** A ref for a field that commands can focus. The caret is placed after the text. */
 export function useFocusRequest(name: "message" | "note"): RefObject<HTMLTextAreaElement | null> {

@@ -3,9 +3,9 @@ import { sourceOf } from "../../../engine/status/rewrites";
 import { passageOf } from "../../../plan/passage";
 import type { Subject } from "../../../plan/revision";
 import type { Plan } from "../../../plan/schema";
+import { composerOf } from "../../editor/composer";
 import { useEditor } from "../../editor/editor";
 import { type Span, selectedSpan } from "../../kit/source-positions";
-import { composerOf } from "./composer";
 
 /** A span of a subtask's outcome, or with no id of the answer, as the subject of a message. */
 export function subjectIn(plan: Plan, subtask: string | undefined, span: Span | undefined): Subject | undefined {

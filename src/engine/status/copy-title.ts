@@ -1,6 +1,11 @@
+import { withMessages } from "../../base/messages";
+import { opsBetween } from "../../plan/ops-between";
 import type { Plan, Subtask } from "../../plan/schema";
-import { itemListOf } from "../status/item-list";
-import { withTitleSuffix } from "./fingerprint";
+import { type Entry, EVENT_VERSION } from "../journal/events";
+import { withTitleSuffix } from "../journal/fingerprint";
+import type { Replayed } from "../journal/history";
+import { reduce } from "../journal/reduce";
+import { itemListOf } from "./item-list";
 
 /**
  * Renames a copy, as in "Poem (copy)". A plan with no goal has its title in its fingerprints, and such a name asks for
@@ -27,6 +32,21 @@ export function withCopyTitle(plan: Plan, name: string): Plan {
       ...(subtask.itemResults && { itemResults: rekeyedItems(subtask, plan, renamed) }),
     })),
   };
+}
+
+/** Adds a suffix to the plan's name, to tell it from another version of the same plan. */
+export function withRenaming(
+  { history, state }: Replayed,
+  { suffix, reason, at }: { suffix: string; reason: string; at: string },
+): Replayed {
+  const ops = opsBetween(state.plan, withCopyTitle(state.plan, `${state.plan.name} ${suffix}`));
+  const renaming: Entry = withMessages({
+    type: "changed",
+    change: { author: "user", reason, ops },
+    version: EVENT_VERSION,
+    at,
+  });
+  return { history: [...history, renaming], state: reduce(state, renaming) };
 }
 
 function rekeyedItems(subtask: Subtask, before: Plan, after: Plan): Subtask["itemResults"] {

@@ -1,13 +1,13 @@
 import { createStore, useStore } from "zustand";
-import { memo } from "../../../base/memo";
-import { planPreferenceKey } from "../../../browser/plan-preferences";
-import { preferences } from "../../../browser/preferences";
-import { openProposals } from "../../../engine/status/open-proposals";
-import { sourceOf } from "../../../engine/status/rewrites";
-import type { Waiting } from "../../../llm/stream-reply";
-import { locate } from "../../../plan/passage";
-import { notesIn, type Subject } from "../../../plan/revision";
-import { type Editor, useEditor, useView, type View } from "../../editor/editor";
+import { memo } from "../../base/memo";
+import { planPreferenceKey } from "../../browser/plan-preferences";
+import { preferences } from "../../browser/preferences";
+import { openProposals } from "../../engine/status/open-proposals";
+import { sourceOf } from "../../engine/status/rewrites";
+import type { Waiting } from "../../llm/stream-reply";
+import { locate } from "../../plan/passage";
+import { notesIn, type Subject } from "../../plan/revision";
+import { type Editor, useEditor, useView, type View } from "./editor";
 
 /** The part of the conversation that is this tab's alone. It survives unmounting the bar. */
 interface Composer {

@@ -2,10 +2,9 @@ import { expect, test } from "vitest";
 import { plan } from "../../testing/build-plan";
 import { rowsPlan, sizeReply } from "../../testing/rows";
 import { TestEditor } from "../../testing/test-editor";
-import { answerOf, toFilePlan } from "../status/answer";
-import { itemProgressOf } from "../status/item-progress";
-import { withCopyTitle } from "./copy-title";
-import { withRenaming } from "./history";
+import { answerOf, toFilePlan } from "./answer";
+import { withCopyTitle, withRenaming } from "./copy-title";
+import { itemProgressOf } from "./item-progress";
 
 async function finishedWithNoGoal({ description: _, ...drawn }) {
   const editor = await TestEditor.open(drawn);
