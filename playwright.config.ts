@@ -27,7 +27,7 @@ export default defineConfig({
       testIgnore: ["live.spec.ts", "agents/**", "workers/**", "e2e/firefox/**"],
       use: { reducedMotion: "reduce", launchOptions: { executablePath, args: [...LOOPBACK_ONLY, SHORT_LIVED_PAGES] } },
     },
-    { name: "firefox", testDir: "e2e/firefox", timeout: 5 * 60_000 },
+    { name: "firefox", testDir: "e2e/firefox", timeout: 5 * 60_000, workers: 1 },
     // A small model on a CPU can take minutes over one reply.
     { name: "live", testMatch: "live.spec.ts", timeout: 60 * 60_000, workers: 1 },
     // A real agent takes half a gigabyte, and its first test installs it.
