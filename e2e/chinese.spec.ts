@@ -20,14 +20,17 @@ const LABELS = [
 
 /** Hidden text counts too, since a screen reader speaks it. */
 async function expectNoEnglish({ page }) {
-  const texts = await page.evaluate(([labels, notOurs]) => {
-    const elements = [...document.body.querySelectorAll(`:not(script, style, noscript, ${notOurs})`)];
-    const own = (element) => [...element.childNodes].flatMap((node) => (node instanceof Text ? node.data : []));
-    return [
-      document.title,
-      ...elements.flatMap((one) => [...own(one), ...labels.map((name) => one.getAttribute(name) ?? "")]),
-    ];
-  }, [LABELS, NOT_OURS]);
+  const texts = await page.evaluate(
+    ([labels, notOurs]) => {
+      const elements = [...document.body.querySelectorAll(`:not(script, style, noscript, ${notOurs})`)];
+      const own = (element) => [...element.childNodes].flatMap((node) => (node instanceof Text ? node.data : []));
+      return [
+        document.title,
+        ...elements.flatMap((one) => [...own(one), ...labels.map((name) => one.getAttribute(name) ?? "")]),
+      ];
+    },
+    [LABELS, NOT_OURS],
+  );
   expect(texts.filter((text) => /[a-z]{2}/i.test(text.replace(NAMES, "")))).toEqual([]);
 }
 
@@ -86,6 +89,9 @@ test("in Chinese, a goal becomes an answer with no English on the way, and a sto
   await page.getByRole("combobox", { name: CHINESE.Language }).selectOption("en");
   await expect(page.locator("html")).toHaveAttribute("lang", "en");
   await page.getByRole("button", { name: /^Timeline/ }).click();
-  await expect(editor.button("Failed")).toHaveAccessibleDescription(/The provider rejected the request \(.*400.*请求有误/);
+  await editor.button("Failed").focus();
+  await expect(editor.button("Failed")).toHaveAccessibleDescription(
+    /The provider rejected the request \(.*400.*请求有误/,
+  );
   expect(await catalogues()).toBe(0);
 });

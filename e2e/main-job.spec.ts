@@ -95,7 +95,8 @@ test("a goal becomes a graph, is edited, approved, run in parallel, read and exp
       expect(await isCovered()).toBe(false);
     }
     await editor.button("Show beside the canvas").press("Escape");
-    await expect(editor.button("Widen to a page")).toBeFocused();
+    await expect(editor.answer).toBeHidden();
+    await expect(page.locator(".react-flow__node:focus")).toBeVisible();
   });
 
   await test.step("an answer renders no HTML and loads no image, and copies, downloads and prints", async () => {

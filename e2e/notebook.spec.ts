@@ -62,4 +62,27 @@ test("an MCP client plans, waits, gets the plan as a person edited it, and works
   await agent.call("finish_plan", { state: "done", outcome: "Released to staging" });
   await expectStates(editor, { build: "DONE", ship: "DONE" });
   await expect(page.getByRole("complementary", { name: "Outcome" })).toContainText("Released to staging");
+
+  await test.step("the plan can be read, exported and left after the agent has taken the server with it", async () => {
+    await page.waitForLoadState("networkidle");
+    await agent.close();
+    await expect(page.getByText("Not connected.")).toBeVisible();
+    await expect(page.getByRole("complementary", { name: "Outcome" })).toContainText("Released to staging");
+
+    for (const [format, text] of [
+      ["Report of the run", "Built 1.2"],
+      ["Subtask list as CSV", "Build"],
+      ["Picture as SVG", "<svg"],
+    ]) {
+      await editor.button("Export").click();
+      if (!format.startsWith("Report")) await page.getByRole("menuitem", { name: "Other formats" }).click();
+      expect(await editor.download(format)).toContain(text);
+    }
+    await editor.choose("Version history");
+    await expect(
+      page.getByRole("complementary", { name: "Version history" }).getByRole("listitem").first(),
+    ).toBeVisible();
+    await editor.goToLibrary();
+    await expect(page.getByRole("link", { name: "Release" })).toBeVisible();
+  });
 });

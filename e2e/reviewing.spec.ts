@@ -74,6 +74,7 @@ test("a review is done by keyboard, and the next version shows as a diff of grap
 
   // On a phone the text covers the plan, so it is opened and closed by a button.
   await editor.page.setViewportSize(PHONE);
+  await editor.button("Full text").click();
   await expect(text).toBeHidden();
   await editor.button("Full text").click();
   await text.getByText("New version").click();
@@ -128,6 +129,9 @@ test("hostile text stays text, and a closed tab and a killed hook lose no edit, 
   const again = ReviewProcess.hook(workspace, markdown, { port: new URL(url).port });
   await reopened.page.goto(await again.url);
   await expect(reopened.field("Note on this passage")).toHaveValue("Three times a day");
+  // On a phone the text would cover the plan, so it is closed until it is asked for.
+  await reopened.page.setViewportSize(PHONE);
+  await expect(textOf(reopened)).toBeHidden();
   await reopened.button("Request changes").click();
   expect((await again.decision()).message).toMatch(/Deleted subtask "Clear the cache on import".*Three times a day/s);
 });

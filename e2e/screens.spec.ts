@@ -198,8 +198,15 @@ test.describe("on a phone", () => {
     });
   });
 
-  test("proposals in the outline, a template and a tree of thoughts", async ({ editor, model }) => {
+  test("proposals, a template, a tree of thoughts and tools", async ({ blank: editor, model, workspace }) => {
     const { page } = editor;
+    const search = await SearchServer.start();
+    writeMcpConfig(join(workspace.home, "mcp.json"), {
+      notes: stdioServer(),
+      calendar: stdioServer({ mode: "broken" }),
+      mail: { command: "mail-server", disabled: true },
+    });
+    await page.goto((await workspace.serve({ ...model.env, ...search.env() })).url);
 
     await test.step("a row's menu and its chooser, and a proposal in grouped rows", async () => {
       const upsert = [
@@ -287,65 +294,57 @@ test.describe("on a phone", () => {
     await page.reload();
     await page.getByText("Exploring this goal is unfinished").waitFor();
     await expectAccessible(editor);
-  });
 
-  test("web search, MCP servers, a tool call's question, and an answer with its sources", async ({
-    blank: editor,
-    model,
-    workspace,
-  }) => {
-    const { page } = editor;
-    const search = await SearchServer.start();
-    writeMcpConfig(join(workspace.home, "mcp.json"), {
-      notes: stdioServer(),
-      calendar: stdioServer({ mode: "broken" }),
-      mail: { command: "mail-server", disabled: true },
+    await test.step("web search, MCP servers, a tool call's question, and an answer with its sources", async () => {
+      const source = search.pageOf("Millau Viaduct");
+      const calling = (name, input) => ({ calls: [{ name, input }] });
+      const note = `<b>Milk</b>\u202E${"\nEggs".repeat(200)}\nThe end`;
+      model.on("a", calling("web_search", { query: "tallest bridge" }), `It is [Millau](${source}).`);
+      model.on(
+        "b",
+        calling("save_note", { text: note }),
+        `[Millau](${source}), says [a survey](https://made-up.test/).`,
+      );
+      await editor.import(
+        plan("a>b", { a: { tools: ["web_search"] }, b: { tools: ["echo", "look_up", "whoami", "save_note"] } }),
+      );
+      await editor.button("About this plan").click();
+      await editor.button("Turn on search").click();
+      await expectAccessibleInEveryLook(editor);
+      await page.getByRole("menuitem", { name: "Search with Tavily" }).click();
+      await expect(page.getByRole("note", { name: "Use of the web" })).toContainText("will search");
+      await editor.openSettings();
+      await editor.button("Tools…").click();
+      await expect(radio(editor, "Tavily")).toBeChecked();
+      const server = (name) => page.getByRole("dialog", { name: "Tools" }).getByRole("listitem", { name, exact: true });
+      await expect(server("calendar")).toContainText("NOTES_FOLDER is not set");
+      await expect(server("mail")).toContainText("Disabled in its file");
+      await server("notes").getByText("Each call asks").click();
+      await server("notes").getByRole("radiogroup", { name: "echo" }).getByRole("radio", { name: "Allow" }).check();
+      await expectAccessibleInEveryLook(editor);
+      for (const name of ["Tools", "Settings"]) {
+        await page.getByRole("dialog", { name }).press("Escape");
+        await page.getByRole("dialog", { name }).waitFor({ state: "hidden" });
+      }
+      const unasked = region(editor, "Tools that do not ask");
+      await expect(unasked).toContainText("“Step b” may call echo without asking you.");
+      await expectAccessibleInEveryLook(editor);
+
+      await editor.button("Approve and run").click();
+      await expect(unasked).toBeHidden();
+      await expect(editor.button("Allow once")).toBeEnabled();
+      await expectAccessibleInBothViews(editor);
+      await editor.button("Allow once").click();
+      await expect(editor.answer).toContainText(/a survey \(unverified\).*Sources read/);
+      await expectAccessibleInEveryLook(editor);
+
+      await editor.select("a");
+      await editor.inspector.getByRole("list", { name: "Tool calls" }).getByRole("button").click();
+      await expect(editor.inspector).toContainText("at 343 metres");
+      await page.getByRole("button", { name: /^Timeline/ }).click();
+      await expect(page.getByRole("button", { name: /^web_search: Returned/ })).toBeVisible();
+      await expectAccessibleInEveryLook(editor);
+      search.close();
     });
-    await page.goto((await workspace.serve({ ...model.env, ...search.env() })).url);
-    const source = search.pageOf("Millau Viaduct");
-    const calling = (name, input) => ({ calls: [{ name, input }] });
-    const note = `<b>Milk</b>\u202E${"\nEggs".repeat(200)}\nThe end`;
-    model.on("a", calling("web_search", { query: "tallest bridge" }), `It is [Millau](${source}).`);
-    model.on("b", calling("save_note", { text: note }), `[Millau](${source}), says [a survey](https://made-up.test/).`);
-    await editor.import(
-      plan("a>b", { a: { tools: ["web_search"] }, b: { tools: ["echo", "look_up", "whoami", "save_note"] } }),
-    );
-    await editor.button("About this plan").click();
-    await editor.button("Turn on search").click();
-    await expectAccessibleInEveryLook(editor);
-    await page.getByRole("menuitem", { name: "Search with Tavily" }).click();
-    await expect(page.getByRole("note", { name: "Use of the web" })).toContainText("will search");
-    await editor.openSettings();
-    await editor.button("Tools…").click();
-    await expect(radio(editor, "Tavily")).toBeChecked();
-    const server = (name) => page.getByRole("dialog", { name: "Tools" }).getByRole("listitem", { name, exact: true });
-    await expect(server("calendar")).toContainText("NOTES_FOLDER is not set");
-    await expect(server("mail")).toContainText("Disabled in its file");
-    await server("notes").getByText("Each call asks").click();
-    await server("notes").getByRole("radiogroup", { name: "echo" }).getByRole("radio", { name: "Allow" }).check();
-    await expectAccessibleInEveryLook(editor);
-    for (const name of ["Tools", "Settings"]) {
-      await page.getByRole("dialog", { name }).press("Escape");
-      await page.getByRole("dialog", { name }).waitFor({ state: "hidden" });
-    }
-    const unasked = region(editor, "Tools that do not ask");
-    await expect(unasked).toContainText("“Step b” may call echo without asking you.");
-    await expectAccessibleInEveryLook(editor);
-
-    await editor.button("Approve and run").click();
-    await expect(unasked).toBeHidden();
-    await expect(editor.button("Allow once")).toBeEnabled();
-    await expectAccessibleInBothViews(editor);
-    await editor.button("Allow once").click();
-    await expect(editor.answer).toContainText(/a survey \(unverified\).*Sources read/);
-    await expectAccessibleInEveryLook(editor);
-
-    await editor.select("a");
-    await editor.inspector.getByRole("list", { name: "Tool calls" }).getByRole("button").click();
-    await expect(editor.inspector).toContainText("at 343 metres");
-    await page.getByRole("button", { name: /^Timeline/ }).click();
-    await expect(page.getByRole("button", { name: /^web_search: Returned/ })).toBeVisible();
-    await expectAccessibleInEveryLook(editor);
-    search.close();
   });
 });

@@ -38,10 +38,14 @@ function inspect({ page }, png) {
   }, png.toString("base64"));
 }
 
-test("a run leaves as a report, as an SVG whose text stays in its cards, and as a PNG of that", async ({
+test("a run leaves as a report, as an SVG whose text stays in its cards, as a PNG of that, and as a link", async ({
   editor,
+  model,
+  browser,
   context,
+  host,
 }) => {
+  const { page } = editor;
   const names = [
     '</text> & "W" <script>\u0007',
     "比较三个数据库在过滤、运维和扩展方面的表现，并给出结论。".repeat(3),
@@ -91,51 +95,46 @@ test("a run leaves as a report, as an SVG whose text stays in its cards, and as 
     expect(dark).toBeGreaterThan(0);
     await expect(editor.page.getByText(/drawn at 67% of its size/)).toBeVisible();
   });
-});
 
-test("a link copied by keyboard gives someone else one copy, which waits for their approval", async ({
-  editor,
-  model,
-  browser,
-  context,
-  host,
-}) => {
-  const { page } = editor;
-  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
-  await editor.import(plan("a>b"));
-  const release = model.hold("b");
-  await editor.button("Approve and run").click();
-  await expectStates(editor, { a: "DONE", b: "IN_PROGRESS" });
-  await editor.button("Export").press("Enter");
-  await page.getByRole("menuitem", { name: "Share as a link" }).press("Enter");
-  await expect(dialogOf(editor)).toBeFocused();
-  await linkIn(editor);
-  await expect(dialogOf(editor)).toContainText("This address is your own computer");
-  await editor.button("Copy link").press("Enter");
-  await expect(dialogOf(editor)).toContainText("Copied.");
-  const link = await page.evaluate(() => navigator.clipboard.readText());
-  await page.keyboard.press("Escape");
-  await expect(editor.button("Export")).toBeFocused();
-  release();
+  await test.step("a link copied by keyboard gives someone else one copy, which waits for their approval", async () => {
+    const before = model.order.length;
+    await editor.goToLibrary();
+    await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+    await editor.import(plan("a>b"));
+    const release = model.hold("b");
+    await editor.button("Approve and run").click();
+    await expectStates(editor, { a: "DONE", b: "IN_PROGRESS" });
+    await editor.button("Export").press("Enter");
+    await page.getByRole("menuitem", { name: "Share as a link" }).press("Enter");
+    await expect(dialogOf(editor)).toBeFocused();
+    await linkIn(editor);
+    await expect(dialogOf(editor)).toContainText("This address is your own computer");
+    await editor.button("Copy link").press("Enter");
+    await expect(dialogOf(editor)).toContainText("Copied.");
+    const link = await page.evaluate(() => navigator.clipboard.readText());
+    await page.keyboard.press("Escape");
+    await expect(editor.button("Export")).toBeFocused();
+    release();
 
-  const other = new EditorPage(await browser.newPage());
-  await other.page.goto(link);
-  await expect(other.page.getByRole("alert")).toContainText("paste it on the start page of your own Planvas");
-  const theirs = link.replace(/^[^#]*/, host.publish("/theirs/"));
-  await other.page.goto(theirs);
-  await expectStates(other, { a: "DONE", b: "TODO" });
-  await expect(other.page.getByText("your own copy of a shared plan")).toBeVisible();
-  await expect(other.page).toHaveURL(/#\/plan\/[\w-]+$/);
-  await expect(other.button("Approve and run")).toBeVisible();
-  await other.page.reload();
-  await expectArrows(other, "a>b");
-  await other.goToLibrary();
-  await other.page.goto(theirs);
-  await expectArrows(other, "a>b");
-  await other.page.goBack();
-  await expect(copiesIn(other)).toHaveCount(1);
-  expect(model.order).toEqual(["a", "b"]);
-  await other.page.close();
+    const other = new EditorPage(await browser.newPage());
+    await other.page.goto(link);
+    await expect(other.page.getByRole("alert")).toContainText("paste it on the start page of your own Planvas");
+    const theirs = link.replace(/^[^#]*/, host.publish("/theirs/"));
+    await other.page.goto(theirs);
+    await expectStates(other, { a: "DONE", b: "TODO" });
+    await expect(other.page.getByText("your own copy of a shared plan")).toBeVisible();
+    await expect(other.page).toHaveURL(/#\/plan\/[\w-]+$/);
+    await expect(other.button("Approve and run")).toBeVisible();
+    await other.page.reload();
+    await expectArrows(other, "a>b");
+    await other.goToLibrary();
+    await other.page.goto(theirs);
+    await expectArrows(other, "a>b");
+    await other.page.goBack();
+    await expect(copiesIn(other)).toHaveCount(1);
+    expect(model.order.slice(before)).toEqual(["a", "b"]);
+    await other.page.close();
+  });
 
   await test.step("on another host, the link opens when it is pasted on the start page", async () => {
     const elsewhere = host.publish("/a/folder/");

@@ -1,6 +1,5 @@
 import { plan } from "../src/testing/build-plan";
 import { EditorPage } from "../src/testing/editor-page";
-import { NotebookClient } from "../src/testing/notebook-client";
 import { OutsideAgent } from "../src/testing/outside-agent";
 import { expect, expectAccessibleInEveryLook, expectStates, test } from "./fixtures";
 
@@ -91,37 +90,4 @@ test("a waiting plan opens at launch, goes back with edits and notes, and is wat
   await expect(page.getByRole("region", { name: "Activity" })).toContainText("Needs you");
   await expectAccessibleInEveryLook(editor);
   expect(await page.pageErrors()).toEqual([]);
-});
-
-test("a plan can be read, exported and left after its agent has taken the server with it", async ({
-  blank: editor,
-  workspace,
-}) => {
-  const { page } = editor;
-  const robin = await NotebookClient.start(workspace);
-  await robin.create("First", "Read");
-  await page.goto(robin.url, { waitUntil: "networkidle" });
-  await editor.button("Approve").click();
-  await robin.call("wait_for_approval");
-  await robin.call("finish_subtask", { subtask_idx: 0, outcome: "Read it" });
-  await robin.call("finish_plan", { state: "done", outcome: "All done." });
-  await robin.close();
-  await expect(page.getByText("Not connected.")).toBeVisible();
-  await expect(page.getByRole("complementary", { name: "Outcome" })).toContainText("All done.");
-
-  for (const [format, text] of [
-    ["Report of the run", "Read it"],
-    ["Subtask list as CSV", "Read"],
-    ["Picture as SVG", "<svg"],
-  ]) {
-    await editor.button("Export").click();
-    if (!format.startsWith("Report")) await page.getByRole("menuitem", { name: "Other formats" }).click();
-    expect(await editor.download(format)).toContain(text);
-  }
-  await editor.choose("Version history");
-  await expect(
-    page.getByRole("complementary", { name: "Version history" }).getByRole("listitem").first(),
-  ).toBeVisible();
-  await editor.goToLibrary();
-  await expect(page.getByRole("link", { name: "First" })).toBeVisible();
 });

@@ -12,7 +12,7 @@ export function CommandMenu({ groups, children }: { groups: readonly Command[][]
       .map((group) => group.filter((command) => isAvailable(editor, command)))
       .filter((group) => group.length > 0)
       .flatMap((group, groupIndex) =>
-        group.map(({ label, icon, keys, repeatable, isOn, isIdle, run }, index) => ({
+        group.map(({ label, icon, section, keys, repeatable, isOn, isIdle, run }, index) => ({
           label,
           icon,
           divided: groupIndex > 0 && index === 0,
@@ -20,7 +20,8 @@ export function CommandMenu({ groups, children }: { groups: readonly Command[][]
           on: isOn?.(editor),
           disabled: isIdle?.(editor),
           staysOpen: repeatable,
-          onSelect: () => editor.perform(run),
+          // A switch of the view reads nothing of the plan, so it does not wait for a slow save.
+          onSelect: () => (isOn && section === "View" ? run(editor) : editor.perform(run)),
         })),
       );
   return <Menu items={items}>{children}</Menu>;

@@ -78,6 +78,8 @@ export function IconButton({
       </Tooltip.Trigger>
       <Tooltip.Portal>
         <Tooltip.Content
+          // It only repeats the button's name, and would be text outside every landmark.
+          aria-hidden
           sideOffset={6}
           collisionPadding={8}
           className="pointer-events-none z-50 animate-fade rounded-md bg-ink px-2 py-1 text-xs text-surface"
