@@ -94,7 +94,8 @@ test("a goal becomes a graph, is edited, approved, run in parallel, read and exp
       await page.keyboard.press("Shift+Tab");
       expect(await isCovered()).toBe(false);
     }
-    await editor.button("Show beside the canvas").press("Escape");
+    await editor.answer.getByText("All set.").click();
+    await page.keyboard.press("Escape");
     await expect(editor.answer).toBeHidden();
     await expect(page.locator(".react-flow__node:focus")).toBeVisible();
   });
