@@ -13,7 +13,7 @@ import { useEditor, useView } from "../../editor/editor";
 import { useAnnouncement } from "../../editor/use-announcement";
 import { Notice, type NoticeProps } from "../../kit/Notice";
 import { rich } from "../../kit/rich";
-import { useHasEnded } from "./ended-reviews";
+import { useHasEnded } from "../../library/list/ended-reviews";
 import { OtherPlansNotice } from "./OtherPlansNotice";
 
 const ENDINGS: Record<Closing, (agent: ReactNode) => ReactNode> = {

@@ -8,8 +8,8 @@ import { navigate, planLink } from "../../editor/route";
 import { focusStage } from "../../editor/stage";
 import { Notice } from "../../kit/Notice";
 import { rich } from "../../kit/rich";
+import { useHasEnded } from "../../library/list/ended-reviews";
 import { useOffers, withdrawOffers } from "./agent-requests";
-import { useHasEnded } from "./ended-reviews";
 
 /** Offers the agent plans that were not opened automatically because the user was busy. */
 export function OtherPlansNotice() {

@@ -5,7 +5,7 @@ import { latestFirst, type PlanSummary } from "../../../library/plan-summary";
 import { navigate, openedWithoutRoute, planLink, useRoute } from "../../editor/route";
 import { isTextField } from "../../kit/keys";
 import { isAgentAtWork } from "../../library/list/agent-at-work";
-import { fetchEndedReviews } from "./ended-reviews";
+import { fetchEndedReviews } from "../../library/list/ended-reviews";
 
 /** At launch, older requests are probably abandoned, so they are listed but not opened. */
 const FRESH_MS = 24 * 60 * 60 * 1000;

@@ -141,6 +141,7 @@ test("an assumption is corrected by a message, or typed over with no call", asyn
   await editor.button("Accept").click();
   await expect(prompt(editor)).toHaveAccessibleDescription("About the whole plan");
 
+  await editor.button("Edit the goal and details").click();
   await editor.field("Assumption 1").fill("");
   expect(await editor.export()).toMatchObject({
     assumptions: ["Ten guests"],
