@@ -99,6 +99,8 @@ test("cards wait for workers that are started later, and an agent's work on one 
     await editor.button("Approve and run").click();
     await expect(editor.card("each")).toContainText(/No worker can take this.*To do.*No worker/);
     await expect(notice(editor, "“Step each”: No worker can take this")).toBeVisible();
+    await editor.select("each");
+    await expect(editor.inspector).toContainText(/To do.*No worker/);
     await expectAccessible(editor);
     await Promise.all(["ada", "bob"].map((name) => cluster.addWorker(name, { slots: 1 })));
     await expect(editor.card("each")).toContainText(/2 workers.*In progress/);

@@ -15,7 +15,7 @@ test("a page's call is streamed back, and its job is closed however the call end
     const socket = Object.assign(new EventEmitter(), {
       updates,
       send: (text) => updates.push(JSON.parse(text)),
-      close: (code) => socket.emit("close", (socket.code = code)),
+      close: (code) => Object.assign(socket, { code }).emit("close"),
     });
     serveCall(socket, coordinator.callsOf("page"));
     const prompt = { messages: [{ role: "user", content: "You split a goal" }] };

@@ -7,14 +7,13 @@ import { useCommands } from "../../editor/command-table";
 import { useView } from "../../editor/editor";
 import { PanelHeader, SidePanel } from "../../kit/Workspace";
 import { EstimatePopover } from "../../running/estimate/EstimatePopover";
-import { cardFactsOf } from "../../views/canvas/card-facts";
-import { StateLabel } from "../../views/canvas/StateLabel";
 import { Section } from "../../views/inspector/fields";
 import { TaskId } from "../../views/inspector/TaskId";
 import { DoneBy } from "./DoneBy";
 import { PlanFields } from "./PlanFields";
 import { SelectionActions } from "./SelectionActions";
 import { SubtaskFields } from "./SubtaskFields";
+import { SubtaskState } from "./SubtaskState";
 
 /** Shows the selected subtask, several of them, or with none selected the plan. */
 export function Inspector() {
@@ -36,7 +35,7 @@ export function Inspector() {
           only ? (
             <span className="flex items-center gap-2">
               <TaskId subtask={only} />
-              <StateLabel {...cardFactsOf(state, only)} />
+              <SubtaskState state={state} subtask={only} />
             </span>
           ) : (
             selectionTitle

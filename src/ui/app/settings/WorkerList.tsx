@@ -36,9 +36,9 @@ export function WorkerList({ workers }: { workers: WorkersView }) {
       )}
       <p className="text-xs text-muted">
         {list.length === 0
-          ? t("There is no worker yet. Start one on any machine:")
+          ? t("There is no worker yet. Start one on a machine that can reach Temporal:")
           : list.some(({ models }) => models)
-            ? t("To add a worker, on any machine:")
+            ? t("To add a worker, on a machine that can reach Temporal:")
             : t("No worker has a model. Start one on a machine that has:")}
       </p>
       <code className="rounded-lg bg-wash px-2.5 py-1.5 text-xs select-all wrap-anywhere">

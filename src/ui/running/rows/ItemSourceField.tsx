@@ -56,7 +56,7 @@ export function ItemSourceField({ plan, subtask }: { plan: Plan; subtask: Subtas
     });
   return (
     <div className="flex items-center justify-between gap-3">
-      <label htmlFor={id} className="caption">
+      <label htmlFor={id} className="caption shrink-0">
         {tc("how often", "Runs")}
       </label>
       <select

@@ -1,5 +1,5 @@
-import { english } from "../../../base/format-message";
 import { useQuery } from "@tanstack/react-query";
+import { english } from "../../../base/format-message";
 import type { WorkersView } from "../../../protocol/api";
 import { queryClient } from "../../kit/query-client";
 import { settingsQuery } from "./model-settings";
@@ -21,5 +21,7 @@ export function workerCommand({ address, queue }: WorkersView, { inClone = false
     queue !== "planvas" && english("--queue {queue}", { queue }),
     inClone && english("--repo ."),
     needsShell && english("--allow execute"),
-  ].filter(Boolean).join(" ");
+  ]
+    .filter(Boolean)
+    .join(" ");
 }

@@ -176,7 +176,7 @@ function GrantFields({ request, onClose }: Props) {
           <span className="font-medium">{t("A worktree is not a sandbox.")}</span>{" "}
           {form.workers
             ? t(
-                "Agents and commands run on workers, with the files, logins and network of whoever started those. The check runs code that an agent wrote. If this computer has the agent too, it is started here to revise the plan.",
+                "Agents and commands run on workers, with each worker's files, logins and network. The check runs code that an agent wrote, and an agent starts the hooks and MCP servers that the repository sets up for it. If this computer has the agent too, it runs here to revise the plan.",
               )
             : t(
                 "Agents and commands run as you, with your files, logins and network. The check runs code that an agent wrote, and an agent starts the hooks and MCP servers that the repository sets up for it.",

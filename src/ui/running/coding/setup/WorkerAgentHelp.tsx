@@ -22,7 +22,9 @@ export function WorkerAgentHelp({ form, name }: { form: GrantForm; name: string 
       </p>
     );
   }
-  const command = <code>{workerCommand(workers, { inClone: true, needsShell })}</code>;
+  const command = (
+    <code className="mt-1 block text-xs select-all">{workerCommand(workers, { inClone: true, needsShell })}</code>
+  );
   const values = { agent: agent?.title ?? revealHiddenCharacters(name), command };
   return (
     <Notice tone="warning">
