@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import * as z from "zod";
 import { formatPercent } from "../src/base/format";
-import { count } from "../src/base/text";
+import { english } from "../src/base/format-message";
 import { chain, type Edge, edgeF1, edgesIn, topologicalOrder } from "./edge-score";
 import type { Figure, Rig } from "./rig";
 
@@ -37,7 +37,7 @@ export async function planQuality({ workspace }: Pick<Rig, "workspace">, env = p
     lines.map((line) => goldSchema.parse(JSON.parse(line))),
     env.PLANVAS_SAMPLE,
   );
-  const goals = count(golds.length, "goal");
+  const goals = english("{count, plural, one {# goal} other {# goals}}", { count: golds.length });
   const baselines = Object.entries(BASELINES).map(([name, predict]) => ({
     measure: `${MEASURE} of ${name}, ${goals}`,
     value: mean(golds.map((gold) => edgeF1(predict(gold), gold.edges))).toFixed(3),

@@ -1,4 +1,4 @@
-import { count } from "../src/base/text";
+import { english } from "../src/base/format-message";
 import { lastSubtasks } from "../src/engine/status/answer";
 import { reviseSubtask } from "../src/plan/edits";
 import { graphOf } from "../src/plan/graph";
@@ -54,8 +54,8 @@ async function measure(name: string, given: Plan): Promise<Figure> {
   const mean = (of: "calls" | "fewest") => (sum(of) / edits.length / scratch).toFixed(3);
   const worst = Math.max(...edits.map(({ calls }) => calls));
   return {
-    measure: `${MEASURE}, ${name}, ${count(edits.length, "subtask")}`,
-    value: `${mean("calls")} (at worst ${worst} of ${scratch}; ${count(sum("undone"), "call")} after Undo)`,
+    measure: `${MEASURE}, ${name}, ${english("{count, plural, one {# subtask} other {# subtasks}}", { count: edits.length })}`,
+    value: `${mean("calls")} (at worst ${worst} of ${scratch}; ${english("{count, plural, one {# call} other {# calls}}", { count: sum("undone") })} after Undo)`,
     goal: `${mean("fewest")}, the subtask and all after it; none after Undo`,
     met: edits.every(({ calls, fewest, undone }) => calls === fewest && undone === 0),
   };

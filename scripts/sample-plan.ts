@@ -1,7 +1,7 @@
 // The finished example, as a scripted model would give it, for the README's recording.
-import { vectorDatabases } from "../src/ui/app/start/example-plans/vector-databases";
+import { vectorDatabasesDraft } from "../src/ui/app/start/example-plans/vector-databases";
 
-const { description = "", summary, assumptions, subtasks } = vectorDatabases;
+const { description = "", summary, assumptions, subtasks } = vectorDatabasesDraft();
 
 export const SAMPLE_GOAL = description;
 

@@ -61,6 +61,6 @@ function progressFor(state: PlanState, entry: Entry): Progress | undefined {
 }
 
 function subjectOf(plan: Plan, target: Target): Pick<Progress, "id" | "name"> {
-  const merge = isCodingPlan(plan) ? "Deliver the branch" : "Merge into the answer";
+  const merge = isCodingPlan(plan) ? "Deliver the branch" : "Put the answer together";
   return { id: target, name: target === MERGE ? merge : (graphOf(plan).get(target)?.name ?? target) };
 }

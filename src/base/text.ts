@@ -1,13 +1,5 @@
 import { translate } from "./i18n";
 
-export function count(amount: number, noun: string, plural = `${noun}s`): string {
-  return `${amount.toLocaleString("en")} ${amount === 1 ? noun : plural}`;
-}
-
-export function capitalised(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
-}
-
 export function singleLine(text: string): string {
   return text.replace(/\s+/g, " ").trim();
 }
@@ -20,12 +12,6 @@ export function excerpt(text: string, length: number): string {
 
 export function quote(text: string): string {
   return `“${excerpt(text, 60)}”`;
-}
-
-export function listOf(items: readonly string[], maxItems = 4): string {
-  const shown =
-    items.length > maxItems ? [...items.slice(0, maxItems - 1), `${items.length - maxItems + 1} more`] : items;
-  return shown.length > 1 ? `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}` : shown.join("");
 }
 
 /** The first `max` lines, and then one that says how many more there are, if any. */

@@ -1,6 +1,7 @@
 import { extname } from "node:path";
+import { english } from "../base/format-message";
 import { Refusal } from "../base/refusal";
-import { listOf, singleLine } from "../base/text";
+import { singleLine } from "../base/text";
 import { initialState } from "../engine/journal/state";
 import { withTrustedAnswer } from "../engine/status/answer";
 import { unverifiedLinksIn } from "../engine/status/link-check";
@@ -54,6 +55,9 @@ function formatOfFile(path = ""): AnswerFormat {
   const format = FORMAT_OF_EXTENSION[extension];
   if (format) return format;
   throw new Refusal(
-    `An answer cannot be saved as ${extension}. The formats are ${listOf(ANSWER_FORMATS, ANSWER_FORMATS.length)}: name the file for one, or give --to.`,
+    english(
+      "An answer cannot be saved as {extension}. The formats are {formats}: name the file for one, or give --to.",
+      { extension, formats: ANSWER_FORMATS },
+    ),
   );
 }

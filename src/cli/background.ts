@@ -1,5 +1,7 @@
+import { english } from "../base/format-message";
+import { atMost } from "../base/messages";
 import { Refusal } from "../base/refusal";
-import { listOf, quote } from "../base/text";
+import { quote } from "../base/text";
 import type { AttachedDocument, Background, RecalledPassage } from "../plan/background";
 import { blankPageWarnings, withDocuments } from "../plan/documents";
 import { MAX_RECALLED_PLANS, recallPassages, recallPlan, similarPlans } from "../planning/planner/recall";
@@ -48,12 +50,17 @@ async function recallPlanFiles(goal: string, files: readonly string[]): Promise<
     earlier.push({ file, name: plan.name, goal: plan.description ?? "", passage: recallPlan(plan) });
   }
   const similar = similarPlans(goal, earlier);
-  const reportSkipped = (plans: readonly { file: string }[], why: string) =>
-    plans.length > 0 && printStatus(`Not recalled, ${why}: ${listOf(plans.map(({ file }) => displayName(file)))}.`);
-  reportSkipped(
-    earlier.filter((plan) => !similar.includes(plan)),
-    "for having too little in common with this goal",
-  );
-  reportSkipped(similar.slice(MAX_RECALLED_PLANS), `since ${MAX_RECALLED_PLANS} others are closer to this goal`);
+  const filesOf = (plans: readonly { file: string }[]) => atMost(plans.map(({ file }) => displayName(file)));
+  const unlike = filesOf(earlier.filter((plan) => !similar.includes(plan)));
+  const surplus = filesOf(similar.slice(MAX_RECALLED_PLANS));
+  if (unlike.length > 0)
+    printStatus(english("Not recalled, for having too little in common with this goal: {unlike}.", { unlike }));
+  if (surplus.length > 0)
+    printStatus(
+      english("Not recalled, since {max} others are closer to this goal: {surplus}.", {
+        max: MAX_RECALLED_PLANS,
+        surplus,
+      }),
+    );
   return similar.slice(0, MAX_RECALLED_PLANS).map(({ passage }) => passage);
 }

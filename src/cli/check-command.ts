@@ -1,4 +1,4 @@
-import { count } from "../base/text";
+import { english } from "../base/format-message";
 import type { KnownTool } from "../engine/executors/model/tool-use/tool";
 import { itemSourceProblems } from "../engine/status/item-list";
 import type { ModelFlags } from "../node/model-setup";
@@ -33,13 +33,11 @@ export async function checkCommand(source: PlanSource, flags: CheckFlags) {
   ].map((problem) => `error: ${problem}`);
   const toolNames = tools.map(({ name }) => name);
   const warnings = [...runRuleChecks(plan, toolNames), ...(byCritic ?? [])].map(warningLine).concat(coding.warnings);
-  const verdict = errors.length > 0 ? count(errors.length, "problem") : `no problems in ${describeShape(plan)}`;
-  const advice = warnings.length > 0 ? ` ${count(warnings.length, "warning")}.` : "";
-  await output.write(
-    stripControls(
-      [...errors, ...warnings, ...coding.notes, `${displayName(source)}: ${verdict}.${advice}\n`].join("\n"),
-    ),
+  const summary = english(
+    "{name}: {errors, plural, =0 {no problems in {shape}} one {# problem} other {# problems}}.{warnings, plural, =0 {} one { # warning.} other { # warnings.}}",
+    { name: displayName(source), errors: errors.length, shape: describeShape(plan), warnings: warnings.length },
   );
+  await output.write(stripControls([...errors, ...warnings, ...coding.notes, `${summary}\n`].join("\n")));
   output.refuseIfDiverted();
   if (!byCritic) return interruptSignal().aborted ? EXIT.interrupted : EXIT.notDone;
   return errors.length > 0 ? EXIT.notDone : EXIT.done;

@@ -50,7 +50,7 @@ test("check --critic with no model says how to set one", async () => {
 });
 
 test.each([
-  [CRITIQUE, /The critic has 1 finding.\nwarning: "a"/],
+  [CRITIQUE, /The critic found 1 problem.\nwarning: "a"/],
   ['{"findings": []}', /The critic found nothing/],
   [{ status: 401 }, /The critic failed/],
 ])("plan --critic prints the plan, and the critic's words on standard error (%#)", async (reply, said) => {

@@ -1,4 +1,4 @@
-import { count } from "../base/text";
+import { english } from "../base/format-message";
 import { commandsOf, mayDeliver, subtasksToRun } from "../engine/status/work-to-run";
 import { commandLines } from "../node/coding/describe-commands";
 import { isCodingPlan, programsOf, runsAgent, runsCommand } from "../plan/coding";
@@ -17,7 +17,11 @@ export function checkCoding(plan: Plan): { errors: string[]; warnings: string[];
       .filter((subtask) => runsCommand(subtask) && !programsOf(plan, subtask).command)
       .map(({ id }) => `${JSON.stringify(id)} is assigned to a command, but has no "command".`),
     warnings: [
-      nameless.length > 0 && `No agent is named for ${count(nameless.length, "subtask")}. Run it with --agent NAME.`,
+      nameless.length > 0 &&
+        english(
+          "No agent is named for {count, plural, one {# subtask} other {# subtasks}}. Run it with --agent NAME.",
+          { count: nameless.length },
+        ),
       forAgents.length > 0 &&
         !programsOf(plan).check &&
         "The plan has no check, so nothing will test its branch. Run it with --check CMD.",

@@ -1,4 +1,6 @@
-import { count, excerpt, firstLines, listOf, quote } from "../base/text";
+import { english } from "../base/format-message";
+import { atMost } from "../base/messages";
+import { excerpt, firstLines, quote } from "../base/text";
 import { formatChange } from "../engine/executors/coding/describe-delivery";
 import { MERGE } from "../engine/journal/events";
 import type { EndedRun } from "../engine/scheduler/run-to-end";
@@ -23,9 +25,12 @@ export async function openingLines(coding: UnattendedCoding, prepared: PreparedC
   if (subtasks.length + commands.length === 0) return [];
   const names = documents.map(({ name }) => name);
   return [
-    `Working in ${coding.workspace.repository.root}${agents.length > 0 ? ` with ${listOf(agents)}` : ""}. Each subtask gets a worktree, which is no sandbox: agents and commands have your rights.`,
+    english(
+      "Working in {root}{count, plural, =0 {} other { with {agents}}}. Each subtask gets a worktree, its own copy of the files. That is no sandbox: agents and commands have your rights.",
+      { root: coding.workspace.repository.root, count: agents.length, agents },
+    ),
     ...commandLines(commands),
-    ...(names.length > 0 ? [`Each subtask is given ${listOf(names, 8)}.`] : []),
+    ...(names.length > 0 ? [english("Each subtask is given {names}.", { names: atMost(names, 8) })] : []),
     ...(taskFile ? [`${taskFile} will be ticked on the result's branch.`] : []),
     ...(await coding.warnings(plan, prepared)).map((warning) => `warning: ${warning}`),
   ];
@@ -35,7 +40,7 @@ export async function openingLines(coding: UnattendedCoding, prepared: PreparedC
 export function closingLines(coding: UnattendedCoding, { plan, state, ending }: EndedRun, key?: string): string[] {
   const git = gitIn(coding.workspace.repository.root);
   const title = (target: string | null) =>
-    target === MERGE ? "the delivery" : quote(excerpt(titleOf(graphOf(plan).get(target) ?? { name: target }), 80));
+    target === MERGE ? "the final merge" : quote(excerpt(titleOf(graphOf(plan).get(target) ?? { name: target }), 80));
   const kept = [...state.executions].flatMap(([target, { work }]) =>
     work?.folder ? `The worktree of ${title(target)} is kept: ${work.folder}` : [],
   );
@@ -53,7 +58,9 @@ export function closingLines(coding: UnattendedCoding, { plan, state, ending }: 
   return [
     ...(denied.length > 0 ? [`An agent was refused a tool. To allow it next time, add ${denied.join(" ")}.`] : []),
     ...(ending.why === "finished" ? branchLines(plan, git) : []),
-    ...firstLines([...reviews, ...kept], MAX_LISTED, (rest) => `and ${count(rest, "more line")} like these`),
+    ...firstLines([...reviews, ...kept], MAX_LISTED, (rest) =>
+      english("and {rest, plural, one {# more line} other {# more lines}} like these", { rest }),
+    ),
   ];
 }
 

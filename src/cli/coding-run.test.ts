@@ -145,6 +145,14 @@ test("a chat model still runs a task file, after a warning that nothing will be 
   expect([code, stderr]).toEqual([0, expect.stringContaining("Nothing will be built")]);
 });
 
+test("a task file with no model is offered an agent before a model", async () => {
+  const { code, stderr } = await workspace.run(["run", "repo/tasks.md"]);
+  expect([code, stderr]).toEqual([
+    2,
+    expect.stringMatching(/^planvas: No coding agent.*--repo DIR --agent NAME.*--model builtin/s),
+  ]);
+});
+
 test("check lists a plan's commands, and finds a subtask that lacks its own", async () => {
   write({ subtasks: [{ id: "a", name: "A", assignee: "command" }], settings: { check: "npm test" } });
   const { code, stdout } = await workspace.run(["check", "plan.json"]);

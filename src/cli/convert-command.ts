@@ -1,4 +1,5 @@
-import { listOf } from "../base/text";
+import { english } from "../base/format-message";
+import { atMost } from "../base/messages";
 import { initialState, type PlanState } from "../engine/journal/state";
 import { withTrustedAnswer } from "../engine/status/answer";
 import type { Written } from "../formats/format";
@@ -25,7 +26,8 @@ export async function convertCommand(source: PlanSource, flags: ConvertFlags) {
     flags.to === "json" ? { text: planFile(plan), lost: [] } : await write(exportedPlan(plan), flags.to, state);
   await output.write(text);
   const withheld = notExported(plan);
-  if (withheld.length > 0) printStatus(`Left out, as from every export: ${listOf(withheld)}.`);
+  if (withheld.length > 0)
+    printStatus(english("Left out, as from every export: {withheld}.", { withheld: atMost(withheld) }));
   if (lost.length > 0) printStatus(describeLosses(lost));
   output.refuseIfDiverted();
   return EXIT.done;

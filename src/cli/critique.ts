@@ -1,4 +1,5 @@
-import { count, messageOf } from "../base/text";
+import { english } from "../base/format-message";
+import { messageOf } from "../base/text";
 import type { KnownTool } from "../engine/executors/model/tool-use/tool";
 import type { CriticFinding } from "../engine/journal/finding";
 import type { Models } from "../llm/model";
@@ -15,14 +16,16 @@ export async function criticise(
   tools: readonly KnownTool[],
 ): Promise<CriticFinding[] | undefined> {
   const progress = showProgress((spinner) => [
-    `${colourise("blue", spinner)} Criticising with ${stripControls(reviewer.name)}`,
+    `${colourise("blue", spinner)} Checking the plan with ${stripControls(reviewer.name)}`,
   ]);
   try {
     const { findings } = await askForCritique(plan, { model: reviewer, signal, tools, now: Date.now() }).finally(
       progress.end,
     );
     printStatus(
-      findings.length > 0 ? `The critic has ${count(findings.length, "finding")}.` : "The critic found nothing.",
+      english("The critic found {count, plural, =0 {nothing} one {# problem} other {# problems}}.", {
+        count: findings.length,
+      }),
     );
     return findings;
   } catch (error) {

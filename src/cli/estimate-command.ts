@@ -1,5 +1,6 @@
+import { english } from "../base/format-message";
 import { prefixRefusal, Refusal } from "../base/refusal";
-import { count, excerpt, firstLines } from "../base/text";
+import { excerpt, firstLines } from "../base/text";
 import { withTrustedAnswer } from "../engine/status/answer";
 import {
   estimateCaveats,
@@ -97,21 +98,27 @@ function estimateReport(plan: Plan, estimate: Estimate): string {
   );
   const notes = [
     ...evidenceTexts(estimate),
-    grounds.some(({ from }) => from === "guess") && "Give --learn-from the file that planvas run --trace wrote.",
+    grounds.some(({ from }) => from === "guess") &&
+      "For a closer estimate, save a run with planvas run --trace FILE, and add --learn-from FILE here.",
     whyNoPrice(estimate),
     unpriced.length > 0 && "Enter prices in the editor's Settings.",
-    "Each range is meant to hold at least nine runs in ten.",
+    "At least nine runs in ten should fall within each range.",
     ...estimateCaveats(plan, estimate),
   ];
   return [
-    `For the ${left > 0 ? count(left, "subtask") : "merge"} left to run:`,
+    english(
+      "{left, plural, =0 {For writing the answer} one {For the # subtask left to run} other {For the # subtasks left to run}}:",
+      { left },
+    ),
     `  Time    ${time} (typically ${timeText(ms.typical)})`,
     `  Cost    ${cost}`,
     `  Calls   ${calls}`,
     `  Tokens  ${tokens}`,
     "",
     "Critical path:",
-    ...firstLines(steps, MAX_LISTED, (rest) => `  and ${count(rest, "more step")}`),
+    ...firstLines(steps, MAX_LISTED, (rest) =>
+      english("  and {rest, plural, one {# more step} other {# more steps}}", { rest }),
+    ),
     "",
     ...notes.filter(Boolean),
   ].join("\n");

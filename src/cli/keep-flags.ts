@@ -1,5 +1,7 @@
+import { english } from "../base/format-message";
+import { atMost } from "../base/messages";
 import { Refusal } from "../base/refusal";
-import { listOf, quote } from "../base/text";
+import { quote } from "../base/text";
 import { rejectedAnswerOf, rejectedReplyOf } from "../engine/journal/outcome-history";
 import { initialState, type PlanState } from "../engine/journal/state";
 import { keepMergedReply, keepReply } from "../engine/scheduler/outcome-edits";
@@ -25,7 +27,7 @@ export function applyKeepFlags(plan: Plan, { keep = [], keepAnswer }: KeepFlags,
     const reply = subtask && rejectedReplyOf(outcomes, subtask);
     if (reply) return keepReply(id, reply);
     const others = plan.subtasks.filter((other) => rejectedReplyOf(outcomes, other)).map((other) => quote(other.id));
-    const choice = others.length > 0 ? ` There is one for ${listOf(others, 10)}.` : "";
+    const choice = others.length > 0 ? english(" There is one for {ids}.", { ids: atMost(others, 10) }) : "";
     throw new Refusal(stripControls(`--keep: the plan has no rejected reply for ${quote(id)}.${choice}`));
   });
   if (keepAnswer) {

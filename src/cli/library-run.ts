@@ -65,7 +65,7 @@ export class LibraryRun {
     else if (
       await change(this.live, (now) => byUser("Apply the flags of planvas run", opsBetween(now, withFlags(now))))
     )
-      printStatus("What the flags change is saved in the plan.");
+      printStatus("The changes that these options make are saved in the plan.");
     const watch = (live: LivePlan) => withStreamFile(options.watch(live), this.store.place().folder, this.key, live);
     try {
       return await runUnattended(this.live, seen, { ...options, watch });

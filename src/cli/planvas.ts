@@ -17,7 +17,7 @@ import { EXIT, Interrupted, printStatus } from "./terminal";
 
 const FILE = "a plan file, or - for standard input";
 const PLAN = ["--plan <key>", "a plan in the library, in place of the file; see planvas list"] as const;
-const OUTPUT = ["-o, --output <file>", "write the result to a file, atomically"] as const;
+const OUTPUT = ["-o, --output <file>", "write the result to this file"] as const;
 
 const CONCURRENCY = [
   "--concurrency <n>",
@@ -25,10 +25,10 @@ const CONCURRENCY = [
   wholeNumber(1, LIMITS.subtasks),
 ] as const;
 const MCP_CONFIG = ["--mcp-config <file>", "an mcpServers file, whose servers offer tools to subtasks"] as const;
-const CRITIC = ["--critic", "have the reviewer's model look for gaps, overlaps and vague subtasks"] as const;
+const CRITIC = ["--critic", "have a model look for gaps, overlaps and vague subtasks"] as const;
 
 function lengthOption(fallback: string): Option {
-  const help = `how much the results say, unless the goal states a length (default: ${fallback})`;
+  const help = `how long the answer is, unless the goal states a length (default: ${fallback})`;
   return new Option("--length <length>", help).choices(LENGTHS);
 }
 
@@ -57,8 +57,8 @@ function wholeNumber(least: number, most: number) {
 
 function withModel(command: Command): Command {
   return command
-    .option("--base-url <url>", "an OpenAI-compatible endpoint (default: OPENAI_BASE_URL)")
-    .option("--model <name>", "the model for every role: a name, builtin or a .gguf file (default: PLANVAS_MODEL)");
+    .option("--base-url <url>", "the address of an OpenAI-compatible provider (default: OPENAI_BASE_URL)")
+    .option("--model <name>", "the model to use: a name, builtin or a .gguf file (default: PLANVAS_MODEL)");
 }
 
 function withEditor(command: Command): Command {
@@ -136,7 +136,7 @@ program
 
 withWorkers(withEditor(withModel(program.command("serve", { isDefault: true }))))
   .description("open the editor (the default command)")
-  .argument("[file]", "a plan file to follow in it")
+  .argument("[file]", "a plan file to show, and to follow as it changes")
   .option("--plan <key>", "a plan in the library to open; see planvas list")
   .option(...MCP_CONFIG)
   .option("--concurrency <n>", "how many of a plan's agents and commands may run at once (default: 3)", CONCURRENCY[2])
@@ -164,14 +164,14 @@ withTools(withModel(program.command("plan")))
   .showHelpAfterError('Give the goal in quotes: planvas plan "Plan a picnic". Add --help for more.')
   .option("--max-subtasks <n>", "the most subtasks to accept", wholeNumber(1, LIMITS.subtasks), DEFAULT_MAX_SUBTASKS)
   .addOption(lengthOption("standard"))
-  .option("--explore", "weigh several approaches in a tree of thoughts, and plan the best")
+  .option("--explore", "compare several approaches first, and plan the best")
   .option(...CRITIC)
   .option("--attach <file>", "a text, PDF, Word or Excel file to plan and work from; may be repeated", collect)
   .option("--recall <file>", "an earlier plan that the planner may learn from; may be repeated", collect)
   .option("--repo <dir>", "the git repository to plan a change to")
   .option("--agent <name>", "the coding agent that reads its code and plans, in place of a model")
   .option("--check <command>", "the shell command that each subtask must pass")
-  .option("--setup <command>", "a shell command that prepares each worktree")
+  .option("--setup <command>", "a shell command that prepares each subtask's copy of the repository")
   .option(...OUTPUT)
   .action(lazyAction(async () => (await import("./plan-command")).planCommand));
 
@@ -189,7 +189,7 @@ withModel(program.command("estimate"))
   .argument("[file]", FILE)
   .option(...PLAN)
   .option(...CONCURRENCY)
-  .option("--input <name=text>", "as for run, so that the input's size counts; may be repeated", collect)
+  .option("--input <name=text>", "an input that run will be given, so that its size counts; may be repeated", collect)
   .option("--learn-from <trace>", "the --trace file of an earlier run; may be repeated", collect)
   .option("--json", "print the figures as JSON")
   .option(...OUTPUT)
@@ -202,9 +202,9 @@ withWorkers(withTools(withModel(program.command("run"))))
   .option(...CONCURRENCY)
   .option("--input <name=text>", "the text of a variable or an input, or NAME=@FILE; may be repeated", collect)
   .option("--up-to <id>", "run only this subtask and what it depends on; may be repeated", collect)
-  .option("--try-rows <id>", "run only the first three rows of this forEach subtask, and what it depends on")
+  .option("--try-rows <id>", "try a subtask that runs for each row on its first three rows only")
   .addOption(
-    new Option("--fresh", "run everything again; only pinned and people's outcomes stay").conflicts([
+    new Option("--fresh", "run everything again, except outcomes that are pinned or that a person wrote").conflicts([
       "keep",
       "keepAnswer",
     ]),
@@ -214,29 +214,29 @@ withWorkers(withTools(withModel(program.command("run"))))
   .option("--repo <dir>", "the git repository that coding agents and commands work in; the result is a new branch")
   .option("--agent <name>", "the coding agent for the subtasks that have no assignee; see planvas agents")
   .option("--branch <name>", "the result's branch, which must not exist (default: from the plan's name)")
-  .option("--check <command>", "a shell command that must exit 0 for each agent's subtask, and for the whole")
-  .option("--setup <command>", "a shell command that prepares each new worktree, such as npm ci")
+  .option("--check <command>", "your tests: a shell command that must pass after each agent's subtask, and at the end")
+  .option("--setup <command>", "a shell command that prepares each subtask's copy of the repository, such as npm ci")
   .option(...ALLOW)
-  .option("--keep <id>", "make a subtask's rejected reply its outcome; may be repeated", collect)
-  .option("--keep-answer", "make the rejected reply of the merge the answer")
+  .option("--keep <id>", "use a subtask's rejected reply anyway; may be repeated", collect)
+  .option("--keep-answer", "use the answer that was rejected anyway")
   .addOption(
     new Option(
       "--review <mode>",
-      "when the reviewer, a model, judges an outcome (default: the plan's, or hard)",
+      "which subtasks a model checks; drift means those that go off topic (default: the plan's, or hard)",
     ).choices(REVIEW_MODES),
   )
   .addOption(lengthOption("the plan's, or standard"))
-  .option("--max-replans <n>", "how often the reviewer may change the plan (default: 3)", wholeNumber(0, 1000))
-  .option("--coverage", "judge how much of the goal the answer covers, and fill its gaps")
-  .option("--no-coverage", "do not, even if the plan says so")
+  .option("--max-replans <n>", "how many times those checks may change the plan (default: 3)", wholeNumber(0, 1000))
+  .option("--coverage", "check the answer against the goal, and fill its gaps")
+  .option("--no-coverage", "do not check the answer, even if the plan says so")
   .option("--split", "split a subtask that proves too hard")
-  .option("--no-split", "do not, even if the plan says so")
+  .option("--no-split", "do not split subtasks, even if the plan says so")
   .option(
     "--budget-tokens <n>",
-    "pause after this many tokens (default: 1M to 10M, for models with no price only)",
+    "pause after this many tokens (default: none, or 1M to 10M if the model has no price)",
     wholeNumber(1, 1e12),
   )
-  .option("--budget-dollars <n>", "pause after this cost (default: 10)", dollarAmount)
+  .option("--budget-dollars <n>", "pause after spending this many US dollars (default: 10)", dollarAmount)
   .option("--trace <file>", "write every event of the run to a file, as JSON Lines")
   .option(...OUTPUT)
   .action(planAction(async () => (await import("./run-command")).runCommand));
@@ -261,7 +261,7 @@ withTools(withModel(program.command("check")))
 
 program
   .command("convert")
-  .description("read a plan, repair its graph and print it")
+  .description("print a plan in another format, and repair its dependencies")
   .argument("[file]", FILE)
   .option(...PLAN)
   .addOption(
@@ -284,7 +284,7 @@ program
   .addOption(
     new Option("--to <format>", "the format (default: by the name of -o, or markdown)").choices(ANSWER_FORMATS),
   )
-  .option("--subtask <id>", "this subtask's outcome instead")
+  .option("--subtask <id>", "give this subtask's outcome instead of the answer")
   .option(...OUTPUT)
   .action(planAction(async () => (await import("./answer-command")).answerCommand));
 
@@ -294,18 +294,22 @@ program
   .option("--json", "print them as JSON")
   .action(lazyAction(async () => (await import("./agents-command")).agentsCommand))
   .command("install <name>")
-  .description("install a coding agent or its adapter, at a pinned version, with npm")
+  .description("install a coding agent, or what connects it to Planvas, with npm")
   .action(lazyAction(async () => (await import("./agents-command")).installAgentCommand));
 
 withEditor(program.command("mcp"))
   .description("keep an agent's plan in Planvas, as an MCP server on standard input and output")
   .option("--no-confirm", "let the agent start without your approval")
-  .option("--notebook <name>", "whose current plan to keep (default: the working directory)")
+  .option("--notebook <name>", "a name to keep the agent's current plan under (default: the working directory)")
   .option("--max-subtasks <n>", "the most subtasks that a plan may have", wholeNumber(1, LIMITS.subtasks))
   .addOption(
-    new Option("--hint <style>", "how much each reply says of the plan").choices(["full", "brief"]).default("full"),
+    new Option("--hint <style>", "how much each reply tells the agent about the plan")
+      .choices(["full", "brief"])
+      .default("full"),
   )
-  .addOption(new Option("--language <code>", "the language of hints").choices(["en", "zh"]).default("en"))
+  .addOption(
+    new Option("--language <code>", "the language of what the agent is told").choices(["en", "zh"]).default("en"),
+  )
   .action(lazyAction(async () => (await import("./mcp-command")).mcpCommand));
 
 withEditor(program.command("review"))
@@ -316,7 +320,7 @@ withEditor(program.command("review"))
   .action(planAction(async () => (await import("./review-command")).reviewCommand));
 
 withEditor(program.command("hook"))
-  .description("as review, for a coding agent that calls it as a hook")
+  .description("review a coding agent's plan, when the agent calls this as a hook")
   .addArgument(new Argument("<agent>").choices(["claude-code"]))
   .action(lazyAction(async () => (await import("./hook-command")).hookCommand));
 

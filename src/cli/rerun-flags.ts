@@ -1,5 +1,7 @@
+import { english } from "../base/format-message";
+import { atMost } from "../base/messages";
 import { Refusal } from "../base/refusal";
-import { listOf, quote } from "../base/text";
+import { quote } from "../base/text";
 import type { UnattendedRun } from "../engine/scheduler/run-to-end";
 import { graphOf } from "../plan/graph";
 import type { Plan, Subtask } from "../plan/schema";
@@ -35,6 +37,6 @@ function requireSubtask(plan: Plan, id: string, flag: string): Subtask {
   const subtask = graphOf(plan).get(id);
   if (subtask) return subtask;
   const all = plan.subtasks.map((other) => quote(other.id));
-  const ids = listOf(all, 10);
-  throw new Refusal(stripControls(`${flag}: no subtask has the id ${quote(id)}.${ids && ` The plan has ${ids}.`}`));
+  const choice = all.length > 0 ? english(" The plan has {ids}.", { ids: atMost(all, 10) }) : "";
+  throw new Refusal(stripControls(`${flag}: no subtask has the id ${quote(id)}.${choice}`));
 }

@@ -1,4 +1,6 @@
-import { count, excerpt, listOf, quote } from "../base/text";
+import { english } from "../base/format-message";
+import { atMost } from "../base/messages";
+import { excerpt, quote } from "../base/text";
 import { graphOf } from "../plan/graph";
 import type { ProposalPart } from "../plan/proposal";
 import { type Plan, type Subtask, titleOf } from "../plan/schema";
@@ -35,16 +37,23 @@ export function revisionLines(before: Plan, revised: RevisionResult): string[] {
     }),
     ...(reordering ? [`~ order: ${JSON.stringify(reordering.was)} → ${JSON.stringify(reordering.is)}`] : []),
   ];
-  const changed = Object.entries({ subtask: taken, assumption: corrections, passage: rewrites }).flatMap(
-    ([noun, { length }]) => (length > 0 ? count(length, noun) : []),
-  );
-  if (reordering) changed.push("the order");
-  const declined = listOf(left.map(({ id }) => quote(id)));
+  const changed = [
+    taken.length > 0 && english("{count, plural, one {# subtask} other {# subtasks}}", { count: taken.length }),
+    corrections.length > 0 &&
+      english("{count, plural, one {# assumption} other {# assumptions}}", { count: corrections.length }),
+    rewrites.length > 0 && english("{count, plural, one {# passage} other {# passages}}", { count: rewrites.length }),
+    reordering && "the order",
+  ].flatMap((part) => part || []);
+  const declined = atMost(left.map(({ id }) => quote(id)));
   return [
     ...(reason ? [reason] : []),
     ...diff,
-    ...(declined ? [`Left as it was, since --subtask does not name it: ${declined}.`] : []),
-    changed.length > 0 ? `Revised ${listOf(changed)} of ${quote(plan.name)}.` : "Nothing was changed.",
+    ...(declined.length > 0
+      ? [english("Left as it was, since --subtask does not name it: {declined}.", { declined })]
+      : []),
+    changed.length > 0
+      ? english("Revised {changed} of {name}.", { changed, name: quote(plan.name) })
+      : "Nothing was changed.",
   ];
 }
 

@@ -2,8 +2,9 @@ import { randomUUID } from "node:crypto";
 import { stat } from "node:fs/promises";
 import { resolve } from "node:path";
 import { systemClock } from "../base/clock";
+import { english } from "../base/format-message";
 import { Refusal } from "../base/refusal";
-import { count, quote } from "../base/text";
+import { quote } from "../base/text";
 import type { LivePlan } from "../engine/journal/live-plan";
 import { traceOf } from "../engine/journal/trace";
 import { type EndedRun, requireItems, runToEnd, whyNotFinished } from "../engine/scheduler/run-to-end";
@@ -34,7 +35,7 @@ import { answerLines, freshRunLine } from "./fresh-messages";
 import { fillInputs, readInputs, warnAboutInputs } from "./inputs";
 import { applyKeepFlags, type KeepFlags } from "./keep-flags";
 import type { LibraryRun } from "./library-run";
-import { modelsFromFlags, noModel } from "./models";
+import { modelsFromFlags, noAgentOrModel, noModel } from "./models";
 import { isFile, Output, type OutputFlag } from "./output";
 import { type PlanSource, readValidPlan, withJournal, writePlanOrPrint } from "./plan-files";
 import { parseRerunFlags, type RerunFlags } from "./rerun-flags";
@@ -100,8 +101,9 @@ async function run(
   const needsModel = Boolean(runNeedsModel(plan, request) || coverage || (coding && review && review !== "never"));
   const remote = workers?.coordinator.modelsFor(plan.id, needsModel);
   const models = remote ? remote.models : await modelsFromFlags(flags, flags.concurrency);
-  if (!coding && isTaskFile(format) && !flags.allowTool) printStatus(nothingWillBeBuilt(path ?? "FILE"));
-  if (!models && needsModel) throw noModel();
+  const wantsAgent = !coding && isTaskFile(format) && !flags.allowTool;
+  if (!models && needsModel) throw wantsAgent ? noAgentOrModel(path ?? "FILE") : noModel();
+  if (wantsAgent) printStatus(nothingWillBeBuilt(path ?? "FILE"));
   const prepared = await coding?.prepare(plan, request, flags.concurrency, workers);
   const opened = coding && prepared ? await openingLines(coding, prepared, plan) : [];
   // A budget for agents needs no price of a model that at most reviews their work.
@@ -216,7 +218,12 @@ function summary(ended: EndedRun, key?: string): string {
   const cost = costText({ ...usage, estimated: false });
   // Agents report no tokens.
   const hasTokens = input + output > 0 || !isCodingPlan(ended.plan);
-  const tokens = hasTokens && `${estimated ? "about " : ""}${count(input + output, "token")}`;
+  const tokens =
+    hasTokens &&
+    english("{estimated, select, true {about } other {}}{count, plural, one {# token} other {# tokens}}", {
+      estimated: Boolean(estimated),
+      count: input + output,
+    });
   const tally = `${[formatProgress(ended.plan), tokens, cost].filter(Boolean).join(", ")}.`;
   const next = howToGoOn(ended.ending.why === "over-budget", isCodingPlan(ended.plan), key);
   if (ended.ending.why === "finished") return `Finished: ${tally} The answer is the plan's "outcome".`;

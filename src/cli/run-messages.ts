@@ -1,4 +1,6 @@
-import { count, excerpt, firstLines, listOf, quote, singleLine } from "../base/text";
+import { english } from "../base/format-message";
+import { atMost } from "../base/messages";
+import { excerpt, firstLines, quote, singleLine } from "../base/text";
 import { isWebTool, type ToolRegistry } from "../engine/executors/model/tool-use/tool";
 import { accessibleTools, whyNoTools } from "../engine/executors/model/tool-use/tool-access";
 import type { PlanState } from "../engine/journal/state";
@@ -62,7 +64,10 @@ export function sourceLines(state: PlanState): string[] {
 export function unverifiedLinkLines(links: readonly string[]): string[] {
   if (links.length === 0) return [];
   return [
-    `warning: The answer has ${count(links.length, "unverified link")}, which no tool returned: ${listOf(links, MAX_LISTED)}`,
+    english(
+      "warning: The answer has {count, plural, one {# unverified link} other {# unverified links}}, which no tool returned: {links}",
+      { count: links.length, links: atMost(links, MAX_LISTED) },
+    ),
   ];
 }
 
@@ -77,6 +82,8 @@ export function caveatLines(plan: Plan, inLibrary: boolean): string[] {
     ...rejected.slice(0, MAX_LISTED).map((subtask) => howToKeep(quote(titleOf(subtask)), `--keep ${subtask.id}`)),
     ...(plan.rejectedReply ? [howToKeep("the plan", "--keep-answer")] : []),
     ...(caveats.length > 0 ? ["Caveats:"] : []),
-    ...firstLines(listed, MAX_LISTED, (rest) => `  and ${rest.toLocaleString("en")} more, under "caveats" in the plan`),
+    ...firstLines(listed, MAX_LISTED, (rest) =>
+      english('  and {rest, number} more, under "caveats" in the plan', { rest }),
+    ),
   ];
 }

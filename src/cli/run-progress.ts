@@ -1,7 +1,7 @@
 import { formatDollars, formatDuration } from "../base/format";
 import { english } from "../base/format-message";
 import { atMost } from "../base/messages";
-import { count, excerpt, singleLine } from "../base/text";
+import { excerpt, singleLine } from "../base/text";
 import { formatChange } from "../engine/executors/coding/describe-delivery";
 import { decisionText } from "../engine/journal/decisions";
 import { type Entry, MERGE, subtaskOf, type Target, targetOf } from "../engine/journal/events";
@@ -118,7 +118,11 @@ function subtaskLine(before: PlanState, state: PlanState, entry: Entry): string 
       const execution = state.executions.get(entry.target);
       const took = formatDuration(Date.parse(entry.at) - Date.parse(execution?.startedAt ?? entry.at));
       const { change, cost } = execution?.work ?? {};
-      const size = change ? formatChange(change) : count(execution ? tokensIn(execution.usage) : 0, "token");
+      const size = change
+        ? formatChange(change)
+        : english("{count, plural, one {# token} other {# tokens}}", {
+            count: execution ? tokensIn(execution.usage) : 0,
+          });
       const subtask = subtaskOf(state.plan, entry.target);
       const recorded = (target === MERGE ? state.plan : subtask)?.recordedCaveats ?? [];
       const where = execution?.workers
@@ -127,7 +131,7 @@ function subtaskLine(before: PlanState, state: PlanState, entry: Entry): string 
       const remarks = [
         entry.caveat && "best effort",
         subtask && checkRemarkOf(subtask)?.toLowerCase(),
-        recorded.length > 0 && count(recorded.length, "caveat"),
+        recorded.length > 0 && english("{count, plural, one {# caveat} other {# caveats}}", { count: recorded.length }),
       ].filter(Boolean);
       return `${colourise(remarks.length > 0 ? "yellow" : "green", "✓")} ${title}  ${colourise("dim", [took, size, ...(cost ? [formatDollars(cost)] : []), ...where, ...remarks].join(", "))}`;
     }
@@ -179,13 +183,17 @@ function callLine(title: string, { tool, input }: ToolCall, entry: Entry): strin
   if (entry.type !== "tool-returned") return line(colourise("blue", "→"), JSON.stringify(input));
   if (entry.failed) return line(colourise("yellow", "!"), `failed. ${entry.result}`);
   if (entry.reused) return line(colourise("dim", "←"), "had already returned, and was not called again.");
-  const sources = entry.sources ? ` from ${count(entry.sources.length, "source")}` : "";
-  return line(colourise("dim", "←"), `returned ${count(entry.result.length, "character")}${sources}.`);
+  const values = { length: entry.result.length, sources: entry.sources?.length ?? 0 };
+  const text = english(
+    "returned {length, plural, one {# character} other {# characters}}{sources, plural, =0 {} one { from # source} other { from # sources}}.",
+    values,
+  );
+  return line(colourise("dim", "←"), text);
 }
 
 /** Falls back to `before` for a subtask that has just been replaced. */
 function titleFor({ plan }: PlanState, target: Target, before?: PlanState): string {
-  if (target === MERGE) return isCodingPlan(plan) ? "Deliver the branch" : "Merge into the answer";
+  if (target === MERGE) return isCodingPlan(plan) ? "Deliver the branch" : "Put the answer together";
   const subtask = graphOf(plan).get(target) ?? (before && graphOf(before.plan).get(target));
   return stripControls(excerpt(titleOf(subtask ?? { name: target }), 100));
 }

@@ -1,5 +1,7 @@
+import { english } from "../base/format-message";
+import { formatList } from "../base/i18n";
+import { atMost } from "../base/messages";
 import { Refusal } from "../base/refusal";
-import { count, listOf } from "../base/text";
 import { BUILT_IN_TOOL_NAMES, isEngineTool } from "../engine/executors/model/tool-use/engine-tools";
 import type { KnownTool, Tool, ToolRegistry } from "../engine/executors/model/tool-use/tool";
 import { usableTools, whyNoTools } from "../engine/executors/model/tool-use/tool-access";
@@ -109,16 +111,19 @@ function requireTool(name: string, existing: readonly Tool[], file: string | und
   }
   const others =
     fromServers.length > 0
-      ? `The MCP servers have ${count(fromServers.length, "tool")}: ${byProvider(fromServers)}.`
+      ? english("The MCP servers have {count, plural, one {# tool} other {# tools}}: {tools}.", {
+          count: fromServers.length,
+          tools: byProvider(fromServers),
+        })
       : "";
   const hint = file === undefined ? "For an MCP server's tools, add --mcp-config FILE." : others;
   throw new Refusal(
-    `No tool is called ${name}. Planvas has ${listOf(BUILT_IN_TOOL_NAMES, MAX_LISTED)}. ${hint}`.trim(),
+    english("No tool is called {name}. Planvas has {tools}. {hint}", { name, tools: BUILT_IN_TOOL_NAMES, hint }).trim(),
   );
 }
 
 function byProvider(tools: readonly Tool[]): string {
   const namesFrom = (provider: string) => tools.filter((tool) => tool.provider === provider).map(({ name }) => name);
   const providers = [...new Set(tools.map(({ provider }) => provider))];
-  return providers.map((provider) => `${listOf(namesFrom(provider), MAX_LISTED)} (${provider})`).join("; ");
+  return providers.map((provider) => `${formatList(atMost(namesFrom(provider), MAX_LISTED))} (${provider})`).join("; ");
 }

@@ -147,7 +147,7 @@ function endOfFence(text: string, at: number, opening: string, inList: boolean):
   return end;
 }
 
-export function columnCountOf(row: string): number {
+function columnCountOf(row: string): number {
   return row
     .replaceAll(/\\./g, "x")
     .trim()

@@ -2,7 +2,7 @@ import { type Box, bottomOf, covers, overlap } from "./card-box";
 
 /** In screen pixels. It sits in the bottom left corner, `inset` from both edges. */
 export const MINIMAP = { width: 132, height: 80, inset: 12 } as const;
-export const MIN_WIDTH_FOR_MINIMAP = 480;
+const MIN_WIDTH_FOR_MINIMAP = 480;
 
 interface Situation {
   /** The part of the plan that is in view. */

@@ -1,7 +1,7 @@
 import { t } from "../base/i18n";
 import type { Subtask } from "./schema";
 
-export const SAMPLE_LABEL = `> ${t("A sample, written for this example. It did not come from a run.")}`;
+const SAMPLE_LABEL = `> ${t("A sample, written for this example. It did not come from a run.")}`;
 
 /**
  * The outcome with a label if it is a sample, for exports that have no `sampleOutcome` field. The label is not stored

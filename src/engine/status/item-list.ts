@@ -63,7 +63,7 @@ function rowsOf({ inputs = {} }: Plan, source: ItemSource): Rows | undefined {
   return cache.get(name);
 }
 
-export function sourceTitle(source: ItemSource): string {
+function sourceTitle(source: ItemSource): string {
   if (source.kind === "dependency") return titleOf(source.subtask);
   return source.kind === "document" ? source.document.name : source.name;
 }

@@ -7,7 +7,7 @@ import { Toaster } from "../kit/toast";
 import { LinkOpener } from "../library/sharing/LinkOpener";
 import { usePastedLink } from "../library/sharing/use-pasted-link";
 import { useSettingsDialog } from "../settings/models/model-settings";
-import { useToolsDialog } from "../settings/tools/tool-registry";
+import { useToolsDialog } from "../settings/tools/tools-dialog";
 import { ErrorBoundary } from "./ErrorBoundary";
 import { openFiles } from "./start/new-plans";
 import { usePlanning } from "./start/planning";

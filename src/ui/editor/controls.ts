@@ -14,7 +14,7 @@ export async function clickControl(selector: string): Promise<void> {
 
 /** Opens the disclosure inside `selector`, unless it is open already, and puts the focus on it. */
 export async function openDisclosure(selector: string): Promise<void> {
-  const summary = await focusOn(`${selector} summary`);
+  const summary = await focusOn(`${selector} > details > summary`);
   if (!summary?.closest("details")?.open) summary?.click();
 }
 

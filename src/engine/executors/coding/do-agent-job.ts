@@ -18,7 +18,7 @@ import { mergeSources } from "./merge-sources";
 import type { Worktree } from "./workspace";
 
 /** How often a failed check goes back to the agent. */
-export const MAX_FIXES = 3;
+const MAX_FIXES = 3;
 
 /** Longer material goes into files, so that it does not fill the agent's context before it has read any code. */
 const MAX_MATERIAL = 120_000;

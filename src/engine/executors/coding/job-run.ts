@@ -21,7 +21,7 @@ const STATUS: Record<CommandRole, (command: string) => string> = {
   check: (command) => msg("Checking: {command}", { command }),
 };
 
-export function outputTail({ output }: CommandResult, length = STORED_OUTPUT): string {
+function outputTail({ output }: CommandResult, length = STORED_OUTPUT): string {
   const text = output.trim();
   return text.length > length ? `…${text.slice(-length).toWellFormed()}` : text;
 }

@@ -30,7 +30,7 @@ const checkResult = z.object({ command: text, passed: z.boolean(), output: text 
 export type CheckResult = z.infer<typeof checkResult>;
 
 /** What happens to one execution that works in a repository. */
-export const WORK_EVENTS = [
+const WORK_EVENTS = [
   // Each field that is present replaces the earlier value. `folder` is null once the worktree is gone.
   event("work-located", {
     target,

@@ -20,7 +20,7 @@ export interface Items {
   keepsFailures?: boolean;
 }
 
-export const NO_ITEMS: Items = { records: new Map(), active: [], next: 0 };
+const NO_ITEMS: Items = { records: new Map(), active: [], next: 0 };
 
 export function itemsIn({ items }: PlanState, id: string): Items {
   return items.get(id) ?? NO_ITEMS;

@@ -11,7 +11,7 @@ import type { SimulatedProcess } from "../world";
 import { Hosts } from "./hosts";
 import { SimulatedLock } from "./lock";
 
-export function throughJson<Value>(value: Value): Value {
+function throughJson<Value>(value: Value): Value {
   return JSON.parse(JSON.stringify(value));
 }
 

@@ -9,7 +9,7 @@ import { Modal } from "../../kit/Modal";
 import { Notice } from "../../kit/Notice";
 import { closeSettings, settingsQuery, useSettingsDialog } from "../../settings/models/model-settings";
 import { SettingsForm } from "../../settings/models/SettingsForm";
-import { openTools } from "../../settings/tools/tool-registry";
+import { openTools } from "../../settings/tools/tools-dialog";
 import { LanguageChoice } from "./LanguageChoice";
 import { SettingsRow } from "./SettingsRow";
 import { SetupOptions } from "./SetupOptions";

@@ -40,7 +40,7 @@ interface ExplorationState {
 // Keyed by plan and not by editor, so that a search can still be cancelled after a visit to another plan.
 const stores = new Map<string, StoreApi<ExplorationState>>();
 
-export function explorationStoreOf({ key }: Editor): StoreApi<ExplorationState> {
+function explorationStoreOf({ key }: Editor): StoreApi<ExplorationState> {
   const store = stores.get(key) ?? createStore<ExplorationState>(() => ({ searches: new Map() }));
   stores.set(key, store);
   return store;

@@ -29,7 +29,7 @@ const readSetting = () => ({
 });
 
 /** Whether the user has turned notifications on and the browser allows them. Applies to every plan. */
-export const useNotificationSetting = create(readSetting);
+const useNotificationSetting = create(readSetting);
 
 // Another tab, or the browser's own settings, may have changed the preference or the permission.
 for (const type of ["storage", "focus"]) addEventListener(type, () => useNotificationSetting.setState(readSetting()));
@@ -42,7 +42,7 @@ function saveSetting(on: boolean): void {
 // Turning notifications on waits for the browser's permission. The queue stops that from overriding a later click.
 const queue = pLimit(1);
 
-export function setNotifications(on: boolean): Promise<void> {
+function setNotifications(on: boolean): Promise<void> {
   return queue(() => apply(on));
 }
 

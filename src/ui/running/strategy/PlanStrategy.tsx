@@ -24,12 +24,15 @@ function useStrategy(plan: Plan) {
 export function PlanThoroughness({ plan }: { plan: Plan }) {
   const [strategy, revise] = useStrategy(plan);
   return (
-    <ThoroughnessField
-      modes={Object.keys(RUN_MODES) as RunMode[]}
-      mode={runModeOf(strategy)}
-      strategy={strategy}
-      onChange={(mode) => revise(RUN_MODES[mode])}
-    />
+    <>
+      <ThoroughnessField
+        modes={Object.keys(RUN_MODES) as RunMode[]}
+        mode={runModeOf(strategy)}
+        strategy={strategy}
+        onChange={(mode) => revise(RUN_MODES[mode])}
+      />
+      {strategy.review === "drift" && <DriftNotice />}
+    </>
   );
 }
 
@@ -53,7 +56,6 @@ export function PlanStrategy({ plan }: { plan: Plan }) {
         <StrategyFields reviewOnly={isCoding} strategy={strategy} onChange={revise} />
         <AutoAccept />
       </div>
-      {!isCoding && strategy.review === "drift" && <DriftNotice />}
     </Section>
   );
 }

@@ -68,7 +68,7 @@ test("an open plan's strategy is edited and undone, and keeps the settings that 
   await expect(thoroughness(editor)).toHaveValue("");
   await expect(thoroughness(editor)).toHaveAccessibleDescription("Checks every step.");
   await thoroughness(editor).selectOption("research");
-  await openDetails(editor);
+  await editor.command("About this plan");
   await enter(editor, "How much of the goal to cover", "90");
   expect(await settingsOf(editor)).toEqual({ mine: [1], coverage: true, coverageTarget: 0.9 });
   await page.getByLabel("A model checks").selectOption("drift");

@@ -9,7 +9,7 @@ import { shownTitleOf } from "../../../plan/schema";
 import { useView } from "../../editor/editor";
 import { Button } from "../../kit/Button";
 import { isMcpToolAllowed, useMcpTools } from "../../settings/mcp/mcp-tools";
-import { openTools } from "../../settings/tools/tool-registry";
+import { openTools } from "../../settings/tools/tools-dialog";
 
 /**
  * Before approval, lists the tools that a run would call without asking. The user may have allowed them for another

@@ -11,7 +11,7 @@ import { Button } from "../../kit/Button";
 import { Menu } from "../../kit/Menu";
 import { queryClient } from "../../kit/query-client";
 import { openSettings, useModelCanSearch } from "../../settings/models/model-settings";
-import { openTools } from "../../settings/tools/tool-registry";
+import { openTools } from "../../settings/tools/tools-dialog";
 import { ONE_CLICK_SERVICES, saveWebSettings, webSettingsQuery } from "../../settings/tools/web-settings";
 import { searchNeedOf } from "./search-need";
 

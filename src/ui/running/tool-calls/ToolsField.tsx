@@ -13,7 +13,8 @@ import { useEditor, useView } from "../../editor/editor";
 import { Button, IconButton } from "../../kit/Button";
 import { MenuContent } from "../../kit/Menu";
 import { useServersStarting } from "../../settings/mcp/mcp-tools";
-import { openTools, toolRegistry, useTools } from "../../settings/tools/tool-registry";
+import { toolRegistry, useTools } from "../../settings/tools/tool-registry";
+import { openTools } from "../../settings/tools/tools-dialog";
 
 /** The tools that a subtask may call, chosen from those that exist. */
 export function ToolsField({ subtask: { id, tools: named = [] } }: { subtask: Subtask }) {

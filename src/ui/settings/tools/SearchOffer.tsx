@@ -6,7 +6,7 @@ import { SERVICE_TITLES } from "../../../tools/web/settings";
 import { Button } from "../../kit/Button";
 import { showError } from "../../kit/toast";
 import { useModelCanSearch } from "../models/model-settings";
-import { openTools } from "./tool-registry";
+import { openTools } from "./tools-dialog";
 import { ONE_CLICK_SERVICES, saveWebSettings, webSettingsQuery } from "./web-settings";
 
 /** One line under the Research mode, which has no sources without a search service. */

@@ -5,7 +5,7 @@ import { Modal } from "../../kit/Modal";
 import { Notice } from "../../kit/Notice";
 import { McpServers } from "../mcp/McpServers";
 import { useModelCanSearch } from "../models/model-settings";
-import { closeTools } from "./tool-registry";
+import { closeTools } from "./tools-dialog";
 import { WebSection } from "./WebSection";
 import { webSettingsQuery } from "./web-settings";
 

@@ -1,7 +1,7 @@
 import { Wrench } from "lucide-react";
 import { t } from "../../../base/i18n";
 import type { Command } from "../../editor/command";
-import { openTools } from "./tool-registry";
+import { openTools } from "./tools-dialog";
 
 export const TOOL_COMMANDS = {
   tools: {

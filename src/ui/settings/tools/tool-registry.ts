@@ -1,6 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
-import { create } from "zustand";
 import { t } from "../../../base/i18n";
 import { memo } from "../../../base/memo";
 import { atMost } from "../../../base/messages";
@@ -77,16 +76,6 @@ export function useTools(): readonly Tool[] {
   const { data: view } = useQuery({ ...webSettingsQuery, refetchOnMount: false }, queryClient);
   const others = useMcpTools();
   return useMemo(() => allTools(view, others), [view, others]);
-}
-
-export const useToolsDialog = create(() => ({ open: false }));
-
-export function openTools(): void {
-  useToolsDialog.setState({ open: true });
-}
-
-export function closeTools(): void {
-  useToolsDialog.setState({ open: false });
 }
 
 /** The tools that a model may assume are available when it plans or checks subtasks. */

@@ -54,7 +54,7 @@ const MAX_LISTED = 6;
 export type RowNumbers = ReadonlyMap<string, { place: number; number: string }>;
 
 /** Imported tasks keep their own ids. Beside those, a plain place could pass for an id, so it gets a "#". */
-export function numberRows(ids: readonly string[], taskIds: readonly (string | undefined)[]): RowNumbers {
+function numberRows(ids: readonly string[], taskIds: readonly (string | undefined)[]): RowNumbers {
   const prefix = taskIds.some(Boolean) ? "#" : "";
   return new Map(ids.map((id, index) => [id, { place: index + 1, number: taskIds[index] ?? `${prefix}${index + 1}` }]));
 }

@@ -114,6 +114,3 @@ You already run PostgreSQL, so it adds no service, no second backup and no job t
     },
   ],
 });
-
-/** The README's recording plays this. */
-export const vectorDatabases = vectorDatabasesDraft();

@@ -33,7 +33,7 @@ const titleAsGoal: Edit = (plan) => {
 };
 
 /** All the choices as one change, so that one Undo takes them back. */
-export function editFor({ agent, check, setup, assigns, documents }: Choices): Edit {
+function editFor({ agent, check, setup, assigns, documents }: Choices): Edit {
   const edits = [reviseCodingSettings({ agent, check, setup }), attachTaskDocuments(documents)];
   if (assigns) edits.push(assignToAgent(agent), titleAsGoal);
   return (plan) => {
