@@ -117,7 +117,7 @@ function arePlainLines(lines: readonly string[]): boolean {
   return unmarked.length > marked + 2 && lines.filter((line) => !line.trim()).length < unmarked.length / 2;
 }
 
-function isDelimiterRow(line = ""): boolean {
+export function isDelimiterRow(line = ""): boolean {
   return line.includes("|") && line.includes("-") && !/[^\s|:-]/.test(line);
 }
 
