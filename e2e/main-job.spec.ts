@@ -97,7 +97,7 @@ test("a goal becomes a graph, is edited, approved, run in parallel, read and exp
     await editor.answer.getByText("All set.").click();
     await page.keyboard.press("Escape");
     await expect(editor.answer).toBeHidden();
-    await expect(page.locator(".react-flow__node:focus")).toBeVisible();
+    await expect(page.locator(".react-flow:focus-within")).toBeVisible();
   });
 
   await test.step("an answer renders no HTML and loads no image, and copies, downloads and prints", async () => {

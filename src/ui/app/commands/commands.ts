@@ -19,6 +19,7 @@ import type { Editor } from "../../editor/editor";
 import { showsOutline } from "../../editor/stage-layout";
 import { AGENT_COMMANDS } from "../../external/agent/agent-commands";
 import { FOLLOW_COMMANDS } from "../../external/follow/follow-commands";
+import { afterTwoFrames } from "../../kit/after-two-frames";
 import { EXPORT_COMMANDS } from "../../library/sharing/export-commands";
 import { TEMPLATE_COMMANDS } from "../../library/templates/template-commands";
 import { VERSION_COMMANDS } from "../../library/versions/version-commands";
@@ -160,7 +161,11 @@ export const COMMANDS = {
         chainFocusStoreOf(editor).setState({ ids: undefined });
       editor.showPanel("default");
       // The focused button unmounts with its panel.
-      if (inPanel) editor.camera?.focus(selected?.id);
+      if (!inPanel) return;
+      const focus = () => editor.camera?.focus(selected?.id);
+      // The canvas cannot take the focus until the panel that covers it has gone.
+      if (inPanel.hasAttribute("data-page")) afterTwoFrames(focus);
+      else focus();
     },
   },
   ...CHAIN_FOCUS_COMMANDS,
