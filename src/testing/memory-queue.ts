@@ -13,8 +13,9 @@ import {
 } from "../workers/job-queue";
 import type { MemoryRepository } from "./memory-repository";
 
-export const LOST_AFTER_MS = 20_000;
-const MAX_ATTEMPTS = 3;
+/** The heartbeat's timeout, and the wait for a late result. */
+export const LOST_AFTER_MS = 25_000;
+const MAX_ATTEMPTS = 4;
 
 const asJson = <Value>(value: Value): Value => (value === undefined ? value : JSON.parse(JSON.stringify(value)));
 const never = new Promise<never>(() => {});
@@ -77,6 +78,15 @@ export class MemoryQueue {
     let comeBack = () => {};
     this.away = new Promise((resolve) => (comeBack = resolve));
     return comeBack;
+  }
+
+  /** As a restart without a database does. */
+  forget(): void {
+    for (const job of [...this.jobs.values()]) {
+      this.jobs.delete(job.id);
+      job.attempt?.controller.abort();
+      this.finish(job, { type: "forgotten" });
+    }
   }
 
   /** A coordinator's view. After `kill`, none of its requests arrives or is answered. */
@@ -162,7 +172,10 @@ export class MemoryQueue {
       store: async (text) => text,
       load: async (stored: Stored) => stored as string,
       report: (latest) => (attempt.report = latest),
-      onInbox: (listener) => (attempt.onInbox = listener),
+      onInbox(listener) {
+        attempt.onInbox = listener;
+        if (job.inbox !== undefined) listener(job.inbox);
+      },
       isStillHeld,
     });
     if (await isStillHeld()) this.finish(job, { type: "returned", worker: worker.info, value: asJson(value) });

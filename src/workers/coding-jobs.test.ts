@@ -155,6 +155,19 @@ describe("faults", () => {
     expect([await cluster.run(), one.workspace.commands]).toEqual([FINISHED, ["deploy"]]);
   });
 
+  test("an agent whose job the service has forgotten is not started again", async () => {
+    const cluster = await open("a");
+    const { workspace } = await cluster.addWorker("one", CODER);
+    workspace.script = slowly(30_000);
+    const { ended } = await cluster.start(2000);
+    cluster.queue.forget();
+    await cluster.clock.finish(ended);
+    expect([subtask(cluster, "a").reason, workspace.turns.length]).toEqual([
+      expect.stringMatching(/^Temporal no longer has this job.*may have had effects/),
+      1,
+    ]);
+  });
+
   test("a retry on another worker goes on from the lost worker's last commit", async () => {
     const cluster = await open("a", { check: "check" });
     const one = await cluster.addWorker("one", CODER);

@@ -1,6 +1,7 @@
 import { Refusal } from "../base/refusal";
 import { messageOf } from "../base/text";
 import { type FaultKind, ModelFault } from "../llm/fault";
+import { isRecord } from "../plan/schema";
 
 /** An error as JSON. */
 export interface PlainError {
@@ -14,6 +15,10 @@ export type JobOutcome<Report, Result> = { report?: Report } & (
   | { error: PlainError }
   | { stopped: true }
 );
+
+export function hasResult(outcome: unknown): boolean {
+  return isRecord(outcome) && "result" in outcome;
+}
 
 export function plainError(error: unknown): PlainError {
   const message = messageOf(error);

@@ -32,8 +32,10 @@ export interface JobRequest {
 
 export type JobEnd =
   | { type: "returned"; worker: WorkerInfo; value: unknown }
-  /** Its worker fell silent, or the service no longer has it. */
+  /** Its worker fell silent. */
   | { type: "lost"; worker?: WorkerInfo }
+  /** The service no longer has it, as after a restart without its database. */
+  | { type: "forgotten" }
   | { type: "cancelled" };
 
 /** A job as its coordinator sees it. It stays open, with its result, until it is closed. */
@@ -79,7 +81,7 @@ export interface TakenJob extends TextStore {
   /** `latest` is called whenever a report is due, so a coordinator may miss any report but the last. */
   report(latest: () => unknown): void;
   onInbox(listener: (inbox: unknown) => void): void;
-  /** Whether the job is still this worker's, so that its result will count. */
+  /** Whether the job is still this worker's. If not, its result counts only until the job has moved on. */
   isStillHeld(): Promise<boolean>;
 }
 

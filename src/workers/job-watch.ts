@@ -21,6 +21,7 @@ export interface JobListener<Report> {
 /** Follows one job to its end. */
 export class JobWatch<Report> {
   worker?: string;
+  end?: JobEnd;
   /** Its caller has got the outcome. */
   isDelivered = false;
   private job?: OpenJob;
@@ -43,15 +44,15 @@ export class JobWatch<Report> {
       signal.throwIfAborted();
       const job = await this.jobs.queue.open(request);
       this.job = job;
+      this.isTaken = false;
       this.listener.onOpen?.(job);
-      const end = await this.follow(job);
-      if (end.type !== "cancelled" && end.worker) this.setWorker(end.worker.name);
+      const end = await this.follow(job, request);
+      this.end = end;
+      if ("worker" in end && end.worker) this.setWorker(end.worker.name);
       const outcome = end.type === "returned" ? (end.value as JobOutcome<Report, unknown>) : { stopped: true as const };
       this.hasResult = "result" in outcome;
       if ("report" in outcome && outcome.report) await this.report(outcome.report);
-      // Work with effects starts again only if it was stopped before this run, whose start is the user's say-so.
-      const startsAgain = "stopped" in outcome && end.type !== "lost" && (request.repeatable || job.wasOver);
-      if (!startsAgain) return outcome;
+      if (!("stopped" in outcome && startsAgain(request, job, end))) return outcome;
       await job.close();
     }
   }
@@ -66,7 +67,7 @@ export class JobWatch<Report> {
     this.listener.onWaiting();
   }
 
-  private async follow(job: OpenJob): Promise<JobEnd> {
+  private async follow(job: OpenJob, { repeatable }: JobRequest): Promise<JobEnd> {
     const { signal } = this.listener;
     const ended = new AbortController();
     const cancel = () => void job.cancel().catch(() => {});
@@ -78,7 +79,8 @@ export class JobWatch<Report> {
         // The job's end says whatever has gone wrong.
         const progress = await job.progress().catch(() => undefined);
         ended.signal.throwIfAborted();
-        this.isTaken = progress !== undefined;
+        // Only a repeatable job goes back to wait. Any other that no worker has any more is about to end.
+        this.isTaken = progress !== undefined || (this.isTaken && !repeatable);
         if (progress) this.setWorker(progress.worker.name);
         if (progress?.report) await this.report(progress.report as Report);
       }
@@ -116,6 +118,14 @@ export class JobWatch<Report> {
       this.showWaiting(next);
     });
   }
+}
+
+/** For a job that has ended with neither a result nor an error. */
+function startsAgain({ repeatable }: JobRequest, { wasOver }: OpenJob, { type }: JobEnd): boolean {
+  // The service has already tried a call on other workers, unless it was stopped before this run.
+  if (repeatable) return type !== "lost" || wasOver;
+  // Work with effects starts again only if it was stopped before this run, whose start is the user's say-so.
+  return wasOver && type !== "lost" && type !== "forgotten";
 }
 
 /** Shared, because making an error for each job would take longer than the rest of its end. */

@@ -25,8 +25,11 @@ export interface CallReport {
 /** The reply, or how many tokens the prompt must be rewritten for. */
 export type CallResult = { reply: Reply } | { room: number };
 
-/** Each report holds the whole text so far, so a longer one is shown only when it is complete. */
-const MAX_STREAMED = 100_000;
+/**
+ * Each report holds the whole text so far, so a longer one is shown only when it is complete. At three bytes a
+ * character, a report must still fit in one payload.
+ */
+const MAX_STREAMED = 60_000;
 
 class HasRoomFor extends Error {
   constructor(readonly room: number) {

@@ -14,7 +14,7 @@ test("workers share a run, each card names its worker and model, and no job stay
   await cluster.addWorker("one");
   cluster.model.models.push("other");
   await cluster.addWorker("two", { model: { executorModel: "other" } });
-  cluster.model.on("a", { text: "Streamed in pieces", ms: 2000, pieces: 4 }).on("b", { text: "B", ms: 2000 });
+  cluster.model.on("a", { text: "Streamed in pieces", ms: 2000, pieces: 4 }).on("b", { text: "B", ms: 3000 });
   const { ended } = await cluster.start(1300);
   expect(cluster.model.order).toEqual(["a", "b"]);
   expect("Streamed in pieces").toContain(cluster.texts.get("a"));
@@ -129,6 +129,21 @@ describe("faults", () => {
     reconnect();
     expect(await cluster.clock.finish(ended)).toEqual(FINISHED);
     expect([outcomeOf(cluster, "a"), workersOf(cluster, "a")]).toEqual(["In time", ["one", "two"]]);
+  });
+
+  test("a call is made again if the service forgets it, or if it was stopped and its worker was lost", async () => {
+    const cluster = await TestCluster.open(plan("a"));
+    const one = await cluster.addWorker("one");
+    cluster.model.on("a", { text: "Slow", ms: 60_000, pieces: 60 }, { text: "Slow", ms: 60_000, pieces: 60 }, "Third");
+    await cluster.start(1000);
+    cluster.queue.forget();
+    await cluster.clock.advance(1000);
+    cluster.queue.cutOff(one);
+    await endRun(cluster.live, "stopped");
+    await cluster.clock.advance(1000);
+    await cluster.killCoordinator();
+    await cluster.addWorker("two");
+    expect([await cluster.run(), outcomeOf(cluster, "a")]).toEqual([FINISHED, "Third"]);
   });
 
   test("while the service is away a card says so, and then the run goes on with no call repeated", async () => {

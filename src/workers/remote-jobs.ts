@@ -13,8 +13,12 @@ const POLL_MS_PER_JOB = 20;
 
 /** Its work may have been done in part, or in full. */
 export class WorkerLost extends Error {
-  constructor(readonly worker = "?") {
-    super(msg("The worker {worker} stopped, or lost its connection, before it had finished.", { worker }));
+  constructor({ worker, end }: Pick<JobWatch<unknown>, "worker" | "end">) {
+    super(
+      worker === undefined || end?.type === "forgotten" || end?.type === "cancelled"
+        ? msg("Temporal no longer has this job. It was ended there, or Temporal was restarted without its database.")
+        : msg("The worker {worker} stopped, or lost its connection, before it had finished.", { worker }),
+    );
   }
 }
 
@@ -69,7 +73,7 @@ export class RemoteJobs {
     signal.throwIfAborted();
     watch.isDelivered = true;
     if ("result" in outcome) return outcome.result as Result;
-    if (!("error" in outcome)) throw new WorkerLost(watch.worker);
+    if (!("error" in outcome)) throw new WorkerLost(watch);
     const values = { worker: watch.worker ?? "?", problem: outcome.error.message };
     throw errorFrom({ ...outcome.error, message: msg("On the worker {worker}: {problem}", values) });
   }

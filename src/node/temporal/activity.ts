@@ -1,5 +1,7 @@
-import type { JobHandler, TakenJob } from "../../workers/job-queue";
+import { hasResult } from "../../workers/job-outcome";
+import type { JobHandler } from "../../workers/job-queue";
 import { firstValue, type TemporalConnection } from "./connection";
+import { findLateResult, leaveLateResult } from "./late-result";
 import type { Encoded, Payloads } from "./payloads";
 import type { ActivityContext } from "./sdk-types";
 import { endsActivity } from "./temporal-queue";
@@ -9,16 +11,31 @@ export const REPORT_MS = 400;
 /** An activity hears of Stop only in the reply to a heartbeat, so one goes this often even with nothing new. */
 const HEARTBEAT_MS = 1200;
 
-/** Does one job as a Temporal activity. `stopped` aborts when the worker must end at once. */
-export async function runActivity(
+interface Surroundings {
+  context: ActivityContext;
+  connection: TemporalConnection;
+  payloads: Payloads;
+  /** Aborts when the worker must end at once. */
+  stopped: AbortSignal;
+}
+
+/** The attempts under way in this process, by their workflows' run ids. */
+const attempts = new Map<string, Promise<unknown>>();
+
+/** Does one job as a Temporal activity. */
+export function runActivity(input: Encoded, handler: JobHandler, surroundings: Surroundings): Promise<Encoded> {
+  const { runId } = surroundings.context.info.workflowExecution;
+  const running = runAttempt(input, handler, surroundings, attempts.get(runId));
+  attempts.set(runId, running);
+  return running.finally(() => attempts.get(runId) === running && attempts.delete(runId));
+}
+
+/** `earlier` is this worker's own attempt at the job, from before it was cut off. */
+async function runAttempt(
   input: Encoded,
   handler: JobHandler,
-  {
-    context,
-    connection,
-    payloads,
-    stopped,
-  }: { context: ActivityContext; connection: TemporalConnection; payloads: Payloads; stopped: AbortSignal },
+  { context, connection, payloads, stopped }: Surroundings,
+  earlier?: Promise<unknown>,
 ): Promise<Encoded> {
   const { attempt, taskToken, workflowExecution } = context.info;
   const heartbeats = new Heartbeats(context, payloads);
@@ -36,8 +53,21 @@ export async function runActivity(
     }
   }
 
+  let isHeld = true;
+  async function isStillHeld(): Promise<boolean> {
+    isHeld = await connection.client.activity.heartbeat(taskToken, heartbeats.details).then(
+      () => true,
+      // A job that has been cancelled is still this worker's to end.
+      (error: Error) => error.name === "ActivityCancelledError",
+    );
+    return isHeld;
+  }
+
   try {
-    const job: TakenJob = {
+    await earlier?.catch(() => {});
+    const late = attempt > 1 && (await findLateResult(connection, workflowExecution));
+    if (late) return late;
+    const value = await handler({
       input: await payloads.decode(input),
       attempt,
       signal: ended.signal,
@@ -46,14 +76,11 @@ export async function runActivity(
       report: (latest) => (heartbeats.latest = latest),
       // Without its inbox, the job could wait for ever.
       onInbox: (listener) => void followInbox(listener).catch(() => ended.abort()),
-      isStillHeld: () =>
-        connection.client.activity.heartbeat(taskToken, heartbeats.details).then(
-          () => true,
-          // A job that has been cancelled is still this worker's to end.
-          (error: Error) => error.name === "ActivityCancelledError",
-        ),
-    };
-    return await payloads.encode(await handler(job));
+      isStillHeld,
+    });
+    const result = await payloads.encode(value);
+    if (!isHeld && hasResult(value)) await leaveLateResult(connection, workflowExecution, result);
+    return result;
   } finally {
     heartbeats.stop();
     ended.abort();

@@ -1,21 +1,18 @@
-import { once } from "node:events";
-import { connect } from "node:net";
-import { setTimeout as delay } from "node:timers/promises";
 import { english } from "../../base/format-message";
 import { Refusal } from "../../base/refusal";
-import { excerpt, messageOf } from "../../base/text";
+import { messageOf } from "../../base/text";
 import type { Home } from "../home";
+import { probe, readAddress } from "./address";
+import { codeOf, firstAnswer, GRPC } from "./connect-errors";
 import { Sdk } from "./sdk";
-import type { Client, Execution, GrpcStatus, HistoryEvent } from "./sdk-types";
+import type { Client, Execution, GrpcCall, HistoryEvent } from "./sdk-types";
 
 export interface TemporalFlags {
   temporal: string;
   queue?: string;
 }
 
-const ANSWER_MS = 6000;
 const MAX_RETRY_MS = 1000;
-const GRPC = { cancelled: 1, deadlineExceeded: 4, notFound: 5, denied: 7, unauthenticated: 16 };
 
 /** A client of one namespace. Once it is connected, the SDK repeats each request for as long as Temporal is away. */
 export class TemporalConnection {
@@ -24,7 +21,7 @@ export class TemporalConnection {
   /** The address, TLS and API key. */
   readonly options: { address: string; apiKey?: string };
   private state: "connecting" | "open" | "closed" = "connecting";
-  private readonly closeChannel: () => Promise<void>;
+  private readonly requests = new Set<GrpcCall>();
 
   private constructor(
     readonly sdk: Sdk,
@@ -33,7 +30,7 @@ export class TemporalConnection {
     readonly queue: string,
   ) {
     const { Connection, Client, isRetryableError, makeGrpcRetryInterceptor } = sdk.load("client");
-    const { namespace = "default", connectionOptions } = sdk.load("envconfig").loadClientConnectConfig();
+    const { namespace = "default", connectionOptions } = readSettings(sdk);
     this.namespace = namespace;
     this.options = { ...connectionOptions, address };
     const retries = makeGrpcRetryInterceptor({
@@ -44,8 +41,7 @@ export class TemporalConnection {
     });
     // Temporal's worker uses no web proxy, so the client must not either.
     const channelArgs = { "grpc.max_reconnect_backoff_ms": MAX_RETRY_MS, "grpc.enable_http_proxy": 0 };
-    const connection = Connection.lazy({ ...this.options, channelArgs, interceptors: [retries] });
-    this.closeChannel = () => connection.close();
+    const connection = Connection.lazy({ ...this.options, channelArgs, interceptors: [retries, this.track] });
     this.client = new Client({ connection, namespace });
   }
 
@@ -59,15 +55,15 @@ export class TemporalConnection {
     const sdk = new Sdk(home);
     if (!sdk.isInstalled) {
       // A mistyped address should not cost a download first.
-      const socket = connect(port, host.replace(/^\[|\]$/g, ""));
-      await answerOf(once(socket, "connect"), address).finally(() => socket.destroy());
+      await firstAnswer((late) => probe({ host, port }, late), address);
       report(`Installing Temporal's SDK, about 280 MB, in ${sdk.folder}. This happens once.`);
       await sdk.install(signal);
     }
     const connection = new TemporalConnection(sdk, address, queue);
     const { namespace, client } = connection;
-    await answerOf(client.workflowService.describeNamespace({ namespace }), address, namespace).catch(async (error) => {
-      await connection.closeChannel();
+    const describe = () => client.workflowService.describeNamespace({ namespace });
+    await firstAnswer(describe, address, namespace).catch((error: unknown) => {
+      connection.close();
       throw error;
     });
     connection.state = "open";
@@ -86,15 +82,31 @@ export class TemporalConnection {
     } while (nextPageToken?.length);
   }
 
+  /**
+   * Fails every request, as a long poll or a silent server would keep the process alive. The idle channel does not, and
+   * it stays open because a retry that is already due would throw on a closed one.
+   */
   close(): void {
     this.state = "closed";
-    // A retry that is already due would throw on a closed channel.
-    setTimeout(() => void this.closeChannel(), MAX_RETRY_MS + 100).unref();
+    for (const request of this.requests) request.cancelWithStatus(GRPC.cancelled, "The connection was closed.");
   }
-}
 
-function codeOf(error: unknown): number | undefined {
-  return (error as Partial<GrpcStatus>).code;
+  /** A gRPC interceptor. */
+  private readonly track = (options: object, nextCall: (options: object) => GrpcCall): GrpcCall => {
+    const { InterceptingCall } = this.sdk.loadGrpc();
+    // With a deadline in the past, a request fails at once.
+    const request = nextCall(this.state === "closed" ? { ...options, deadline: 0 } : options);
+    this.requests.add(request);
+    return new InterceptingCall(request, {
+      start: (metadata, _, start) =>
+        start(metadata, {
+          onReceiveStatus: (status, next) => {
+            this.requests.delete(request);
+            next(status);
+          },
+        }),
+    });
+  };
 }
 
 /** The workflow has closed, or Temporal has lost it. */
@@ -115,24 +127,12 @@ export function firstValue<Value>({ payloads: [first] }: { payloads: { data: Uin
   return JSON.parse(new TextDecoder().decode(first?.data));
 }
 
-function readAddress(text: string): { host: string; port: number } {
-  const [, host, port = "7233"] = /^(?:\w+:\/\/)?(\[[\da-f:]+\]|[\w.-]+)(?::(\d{1,5}))?\/?$/i.exec(text.trim()) ?? [];
-  if (host && Number(port) < 65_536) return { host, port: Number(port) };
-  throw new Refusal(
-    english("--temporal needs an address such as localhost:7233, and not {text}.", { text: JSON.stringify(text) }),
-  );
-}
-
-async function answerOf(asking: Promise<unknown>, address: string, namespace?: string): Promise<void> {
-  const late = delay(ANSWER_MS, undefined, { ref: false }).then(() => Promise.reject(new Error("no reply in time")));
-  await Promise.race([asking, late]).catch((cause: unknown) => {
-    const code = codeOf(cause);
-    const why = excerpt(messageOf(cause), 200);
-    let message = `Temporal does not answer at ${address} (${why}). Check the address, and TEMPORAL_TLS. To try it on this computer: temporal server start-dev`;
-    if (code === GRPC.notFound)
-      message = `Temporal at ${address} has no namespace ${namespace}. Check TEMPORAL_NAMESPACE.`;
-    if (code === GRPC.denied || code === GRPC.unauthenticated)
-      message = `Temporal at ${address} refused access to the namespace ${namespace}. Check TEMPORAL_API_KEY and TEMPORAL_NAMESPACE.`;
-    throw new Refusal(message, { cause });
-  });
+function readSettings(sdk: Sdk) {
+  const { loadClientConnectConfig } = sdk.load("envconfig");
+  try {
+    return loadClientConnectConfig();
+  } catch (cause) {
+    const advice = "Check the TEMPORAL_* variables, and temporal.toml.";
+    throw new Refusal(`Cannot read Temporal's settings (${messageOf(cause)}). ${advice}`, { cause });
+  }
 }

@@ -31,14 +31,16 @@ export interface PendingActivity {
   heartbeatDetails?: Payloads | null;
 }
 
+export interface Poller {
+  identity: string;
+  lastAccessTime: { seconds: { toNumber(): number } };
+}
+
 type Call<Request, Reply> = (request: Request & { namespace: string }) => Promise<Reply>;
 
 export interface WorkflowService {
   describeNamespace: Call<object, unknown>;
-  describeTaskQueue: Call<
-    { taskQueue: { name: string }; taskQueueType: number },
-    { pollers: { identity: string; lastAccessTime: { seconds: { toNumber(): number } } }[] }
-  >;
+  describeTaskQueue: Call<{ taskQueue: { name: string }; taskQueueType: number }, { pollers: Poller[] }>;
   describeWorkflowExecution: Call<
     { execution: Execution },
     { workflowExecutionInfo: { execution: Required<Execution> }; pendingActivities: PendingActivity[] }
@@ -73,6 +75,23 @@ export interface Closable {
 
 export interface GrpcStatus {
   code: number;
+}
+
+export interface GrpcCall {
+  cancelWithStatus(code: number, details: string): void;
+}
+
+interface GrpcListener {
+  onReceiveStatus(status: GrpcStatus, next: (status: GrpcStatus) => void): void;
+}
+
+export interface Grpc {
+  InterceptingCall: new (
+    call: GrpcCall,
+    requester: {
+      start(metadata: object, listener: object, next: (metadata: object, listener: GrpcListener) => void): void;
+    },
+  ) => GrpcCall;
 }
 
 export interface ActivityContext {

@@ -1,3 +1,4 @@
+import { setTimeout as delay } from "node:timers/promises";
 import {
   JOB_VERSION,
   type JobEnd,
@@ -8,12 +9,12 @@ import {
 } from "../../workers/job-queue";
 import { firstValue, isAlreadyStarted, type TemporalConnection, unlessGone } from "./connection";
 import { taskQueueOf, workerWith } from "./identity";
+import { findLateResult, LATE_RESULT_MS } from "./late-result";
 import { type Encoded, Payloads } from "./payloads";
+import { RecentPolls } from "./recent-polls";
 import type { Execution, HistoryEvent } from "./sdk-types";
 import type { JobArguments } from "./workflows";
 
-/** A worker renews its poll every minute. */
-const SEEN_WITHIN_SECONDS = 75;
 const WORKFLOW_TASKS = 1;
 /** The state of an activity that no worker has. */
 const SCHEDULED = 1;
@@ -21,6 +22,7 @@ const SCHEDULED = 1;
 /** Each job is a workflow with one activity. Reports are the activity's heartbeats, and inboxes are signals. */
 export class TemporalQueue implements JobQueue {
   private readonly payloads: Payloads;
+  private readonly recentPolls = new RecentPolls();
   readonly store: JobQueue["store"];
   readonly load: JobQueue["load"];
 
@@ -33,8 +35,7 @@ export class TemporalQueue implements JobQueue {
     const { client, namespace, queue } = this.connection;
     const request = { namespace, taskQueue: { name: queue }, taskQueueType: WORKFLOW_TASKS };
     const { pollers } = await client.workflowService.describeTaskQueue(request);
-    const since = Date.now() / 1000 - SEEN_WITHIN_SECONDS;
-    const recent = pollers.filter(({ lastAccessTime }) => lastAccessTime.seconds.toNumber() > since);
+    const recent = this.recentPolls.filter(pollers, Date.now() / 1000);
     return recent.map(({ identity }) => workerWith(identity));
   }
 
@@ -67,7 +68,7 @@ export class TemporalQueue implements JobQueue {
           .terminate("Its id is needed again.");
         return undefined;
       }
-      if (signal) inbox = firstValue(signal.input);
+      if (signal?.signalName === "inbox") inbox = firstValue(signal.input);
       wasOver ||= endsActivity(event) || Boolean(event.workflowExecutionCancelRequestedEventAttributes);
     }
     return this.jobAt(execution, { wasOver, inbox: inbox && (await this.payloads.decode(inbox)) });
@@ -77,24 +78,25 @@ export class TemporalQueue implements JobQueue {
     const handle = this.connection.client.workflow.getHandle(execution.workflowId, execution.runId);
     const activity = async () =>
       (await this.describe(execution)).pendingActivities.find(({ state }) => state !== SCHEDULED);
+    const cancel = async () => {
+      const hasBegun = (await activity()) || (await this.hasEnded(execution));
+      // Only a worker can carry out a cancellation, and a job that waits may have none.
+      await (hasBegun ? handle.cancel() : handle.terminate("It was stopped before a worker took it."));
+    };
     return {
       ...earlier,
-      ended: this.endOf(execution).catch((error: unknown) => unlessGone(error) ?? { type: "lost" }),
+      ended: this.endOf(execution).catch((error: unknown) => unlessGone(error) ?? { type: "forgotten" }),
       progress: async () => {
         const { lastWorkerIdentity, heartbeatDetails } = (await activity()) ?? {};
         if (!lastWorkerIdentity) return undefined;
-        const report = heartbeatDetails?.payloads.length
+        // A heartbeat without a report has a payload too, which is empty.
+        const report = heartbeatDetails?.payloads[0]?.data?.length
           ? await this.payloads.decode(firstValue(heartbeatDetails))
           : undefined;
         return { worker: workerWith(lastWorkerIdentity), report };
       },
       send: async (inbox) => handle.signal("inbox", await this.payloads.encode(inbox)).catch(unlessGone),
-      cancel: async () => {
-        const { pendingActivities } = await this.describe(execution);
-        const hasBegun = pendingActivities.some(({ state }) => state !== SCHEDULED) || (await this.hasEnded(execution));
-        // Only a worker can carry out a cancellation, and a job that waits may have none.
-        await (hasBegun ? handle.cancel() : handle.terminate("It was stopped before a worker took it."));
-      },
+      cancel: () => cancel().catch(unlessGone),
       close: () => handle.signal("close").catch(unlessGone),
     };
   }
@@ -121,7 +123,11 @@ export class TemporalQueue implements JobQueue {
         return { type: "cancelled" };
       if (endsActivity(event)) break;
     }
-    return { type: "lost", worker };
+    await delay(LATE_RESULT_MS, undefined, { ref: false });
+    const late = await findLateResult(this.connection, execution);
+    return late && worker
+      ? { type: "returned", worker, value: await this.payloads.decode(late) }
+      : { type: "lost", worker };
   }
 
   private describe(execution: Execution) {

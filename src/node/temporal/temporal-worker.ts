@@ -1,4 +1,6 @@
 import { once } from "node:events";
+import { setTimeout as delay } from "node:timers/promises";
+import { excerpt, messageOf } from "../../base/text";
 import { kindsOf, MODEL_KIND } from "../../workers/job-kinds";
 import type { JobHandler, WorkerInfo } from "../../workers/job-queue";
 import { REPORT_MS, runActivity } from "./activity";
@@ -6,6 +8,12 @@ import type { TemporalConnection } from "./connection";
 import { identityOf, taskQueueOf } from "./identity";
 import { type Encoded, Payloads } from "./payloads";
 import { workflowBundle } from "./workflows";
+
+/** A worker that is ending waits this long to tell Temporal, which may be away. */
+const LAST_WORDS_MS = 4000;
+
+/** Few, because each poll of a worker that has frozen, or been cut off, swallows a task. */
+const POLLS = 2;
 
 export interface WorkerOptions {
   info: WorkerInfo;
@@ -20,7 +28,7 @@ export interface WorkerOptions {
   onProblem(message: string): void;
 }
 
-/** Takes jobs from Temporal until it has been drained. */
+/** Takes jobs from Temporal until it has been drained. End the process after it, as the SDK's threads may stay. */
 export async function work(connection: TemporalConnection, options: WorkerOptions): Promise<void> {
   const { info, draining, stopped, onProblem } = options;
   const { sdk, namespace, queue } = connection;
@@ -40,9 +48,11 @@ export async function work(connection: TemporalConnection, options: WorkerOption
     workflowBundle: bundle,
     // A job's history is a few events, so replaying it costs less than waiting for the one worker that has it cached.
     maxCachedWorkflows: 0,
+    maxConcurrentWorkflowTaskPolls: POLLS,
   });
   const activities = await Promise.all(
     kindsOf(info).map((kind) => {
+      const { slots = 1 } = (kind === MODEL_KIND ? info.models : info.coding) ?? {};
       const handler = options.handlerFor(kind);
       return Worker.create({
         ...common,
@@ -51,22 +61,27 @@ export async function work(connection: TemporalConnection, options: WorkerOption
           work: (input: Encoded) =>
             runActivity(input, handler, { context: Context.current(), connection, payloads, stopped }),
         },
-        maxConcurrentActivityTaskExecutions: (kind === MODEL_KIND ? info.models : info.coding)?.slots,
+        maxConcurrentActivityTaskExecutions: slots,
+        maxConcurrentActivityTaskPolls: kind === MODEL_KIND ? Math.min(POLLS, slots) : 1,
         maxHeartbeatThrottleInterval: REPORT_MS / 2,
         shutdownGraceTime: "7 days",
       });
     }),
   );
 
+  const givenUp = once(stopped, "abort").then(() => delay(LAST_WORDS_MS));
   const runningWorkflows = workflows.run();
   const runningActivities = Promise.all(activities.map((worker) => worker.run()));
   options.onReady();
-  // A worker ends by itself only with an error.
-  if (!draining.aborted) await Promise.race([once(draining, "abort"), runningWorkflows, runningActivities]);
-  for (const worker of activities) worker.shutdown();
-  await runningActivities;
-  // This one ends last, because Stop reaches a job through its workflow.
-  workflows.shutdown();
-  await runningWorkflows;
-  await native.close();
+  try {
+    // A worker ends by itself only with an error.
+    if (!draining.aborted) await Promise.race([once(draining, "abort"), runningWorkflows, runningActivities]);
+    for (const worker of activities) worker.shutdown();
+    await Promise.race([runningActivities, runningWorkflows, givenUp]);
+    // This one ends last, because Stop reaches a job through its workflow.
+    workflows.shutdown();
+    await Promise.race([runningWorkflows, delay(LAST_WORDS_MS, undefined, { ref: false })]);
+  } catch (cause) {
+    throw new Error(`The worker cannot go on with Temporal (${excerpt(messageOf(cause), 300)}).`, { cause });
+  }
 }

@@ -29,14 +29,15 @@ function defineWorkflows({
     async planvasJob({ taskQueue, input, repeatable }: JobArguments): Promise<void> {
       let isClosed = false;
       setHandler(defineSignal("close"), () => (isClosed = true));
-      // The worker reads these from the history.
-      setHandler(defineSignal("inbox"), () => {});
+      // These are read from the history.
+      for (const name of ["inbox", "late-result"]) setHandler(defineSignal(name), () => {});
       const work = scheduleActivity("work", [input], {
         taskQueue,
         startToCloseTimeout: KEPT_FOR,
         heartbeatTimeout: "20 seconds",
         cancellationType: "WAIT_CANCELLATION_COMPLETED",
-        retry: { maximumAttempts: repeatable ? 3 : 1 },
+        // A silent worker's polls stay open for a minute, and may swallow two of the retries.
+        retry: { maximumAttempts: repeatable ? 4 : 1, initialInterval: "5 seconds", backoffCoefficient: 1 },
       });
       await work.finally(() => CancellationScope.nonCancellable(() => condition(() => isClosed, KEPT_FOR)));
     },
