@@ -8,9 +8,10 @@ export const clusterFixtures = {
   /** Set it with `test.use({ server: { persistent: true } })`. */
   server: [{}, { option: true }],
 
-  async cluster({ server }, use) {
+  async cluster({ server }, use, test) {
     const cluster = await RealCluster.start(server);
     await use(cluster);
+    if (test.status !== test.expectedStatus) console.error(cluster.printed);
     await cluster.close();
   },
 };

@@ -14,6 +14,7 @@ type Env = Record<string, string>;
 export class Machine extends Workspace {
   /** Where `runPlan` keeps the plan and its outcomes. */
   readonly planFile = join(this.dir, "plan.json");
+  readonly programs: Program[] = [];
 
   /** `address` is where it finds Temporal. */
   constructor(public address: string) {
@@ -30,7 +31,9 @@ export class Machine extends Workspace {
 
   /** Starts the command with `--temporal`. */
   launch(args: string[], env?: Env): Program {
-    return new Program(this.start([...args, "--temporal", this.address], env));
+    const program = new Program(this.start([...args, "--temporal", this.address], env));
+    this.programs.push(program);
+    return program;
   }
 
   /** Runs a plan in its file, or with no plan goes on with the last one. */

@@ -57,6 +57,11 @@ export class RealCluster {
     return this.userRepository;
   }
 
+  /** What every launched command has printed, to explain a failure. */
+  get printed(): string {
+    return this.machines.flatMap(({ programs }) => programs.map(({ printed }) => printed)).join("---\n");
+  }
+
   addMachine(address = this.temporal.address): Machine {
     const machine = new Machine(address);
     this.machines.push(machine);
