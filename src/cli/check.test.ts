@@ -35,7 +35,7 @@ test("if the critic fails or is interrupted, check still lists the rest and does
   model.on("critique", "Fine!");
   const failed = await check("--critic");
   expect(failed).toMatchObject({ code: 1, stdout: expect.stringContaining("never-produced") });
-  expect(failed.stderr).toMatch(/The critic failed. The model gave no usable critique/);
+  expect(failed.stderr).toMatch(/The critic failed. The model gave no usable reply/);
 
   model.hold("critique");
   const { child, ended } = workspace.start(["check", "-", "--critic"], model.env, FLAWED);

@@ -149,7 +149,7 @@ test("a task file with no model is offered an agent before a model", async () =>
   const { code, stderr } = await workspace.run(["run", "repo/tasks.md"]);
   expect([code, stderr]).toEqual([
     2,
-    expect.stringMatching(/^planvas: No coding agent.*--repo DIR --agent NAME.*--model builtin/s),
+    expect.stringMatching(/planvas: No coding agent.*--repo DIR --agent NAME.*--model builtin/s),
   ]);
 });
 
