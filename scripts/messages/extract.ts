@@ -22,7 +22,7 @@ export interface Extracted {
 
 const TRANSLATORS = new Set(["t", "tc", "msg", "rich"]);
 /** They define the translators, or are always in English. */
-const NOT_TRANSLATED = /^(cli|api|testing)\/|^base\/i18n\.ts$|\.test\.tsx?$|\.d\.ts$/;
+const NOT_TRANSLATED = /^(cli|api|testing)\/|^(base\/i18n|node\/temporal\/connection)\.ts$|\.test\.tsx?$|\.d\.ts$/;
 const ERRORS = new Set(["Refusal", "ModelFault", "JobFailed", "ServerFailure"]);
 /** A command's `section` is an id, whose title is looked up. */
 const NOT_TEXT = /^(className|section)$/;

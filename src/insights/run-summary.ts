@@ -120,7 +120,7 @@ function modelChangeOf(plan: Plan, { cause, change, seen, about, fate }: Proposa
   const effect = [
     effectOn("removes", taken(seen.filter(({ id }) => gone.has(id)))),
     // The user may since have chosen another path, which the thought tree shows.
-    cause === "explore" ? t("Puts a path in its place.") : effectOn("adds", taken(added)),
+    cause === "explore" ? t("Replaces it with the best steps found.") : effectOn("adds", taken(added)),
     effectOn(cause === "final" ? "leavesOut" : "changes", taken(seen.filter(({ id }) => !gone.has(id)))),
     effectOn("notTaken", notTaken),
   ];

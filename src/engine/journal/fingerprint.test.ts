@@ -54,7 +54,7 @@ test("an answer that was stored without the assumptions stays in the file, with 
   const stored = { ...toFilePlan((await finished(plan("a b"))).live.state), assumptions: ["In April"] };
   expect(exportedPlan(stored)).toMatchObject({
     outcome: "Outcome of merge",
-    caveats: ["The answer is stale: it was written without the assumptions."],
+    caveats: ["The answer is out of date: it was written without the assumptions."],
   });
   expect(exportedPlan({ ...stored, subtasks: stored.subtasks.slice(1) }).outcome).toBeUndefined();
   expect(exportedPlan(toFilePlan((await finished(stored)).live.state)).caveats).toBeUndefined();

@@ -371,7 +371,10 @@ describe("the answer", () => {
   test("a merge that fails is no success, and is tried again alone", async () => {
     const editor = await TestEditor.open(plan("a b"));
     editor.model.on("merge", { status: 400 }, "Merged");
-    expect(await editor.approveAndRun()).toMatchObject({ why: "fault", message: expect.stringMatching(/could not be written/) });
+    expect(await editor.approveAndRun()).toMatchObject({
+      why: "fault",
+      message: expect.stringMatching(/could not be written/),
+    });
     expect(withDerivedState(editor.plan).state).not.toBe("DONE");
     await editor.resume();
     expect(editor.model.order).toEqual(["a", "b", "merge", "merge"]);

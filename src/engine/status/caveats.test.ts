@@ -26,7 +26,7 @@ import { formatProgress, progressOf } from "./progress";
 import { shownAnswerOf } from "./shown-answer";
 
 const ABANDONED = "“Step a” was abandoned, so its result is missing.";
-const STALE = "The outcome is stale: it was kept, though what it was made from has changed.";
+const STALE = "The outcome is out of date: it was kept, though what it was made from has changed.";
 const DONE = { state: "DONE", outcome: "Some text" };
 
 async function ran(given, script = () => {}) {

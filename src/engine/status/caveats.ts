@@ -102,7 +102,7 @@ function ownCaveats(plan: Plan, subtask: Subtask): Caveat[] {
   const stale = hasFixedOutcome(subtask) && statusOf(plan, subtask).stale;
   return [
     isBestEffort(subtask) ? { kind: "best-effort" as const, ...bestEffortWording(subtask), subtask } : [],
-    stale ? of("stale")(msg("The outcome is stale: it was kept, though what it was made from has changed.")) : [],
+    stale ? of("stale")(msg("The outcome is out of date: it was kept, though what it was made from has changed.")) : [],
     subtask.sampleOutcome ? of("sample")(msg("The outcome is a sample, and did not come from a run.")) : [],
     lacksItsCode(subtask) ? of("no-commit")(msg("It has no commit, so the branch gets no code from it.")) : [],
     (subtask.recordedCaveats ?? []).map(of("recorded")),
@@ -220,7 +220,9 @@ const answerWordings = memo((plan: Plan): Wording[] => {
   const { recordedCaveats = [] } = plan;
   const own = [
     ...(recordedCaveats.length > 0 && plan.fingerprint === answerFingerprint(plan) ? recordedCaveats : []),
-    ...(answerLacksAssumptions(plan) ? [msg("The answer is stale: it was written without the assumptions.")] : []),
+    ...(answerLacksAssumptions(plan)
+      ? [msg("The answer is out of date: it was written without the assumptions.")]
+      : []),
     ...openGaps(plan),
   ];
   return distinct([

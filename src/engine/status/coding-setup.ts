@@ -39,5 +39,5 @@ export function whyNotAllowed({ plan, grant }: PlanState, subtask: Subtask): str
   const missing = Object.entries(programsOf(plan, subtask))
     .filter(([role, text]) => !isGranted(grant, { [role]: text }))
     .map(([role]) => PROGRAM_NAMES[role as keyof Programs]);
-  return missing.length > 0 ? t("Held until you allow its {missing}.", { missing }) : undefined;
+  return missing.length > 0 ? t("It runs once you allow its {missing}.", { missing }) : undefined;
 }

@@ -24,7 +24,7 @@ export function whatChanged({ plan, parts }: Differences): string {
     changed.length > 0 && whatChangedIn(changed),
     plan.length > 0 && t("Changed the plan: {fields}", { fields: labelsOf(plan) }),
   ];
-  return clauses.filter(Boolean).join(" · ") || t("Typed, and left it as it was");
+  return clauses.filter(Boolean).join(" · ") || t("Edited, with no change");
 }
 
 function named(parts: readonly Changed[]): string {

@@ -127,7 +127,7 @@ function neverProduced(plan: Plan, open: readonly Subtask[]): RuleFinding[] {
           ids: [id],
           message: joinTranslated([
             t("It consumes {name}, which no subtask produces and no input supplies.", { name: quote(name) }),
-            meant && t("There is {name}.", { name: quote(meant) }),
+            meant && t("Did you mean {name}?", { name: quote(meant) }),
           ]),
           fix: {
             label: meant ? t("Use that spelling") : t("Do without it"),

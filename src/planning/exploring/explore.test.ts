@@ -134,7 +134,7 @@ describe("exploring a goal", () => {
   test("when everything is pruned, the best first step is kept and the tree says so", async () => {
     const { names, tree } = await explorer({ scores: { 2: 0.7 } }).explore({ pruneBelow: 0.9 });
     expect(names).toEqual(["Step 2", "Write the answer"]);
-    expect(tree.notes.join()).toMatch(/Every first step scored under 0.90.*kept.*Every thought for step 2/);
+    expect(tree.notes.join()).toMatch(/Every first step scored under 0.90.*kept.*Every idea for step 2/);
   });
 
   test("reads a bare list, drops repeats, and takes the names that the model gives", async () => {

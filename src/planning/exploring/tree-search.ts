@@ -141,11 +141,9 @@ class Search {
     const [best] = bestFirst;
     const low = pruneBelow.toFixed(2);
     if (!best) {
-      this.note(msg("No thought came for step {level}, so the search ended before it.", { level }));
+      this.note(msg("No idea came for step {level}, so the search ended before it.", { level }));
     } else if (unpruned.length === 0 && level > 1) {
-      this.note(
-        msg("Every thought for step {level} scored under {low}, so the search ended before it.", { level, low }),
-      );
+      this.note(msg("Every idea for step {level} scored under {low}, so the search ended before it.", { level, low }));
     } else if (unpruned.length === 0) {
       this.note(
         msg(

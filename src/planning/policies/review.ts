@@ -88,7 +88,7 @@ function wasFairAttempt({ failure }: Execution): boolean {
 function retry({ transaction: { state }, execution }: ReviewContext): Partial<Decision> {
   const inadequate = wasFairAttempt(execution);
   if (inadequate && execution.sentBackBy.includes("reviewer") && strategyOf(state.plan).split) {
-    return { overruled: msg("It has had one already."), inadequate };
+    return { overruled: msg("It has been retried once already."), inadequate };
   }
   const overruled = executionLimitProblem(state, 1);
   return overruled ? { overruled, atLimit: true, inadequate } : { executions: 1 };

@@ -43,7 +43,9 @@ export function StatusNotice({ state, subtask }: { state: PlanState; subtask: Su
   }
   const notAllowed = whyNotAllowed(state, subtask);
   if (notAllowed)
-    return <Notice tone="warning">{joinTranslated([notAllowed, t("Approve shows all that would run.")])}</Notice>;
+    return (
+      <Notice tone="warning">{joinTranslated([notAllowed, t("Press Approve to see every command first.")])}</Notice>
+    );
   if (!stale) return null;
   const next = open ? nextRunText(state, subtask) : whyItStays(state, subtask);
   return <Notice tone="warning">{joinTranslated([t("What this outcome was made from has changed."), next])}</Notice>;

@@ -65,7 +65,7 @@ function Recalled({ recalled }: { recalled: readonly RecalledPassage[] }) {
     passages > 0 && t("{count, plural, one {# passage} other {# passages}}", { count: passages }),
   ];
   const forget = () =>
-    byUser(msg("Remove what was recalled"), [{ type: "set-plan", fields: { recalledForPlanning: null } }]);
+    byUser(msg("Remove what was used in planning"), [{ type: "set-plan", fields: { recalledForPlanning: null } }]);
   return (
     <Section tight>
       <Disclosure title={t("Used in planning")} hint={joinTranslated(hint, " · ")}>

@@ -71,7 +71,7 @@ export function AskCritic({ state }: { state: PlanState }) {
 
 function critiqueStatusText({ plan, critique }: PlanState): string {
   if (!critique) return t("A model reads the plan, and looks for gaps, overlaps and vague subtasks.");
-  if (!isUpToDate(critique, plan)) return t("The plan has changed since the critic read it.");
+  if (!isUpToDate(critique, plan)) return t("The plan has changed since it was checked.");
   const count = critique.findings.length;
   return count > 0
     ? t("The critic found {count, plural, one {# problem} other {# problems}}.", { count })

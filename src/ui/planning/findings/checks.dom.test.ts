@@ -65,7 +65,7 @@ test("the critic's findings sit on their cards until those are edited", async ({
   await closeCard(editor);
   await expect(findings(editor)).toHaveText([/budget/]);
   await openDetails(editor);
-  await expect(editor.inspector).toContainText("The plan has changed since the critic read it.");
+  await expect(editor.inspector).toContainText("The plan has changed since it was checked.");
 });
 
 test("a critic that is cancelled or unreadable loses nothing, and one that is content says so", async ({

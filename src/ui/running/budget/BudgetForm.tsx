@@ -103,7 +103,8 @@ function explanation(state: PlanState, tokens: Measure): string {
     state.plan.subtasks.some(runsAgent) &&
       t("An agent's tokens are not counted, and its dollars only if it reports them."),
     tokensIn(state.baseline.usageBefore) > 0 && t("They count the calls since the plan last finished."),
-    tokens === "unpricedTokens" && t("Until you set it, the budget in tokens counts only models with no price."),
+    tokens === "unpricedTokens" &&
+      t("The default token budget applies only to models with no price. One that you set applies to all."),
     asked !== undefined &&
       (tokens === "tokens"
         ? t("The plan's file set the budget in tokens.")

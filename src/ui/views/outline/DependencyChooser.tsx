@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { t } from "../../../base/i18n";
+import { t, tc } from "../../../base/i18n";
 import { excerpt } from "../../../base/text";
 import { addDependencies, removeSubtasks } from "../../../plan/edits";
 import { findSubtasks } from "../../../plan/find";
@@ -89,7 +89,7 @@ export function DependencyChooser({ id, numbers }: { id: string; numbers: RowNum
               (filter ? t("No subtask matches.") : t("There is nothing that it could wait for."))}
         </p>
         <Button tone="primary" onClick={close}>
-          {t("Done")}
+          {tc("button", "Done")}
         </Button>
       </div>
     </Modal>

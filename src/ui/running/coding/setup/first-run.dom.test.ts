@@ -85,7 +85,7 @@ test("no way to run starts a command that the user has not seen, and none asks t
   await editor.select("b");
   await editor.field("Command").fill("cp a.txt b.txt");
   await editor.field("Command").blur();
-  await expect(editor.card("b")).toContainText("Held until you allow its command.");
+  await expect(editor.card("b")).toContainText("It runs once you allow its command.");
   await editor.button("Approve").click();
   await expect(dialog).toContainText("cp a.txt b.txtNew.");
   await allow(editor, "Allow and approve");
@@ -94,7 +94,7 @@ test("no way to run starts a command that the user has not seen, and none asks t
   await editor.inspector.getByRole("button", { name: "Close" }).click();
   await editor.button("Change what may run…").click();
   await editor.button("Withdraw").click();
-  await expect(editor.card("b")).toContainText("Held until you allow its command.");
+  await expect(editor.card("b")).toContainText("It runs once you allow its command.");
   await editor.button("Change what may run…").click();
   await editor.field("Check").fill("test -f b.txt");
   await allow(editor, "Allow");
