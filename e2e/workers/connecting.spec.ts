@@ -1,5 +1,6 @@
 import { readdirSync, rmSync } from "node:fs";
 import { createServer } from "node:net";
+import { probe, readAddress } from "../../src/node/temporal/address";
 import { plan } from "../../src/testing/build-plan";
 import { freePort } from "../../src/testing/temporal/temporal-server";
 import { expect, test } from "./fixtures";
@@ -56,6 +57,11 @@ test.describe("behind TLS", () => {
       proxy.requests.filter(({ method, namespace }) => namespace !== "team" && method !== "GetSystemInfo"),
     ).toEqual([]);
     await expect.poll(() => cluster.temporal.workflows()).toHaveLength(2);
+  });
+
+  test("the check before the SDK is installed lets Temporal through, with and without TLS", async ({ cluster }) => {
+    const { proxy } = await setUp(cluster);
+    for (const { address } of [proxy, cluster.temporal]) await probe(readAddress(address), AbortSignal.timeout(5000));
   });
 
   test("a wrong setting is named", async ({ cluster }) => {

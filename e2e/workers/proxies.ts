@@ -56,6 +56,7 @@ export async function cloud(temporal, folder, apiKeys) {
     session.on("close", () => onward.destroy());
     session.on("stream", (near, headers) => {
       near.on("error", ignore);
+      if (onward.destroyed || onward.closed) return session.destroy();
       const { authorization, "temporal-namespace": namespace } = headers;
       requests.push({ method: headers[":path"].split("/").at(-1), authorization, namespace });
       if (!apiKeys.some((key) => authorization === `Bearer ${key}`))

@@ -1,7 +1,7 @@
 import { hasResult } from "../../workers/job-outcome";
 import type { JobHandler } from "../../workers/job-queue";
 import { firstValue, type TemporalConnection } from "./connection";
-import { findLateResult, leaveLateResult } from "./late-result";
+import { leaveLateResult, waitForLateResult } from "./late-result";
 import type { Encoded, Payloads } from "./payloads";
 import type { ActivityContext } from "./sdk-types";
 import { endsActivity } from "./temporal-queue";
@@ -65,7 +65,7 @@ async function runAttempt(
 
   try {
     await earlier?.catch(() => {});
-    const late = attempt > 1 && (await findLateResult(connection, workflowExecution));
+    const late = attempt > 1 && (await waitForLateResult(connection, workflowExecution, ended.signal));
     if (late) return late;
     const value = await handler({
       input: await payloads.decode(input),

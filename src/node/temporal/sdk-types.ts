@@ -43,7 +43,11 @@ export interface WorkflowService {
   describeTaskQueue: Call<{ taskQueue: { name: string }; taskQueueType: number }, { pollers: Poller[] }>;
   describeWorkflowExecution: Call<
     { execution: Execution },
-    { workflowExecutionInfo: { execution: Required<Execution> }; pendingActivities: PendingActivity[] }
+    {
+      workflowExecutionInfo: { execution: Required<Execution> };
+      pendingActivities: PendingActivity[];
+      pendingWorkflowTask?: { state: number } | null;
+    }
   >;
   getWorkflowExecutionHistory: Call<
     { execution: Execution; waitNewEvent?: boolean; nextPageToken?: Uint8Array },

@@ -9,7 +9,7 @@ import {
 } from "../../workers/job-queue";
 import { firstValue, isAlreadyStarted, type TemporalConnection, unlessGone } from "./connection";
 import { taskQueueOf, workerWith } from "./identity";
-import { findLateResult, LATE_RESULT_MS } from "./late-result";
+import { waitForLateResult } from "./late-result";
 import { type Encoded, Payloads } from "./payloads";
 import { RecentPolls } from "./recent-polls";
 import type { Execution, HistoryEvent } from "./sdk-types";
@@ -18,6 +18,9 @@ import type { JobArguments } from "./workflows";
 const WORKFLOW_TASKS = 1;
 /** The state of an activity that no worker has. */
 const SCHEDULED = 1;
+/** The state of a workflow task that a worker has. */
+const STARTED = 2;
+const WORKFLOW_TASK_MS = 50;
 
 /** Each job is a workflow with one activity. Reports are the activity's heartbeats, and inboxes are signals. */
 export class TemporalQueue implements JobQueue {
@@ -57,7 +60,7 @@ export class TemporalQueue implements JobQueue {
 
   /** Undefined if the job turns out to have been closed, and is only waiting for a worker to notice. */
   private async join(workflowId: string): Promise<OpenJob | undefined> {
-    const { execution } = (await this.describe({ workflowId })).workflowExecutionInfo;
+    const execution = await this.flushed({ workflowId });
     let wasOver = false;
     let inbox: Encoded | undefined;
     for await (const event of this.connection.history(execution, false)) {
@@ -102,6 +105,7 @@ export class TemporalQueue implements JobQueue {
   }
 
   private async hasEnded(execution: Execution): Promise<boolean> {
+    await this.flushed(execution);
     for await (const event of this.connection.history(execution, false)) if (endsActivity(event)) return true;
     return false;
   }
@@ -123,11 +127,18 @@ export class TemporalQueue implements JobQueue {
         return { type: "cancelled" };
       if (endsActivity(event)) break;
     }
-    await delay(LATE_RESULT_MS, undefined, { ref: false });
-    const late = await findLateResult(this.connection, execution);
+    const late = await waitForLateResult(this.connection, execution);
     return late && worker
       ? { type: "returned", worker, value: await this.payloads.decode(late) }
       : { type: "lost", worker };
+  }
+
+  /** Temporal keeps new events out of the history while a worker runs the workflow. This waits that out. */
+  private async flushed(execution: Execution): Promise<Execution> {
+    for (; ; await delay(WORKFLOW_TASK_MS)) {
+      const { pendingWorkflowTask, workflowExecutionInfo } = await this.describe(execution);
+      if (pendingWorkflowTask?.state !== STARTED) return workflowExecutionInfo.execution;
+    }
   }
 
   private describe(execution: Execution) {

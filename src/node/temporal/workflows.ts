@@ -37,7 +37,7 @@ function defineWorkflows({
         heartbeatTimeout: "20 seconds",
         cancellationType: "WAIT_CANCELLATION_COMPLETED",
         // A silent worker's polls stay open for a minute, and may swallow two of the retries.
-        retry: { maximumAttempts: repeatable ? 4 : 1, initialInterval: "5 seconds", backoffCoefficient: 1 },
+        retry: { maximumAttempts: repeatable ? 4 : 1, backoffCoefficient: 1 },
       });
       await work.finally(() => CancellationScope.nonCancellable(() => condition(() => isClosed, KEPT_FOR)));
     },
