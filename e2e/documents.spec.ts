@@ -36,7 +36,7 @@ test("documents are read in the page, planning waits for them, and the rows of a
     "resume.md": "<img src=x onerror=alert(1)> Ten years of hiking",
     "companies.xlsx": xlsx({ All: [["Company"], ["c1"], ["c2"]], Rates: { rows: [[1]], state: "hidden" } }),
   });
-  await expect(documents(editor)).toHaveText([/天气.pdf2 pages/, /resume.md/, /companies.xlsx/]);
+  await expect(documents(editor)).toHaveText([/天气.pdf2 pages/, /resume.md/, /companies.xlsx2 rows/]);
   await expect(page.getByText(/Hidden sheets .* “Rates”/)).toBeVisible();
   await expect(page.getByRole("alert").first()).toContainText(/“locked.pdf”.*encrypted/);
   await expectAccessible(editor);

@@ -107,7 +107,7 @@ export function piecesOf(text: string, earlier?: Pieces): Pieces {
     } else if (isHeading) {
       found.headings.push({ from: at, source: line.trimEnd() });
       // The contents go between a title and what follows it.
-      if (at === 0 && line.startsWith("# ")) cut(next);
+      if (line.startsWith("# ") && isPlaceOfTitle(text, at)) cut(next);
     } else if (line.length > MAX_PARSED) {
       ownPiece(next, "text");
     } else {
@@ -121,6 +121,11 @@ export function piecesOf(text: string, earlier?: Pieces): Pieces {
   }
   cut(text.length);
   return found;
+}
+
+/** A title comes first, or after a short quote, such as a sample's label. */
+export function isPlaceOfTitle(text: string, at: number): boolean {
+  return at === 0 || (at < 200 && /^> .*\n\n$/.test(text.slice(0, at)));
 }
 
 function settledAt(text: string, at: number, { pieces, headings, definitions }: Pieces): Pieces["settled"] {

@@ -1,6 +1,6 @@
 import { toString as textOf } from "mdast-util-to-string";
 import { parseAnswer } from "../formats/answer-markdown";
-import type { Pieces, Stretch } from "../formats/answer-pieces";
+import { isPlaceOfTitle, type Pieces, type Stretch } from "../formats/answer-pieces";
 
 export interface ContentsEntry extends Stretch {
   isSubsection: boolean;
@@ -35,7 +35,7 @@ export function contentsOf(text: string, { headings }: Pieces): Contents | undef
   if (shown.length < MIN_SECTIONS || shown.length > MAX_SECTIONS) return undefined;
   return {
     entries: shown.map((heading) => ({ ...heading, isSubsection: depthOf(heading) > top })),
-    after: hasTitle && first.from === 0 && depthOf(first) === 1 ? 1 : 0,
+    after: hasTitle && isPlaceOfTitle(text, first.from) && depthOf(first) === 1 ? 1 : 0,
     isOpen: shown.length <= SHORT_LIST,
   };
 }

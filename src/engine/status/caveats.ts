@@ -7,6 +7,7 @@ import { handwrittenCaveats, withGeneratedCaveats } from "../../plan/caveat-fiel
 import { changeOf } from "../../plan/code-change";
 import { deriveIncrementally } from "../../plan/derive-incrementally";
 import { graphOf } from "../../plan/graph";
+import { isLabelledAsSample } from "../../plan/sample";
 import { type Plan, type Subtask, titleOf } from "../../plan/schema";
 import { worksInRepository } from "../../plan/subtask-kind";
 import { bestEffort } from "../journal/decisions";
@@ -235,7 +236,15 @@ const answerWordings = memo((plan: Plan): Wording[] => {
 /** What the answer lacks, or would lack if it were written from the outcomes as they are. */
 export const answerCaveats = memo((plan: Plan): string[] => answerWordings(plan).map(({ text }) => text));
 
-/** The same, for a file or a journal. */
+/** The answer's caveats, less what its own text says: a sample starts with its label. */
+export const caveatsBesideAnswer = memo((plan: Plan): string[] => {
+  const samples = allOwnCaveats(caveatsByIndex(plan)).filter(({ kind }) => kind === "sample");
+  if (samples.length === 0 || !isLabelledAsSample(answerOf(plan))) return answerCaveats(plan);
+  const said = attributed(samples).map(({ text }) => text);
+  return answerCaveats(plan).filter((text) => !said.includes(text));
+});
+
+/** The answer's caveats, for a file or a journal. */
 export function storedAnswerCaveats(plan: Plan): string[] {
   return answerWordings(plan).map(({ stored }) => stored);
 }

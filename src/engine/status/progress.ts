@@ -8,7 +8,7 @@ import { type Plan, type Subtask, titleOf } from "../../plan/schema";
 import { isDropped } from "../journal/fingerprint";
 import type { PlanState } from "../journal/state";
 import { needsMerge } from "./answer";
-import { answerCaveats } from "./caveats";
+import { answerCaveats, caveatsBesideAnswer } from "./caveats";
 import { awaitsReview, isGranted, needsGrant } from "./coding-status";
 import { formatItemProgress, type ItemProgress, itemProgressOf } from "./item-progress";
 import { openProposals } from "./open-proposals";
@@ -27,7 +27,8 @@ export interface Progress {
 export function progressOf(plan: Plan, subtasks = plan.subtasks): Progress {
   const wanted = subtasks.filter((subtask) => !isDropped(subtask));
   const done = wanted.filter((subtask) => subtask.state === "DONE" && !statusOf(plan, subtask).open).length;
-  const caveats = subtasks === plan.subtasks && done > 0 && done === wanted.length ? answerCaveats(plan).length : 0;
+  const caveats =
+    subtasks === plan.subtasks && done > 0 && done === wanted.length ? caveatsBesideAnswer(plan).length : 0;
   return { done, total: wanted.length, ...(caveats > 0 && { caveats }) };
 }
 

@@ -37,7 +37,7 @@ function statusOf(state: PlanState): string | undefined {
   const { plan, run, executions } = state;
   if (!run) {
     const hasSamples = plan.subtasks.some(({ sampleOutcome }) => sampleOutcome);
-    return hasSamples ? t("These outcomes are samples. Edit a card to see what would run again.") : undefined;
+    return hasSamples ? t("Edit a card to see what would run again.") : undefined;
   }
   const unjudged = closingJob(state, { policies: [coverage] }) !== undefined;
   if (answerOf(plan) !== undefined && !unjudged) return undefined;

@@ -33,9 +33,9 @@ export function RunControls() {
   const answerButton = useRef<HTMLButtonElement>(null);
   const on = (command: (editor: Editor) => unknown) => () => editor.perform(command);
   const { held, answered, unjudged, approvedWork, mayApproveAndRun, mayResume, mayRunFresh } = runOptionsOf(state);
-  const showsBranch = useView(({ panel }) => panel === "answer" && answered && isCodingPlan(state.plan));
+  const showsAnswer = useView(({ panel }) => panel === "answer" && answered);
   const showsProposal = useView((view) => view.panel === "default" && shownProposal(view) !== undefined);
-  const tone = showsBranch || showsProposal || awaitsDecision(state) ? "plain" : "primary";
+  const tone = showsAnswer || showsProposal || awaitsDecision(state) ? "plain" : "primary";
 
   // The primary button has the same React key in every phase, so that it keeps the focus.
   if (isRunning(state)) {

@@ -28,6 +28,7 @@ import { ComparisonNotice } from "../library/versions/ComparisonNotice";
 import { useVersionComparison } from "../library/versions/use-comparison";
 import { CODING_SETUP_COMMANDS } from "../running/coding/setup/setup-commands";
 import { useIsRehearsing } from "../running/rehearsal/use-player-state";
+import { runOptionsOf } from "../running/rerun/run-options";
 import { PastNotice } from "../running/timeline/PastNotice";
 import { FailureWithOutput } from "../running/tool-calls/ProgramOutput";
 import { openSettings } from "../settings/models/model-settings";
@@ -97,9 +98,12 @@ function runMessageOf(state: PlanState): RunMessage | undefined {
       };
     case "unfinished": {
       const trial = finishedTrial(state);
-      if (trial) return { tone: "info", text: translate(whyRunIsStuck(state)), about: trial.subtask };
-      const about = plan.subtasks.find(hasFailed);
       const reason = translate(whyRunIsStuck(state));
+      if (trial) {
+        const resumes = runOptionsOf(state).mayResume && t("Resume runs the rest.");
+        return { tone: "info", text: joinTranslated([reason, resumes]), about: trial.subtask };
+      }
+      const about = plan.subtasks.find(hasFailed);
       if (!reason) return undefined;
       return { tone: about ? "error" : "info", text: t("The plan is not finished. {reason}", { reason }), about };
     }

@@ -60,6 +60,12 @@ export function makeRoomForProposal(editor: Editor): void {
   if (isNarrow()) composerOf(editor).setState({ threadOpen: false });
 }
 
+/** A conversation that is over would hide a third of the run. */
+export function makeRoomForRun(editor: Editor): void {
+  const composer = composerOf(editor);
+  if (!composer.getState().arriving) composer.setState({ threadOpen: false });
+}
+
 /** What the next message is about: the chosen text while the plan still has it, or else the selected cards. */
 export function subjectOf(
   { state: { plan }, selection: { ids } }: Pick<View, "state" | "selection">,

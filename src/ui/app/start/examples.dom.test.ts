@@ -44,6 +44,7 @@ test("an untouched copy is opened again, and an edited one is left alone", async
 test("the finished example labels its samples, and shows how far an edit reaches", async ({ hosted }) => {
   await open(hosted, "Compare vector databases");
   await expect(hosted.answer).toContainText("A sample, written for this example");
+  await expect(hosted.page.getByText(/caveat/i)).toHaveCount(0);
   await expect(hosted.cards.getByText("Sample", { exact: true })).toHaveCount(6);
   for (const format of ["Markdown", "Web page"]) {
     await hosted.button("Download").click();

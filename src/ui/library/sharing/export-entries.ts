@@ -1,11 +1,12 @@
 import { t } from "../../../base/i18n";
+import type { PlanState } from "../../../engine/journal/state";
 import { shownAnswerOf } from "../../../engine/status/shown-answer";
 import { isCodingPlan } from "../../../plan/coding";
-import type { Plan } from "../../../plan/schema";
 import { type Command, isAvailable } from "../../editor/command";
 import type { Editor } from "../../editor/editor";
 import { ANSWER_COMMANDS } from "../../running/answer/answer-commands";
 import { DIFF_COMMANDS } from "../../running/coding/review/review-commands";
+import { rowsSoFarCommands } from "../../running/rows/rows-so-far";
 import { EXPORT_COMMANDS } from "./export-commands";
 
 /** Whether the answer is a table with a few words around it, and not a text with a table in it. */
@@ -15,10 +16,11 @@ function isMostlyTable(text: string): boolean {
 }
 
 /** The formats that suit the result. The answer's own Download menu and the palette have them all. */
-function resultCommands(plan: Plan): Command[] {
+function resultCommands(state: PlanState): Command[] {
+  const { plan } = state;
   const { copyAnswer, saveWord, saveMarkdown, savePage, saveExcel, saveCsv } = ANSWER_COMMANDS;
   const text = shownAnswerOf(plan)?.text;
-  if (!text) return [];
+  if (!text) return rowsSoFarCommands(state);
   if (isCodingPlan(plan))
     return [
       DIFF_COMMANDS.showPlanDiff,
@@ -38,7 +40,7 @@ export function exportEntries(editor: Editor, table: readonly Command[]): { top:
     groups.map((group) => group.filter((command) => isAvailable(editor, command))).filter(({ length }) => length > 0);
   return {
     top: available([
-      resultCommands(editor.view.getState().state.plan),
+      resultCommands(editor.view.getState().state),
       [exportJson, ...copies],
       [shareLink, exportReport, exportPng],
     ]),

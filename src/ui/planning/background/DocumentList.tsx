@@ -2,6 +2,7 @@ import { FileText, LoaderCircle, X } from "lucide-react";
 import { useId, useMemo } from "react";
 import { useStore } from "zustand";
 import { joinTranslated, t, translate } from "../../../base/i18n";
+import { isNamedAsTable, tableIn } from "../../../formats/rows/tables";
 import { type AttachedDocument, PAGE_BREAK, pagesWithoutText } from "../../../plan/background";
 import { IconButton } from "../../kit/Button";
 import { Notice } from "../../kit/Notice";
@@ -63,6 +64,7 @@ export function DocumentList({ documents, queue, onRemove }: DocumentListProps) 
 function Chip({ document: { name, text }, onRemove }: { document: AttachedDocument; onRemove(): void }) {
   const id = useId();
   const pages = text.split(PAGE_BREAK).length;
+  const rows = useMemo(() => isNamedAsTable(name) && tableIn(name, text)?.rows.length, [name, text]);
   const blank = useMemo(() => pagesWithoutText({ name, text }).length, [name, text]);
   return (
     <li className="flex h-7 max-w-full items-center gap-1.5 rounded-lg bg-wash pl-2 text-xs">
@@ -73,7 +75,9 @@ function Chip({ document: { name, text }, onRemove }: { document: AttachedDocume
       <span className="whitespace-nowrap text-muted">
         {pages > 1
           ? t("{count, plural, one {# page} other {# pages}}", { count: pages })
-          : t("{count, plural, one {# character} other {# characters}}", { count: text.length })}
+          : rows
+            ? t("{count, plural, one {# row} other {# rows}}", { count: rows })
+            : t("{count, plural, one {# character} other {# characters}}", { count: text.length })}
         {blank > 0 && <span className="text-notice"> · {t("{count, number} with no text", { count: blank })}</span>}
       </span>
       {/* The file name is in the description, since a label like "Remove resume.pdf" would match "Resume". */}

@@ -1,6 +1,7 @@
 import { Copy, Maximize2, Minimize2, Printer } from "lucide-react";
 import { lazy, Suspense, useState } from "react";
 import { t } from "../../../base/i18n";
+import { caveatsBesideAnswer } from "../../../engine/status/caveats";
 import { linkCheckForAnswer } from "../../../engine/status/link-check";
 import type { ShownAnswer } from "../../../engine/status/shown-answer";
 import { isCodingPlan } from "../../../plan/coding";
@@ -26,6 +27,7 @@ export function AnswerPanel({ title, shown }: { title: string; shown: ShownAnswe
   const commands = useCommands();
   const answer = useView(({ state }) => shownDelivery(state.plan, shown.text));
   const { caveats, outOfDate } = shown;
+  const listed = useView(({ state }) => (outOfDate ? caveats : caveatsBesideAnswer(state.plan)));
   const [wide, setWide] = useState(false);
   const editor = useEditor();
 
@@ -58,7 +60,7 @@ export function AnswerPanel({ title, shown }: { title: string; shown: ShownAnswe
           className={`mx-auto max-w-3xl animate-fade px-6 print:p-0 ${wide ? "py-12 text-base" : "py-5 text-[14px]"}`}
         >
           <article data-answer>
-            <CaveatList caveats={caveats} className="mb-5" />
+            <CaveatList caveats={listed} className="mb-5" />
             {answer ? (
               <TablesOf value={{ title, caveats }}>
                 <CheckedMarkdown by={linkCheckForAnswer} withSourcePositions text={answer} />

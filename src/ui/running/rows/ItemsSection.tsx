@@ -3,9 +3,7 @@ import { useState } from "react";
 import { formatDollars } from "../../../base/format";
 import { t, translate } from "../../../base/i18n";
 import type { PlanState } from "../../../engine/journal/state";
-import { caveatsOf } from "../../../engine/status/caveats";
 import { itemSourceProblem, labelColumnOf } from "../../../engine/status/item-list";
-import { formatItemProgress, itemProgressOf } from "../../../engine/status/item-progress";
 import { finishedTrial } from "../../../engine/status/progress";
 import { hasFailed } from "../../../engine/status/subtask-status";
 import { tokensIn } from "../../../llm/prompt";
@@ -18,7 +16,7 @@ import { Modal } from "../../kit/Modal";
 import { Notice } from "../../kit/Notice";
 import { SaveTable } from "../../kit/SaveTable";
 import { ListField, Section } from "../../views/inspector/fields";
-import { type Grid, gridOf } from "./grid-rows";
+import { type Grid, gridOf, savedTableOf, summaryOf } from "./grid-rows";
 import { ItemDetails } from "./ItemDetails";
 import { ItemGrid } from "./ItemGrid";
 import { ItemSourceField } from "./ItemSourceField";
@@ -92,17 +90,7 @@ function Items({ state, subtask, grid }: Props & { grid: Grid }) {
   const [isExpanded, setExpanded] = useState(false);
   const { list, header, rows } = grid;
   const all = [...header.keys()];
-  const progress = rows.some(({ record }) => record) && itemProgressOf(state, subtask);
-  const size =
-    list.noun === "row"
-      ? t("{count, plural, one {# row} other {# rows}}", { count: rows.length })
-      : t("{count, plural, one {# item} other {# items}}", { count: rows.length });
-  const summary = progress ? translate(formatItemProgress(progress)) : size;
-  const isComplete = rows.every((one) => one.state === "done");
-  const caveats = [
-    ...(isComplete ? [] : [t("Incomplete: {progress}.", { progress: summary })]),
-    ...caveatsOf(state.plan, subtask).texts,
-  ];
+  const summary = summaryOf(state, subtask, grid);
   const row = rows[selected ?? -1];
   const details = row && <ItemDetails state={state} subtask={subtask} grid={grid} row={row} />;
   const shared = { grid, selected, onSelect: setSelected };
@@ -110,11 +98,7 @@ function Items({ state, subtask, grid }: Props & { grid: Grid }) {
     <>
       <div className="-my-1 flex items-center">
         <h3 className="caption mr-auto tabular-nums">{summary}</h3>
-        <SaveTable
-          title={shownTitleOf(subtask)}
-          rows={() => [[...header], ...rows.map(({ cells }) => [...cells])]}
-          caveats={caveats}
-        />
+        <SaveTable {...savedTableOf(state, subtask, grid)} />
         <IconButton
           icon={Maximize2}
           label={t("Show all columns")}

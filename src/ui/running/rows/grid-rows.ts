@@ -1,14 +1,15 @@
-import { currentLanguage } from "../../../base/i18n";
+import { currentLanguage, t, translate } from "../../../base/i18n";
 import { memo } from "../../../base/memo";
 import { tableHeaderOf } from "../../../engine/executors/rows/item-table";
 import { type ItemRecord, type Items, itemsIn } from "../../../engine/journal/items/items";
 import type { PlanState } from "../../../engine/journal/state";
+import { caveatsOf } from "../../../engine/status/caveats";
 import { type Item, type ItemList, itemListOf } from "../../../engine/status/item-list";
-import { type ItemState, itemStateOf } from "../../../engine/status/item-progress";
+import { formatItemProgress, type ItemState, itemProgressOf, itemStateOf } from "../../../engine/status/item-progress";
 import { statusOf } from "../../../engine/status/subtask-status";
 import { markdownTable } from "../../../formats/rows/markdown-cells";
 import { rowsIn } from "../../../formats/rows/rows";
-import type { Subtask } from "../../../plan/schema";
+import { type Subtask, shownTitleOf } from "../../../plan/schema";
 
 export interface GridRow {
   item: Item;
@@ -58,6 +59,28 @@ export function gridOf(state: PlanState, subtask: Subtask): Grid | undefined {
 }
 
 const markdownOf = memo(({ header, rows }: Grid) => markdownTable([header, ...rows.map(({ cells }) => cells)]));
+
+/** How many items there are, or how far they have got. */
+export function summaryOf(state: PlanState, subtask: Subtask, { list, rows }: Grid): string {
+  const progress = rows.some(({ record }) => record) && itemProgressOf(state, subtask);
+  if (progress) return translate(formatItemProgress(progress));
+  return list.noun === "row"
+    ? t("{count, plural, one {# row} other {# rows}}", { count: rows.length })
+    : t("{count, plural, one {# item} other {# items}}", { count: rows.length });
+}
+
+/** What a file of the grid holds. Its caveats say so if it is incomplete. */
+export function savedTableOf(state: PlanState, subtask: Subtask, grid: Grid) {
+  const isComplete = grid.rows.every((row) => row.state === "done");
+  return {
+    title: shownTitleOf(subtask),
+    rows: () => [[...grid.header], ...grid.rows.map(({ cells }) => [...cells])],
+    caveats: [
+      ...(isComplete ? [] : [t("Incomplete: {progress}.", { progress: summaryOf(state, subtask, grid) })]),
+      ...caveatsOf(state.plan, subtask).texts,
+    ],
+  };
+}
 
 /** A column's index, or the state. */
 export interface Sort {

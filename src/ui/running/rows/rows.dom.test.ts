@@ -19,6 +19,7 @@ test("a card is made to run for each row, tried on three, finished after a reloa
   await editor.button("Try the first 3").click();
   await expect(editor.card("each")).toContainText("3 of 11 rows done");
   await expect(editor.inspector).toContainText("the other 8 rows will take about 960 tokens");
+  await expect(editor.page.getByText(/3 of 11 rows done. Resume runs the rest/).first()).toBeVisible();
 
   await editor.page.reload();
   await editor.button("Resume").click();
@@ -42,6 +43,9 @@ test("a failed row says why and is retried alone, and then the plan goes on", as
   await editor.import(rowsPlan(3, "each>after"));
   await editor.button("Approve and run").click();
   await expect(editor.card("each")).toContainText("2 of 3 rows done, 1 failed");
+  await expect(editor.card("each")).not.toContainText("Abandoned");
+  await editor.button("Export").click();
+  expect(await editor.download("Table so far as CSV")).toMatch(/c1,10,size of c1\s+c2,20,\s+c3,30,size of c3/);
   await editor.select("each");
   await expect(editor.inspector.getByRole("button", { name: /^(Split|Explore)$/ })).toHaveCount(0);
   await editor.button("Row 2 (c2): Failed").click();

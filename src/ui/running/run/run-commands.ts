@@ -17,6 +17,7 @@ import type { Subtask } from "../../../plan/schema";
 import { worksInRepository } from "../../../plan/subtask-kind";
 import { variablesOf } from "../../../plan/template";
 import { POLICIES } from "../../../planning/policies/policies";
+import { makeRoomForRun } from "../../editor/composer";
 import type { Editor } from "../../editor/editor";
 import { showToast } from "../../kit/toast";
 import { shareMcpSettings } from "../../settings/mcp/hosted-runs";
@@ -65,6 +66,7 @@ function latestOf({ plan }: Editor, subtasks: readonly Subtask[]): Subtask[] {
 
 export async function approveAndRun(editor: Editor): Promise<void> {
   if (promptBeforeRun(editor, approveAndRun)) return;
+  makeRoomForRun(editor);
   const approving = approve(editor.live, editor.plan);
   await Promise.all([approving, run(editor, { approving, prepare: () => reopen(editor.live) })]);
 }

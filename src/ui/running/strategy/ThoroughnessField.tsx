@@ -12,10 +12,10 @@ const TITLES: Record<Mode, string> = {
 };
 
 const CHECKS: Record<Strategy["review"], string> = {
-  never: t("Does each step once, and checks none."),
-  hard: t("Checks each hard step, and any that fails."),
-  drift: t("Checks each step that fails or goes off topic."),
-  always: t("Checks every step."),
+  never: t("Does each subtask once, and checks none."),
+  hard: t("Checks each hard subtask, and any that fails."),
+  drift: t("Checks each subtask that fails or goes off topic."),
+  always: t("Checks every subtask."),
 };
 
 function effectOf({ review, split, coverage }: Strategy, exploration?: Exploration): string {
@@ -25,7 +25,7 @@ function effectOf({ review, split, coverage }: Strategy, exploration?: Explorati
         calls: callsToExplore(exploration),
       }),
     CHECKS[review],
-    split && t("Splits a step that proves too hard."),
+    split && t("Splits a subtask that proves too hard."),
     coverage && t("Then looks for gaps in the answer."),
   ]);
 }

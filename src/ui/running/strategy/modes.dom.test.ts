@@ -66,7 +66,7 @@ test("an open plan's strategy is edited and undone, and keeps the settings that 
   const { page } = editor;
   await editor.import({ ...plan("a>b"), settings: { review: "always", mine: [1] } });
   await expect(thoroughness(editor)).toHaveValue("");
-  await expect(thoroughness(editor)).toHaveAccessibleDescription("Checks every step.");
+  await expect(thoroughness(editor)).toHaveAccessibleDescription("Checks every subtask.");
   await thoroughness(editor).selectOption("research");
   await editor.command("About this plan");
   await enter(editor, "How much of the goal to cover", "90");

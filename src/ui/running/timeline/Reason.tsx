@@ -19,7 +19,7 @@ export function Reason({ kind, title, children }: Pick<Mark, "kind" | "title"> &
 
 export function ReasonText({ children, aside }: { children?: string; aside?: boolean }) {
   return children ? (
-    <p dir="auto" className={aside ? "text-xs text-muted" : undefined}>
+    <p dir="auto" className={`whitespace-pre-line ${aside ? "text-xs text-muted" : ""}`}>
       {translate(children)}
     </p>
   ) : null;

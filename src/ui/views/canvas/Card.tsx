@@ -45,7 +45,7 @@ export const Card = memo(
 function CardContent({ id, facts, isConnectable }: { id: string; facts: CardFacts; isConnectable: boolean }) {
   const name = useTypedName(id) || facts.name;
   const proposing = facts.leftOut ? undefined : facts.diff;
-  const struck = facts.state === "ABANDONED" || proposing === "removed";
+  const struck = facts.look === "dropped" || proposing === "removed";
   return (
     <>
       <Handle type="target" position={Position.Left} isConnectable={isConnectable} />

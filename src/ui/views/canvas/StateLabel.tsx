@@ -1,6 +1,6 @@
 import { Circle, CircleCheck, CircleSlash, CircleX, LoaderCircle, type LucideIcon } from "lucide-react";
 import type { CardFacts, Look } from "./card-facts";
-import { BADGE_LABELS, type Badge, STATE_LABELS } from "./state-labels";
+import { BADGE_LABELS, type Badge, stateWordsOf } from "./state-labels";
 
 const ICONS: Record<Look, LucideIcon> = {
   todo: Circle,
@@ -43,8 +43,9 @@ const BADGE_TINTS: Record<Badge, string> = {
 const LONG_BADGES: readonly Badge[] = ["AwaitsDecision", "EffectUnknown", "PinnedStale"];
 
 /** A state as colour, icon and word together, with its badge. */
-export function StateLabel({ look, state, atWork, badge }: Pick<CardFacts, "look" | "state" | "atWork" | "badge">) {
+export function StateLabel({ look, atWork, ...facts }: Pick<CardFacts, "look" | "state" | "atWork" | "badge">) {
   const Icon = ICONS[look];
+  const { word, badge } = stateWordsOf(facts);
   return (
     <span
       className={`look-${look} flex max-w-full shrink-0 items-center gap-1.5 whitespace-nowrap font-medium text-(--look) far:text-ink`}
@@ -52,7 +53,7 @@ export function StateLabel({ look, state, atWork, badge }: Pick<CardFacts, "look
       <Icon
         className={`size-[1.15em] stroke-[2.25] text-(--look) ${atWork ? "animate-spin still:animate-none" : ""}`}
       />
-      <span className={badge && LONG_BADGES.includes(badge) ? "far:hidden" : undefined}>{STATE_LABELS[state]}</span>
+      <span className={badge && LONG_BADGES.includes(badge) ? "far:hidden" : undefined}>{word}</span>
       {badge && (
         <span className={`truncate rounded px-1.5 py-px far:text-ink ${BADGE_TINTS[badge]}`}>
           {BADGE_LABELS[badge]}

@@ -2,7 +2,7 @@ import { t } from "../../../base/i18n";
 import { atMost } from "../../../base/messages";
 import type { CardFacts } from "./card-facts";
 import { markLabels } from "./marks";
-import { BADGE_LABELS, STATE_LABELS } from "./state-labels";
+import { BADGE_LABELS, stateWordsOf } from "./state-labels";
 
 const PROPOSED = {
   added: t("Added by the proposal"),
@@ -17,8 +17,8 @@ const COMPARED = {
 
 /** The card's accessible name. */
 export function labelOf(facts: CardFacts, dependencies: readonly string[], group: string | undefined): string {
-  const { name, taskId, badge, diff, tools, consumes, produces } = facts;
-  const state = STATE_LABELS[facts.state];
+  const { name, taskId, diff, tools, consumes, produces } = facts;
+  const { word: state, badge } = stateWordsOf(facts);
   return [
     name,
     diff && (facts.compared ? COMPARED : PROPOSED)[diff],

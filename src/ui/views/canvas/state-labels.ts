@@ -38,3 +38,10 @@ export const BADGE_LABELS = {
 };
 
 export type Badge = keyof typeof BADGE_LABELS;
+
+/** A failure is stored as an abandoned subtask, but nobody gave it up, so it is called by its own name alone. */
+export function stateWordsOf({ state, badge }: { state: State; badge?: Badge }): { word: string; badge?: Badge } {
+  return state === "ABANDONED" && badge === "Failed"
+    ? { word: BADGE_LABELS.Failed }
+    : { word: STATE_LABELS[state], badge };
+}

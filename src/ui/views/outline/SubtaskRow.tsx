@@ -24,7 +24,7 @@ export const SubtaskRow = memo(function SubtaskRow(row: SubtaskRowFacts & RowSta
   const openKind = useRowControl(({ control }) => (control?.id === id ? control.kind : undefined));
   const textId = useId();
   const proposing = facts.leftOut ? undefined : facts.diff;
-  const struck = facts.state === "ABANDONED" || proposing === "removed";
+  const struck = facts.look === "dropped" || proposing === "removed";
   const tail =
     facts.atWork &&
     !facts.calling &&
