@@ -1,21 +1,24 @@
-import { msg } from "../base/messages";
+import { joinMessages, msg } from "../base/messages";
 import type { Model, Models } from "./model";
 import type { Waiting } from "./stream-reply";
+
+const NO_WORKER = msg("No worker can take this.");
 
 export const WAITING_TEXT: Record<Waiting, string> = {
   queued: msg("Queued at the provider…"),
   thinking: msg("The model is thinking…"),
   "workers-busy": msg("Waiting for a free worker…"),
-  "no-worker": msg("No worker can take this. Start one that has a model, with planvas worker."),
-  "other-version": msg(
-    "No worker can take this, as some run another version of Planvas. Update them, or start another.",
-  ),
+  "no-worker": noWorkerStatus(msg("Start one that has a model, with planvas worker.")),
+  "other-version": noWorkerStatus(msg("Some run another version of Planvas. Update them, or start another.")),
   "no-temporal": msg("Temporal does not answer. The work goes on when it is back."),
 };
 
-/** Whether a status, as `msg` wrote it, says that no worker can take a job. Each of those goes on to say what to start. */
+export function noWorkerStatus(advice: string): string {
+  return joinMessages([NO_WORKER, advice]);
+}
+
 export function lacksWorker(status: string): boolean {
-  return status.startsWith("No worker can take this");
+  return status.startsWith(NO_WORKER);
 }
 
 /**

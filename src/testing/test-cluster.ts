@@ -92,7 +92,7 @@ export class TestCluster {
     this.current = queue;
     const coordinator = await Coordinator.open(queue, clock);
     const coding = isCodingPlan(plan)
-      ? coordinator.runnerFor(workspace, memoryTransfer(workspace.repository))
+      ? coordinator.runnerFor(workspace, memoryTransfer(workspace.repository), "clone")
       : undefined;
     if (coding) await prepareCodingRun(live, coding.workspace);
     await Promise.all([approve(live, live.state.plan), reopen(live), startRun(live)]);

@@ -70,8 +70,8 @@ export class Coordinator {
     };
   }
 
-  runnerFor(workspace: Workspace, transfer: CommitTransfer): RemoteRunner {
-    return new RemoteRunner(workspace, transfer, this.jobs, this.slots);
+  runnerFor(workspace: Workspace, transfer: CommitTransfer, clone: string): RemoteRunner {
+    return new RemoteRunner(workspace, transfer, clone, this.jobs, this.slots);
   }
 
   /** Call it once every run has ended. */

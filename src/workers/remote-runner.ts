@@ -8,7 +8,7 @@ import { mergeSources, type ResolveConflict } from "../engine/executors/coding/m
 import type { Workspace } from "../engine/executors/coding/workspace";
 import { digest } from "../engine/journal/fingerprint";
 import type { WorkerWait } from "../llm/stream-reply";
-import { WAITING_TEXT } from "../llm/waiting";
+import { noWorkerStatus, WAITING_TEXT } from "../llm/waiting";
 import type { CodingInput, CodingReport, CommitTransfer, WorkerResult } from "./coding-exchange";
 import { CodingLink } from "./coding-link";
 import { kindOf, runsCommands } from "./job-kinds";
@@ -24,6 +24,8 @@ export class RemoteRunner extends LocalRunner {
   constructor(
     workspace: Workspace,
     private readonly transfer: CommitTransfer,
+    /** Keeps these jobs apart from those of someone who runs the same task in another clone. */
+    private readonly clone: string,
     private readonly jobs: RemoteJobs,
     private readonly fixedSlots?: number,
   ) {
@@ -85,7 +87,12 @@ export class RemoteRunner extends LocalRunner {
     const { jobs, workspace, transfer } = this;
     const { all: messages, heard } = hooks.messages();
     const input: CodingInput = { job, messages, heard };
-    const request = { id: `${job.kind}-${job.key}`, kind: kindOf(job, transfer.identity), input, repeatable: false };
+    const request = {
+      id: `${job.kind}-${digest([this.clone, job.key])}`,
+      kind: kindOf(job, transfer.identity),
+      input,
+      repeatable: false,
+    };
     let link: CodingLink | undefined;
     return jobs
       .run<CodingReport, WorkerResult>(request, {
@@ -113,8 +120,10 @@ export class RemoteRunner extends LocalRunner {
 function waitingText(why: WorkerWait, job: CodingJob): string {
   if (why !== "no-worker") return WAITING_TEXT[why];
   const { agent } = job;
-  if (!agent) return msg("No worker can take this. Start one with --repo and --allow execute.");
-  return runsCommands(job)
-    ? msg("No worker can take this. Start one that has {agent}, with --repo and --allow execute.", { agent })
-    : msg("No worker can take this. Start one that has {agent}, with --repo.", { agent });
+  if (!agent) return noWorkerStatus(msg("Start one with --repo and --allow execute."));
+  return noWorkerStatus(
+    runsCommands(job)
+      ? msg("Start one that has {agent}, with --repo and --allow execute.", { agent })
+      : msg("Start one that has {agent}, with --repo.", { agent }),
+  );
 }

@@ -13,7 +13,7 @@ import { executorOf } from "../executors/executors";
 import type { ToolRegistry } from "../executors/model/tool-use/tool";
 import { assignableTools, usableTools } from "../executors/model/tool-use/tool-access";
 import { runItem } from "../executors/rows/run-item";
-import type { Amounts, Ending, Entry, PlanEvent, Target } from "../journal/events";
+import { type Amounts, type Ending, type Entry, MERGE, type PlanEvent, type Target } from "../journal/events";
 import { stepOfItem } from "../journal/items/step-of-item";
 import type { LivePlan, Transaction } from "../journal/live-plan";
 import type { PlanState } from "../journal/state";
@@ -166,7 +166,8 @@ class Driver {
     const { live, coding } = this;
     const { registry, attended, onText, onStatus } = this.options;
     const { job, controller, meter } = running;
-    const status = statusReporter((text) => job.target !== undefined && onStatus?.(job.target, text));
+    // A job with no target judges the answer.
+    const status = statusReporter((text) => onStatus?.(job.target ?? MERGE, text));
     const note = (event: PlanEvent) => this.record(running, event);
     const onWorker = (worker: string) =>
       void (job.kind !== "judge" && this.record(running, assigned(job.target, worker)));

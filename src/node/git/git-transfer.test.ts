@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { gitProject } from "../../testing/git-project";
 import { gitIn } from "../../testing/git-repository";
+import { cloneId } from "./clone-id";
 import { gitTransfer } from "./git-transfer";
 
 test("an unpushed commit with a binary file travels between clones, but not without its parent", async () => {
@@ -19,6 +20,8 @@ test("an unpushed commit with a binary file travels between clones, but not with
   expect(gitIn(clone, "for-each-ref", "refs/planvas")).toBe("");
   await there.unpack(await here.pack([commit], ["f".repeat(40), ...(await there.recentCommits())]), [commit]);
   gitIn(clone, "checkout", "--quiet", `refs/planvas/commits/${commit}`);
+  const ids = await Promise.all([user.root, user.root, clone].map(cloneId));
+  expect([ids[0] === ids[1], ids[0] === ids[2]]).toEqual([true, false]);
   expect(gitIn(clone, "hash-object", "all.bin")).toBe(user.git("hash-object", "all.bin"));
 
   gitIn(folder, "clone", "--quiet", "--template=", "--depth=1", `file://${user.root}`, "shallow");

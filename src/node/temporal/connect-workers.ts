@@ -2,6 +2,7 @@ import { systemClock } from "../../base/clock";
 import type { Workspace } from "../../engine/executors/coding/workspace";
 import { Coordinator } from "../../workers/coordinator";
 import type { RemoteRunner } from "../../workers/remote-runner";
+import { cloneId } from "../git/clone-id";
 import { gitTransfer } from "../git/git-transfer";
 import type { Home } from "../home";
 import { TemporalConnection, type TemporalFlags } from "./connection";
@@ -28,7 +29,8 @@ export async function connectWorkers(
     coordinator,
     address: connection.options.address,
     queue: connection.queue,
-    runnerFor: async (workspace, root) => coordinator.runnerFor(workspace, await gitTransfer(root)),
+    runnerFor: async (workspace, root) =>
+      coordinator.runnerFor(workspace, await gitTransfer(root), await cloneId(root)),
     close: () => coordinator.close().finally(() => connection.close()),
   };
 }

@@ -150,7 +150,7 @@ describe("in an open plan", () => {
 
   test("new cards are left alone until something is typed in them", async () => {
     const editor = await TestEditor.open(written("a>b>c"));
-    for (const [id, name] of Object.entries({ x: NEW_SUBTASK_NAME, y: "新子任务" }))
+    for (const [id, name] of Object.entries({ x: NEW_SUBTASK_NAME, y: " " }))
       await editor.edit(addSubtask({ id, name, dependsOn: [], state: "TODO" }));
     expect(findingsOf(editor.live.state)).toEqual([]);
     await editor.edit(reviseSubtask("x", { name: "Book a table" }));

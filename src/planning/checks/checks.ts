@@ -18,8 +18,8 @@ import { mergeSubtasks } from "./merge-subtasks";
 /** A new card's name until the user types one. */
 export const NEW_SUBTASK_NAME = t("New subtask");
 
-/** A card may have been added while the page was in another language. */
-const UNTYPED_NAMES = [NEW_SUBTASK_NAME, "New subtask", "新子任务"];
+/** A card may have been added while the page was in English. */
+const UNTYPED_NAMES = [NEW_SUBTASK_NAME, "New subtask"];
 
 export const NO_TOOLS: readonly string[] = [];
 

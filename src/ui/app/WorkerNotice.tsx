@@ -1,5 +1,7 @@
 import { t } from "../../base/i18n";
 import { quote } from "../../base/text";
+import { MERGE } from "../../engine/journal/events";
+import { isRunning } from "../../engine/journal/state";
 import { lacksWorker, WAITING_TEXT } from "../../llm/waiting";
 import { graphOf } from "../../plan/graph";
 import { titleOf } from "../../plan/schema";
@@ -12,10 +14,13 @@ const NO_TEMPORAL = WAITING_TEXT["no-temporal"];
 
 /** Says why a run stands still. Its card may be out of sight, and the answer has no card. */
 export function WorkerNotice() {
-  const active = useView(({ state, past }) => (past ? undefined : state.active));
+  const active = useView(({ state, past }) => (past || !isRunning(state) ? undefined : state.active));
   const stuck = useStatuses((statuses = new Map()) => {
-    for (const entry of statuses)
-      if (active?.has(entry[0]) && (entry[1] === NO_TEMPORAL || lacksWorker(entry[1]))) return entry[0];
+    for (const [target, status] of statuses) {
+      // The answer has a status while it is checked too, when no execution is active.
+      const isCurrent = active && (target === MERGE || active.has(target));
+      if (isCurrent && (status === NO_TEMPORAL || lacksWorker(status))) return target;
+    }
     return undefined;
   });
   return stuck === undefined ? null : <Stuck target={stuck} />;
