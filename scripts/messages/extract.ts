@@ -24,8 +24,6 @@ const TRANSLATORS = new Set(["t", "tc", "msg", "rich"]);
 /** They define the translators, or are always in English. */
 const NOT_TRANSLATED = /^(cli|api|testing)\/|^(base\/i18n|node\/temporal\/connection)\.ts$|\.test\.tsx?$|\.d\.ts$/;
 const ERRORS = new Set(["Refusal", "ModelFault", "JobFailed", "ServerFailure"]);
-/** A command's `section` is an id, whose title is looked up. */
-const NOT_TEXT = /^(className|section)$/;
 const LABELS = /^(aria-)?(label|title|placeholder|description|hint|alt|heading)$/;
 
 const child = (node: Node | undefined, field: string) => node?.[field] as Node | undefined;
@@ -74,9 +72,10 @@ export function extract(path: string, code: string): Extracted {
     const callee = nameOf(child(node, "callee")) ?? "";
     const args = (node.arguments ?? []) as Node[];
     const key = /^(JSXAttribute|Property)$/.test(node.type) ? nameOf(child(node, "name") ?? child(node, "key")) : "";
+    // A command's `section` is an id, whose title is looked up. Any other `section` may hold a message.
+    if (key === "className" || (key === "section" && child(node, "value")?.type === "Literal")) return;
     // A plain `Error` is a fault in Planvas, and its words are for whoever fixes it.
-    if (NOT_TEXT.test(`${key}`) || callee === "Error" || (node.type.startsWith("TS") && !/Expression$/.test(node.type)))
-      return;
+    if (callee === "Error" || (node.type.startsWith("TS") && !/Expression$/.test(node.type))) return;
     if (TRANSLATORS.has(callee) || callee === "english") {
       if (callee !== "english") addMessage(callee, node, args);
       for (const values of args.slice(callee === "tc" ? 2 : 1)) visit(values, false);

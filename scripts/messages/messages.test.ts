@@ -26,6 +26,7 @@ test.each([
 
 test.each([
   ['t("Stop")', {}, "has no translation"],
+  ['const mark = { section: t("Stop") }', {}, "has no translation"],
   ['t("Stop")', { Stop: "" }, "has no translation"],
   ['t("Stop the run")', { "Stop the run": "Stop the run" }, "is not translated"],
   ['t("Stop {name}", { name })', { "Stop {name}": "停止" }, "without {name}"],

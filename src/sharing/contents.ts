@@ -20,12 +20,17 @@ const MIN_SECTIONS = 3;
 const SHORT_LIST = 20;
 const MAX_SECTIONS = 300;
 
+/** A Chinese character says about as much as three letters. */
+function isLong(text: string): boolean {
+  return text.length >= MIN_TEXT_LENGTH || text.replace(/\p{sc=Han}/gu, "...").length >= MIN_TEXT_LENGTH;
+}
+
 const depthOf = ({ source }: Stretch) => source.search(/[^#]/);
 
 /** The table of contents of a text, if it is long enough to need one. */
 export function contentsOf(text: string, { headings }: Pieces): Contents | undefined {
   const [first, ...rest] = headings;
-  if (!first || text.length < MIN_TEXT_LENGTH) return undefined;
+  if (!first || !isLong(text)) return undefined;
   const hasTitle = rest.every((heading) => depthOf(heading) > depthOf(first));
   const listed = hasTitle ? rest : headings;
   const top = listed.reduce((least, heading) => Math.min(least, depthOf(heading)), 6);

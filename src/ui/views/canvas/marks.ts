@@ -42,7 +42,7 @@ const ORIGINS: Record<Cause, string> = {
   split: tc("origin", "Split"),
   explore: t("Explored"),
   fix: t("From a fix"),
-  revision: t("Revised"),
+  revision: t("Requested"),
 };
 
 const latestByTarget = memo(
