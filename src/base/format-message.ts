@@ -29,6 +29,18 @@ const FORMATS: Formats = { number: { percent: { style: "percent" } }, date: {}, 
 // Planvas is written in British English, which has no comma before "and".
 const listFormat = cached((language: string) => new Intl.ListFormat(language === "en" ? "en-GB" : language));
 
+/** Chinese sets a space between its own characters and Latin letters or digits, which `Intl` leaves out. */
+function joinList(items: readonly string[], language: string): string {
+  return listFormat(language)
+    .formatToParts(items)
+    .map(({ type, value }, at, parts) => {
+      if (type === "element" || !/^\p{Script=Han}+$/u.test(value)) return value;
+      const spaceAt = (edge: RegExp, neighbour: number) => (edge.test(parts[neighbour]?.value ?? "") ? " " : "");
+      return `${spaceAt(/\w$/, at - 1)}${value}${spaceAt(/^\w/, at + 1)}`;
+    })
+    .join("");
+}
+
 const parsed = cached((message: string, hasTags: boolean): MessageFormatElement[] =>
   parse(message, { ignoreTag: !hasTags }),
 );
@@ -36,7 +48,7 @@ const parsed = cached((message: string, hasTags: boolean): MessageFormatElement[
 /** Fills in an ICU message. A value that is not text, such as an element of a page, stays a part of its own. */
 export function formatParts<Part>(message: string, values: object, language: string, hasTags = false) {
   const filled = Object.entries(values).map(([name, value]) => {
-    if (Array.isArray(value)) return [name, listFormat(language).format(value)];
+    if (Array.isArray(value)) return [name, joinList(value, language)];
     return [name, typeof value === "boolean" ? `${value}` : value];
   });
   const parts = formatToParts<Part>(

@@ -28,7 +28,7 @@ test("a message follows its language's plurals, numbers and lists", () => {
   expect([formatList(["a", "b", "c"]), tc("state", "Open")]).toEqual(["a, b and c", "Open"]);
   readInChinese();
   expect(t(ROWS, { count: 1200, name: "A" })).toBe("A中有 1,200 行失败。");
-  expect([formatList(["a", "b", "c"]), tc("state", "Open")]).toEqual(["a、b和c", "未解决"]);
+  expect([formatList(["a", "b", "c"]), tc("state", "Open")]).toEqual(["a、b 和 c", "未解决"]);
 });
 
 test("a value stays text", () => {
@@ -41,7 +41,7 @@ test("what is stored is English in every language, and is translated with all th
   const cause = msg("Waits for {names}.", { names: atMost(["a", "b", "c", "d", "e"], 3) });
   const text = joinMessages([msg("Cannot read it. {cause}", { cause }), undefined, msg("Try again."), "HTTP 500"]);
   expect(text).toBe("Cannot read it. Waits for a, b and 3 more. Try again. HTTP 500");
-  expect(translate(text)).toBe("无法读取。等待a、b和另外 3 个。请重试。HTTP 500");
+  expect(translate(text)).toBe("无法读取。等待a、b 和另外 3 个。请重试。HTTP 500");
   expect(english(ROWS, { count: 1, name: "A" })).toBe("1 row failed in A.");
 });
 

@@ -100,7 +100,7 @@ function readTask({ block, detail }: Task, parallel: Set<number>): Partial<Item>
     name: title.fullName,
     state: dropped || (start.startsWith("~~") && title.state !== "DONE") ? "ABANDONED" : title.state,
     reason: title.reason ?? dropped,
-    description: [title.detail, dedented(detail), labels.length > 0 && `Labels: ${labels.join(", ")}`]
+    description: [title.detail, dedented(detail), labels.map((label) => `[${label}]`).join(" ")]
       .filter(Boolean)
       .join("\n\n"),
   };

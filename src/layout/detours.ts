@@ -50,6 +50,8 @@ export function returnLane(
   cards: readonly Position[],
   titles: readonly Box[] = [],
 ): number | undefined {
+  // Within one row it passes under the cards, since a straight line would run behind them.
+  if (Math.abs(from.y - to.y) < CARD.height) return Math.max(from.y, to.y) + CARD.height + CLEARANCE;
   const behind = cards.filter(({ x }) => x <= from.x + CARD.width);
   // Prefer a gap across the whole page, and fall back to one that only spans the arrow.
   const alongArrow = behind.filter(({ x }) => x + CARD.width >= to.x);

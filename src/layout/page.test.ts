@@ -57,7 +57,8 @@ test("an arrow back to the next row passes under the tallest stage of its own", 
     { x: 0, y: 452 },
   ];
   expect(returnLane(cards[1], cards[4], cards)).toBe(424);
-  expect(returnLane(cards[1], cards[0], cards)).toBeUndefined();
+  expect(returnLane(cards[1], cards[0], cards)).toBe(128);
+  expect(returnLane(cards[1], cards[2], cards)).toBeUndefined();
 });
 
 test("a plan opens at work under way, or else at the first that can start", () => {

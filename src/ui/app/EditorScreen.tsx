@@ -39,6 +39,7 @@ import { RehearsalPanel } from "../running/rehearsal/RehearsalPanel";
 import { playerOf, useIsRehearsing } from "../running/rehearsal/use-player-state";
 import { Timeline } from "../running/timeline/Timeline";
 import { ConsentNotice } from "../running/tool-calls/ConsentNotice";
+import { ChainFocusNotice } from "../views/canvas/ChainFocusNotice";
 import { Overlays } from "../views/palette/Overlays";
 import { BottomBar } from "./BottomBar";
 import { CannotOpen } from "./CannotOpen";
@@ -111,6 +112,7 @@ function OpenPlan() {
           <Notices urgency="question">
             <ConsentNotice />
           </Notices>
+          <ChainFocusNotice />
           {!watched && <ReviewNotices />}
           <RunNotices />
           <WorkerNotice />

@@ -53,8 +53,9 @@ export function Inspector() {
           <Section>
             <ul className="flex flex-col gap-1">
               {subtasks.slice(0, 12).map((subtask) => (
-                <li key={subtask.id} className="truncate">
-                  {shownTitleOf(subtask)}
+                <li key={subtask.id} className="flex items-baseline gap-2">
+                  <TaskId subtask={subtask} />
+                  <span className="truncate">{shownTitleOf(subtask)}</span>
                 </li>
               ))}
               {subtasks.length > 12 && (

@@ -1,6 +1,7 @@
 import { useStore } from "zustand";
 import { t } from "../../../base/i18n";
 import type { FollowedFileInfo } from "../../../engine/journal/followed-file";
+import { progressOf } from "../../../engine/status/progress";
 import { unsavedEditsOf } from "../../../external/following/edits";
 import { isSavable } from "../../../formats/write-back/savable";
 import { CommandTextButton } from "../../editor/CommandButton";
@@ -20,12 +21,16 @@ export function FollowControls({ file }: { file: FollowedFileInfo }) {
   const isCoding = useView(({ state }) => followsCodingTasks(state));
   const saving = useStore(followerOf(editor).store, (following) => following.saving);
   const hasAnswer = useView(({ state }) => followedAnswerOf(state) !== undefined);
+  const hasWorkLeft = useView(({ state }) => {
+    const { done, total } = progressOf(state.plan);
+    return done < total;
+  });
   const next = hasAnswer ? goToFileAnswer : isCoding ? CODING_SETUP_COMMANDS.runWithAgent : runHere;
   return (
     <>
       <CommandTextButton
         command={next}
-        tone={next !== runHere && !unsaved ? "primary" : "plain"}
+        tone={(hasAnswer || (isCoding && hasWorkLeft)) && !unsaved ? "primary" : "plain"}
         iconOnlyWhenNarrow={!hasAnswer && (!isCoding || isSavable(file.format))}
         aria-haspopup={hasAnswer ? undefined : "dialog"}
       />

@@ -6,6 +6,7 @@ import { resetInProgress } from "../../../plan/compare-fields";
 import { graphOf } from "../../../plan/graph";
 import type { Editor } from "../../editor/editor";
 import { navigate, planLink } from "../../editor/route";
+import { showToast } from "../../kit/toast";
 import { noteDraftStoreOf, parseSubject, WHOLE_PLAN } from "./note-drafts";
 import { sendThroughOutbox } from "./note-outbox";
 
@@ -27,6 +28,8 @@ export async function giveVerdict(editor: Editor, approved: boolean): Promise<vo
   const seen = editor.view.getState().state;
   const verdict = { approved };
   deciding.set(editor, verdict);
+  // An offer to restore what was deleted is about the version that is now decided.
+  showToast(undefined);
   await sendThroughOutbox(editor, WHOLE_PLAN, async (note, noteId) => {
     const noted = [...drafts.keys()].filter((id) => parseSubject(id).passage ?? graphOf(editor.plan).get(id));
     await Promise.all([editor.commitTyping(), ...noted.map((id) => sendDraft(editor, id))]);

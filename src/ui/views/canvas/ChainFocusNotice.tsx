@@ -1,21 +1,25 @@
 import { Focus } from "lucide-react";
 import { t } from "../../../base/i18n";
-import { useEditor } from "../../editor/editor";
+import { useEditor, useView } from "../../editor/editor";
 import { focusStage } from "../../editor/stage";
 import { Button } from "../../kit/Button";
-import { type ChainFocus, endChainFocus } from "./chain-focus";
+import { chainFocusOn, endChainFocus, useChainFocusState } from "./chain-focus";
 
-/** A strip above the cards or rows, so that it covers none of them. */
-export function ChainFocusNotice({ chainFocus }: { chainFocus: ChainFocus }) {
+/** It gives way to a question or a failure, which must be seen during a focus too. */
+export function ChainFocusNotice() {
   const editor = useEditor();
+  const ids = useChainFocusState((state) => state.ids);
+  const subtasks = useView((view) => ids && (view.past ?? view.state).plan.subtasks);
+  const chainFocus = ids && subtasks && chainFocusOn(subtasks, ids);
+  if (!ids) return null;
   const close = () => {
     endChainFocus(editor);
     focusStage(editor);
   };
   return (
-    <div className="sticky top-0 z-10 flex shrink-0 animate-fade items-center gap-2 border-b bg-surface py-1 pr-2 pl-3">
+    <div data-urgency="warning" className="flex animate-fade items-center gap-2 border-b bg-surface px-4 py-1">
       <Focus className="text-accent-ink" />
-      <p className="min-w-0 flex-1 wrap-anywhere">{chainFocus.caption}</p>
+      <p className="min-w-0 flex-1 wrap-anywhere">{chainFocus?.caption}</p>
       <Button small onClick={close}>
         {t("Show all")}
       </Button>

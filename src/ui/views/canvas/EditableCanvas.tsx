@@ -7,7 +7,6 @@ import { importReportOf } from "../../editor/import-report";
 import { NO_STREAMS, StreamContext } from "../../editor/stream-store";
 import { Canvas } from "./Canvas";
 import { ArrowTools, EmptyCanvas } from "./CanvasTools";
-import { ChainFocusNotice } from "./ChainFocusNotice";
 import { ConnectionLine } from "./ConnectionLine";
 import { useChainFocus } from "./chain-focus";
 import { useMinimapPreference } from "./minimap-preference";
@@ -48,7 +47,6 @@ export function EditableCanvas({ scene }: { scene: Scene }) {
   return (
     <StreamContext value={editable ? streams : NO_STREAMS}>
       <div className="flex size-full flex-col">
-        {chainFocus && <ChainFocusNotice chainFocus={chainFocus} />}
         <Canvas
           {...{
             ...scene,

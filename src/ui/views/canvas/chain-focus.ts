@@ -20,7 +20,7 @@ export interface ChainFocus {
 /** The subtasks at the centre of the focus. */
 export const [chainFocusStoreOf, useChainFocusState] = editorStore<{ ids?: readonly string[] }>({});
 
-function chainFocusOn(subtasks: readonly Subtask[], ids: readonly string[]): ChainFocus | undefined {
+export function chainFocusOn(subtasks: readonly Subtask[], ids: readonly string[]): ChainFocus | undefined {
   const graph = graphOf({ subtasks });
   const centre = ids.flatMap((id) => graph.get(id) ?? []);
   if (centre.length === 0) return undefined;

@@ -3,7 +3,6 @@ import { t } from "../../../base/i18n";
 import { useEditor, useView } from "../../editor/editor";
 import { useLayoutPreferences } from "../../editor/stage-layout";
 import { NO_STREAMS, StreamContext } from "../../editor/stream-store";
-import { ChainFocusNotice } from "../canvas/ChainFocusNotice";
 import { useChainFocus } from "../canvas/chain-focus";
 import type { Scene } from "../canvas/scene";
 import { useFolds } from "../canvas/use-folds";
@@ -88,14 +87,13 @@ export function Outline({ scene }: { scene: Scene }) {
         if (target === currentTarget) tabStopIn(currentTarget)?.focus({ preventScroll: true });
       }}
       onBlurCapture={() => (focused.current = undefined)}
-      className={`outline-stage absolute inset-0 flex flex-col overflow-y-auto outline-none ${chainFocus ? "scroll-pt-14" : ""}`}
+      className="outline-stage absolute inset-0 flex flex-col overflow-y-auto outline-none"
     >
       <p id={help} hidden>
         {t(
           "Up and Down select a subtask, and Space selects several. Enter edits it, F2 renames it here, and Right leads to its menu. Left and Right fold and unfold a group.",
         )}
       </p>
-      {chainFocus && <ChainFocusNotice chainFocus={chainFocus} />}
       {rows.length > 0 ? (
         <StreamContext value={editable ? streams : NO_STREAMS}>
           <div
