@@ -82,7 +82,7 @@ function ToastView({ toast }: { toast: Toast }) {
       onPointerLeave={() => setHovered(false)}
       onFocus={() => setFocused(true)}
       onBlur={() => setFocused(false)}
-      className="floating pointer-events-auto flex max-w-xl animate-rise items-center gap-2 py-1 pr-1 pl-3.5"
+      className="floating pointer-events-auto flex max-w-2xl animate-rise items-center gap-2 py-1 pr-1 pl-3.5"
     >
       {toast.error && <CircleAlert className="text-failed" />}
       <div className="flex min-w-0 flex-wrap items-center gap-x-2 gap-y-1 py-1">
