@@ -187,7 +187,9 @@ describe("the check decides", () => {
     workspace.script = ({ number }) => (number === 1 ? "Done!" : why);
     await editor.approveAndRun();
     expect(editor.states.a).toBe(state);
-    if (state === "DONE") expect(answerCaveats(editor.plan)).toEqual([`“a”: The agent changed nothing: ${why}`]);
+    if (state !== "DONE") return;
+    expect(answerCaveats(editor.plan)).toEqual([`“a”: The agent changed nothing: ${why}`]);
+    expect(editor.plan.subtasks[0].outcome).toContain(`Done!\n\n${why}`);
   });
 
   test.each([

@@ -123,7 +123,11 @@ class AgentWork {
         this.shownFailing = undefined;
         await run.hooks.onHeard(this.sent);
       }
-      await run.save({ pending: undefined, summary: reply || (run.progress.summary ?? "") });
+      // What an agent found without changing a file is in its earlier reply, and later subtasks need that.
+      const onlyExplains = this.whyUnchanged === reply && saysNoChangeIsNeeded(reply);
+      const earlier = run.progress.summary ?? "";
+      const summary = onlyExplains && earlier !== reply ? `${earlier}\n\n${reply}`.trim() : reply || earlier;
+      await run.save({ pending: undefined, summary });
     }
   }
 

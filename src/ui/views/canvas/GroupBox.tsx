@@ -46,7 +46,9 @@ export const GroupBox = memo(
               {name}
             </p>
             {!folded && (
-              <p className="ml-1.5 shrink-0 text-xs text-muted tabular-nums far:hidden">{progressText(facts)}</p>
+              <p className="ml-1.5 shrink-[99] truncate text-xs text-muted tabular-nums far:hidden">
+                {progressText(facts)}
+              </p>
             )}
           </div>
         </div>

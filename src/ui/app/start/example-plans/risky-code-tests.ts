@@ -22,7 +22,7 @@ function steps(): DraftSubtask[] {
       id: "survey",
       name: t("Find the riskiest code"),
       description: t(
-        "Read the code, the tests and the git history. Choose three separate modules that matter to users, change often and have few tests. Change no file.",
+        "Read the code, the tests and the git history. Choose three separate modules that matter to users, change often and have few tests. List them in TESTING.md, and change no other file.",
       ),
       expectedOutcome: t("Modules 1, 2 and 3, each with its files and the behaviour that is not tested"),
       group: [prepare],

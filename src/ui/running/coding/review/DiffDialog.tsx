@@ -283,7 +283,7 @@ function Verdict({ isLatest, onDone }: { isLatest: boolean; onDone(): void }) {
         iconOnlyWhenNarrow
         onClick={() => openComment(editor, change, anchor)}
       >
-        {t("Comment on the whole")}
+        {t("Comment on the whole change")}
       </Button>
       {mayAccept && (
         <Button tone={comments.length > 0 ? "plain" : "primary"} icon={Check} onClick={accept}>
