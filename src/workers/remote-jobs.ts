@@ -7,6 +7,8 @@ import type { Roster } from "./roster";
 
 /** A job that was stopped gets this long to say what it has cost and committed. */
 const STOP_MS = 4000;
+/** Closing a job is work for the service and a worker, which would delay the start of the next. */
+const CLOSE_AFTER_MS = 200;
 const POLL_MS = 400;
 /** With many jobs, each is asked less often, so that the service gets at most 50 of these requests a second. */
 const POLL_MS_PER_JOB = 20;
@@ -54,8 +56,14 @@ export class RemoteJobs {
     const watch = new JobWatch(this, request.kind, listener);
     const work = Promise.resolve(earlier).then(() => watch.untilDone({ ...request, id }));
     let released: Promise<unknown> | undefined;
+    let cancelTimer: (() => void) | undefined;
+    const releaseSoon = () => {
+      claim.isWanted = false;
+      cancelTimer = this.clock.after(CLOSE_AFTER_MS, release);
+    };
     const release = () => {
-      signal.removeEventListener("abort", release);
+      signal.removeEventListener("abort", releaseSoon);
+      cancelTimer?.();
       claim.isWanted = false;
       released ??= Promise.allSettled([work])
         .then(() => watch.close())
@@ -64,7 +72,7 @@ export class RemoteJobs {
     };
     const claim: Claim = { isWanted: true, release };
     this.claims.set(id, claim);
-    signal.addEventListener("abort", release);
+    signal.addEventListener("abort", releaseSoon);
 
     const outcome = await this.unlessStopped(work, signal).finally(() => {
       claim.isWanted = false;

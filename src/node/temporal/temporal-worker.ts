@@ -46,8 +46,9 @@ export async function work(connection: TemporalConnection, options: WorkerOption
     ...common,
     taskQueue: queue,
     workflowBundle: bundle,
-    // A job's history is a few events, so replaying it costs less than waiting for the one worker that has it cached.
-    maxCachedWorkflows: 0,
+    maxCachedWorkflows: 200,
+    // Stop must not wait long for the one worker that has a workflow cached, which may be dead.
+    stickyQueueScheduleToStartTimeout: "1 second",
     maxConcurrentWorkflowTaskPolls: POLLS,
   });
   const activities = await Promise.all(
