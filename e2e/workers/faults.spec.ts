@@ -221,7 +221,7 @@ test("a worker of another version takes no job, and the run says so", async ({ c
     writeFileSync(path, readFileSync(path, "utf8").replaceAll(JOB_VERSION, "jobs-v0"));
   machine.commandLine = (args) => ({ command: process.execPath, args: [join(copy, "planvas.js"), ...args] });
   await cluster.addWorker("old", { machine });
-  const run = await cluster.user.runPlan(plan("a>b")).prints("some run another version of Planvas");
+  const run = await cluster.user.runPlan(plan("a>b")).prints("Some run another version of Planvas");
   expect(cluster.model.order).toEqual([]);
   await cluster.addWorker("new");
   expect(await exits(run)).toMatch(/✓ Step a .* on new\n[\s\S]*✓ Step b .* on new\n/);
