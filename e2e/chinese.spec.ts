@@ -5,9 +5,7 @@ import { expect, expectAccessible, expectStates, test } from "./fixtures";
 const CHINESE = JSON.parse(readFileSync("src/locales/zh-CN.json", "utf8"));
 /** Products, formats and keys, which Chinese writes as English does, and the scripted models. */
 const NAMES =
-  /\b(Planvas|PDF|Markdown|JSON|Word|Excel|CSV|SVG|Mermaid|Task Master|AgentScope|HTTP|token|Ctrl|Enter|Delete|Escape|big|small)\b/g;
-/** React Flow labels the link to itself, and has no option for that text. */
-const NOT_OURS = '[aria-label="React Flow attribution"]';
+  /\b(Planvas|PDF|Markdown|JSON|Word|Excel|CSV|SVG|Mermaid|Task Master|AgentScope|HTTP|token|Ctrl|Enter|Delete|Esc(ape)?|big|small)\b/g;
 const LABELS = [
   "aria-label",
   "aria-description",
@@ -20,17 +18,14 @@ const LABELS = [
 
 /** Hidden text counts too, since a screen reader speaks it. */
 async function expectNoEnglish({ page }) {
-  const texts = await page.evaluate(
-    ([labels, notOurs]) => {
-      const elements = [...document.body.querySelectorAll(`:not(script, style, noscript, ${notOurs})`)];
-      const own = (element) => [...element.childNodes].flatMap((node) => (node instanceof Text ? node.data : []));
-      return [
-        document.title,
-        ...elements.flatMap((one) => [...own(one), ...labels.map((name) => one.getAttribute(name) ?? "")]),
-      ];
-    },
-    [LABELS, NOT_OURS],
-  );
+  const texts = await page.evaluate((labels) => {
+    const elements = [...document.body.querySelectorAll(":not(script, style, noscript)")];
+    const own = (element) => [...element.childNodes].flatMap((node) => (node instanceof Text ? node.data : []));
+    return [
+      document.title,
+      ...elements.flatMap((one) => [...own(one), ...labels.map((name) => one.getAttribute(name) ?? "")]),
+    ];
+  }, LABELS);
   expect(texts.filter((text) => /[a-z]{2}/i.test(text.replace(NAMES, "")))).toEqual([]);
 }
 

@@ -83,10 +83,9 @@ test.describe(() => {
         await expect(node(editor, id)).toBeFocused();
         await expect(editor.field("Name")).toHaveValue(`Step ${id}`);
       }
-      // The stop in between is React Flow's credit.
-      await press(editor, "Tab", "Tab");
+      await press(editor, "Tab");
       await expect(editor.button("Add subtask")).toBeFocused();
-      await press(editor, "Shift+Tab", "Shift+Tab");
+      await press(editor, "Shift+Tab");
       await expect(node(editor, "c")).toBeFocused();
       await expect(
         editor.page.locator(".react-flow__viewport :is([tabindex='0'], button:not([tabindex]))"),

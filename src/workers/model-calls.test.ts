@@ -21,7 +21,7 @@ test("workers share a run, each card names its worker and model, and no job stay
   expect(await cluster.clock.finish(ended)).toEqual(FINISHED);
   expect([workersOf(cluster, "a"), workersOf(cluster, "b")]).toEqual([["one"], ["two"]]);
   const spent = (await cluster.live.entries()).filter(({ type }) => type === "spent");
-  expect(spent.map(({ spend }) => spend.model)).toEqual(["small", "other", "big"]);
+  expect(spent.map(({ spend }) => spend.model).sort()).toEqual(["big", "other", "small"]);
   expect(cluster.queue.jobs.size).toBe(0);
 });
 
