@@ -106,7 +106,8 @@ export async function expectNothingOverCards({ page }) {
 export function storeModel({ page }, { url, key }) {
   const settings = { baseUrl: url, plannerModel: "big", executorModel: "small" };
   const saved = JSON.stringify({ version: 1, settings, keys: key ? { [url]: key } : {} });
-  return page.addInitScript((text) => localStorage.setItem("planvas.settings", text), saved);
+  // A blank page has no storage.
+  return page.addInitScript((text) => origin !== "null" && localStorage.setItem("planvas.settings", text), saved);
 }
 
 export async function chooseModel(editor, model) {
