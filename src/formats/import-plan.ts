@@ -29,7 +29,7 @@ export function importSource(source: Source, newId: () => string, options: Impor
   if (source.json !== undefined) return importOwnFormat(source, newId);
   throw new Refusal(
     msg(
-      "It is no plan that Planvas can read. It is not valid JSON, and it has no checklist, numbered steps, Mermaid flowchart or table with a column such as Task.",
+      "Planvas found no plan in it. It is not valid JSON, and it has no checklist, numbered steps, Mermaid flowchart or table with a column such as Task.",
     ),
   );
 }

@@ -9,7 +9,7 @@ import { reduce } from "../../engine/journal/reduce";
 import type { PlanState } from "../../engine/journal/state";
 import { change } from "../../engine/scheduler/actions";
 import type { Edit } from "../../plan/edits";
-import { undoChange } from "../../plan/undo";
+import { type UndoRecord, undoChange } from "../../plan/undo";
 import {
   type Direction,
   EMPTY_STACKS,
@@ -70,11 +70,12 @@ export class History {
     });
   }
 
-  undo(): Promise<void> {
+  /** Resolves to the change that it made, if any, as does `redo`. */
+  undo(): Promise<UndoRecord | undefined> {
     return this.reverseTop("undo");
   }
 
-  redo(): Promise<void> {
+  redo(): Promise<UndoRecord | undefined> {
     return this.reverseTop("redo");
   }
 
@@ -97,16 +98,17 @@ export class History {
     this.onMove();
   }
 
-  private reverseTop(from: Direction): Promise<void> {
+  private reverseTop(from: Direction): Promise<UndoRecord | undefined> {
     const top = () => this.stacks.getState()[from].at(-1);
     return this.queue(async () => {
       if (!top()) await this.restored;
       const step = top();
-      if (!step) return;
+      if (!step) return undefined;
       try {
         const link = step.reverses !== undefined && { reverses: step.reverses };
         const back = await change(this.live, (plan) => ({ ...undoChange(plan, step), via: from, ...link }));
         this.move((stacks) => withReversed(stacks, from, step, back && { ...back, ...link }));
+        return back;
       } catch (error) {
         // Drop a step that no longer applies. It never will, and it would block all earlier steps.
         if (error instanceof Refusal) this.move((stacks) => withReversed(stacks, from, step));

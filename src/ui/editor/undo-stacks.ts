@@ -1,3 +1,4 @@
+import { msg } from "../../base/messages";
 import { Refusal } from "../../base/refusal";
 import type { Entry } from "../../engine/journal/events";
 import { reduce } from "../../engine/journal/reduce";
@@ -52,7 +53,7 @@ export function rebased({ undo, redo }: UndoStacks, before: Plan, change: Change
 
 export function stepFor(before: Plan, { change, proposal }: Changed): UndoStep {
   const { plan: after, inverse } = applyOps(before, change.ops);
-  const reason = proposal === undefined ? change.reason : "Accept a proposal";
+  const reason = proposal === undefined ? change.reason : msg("Accept a proposal");
   return { reason, inverse, after, gesture: change.gesture, reverses: proposal ?? change.reverses };
 }
 

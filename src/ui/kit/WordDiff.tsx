@@ -1,8 +1,10 @@
 import { diffArrays } from "diff";
+import { tc } from "../../base/i18n";
 import { segmentsOf } from "../../plan/words";
 
 /** Beyond this many edits the diff is slow to compute and useless to read, so the whole text is replaced. */
 const MAX_EDITS = 200;
+const SEPARATOR = tc("between the items of a list", "; ");
 const REMOVED = "rounded-xs bg-failed/10 text-failed";
 const ADDED = "rounded-xs bg-done/6 text-done underline decoration-done/40 underline-offset-2";
 
@@ -10,11 +12,13 @@ const ADDED = "rounded-xs bg-done/6 text-done underline decoration-done/40 under
 type DiffText = string | readonly string[];
 
 function tokensOf(text: DiffText): string[] {
-  return typeof text === "string" ? segmentsOf(text) : text.flatMap((item, index) => (index > 0 ? ["; ", item] : item));
+  return typeof text === "string"
+    ? segmentsOf(text)
+    : text.flatMap((item, index) => (index > 0 ? [SEPARATOR, item] : item));
 }
 
 export function plainText(text: DiffText): string {
-  return typeof text === "string" ? text : text.join("; ");
+  return typeof text === "string" ? text : text.join(SEPARATOR);
 }
 
 /** An inline diff, with removed words struck through and added words underlined. */

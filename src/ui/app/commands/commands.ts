@@ -17,6 +17,7 @@ import { type Command, hasSelection, hasSubtasks, refusedInPast } from "../../ed
 import { addSubtask, deleteSelection, tidyUp } from "../../editor/edit-commands";
 import type { Editor } from "../../editor/editor";
 import { showsOutline } from "../../editor/stage-layout";
+import { reverse } from "../../editor/undo-command";
 import { AGENT_COMMANDS } from "../../external/agent/agent-commands";
 import { FOLLOW_COMMANDS } from "../../external/follow/follow-commands";
 import { afterTwoFrames } from "../../kit/after-two-frames";
@@ -82,7 +83,7 @@ export const COMMANDS = {
     section: "Edit",
     keys: ["Mod+Z"],
     repeatable: true,
-    run: refusedInPast(({ history }) => history.undo()),
+    run: refusedInPast((editor) => reverse(editor, "undo")),
   },
   redo: {
     label: t("Redo"),
@@ -90,7 +91,7 @@ export const COMMANDS = {
     section: "Edit",
     keys: ["Mod+Shift+Z", "Mod+Y"],
     isIdle: ({ history }) => history.stacks.getState().redo.length === 0,
-    run: refusedInPast(({ history }) => history.redo()),
+    run: refusedInPast((editor) => reverse(editor, "redo")),
   },
   tidy: {
     label: t("Tidy up"),

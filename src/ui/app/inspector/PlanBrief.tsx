@@ -6,7 +6,7 @@ import { Button } from "../../kit/Button";
 import { Section } from "../../views/inspector/fields";
 
 /** What the plan rests on, as text: its goal, its assumptions and the material that it was given. */
-export function PlanBrief({ plan, onEdit }: { plan: Plan; onEdit?(): void }) {
+export function PlanBrief({ plan, onEdit }: { plan: Plan; onEdit(): void }) {
   const { description, attachedDocuments = [] } = plan;
   // A question that is still to be answered shows its own assumption.
   const asked = openQuestions(plan).flatMap((question) => (question.answer ? [] : assumptionFor(question)));
@@ -16,17 +16,15 @@ export function PlanBrief({ plan, onEdit }: { plan: Plan; onEdit?(): void }) {
       <div>
         <div className="mb-1 flex items-center justify-between">
           <h3 className="caption">{t("Goal")}</h3>
-          {onEdit && (
-            <Button
-              small
-              tone="quiet"
-              aria-label={t("Edit the goal and details")}
-              className="-my-1.5 -mr-2"
-              onClick={onEdit}
-            >
-              {t("Edit")}
-            </Button>
-          )}
+          <Button
+            small
+            tone="quiet"
+            aria-label={t("Edit the goal and details")}
+            className="-my-1.5 -mr-2"
+            onClick={onEdit}
+          >
+            {t("Edit")}
+          </Button>
         </div>
         <p dir="auto" className={description ? "line-clamp-6 whitespace-pre-line wrap-anywhere" : "text-muted"}>
           {description || t("No goal yet.")}

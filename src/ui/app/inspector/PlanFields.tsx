@@ -14,6 +14,7 @@ import { PlanQuestions } from "../../planning/questions/PlanQuestions";
 import { AnswerSoFar } from "../../planning/sections/AnswerSoFar";
 import { GrantSummary } from "../../running/coding/setup/GrantSummary";
 import { EstimateLine } from "../../running/estimate/EstimateLine";
+import { TrialOffer } from "../../running/rows/TrialOffer";
 import { PlanThoroughness } from "../../running/strategy/PlanStrategy";
 import { RunReport } from "../../running/timeline/RunReport";
 import { Section } from "../../views/inspector/fields";
@@ -27,16 +28,17 @@ export function PlanFields({ state }: { state: PlanState }) {
   const details = useRef<HTMLDivElement>(null);
   const watched = isWatched(state);
   const isCoding = isCodingPlan(plan);
-  // One thing at a time: while a new plan asks a question, what is under it is only there to be read.
+  // One thing at a time: while a new plan asks a question, its problems are only there to be read.
   const isAsking = !watched && !run && openQuestions(plan).some(({ answer }) => answer === undefined);
   useEffect(() => void indexInBackground(plan.attachedDocuments ?? []), [plan.attachedDocuments]);
   return (
     <>
-      {!watched && <PlanQuestions plan={plan} />}
+      {!watched && <PlanQuestions plan={plan} hasRun={run !== undefined} />}
+      {!isAsking && !isTemplate(plan) && <TrialOffer state={state} />}
       <RunReport state={state} />
       <CodingSlot state={state} />
       {!watched && !isCoding && <AnswerSoFar state={state} />}
-      <PlanBrief plan={plan} onEdit={isAsking ? undefined : () => focusFirstField(details.current)} />
+      <PlanBrief plan={plan} onEdit={() => focusFirstField(details.current)} />
       {watched ? (
         <WatchedPlanFields />
       ) : (

@@ -31,7 +31,7 @@ export function PartPicker({
       <Button small icon={ChevronDown} className="flex-row-reverse">
         {names.includes(chosen)
           ? t(
-              "{kind, select, tag {Tag} diagram {Diagram} order {Order} plan {Plan} other {Part}} {number} of {total}: {name}",
+              "{kind, select, tag {Tag {number} of {total}} diagram {Diagram {number} of {total}} order {Dependencies from} plan {Plan {number} of {total}} other {Part {number} of {total}}}: {name}",
               {
                 kind: noun,
                 number: names.indexOf(chosen) + 1,

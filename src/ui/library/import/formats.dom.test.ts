@@ -68,7 +68,9 @@ test("another tag takes the place of an untouched plan, after a reload too, and 
 test("cells pasted on the start page open as a plan, in the order of their rows", async ({ editor }) => {
   await editor.page.getByRole("heading", { level: 1 }).click();
   await paste(editor, "Just a thought");
-  await expect(editor.page.getByRole("alert")).toContainText("What you pasted could not be opened. It is no plan");
+  await expect(editor.page.getByRole("alert")).toContainText(
+    "What you pasted could not be opened. Planvas found no plan",
+  );
   await paste(editor, SHEET);
   await expectArrows(editor, "pack>ship ship>unpack");
   await expect(report(editor)).toContainText("It states no dependencies, so they come from the order of its rows");

@@ -54,7 +54,7 @@ function forEachText(subtask: Subtask | undefined, nameOf: (id: string) => strin
   if (!forEach) return "";
   const source = subtask.dependsOn.includes(forEach.of) ? nameOf(forEach.of) : forEach.of;
   return forEach.columns.length > 0
-    ? t("{source}, adding {columns}", { source, columns: forEach.columns.join(", ") })
+    ? t("{source}, adding {columns}", { source, columns: forEach.columns })
     : t("{source}, adding a result", { source });
 }
 

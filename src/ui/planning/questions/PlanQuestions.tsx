@@ -10,11 +10,12 @@ import { useThenFocusBar } from "../revise/use-focus-request";
 import { QuestionField } from "./QuestionField";
 
 /** The planner's questions about a vague goal, one at a time. Nothing waits for them. */
-export function PlanQuestions({ plan }: { plan: Plan }) {
+export function PlanQuestions({ plan, hasRun }: { plan: Plan; hasRun: boolean }) {
   const editor = useEditor();
   const thenFocusBar = useThenFocusBar();
   const heading = useRef<HTMLHeadingElement>(null);
   const [chosenIndex, setChosenIndex] = useState<number>();
+  const [answeredSinceRun, setAnsweredSinceRun] = useState(false);
   const questions = openQuestions(plan);
   if (questions.length === 0) return null;
 
@@ -22,7 +23,10 @@ export function PlanQuestions({ plan }: { plan: Plan }) {
   const unanswered = questions.findIndex(({ answer }) => answer === undefined);
   const index = Math.min(chosenIndex ?? (unanswered < 0 ? total : unanswered), total);
   const question = questions[index];
-  const isChanged = revisionForAnswers(plan) !== undefined;
+  // Whoever runs the plan has taken it as it is, with the answers given so far.
+  const isSettled = hasRun && !answeredSinceRun;
+  if (isSettled && !question) return null;
+  const isChanged = !isSettled && revisionForAnswers(plan) !== undefined;
   /** Without an index, goes to the first question that has no answer. */
   const goTo = (next?: number) => {
     setChosenIndex(next);
@@ -30,6 +34,7 @@ export function PlanQuestions({ plan }: { plan: Plan }) {
     heading.current?.focus();
   };
   const answer = async (text: string, stays = false) => {
+    setAnsweredSinceRun(hasRun);
     if (stays) setChosenIndex(index);
     const saved = question !== undefined && (await editor.edit(answerQuestion(question.question, text)));
     if (saved && !stays) goTo(question.answer === undefined ? undefined : index + 1);

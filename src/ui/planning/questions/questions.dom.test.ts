@@ -25,6 +25,10 @@ test("answers replace what was assumed, survive a reload, and lead to one revisi
   await editor.button("A book").click();
   await expect(editor.inspector).toContainText(/Question 2 of 2.*What are you launching\? A book/);
   await editor.button("Undo").click();
+  await expect(editor.page.getByRole("region", { name: "Message" })).toContainText("Undid “Answer a question”.");
+  await editor.button("Redo it").click();
+  await expect(editor.inspector).toContainText("Question 2 of 2");
+  await editor.button("Undo it").click();
   await expect(editor.inspector).toContainText("Question 1 of 2");
   await expect(editor.button("Revise the plan to match")).toBeHidden();
 
@@ -47,7 +51,7 @@ test("answers replace what was assumed, survive a reload, and lead to one revisi
 test("the questions follow their assumptions, and stay until a revision has a reply", async ({ editor, model }) => {
   model.on("plan", JSON.stringify(PLAN)).on("revision", { status: 400 });
   await editor.generate("Help me with my launch");
-  await editor.inspector.getByText("Details and settings").click();
+  await editor.button("Edit the goal and details").click();
   await editor.field("Assumption 1").fill("What are you launching? A café");
   await editor.field("Assumption 2").fill("It is in May");
   await editor.field("Assumption 2").blur();

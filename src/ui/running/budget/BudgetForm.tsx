@@ -83,6 +83,9 @@ function SpentMeter({ state, measure }: { state: PlanState; measure: Measure }) 
   if (!Number.isFinite(allowed))
     return spent > 0 ? t("{amount} spent", { amount: formatMeasure(measure, spent) }) : null;
   const format = measure === "dollars" ? formatDollars : formatAmount;
+  // The count starts again when a plan finishes, and "0 spent" would contradict the total above it.
+  if (spent === 0 && tokensIn(state.baseline.usageBefore) > 0)
+    return t("{allowed} for further work", { allowed: format(allowed) });
   return (
     <>
       <span aria-hidden className="mb-1 block h-1 overflow-hidden rounded-full bg-line-strong/70">

@@ -43,7 +43,7 @@ test("a run pauses at its budget, keeps its draft through a reload, and goes on 
     /^Reviewing110020/,
     /^In all440080/,
   ]);
-  await expect(panelOf(editor)).toContainText(/0 of 10,000 spent.*since the plan last finished/);
+  await expect(panelOf(editor)).toContainText(/10,000 for further work.*since the plan last finished/);
 });
 
 test("a money budget says which model it cannot count, and with prices it pauses the run", async ({

@@ -16,6 +16,9 @@ test("a card is made to run for each row, tried on three, finished after a reloa
   await editor.inspector.getByLabel("Runs").selectOption("For each row of companies.csv (11 rows)");
   await expect(editor.inspector.getByRole("radiogroup", { name: "companies.csv" })).toHaveCount(0);
   await editor.field("New columns").fill("Size");
+  await expect(editor.button("Try the first 3")).toBeVisible();
+  await editor.card("each").press("Escape");
+  await expect(editor.inspector).toContainText("Check a few results before you run it all.");
   await editor.button("Try the first 3").click();
   await expect(editor.card("each")).toContainText("3 of 11 rows done");
   await expect(editor.inspector).toContainText("the other 8 rows will take about 960 tokens");

@@ -10,9 +10,10 @@ import { RunSummaryDetails } from "./RunSummaryDetails";
 /** Why the run ended and why the plan changed. */
 export function RunReport({ state }: { state: PlanState }) {
   const summary = summariseRun(state);
-  const { ended, eventful } = summary;
-  if (!ended && !eventful) return null;
   const ending = state.run?.phase === "ended" ? state.run.ending : undefined;
+  // The bar already says that the run is stopped, and there is no more to tell.
+  const ended = ending?.why !== "stopped" && summary.ended;
+  if (!ended && !summary.eventful) return null;
   const detail = ending?.why === "fault" ? ending.message : ending?.why === "unfinished" && whyRunIsStuck(state);
   return (
     <Section>

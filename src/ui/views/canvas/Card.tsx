@@ -8,7 +8,6 @@ import { CardMarks } from "./CardMarks";
 import { type CardFacts, stripMarkdown } from "./card-facts";
 import { StateLabel } from "./StateLabel";
 import { useIsFar } from "./use-detail-area";
-import { useFactsWhileWaiting } from "./use-worker-wait";
 
 export type CardNode = Node<CardFacts & { plain?: boolean }, "card">;
 
@@ -18,8 +17,7 @@ const PREVIEW_LENGTH = 64;
 const PLAIN_NAME_LENGTH = 40;
 
 export const Card = memo(
-  function Card({ id, data, isConnectable }: NodeProps<CardNode>) {
-    const facts = useFactsWhileWaiting(id, data);
+  function Card({ id, data: facts, isConnectable }: NodeProps<CardNode>) {
     return (
       <div
         data-subtask-id={id}

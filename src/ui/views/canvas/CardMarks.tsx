@@ -29,7 +29,7 @@ export function CardMarks({ facts }: { facts: CardFacts }) {
     <div className="absolute inset-x-2 top-0 flex -translate-y-[58%] gap-1 text-[10.5px] leading-[15px] font-medium not-far:[&:lang(zh)]:text-[12px] far:-translate-y-[80%] far:text-[16px] far:leading-[21px]">
       {diff && (
         <Mark icon={DIFF_ICONS[diff]} className={leftOut ? "shrink-0" : "mark-diff shrink-0"}>
-          {leftOut ? t("Left out") : DIFF_LABELS[diff]}
+          {leftOut ? t("Left out") : diff === "removed" && !facts.compared ? t("Would be removed") : DIFF_LABELS[diff]}
         </Mark>
       )}
       {section && (

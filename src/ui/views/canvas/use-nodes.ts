@@ -15,6 +15,7 @@ import type { GroupNode } from "./GroupBox";
 import { groupFactsOf, groupLabelOf } from "./group-facts";
 import { identityCache, textCache } from "./identity-cache";
 import { findingsOn } from "./marks";
+import { factsWhileWaiting, useWorkerWaits } from "./use-worker-wait";
 import { foldedAncestorOf, foldedPosition, type PlacedSubtask, type ViewGraph, visibleMembers } from "./view-graph";
 
 export type CanvasNode = CardNode | GroupNode;
@@ -49,19 +50,26 @@ interface Annotations {
 }
 
 /** Each card's facts and accessible name, by subtask id. */
-export function useCards(state: PlanState, viewGraph: ViewGraph, { overlay, diff, findings }: Annotations): Cards {
+export function useCards(
+  state: PlanState,
+  viewGraph: ViewGraph,
+  { overlay, diff, findings }: Annotations,
+  isLive = true,
+): Cards {
   const [cached] = useState(() => ({ facts: identityCache<CardFacts>(), label: textCache() }));
+  const waits = useWorkerWaits(isLive);
   return useMemo(
     () =>
       new Map(
         viewGraph.cards.map((subtask) => {
           const part = viewGraph.parts.get(subtask.id);
-          const facts = cached.facts(subtask.id, {
+          const recorded = {
             ...cardFactsOf(state, subtask, viewGraph.frames.has(groupKeysOf(subtask).at(-1) ?? "")),
             ...(findings && findingsOn(state, subtask, findings)),
             ...(diff && part && diffFacts(part, diff)),
             ...overlay?.(subtask),
-          });
+          };
+          const facts = cached.facts(subtask.id, factsWhileWaiting(recorded, waits.get(subtask.id)));
           const plan = diff && part?.kind === "added" ? diff.after : state.plan;
           const [dependencies, group] = [
             graphOf(plan).dependenciesOf(subtask.id).map(shownTitleOf),
@@ -73,7 +81,7 @@ export function useCards(state: PlanState, viewGraph: ViewGraph, { overlay, diff
           return [subtask.id, { subtask, facts, label }];
         }),
       ),
-    [state, viewGraph, overlay, diff, findings, cached],
+    [state, viewGraph, overlay, diff, findings, waits, cached],
   );
 }
 

@@ -1,17 +1,26 @@
+import { useShallow } from "zustand/react/shallow";
 import { translate } from "../../../base/i18n";
+import type { Target } from "../../../engine/journal/events";
 import { lacksWorker, WAITING_TEXT } from "../../../llm/waiting";
 import { useStatuses } from "../../editor/stream-store";
 import type { CardFacts } from "./card-facts";
 
-/** To the journal a job that no worker has taken is in progress. Its card must not look so. */
-export function useFactsWhileWaiting<Facts extends CardFacts>(id: string, facts: Facts): Facts {
-  const wait = useStatuses((statuses) => {
-    const status = facts.atWork ? statuses?.get(id) : undefined;
-    // While one row waits for its turn, workers are doing others.
-    const isQueued = status === WAITING_TEXT["workers-busy"] && !(facts.items && facts.workers);
-    return status && (isQueued || lacksWorker(status)) ? status : undefined;
-  });
-  if (!wait) return facts;
+/** The status of each job that no worker has taken. */
+export function useWorkerWaits(enabled = true): ReadonlyMap<Target, string> {
+  return useStatuses(
+    useShallow((statuses) => new Map([...((enabled && statuses) || [])].filter(([, status]) => isWait(status)))),
+  );
+}
+
+function isWait(status: string): boolean {
+  return status === WAITING_TEXT["workers-busy"] || lacksWorker(status);
+}
+
+/** To the journal a job that no worker has taken is in progress. Its card, its name and its arrows must not say so. */
+export function factsWhileWaiting(facts: CardFacts, wait: string | undefined): CardFacts {
+  if (!wait || !facts.atWork) return facts;
   const badge = lacksWorker(wait) ? "NoWorker" : "Queued";
+  // While one row waits for its turn, workers are doing others.
+  if (badge === "Queued" && facts.items && facts.workers) return facts;
   return { ...facts, state: "TODO", look: "todo", atWork: false, badge, text: translate(wait) };
 }

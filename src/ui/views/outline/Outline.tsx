@@ -30,7 +30,7 @@ export function Outline({ scene }: { scene: Scene }) {
   const help = useId();
 
   const viewGraph = useMemo(() => viewGraphOf(scene.state.plan, scene.diff), [scene.state.plan, scene.diff]);
-  const cards = useCards(scene.state, viewGraph, scene);
+  const cards = useCards(scene.state, viewGraph, scene, editable);
   const { folded, folding } = useFolds(viewGraph);
   const { rows: unfolded, numbers } = useRows(plan, viewGraph, cards, folded);
   const chainFocus = useChainFocus(viewGraph);

@@ -5,7 +5,6 @@ import { useStreamedText, useStreamStatus, useTypedName } from "../../editor/str
 import { CardMarks } from "../canvas/CardMarks";
 import { stripMarkdown } from "../canvas/card-facts";
 import { StateLabel } from "../canvas/StateLabel";
-import { useFactsWhileWaiting } from "../canvas/use-worker-wait";
 import { Cell, RowFrame, type RowState } from "./RowFrame";
 import { RowMenu } from "./RowMenu";
 import { useRowControl } from "./row-control";
@@ -17,7 +16,7 @@ const TAIL_LENGTH = 400;
 
 export const SubtaskRow = memo(function SubtaskRow(row: SubtaskRowFacts & RowState) {
   const { id, number, label, dependencies, unlisted, inPlan, selected, tabStop } = row;
-  const facts = useFactsWhileWaiting(id, row.facts);
+  const { facts } = row;
   const streamed = useStreamedText(id);
   const status = useStreamStatus(id);
   const name = useTypedName(id) || facts.name;
