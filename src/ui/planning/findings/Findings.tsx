@@ -47,7 +47,7 @@ export function PlanFindings({ state, textOnly }: { state: PlanState; textOnly: 
         textOnly={textOnly && !critique}
         onResolve={onResolve}
       />
-      <SearchOffer />
+      <SearchOffer textOnly={textOnly} />
       <WebUseNote />
     </Section>
   );

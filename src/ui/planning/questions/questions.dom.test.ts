@@ -76,6 +76,7 @@ test("a long plan of sections is skipped past its questions, reordered and run",
   await editor.generate("Help me with my launch");
   await editor.button("Skip questions").click();
   await expect(editor.button("A book")).toBeHidden();
+  await expect(editor.button("Turn on search")).toBeVisible();
   expect(controlsIn(editor).length).toBeLessThanOrEqual(8);
   await editor.button("Edit the goal and details").click();
   await expect(editor.field("Goal")).toBeFocused();

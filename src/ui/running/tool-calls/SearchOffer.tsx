@@ -26,7 +26,7 @@ function useLacksSearch(): boolean {
 }
 
 /** A problem with its fix, for a plan that needs web search and has none. With search on, `WebUseNote` takes over. */
-export function SearchOffer() {
+export function SearchOffer({ textOnly }: { textOnly?: boolean }) {
   const canSearch = useModelCanSearch();
   if (!useLacksSearch()) return null;
   return (
@@ -38,7 +38,7 @@ export function SearchOffer() {
             ? t("This plan needs facts from the web, but it cannot search yet. Searches leave this computer.")
             : t("This plan needs facts from the web, but the built-in model cannot search.")}
         </p>
-        {canSearch ? (
+        {textOnly ? null : canSearch ? (
           <TurnOnSearch />
         ) : (
           <Button small onClick={() => openSettings()}>
