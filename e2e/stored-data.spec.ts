@@ -251,7 +251,11 @@ base.describe("set 2", () => {
       expect((await agent.call("view_historical_plans")).text).toContain("Old idea");
       await agent.call("update_subtask_state", { subtask_idx: 1, state: "in_progress" });
       await blank.page.goto(agent.url);
-      await blank.page.getByRole("link", { name: /Release/ }).click();
+      // If the agent's request to show its plan comes after the page has connected, the plan opens by itself.
+      await expect(async () => {
+        if ((await blank.cards.count()) === 0)
+          await blank.page.getByRole("link", { name: /Release/ }).click({ timeout: 2000 });
+      }).toPass({ timeout: 30_000 });
       await expectStates(blank, { build: "DONE", tweet: "IN_PROGRESS", ship: "TODO" });
     } finally {
       await agent.close();
